@@ -1,0 +1,1 @@
+"""somsite: interactive document maps as static pages."""

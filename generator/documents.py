@@ -1,0 +1,40 @@
+"""What the sources deliver."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Everything here but `text` may be published, so none of it holds a path of this computer."""
+
+    id: str
+    title: str
+    text: str
+    url: str = ""
+    queries: tuple[str, ...] = ()
+    date: str = ""  # YYYY, YYYY-MM or YYYY-MM-DD
+    facets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # only those the spec names
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Credit:
+    name: str
+    url: str = ""
+    licence: str = ""
+    licence_url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """Document ids are unique."""
+
+    documents: tuple[Document, ...]
+    skipped: tuple[Skipped, ...] = ()
+    credits: tuple[Credit, ...] = ()

@@ -1,0 +1,1 @@
+"""The map itself. Arrays in, arrays out, no I/O."""

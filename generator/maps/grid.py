@@ -1,0 +1,92 @@
+"""All hexagonal geometry. Cells are numbered row by row, and odd rows sit half a cell right."""
+
+import math
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+
+from generator.arrays import Flags, Floats, Ints
+
+ROW_HEIGHT = math.sqrt(3) / 2
+LEGIBLE_SIDE = 40
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: int
+    cols: int
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.cols
+
+    @cached_property
+    def positions(self) -> Floats:
+        """(x, y) of each cell's centre; neighbours are 1 apart."""
+        row, col = np.divmod(np.arange(self.size), self.cols)
+        return np.column_stack([col + row % 2 / 2, row * ROW_HEIGHT]).astype(np.float32)
+
+    @cached_property
+    def neighbours(self) -> Ints:
+        """Six for each cell; past the edge, the cell itself."""
+        cell = np.arange(self.size)[:, None]
+        row, col = np.divmod(cell, self.cols)
+        to_row = row + np.array([0, 0, -1, -1, 1, 1])
+        to_col = col + np.array([-1, 1, -1, 0, -1, 0]) + row % 2 * np.array([0, 0, 1, 1, 1, 1])
+        inside = (to_row >= 0) & (to_row < self.rows) & (to_col >= 0) & (to_col < self.cols)
+        return np.where(inside, to_row * self.cols + to_col, cell)
+
+    def distance(self, a: Ints | int, b: Ints | int) -> Ints:
+        """How many steps from cell to neighbouring cell lead from a to b."""
+        (row_a, col_a), (row_b, col_b) = np.divmod(a, self.cols), np.divmod(b, self.cols)
+        down = row_a - row_b
+        across = (col_a - row_a // 2) - (col_b - row_b // 2)
+        return np.asarray((abs(down) + abs(across) + abs(down + across)) // 2)
+
+    def adjacency(self, labels: Ints, count: int) -> Flags:
+        """Which of `count` labels, one to a cell, touch each other."""
+        touching = np.zeros((count, count), bool)
+        touching[labels[:, None], labels[self.neighbours]] = True
+        np.fill_diagonal(touching, False)
+        return touching
+
+    def smooth(self, values: Floats, sigma: float) -> Floats:
+        """For each cell, the Gaussian-weighted sum of all cells' rows of `values`.
+
+        The Gaussian is separable once even and odd rows are taken apart, so this costs
+        (rows + cols) products a cell, not rows × cols.
+        """
+        down, across = _kernels(self.rows, self.cols, round(sigma, 3))
+        # Each row gets two sums down the columns: over the even rows, and over the odd ones.
+        summed = (down @ values.reshape(self.rows, -1)).reshape(self.rows, 2 * self.cols, -1)
+        result: Floats = (across @ summed).reshape(values.shape)
+        return result
+
+
+@lru_cache(maxsize=512)
+def _kernels(rows: int, cols: int, sigma: float) -> tuple[Floats, Floats]:
+    def gaussian(offsets: Floats) -> Floats:
+        # The floor keeps float32 products out of the denormal range, where they are slow.
+        return np.exp(np.maximum(-(offsets**2) / (2 * sigma**2), -30)).astype(np.float32)
+
+    row, col = np.arange(rows), np.arange(cols)
+    vertical = gaussian((row[:, None] - row) * ROW_HEIGHT)
+    down = np.stack([vertical * (row % 2 == parity) for parity in (0, 1)], axis=1).reshape(2 * rows, rows)
+    sources = np.concatenate([col, col + 0.5])
+    targets = col + row[:, None] % 2 / 2
+    return down, gaussian(targets[:, :, None] - sources)
+
+
+@cache
+def grid_of(rows: int, cols: int) -> Grid:
+    """One object a shape, so that its geometry is computed once."""
+    return Grid(rows, cols)
+
+
+def grid_for(pages: int, rows: int | None = None, cols: int | None = None) -> Grid:
+    """About one cell a page, up to a legible maximum; a side that is given is kept."""
+    cells = min(max(pages, 1), LEGIBLE_SIDE**2)
+    given = rows or cols or round(math.sqrt(cells))
+    other = min(max(round(cells / given), 1), 2 * LEGIBLE_SIDE)
+    return grid_of(rows or (other if cols else given), cols or other)

@@ -1,0 +1,21 @@
+"""Writes that either happen whole or not at all."""
+
+import os
+import secrets
+from pathlib import Path
+
+TEMPORARY_SUFFIX = ".somsite-tmp"
+
+
+def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{secrets.token_hex(6)}{TEMPORARY_SUFFIX}")
+    try:
+        with temporary.open("wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

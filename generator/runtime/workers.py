@@ -1,0 +1,79 @@
+"""Runs a function over many inputs: here, in worker processes, or on a Dask cluster."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from generator.errors import SomsiteError, UsageError
+
+Results = list[tuple[int, bytes]]
+
+_WORTH_WORKERS_SECONDS = 0.8
+_BATCH_SECONDS = 0.1
+
+
+def _call_all(function: Callable[..., Any], calls: list[tuple[int, tuple[Any, ...]]]) -> Results:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return [(i, encode(function(*arguments)).encode("utf-8", "replace")) for i, arguments in calls]
+
+
+def _batches(costs: Mapping[int, float]) -> Iterator[list[int]]:
+    """Dearest first, so that the workers finish together."""
+    batch: list[int] = []
+    seconds = 0.0
+    for i in sorted(costs, key=costs.__getitem__, reverse=True):
+        batch.append(i)
+        seconds += costs[i]
+        if seconds >= _BATCH_SECONDS:
+            yield batch
+            batch, seconds = [], 0.0
+    if batch:
+        yield batch
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int = field(default_factory=lambda: min(os.cpu_count() or 1, 16))
+    cluster: str = ""  # a Dask scheduler's address
+
+    def run(
+        self, function: Callable[..., Any], arguments: Callable[[int], tuple[Any, ...]], costs: Mapping[int, float]
+    ) -> Iterator[Results]:
+        """Batches of (index, result as JSON), in any order."""
+        batches = ([(i, arguments(i)) for i in batch] for batch in _batches(costs))
+        if not self.cluster and (self.count == 1 or sum(costs.values()) < _WORTH_WORKERS_SECONDS):
+            yield from (_call_all(function, batch) for batch in batches)
+            return
+        from joblib import Parallel, delayed
+
+        try:
+            with self._backend():
+                parallel = Parallel(batch_size=1, return_as="generator_unordered", max_nbytes=None)
+                yield from parallel(delayed(_call_all)(function, batch) for batch in batches)
+        except BrokenExecutor:
+            raise SomsiteError(
+                "a worker process died, perhaps for lack of memory; finished work is cached, so build again"
+            ) from None
+
+    @contextmanager
+    def _backend(self) -> Iterator[None]:
+        from joblib import parallel_config
+
+        if not self.cluster:
+            with parallel_config("loky", n_jobs=self.count, inner_max_num_threads=1):
+                yield
+            return
+        try:
+            from distributed import Client
+        except ImportError:
+            raise UsageError("--cluster needs somsite's `cluster` extra") from None
+        try:
+            client = Client(self.cluster, timeout=10)
+        except (OSError, ValueError) as error:
+            raise SomsiteError(f"cannot reach the cluster at {self.cluster}: {error}") from None
+        with client, parallel_config("dask", n_jobs=-1):
+            yield

@@ -1,0 +1,1 @@
+"""What a user writes: a map's spec and the site's shared settings."""

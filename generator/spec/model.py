@@ -1,0 +1,148 @@
+"""A map's spec and the site's shared settings. Each bound stands beside its default."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+
+from generator import limits
+from generator.errors import UsageError
+from generator.spec.section import Section, SpecPath, listed
+from generator.spec.sources import SEARCH_TYPES, Fetch, Source
+from generator.steps import parse_step
+
+
+def _checked_step(text: str) -> str:
+    try:
+        parse_step(text)
+    except UsageError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Chain = Annotated[
+    tuple[Annotated[str, AfterValidator(_checked_step)], ...],
+    BeforeValidator(listed),
+    Field(max_length=limits.CHAIN_STEPS),
+]
+
+
+class Text(Section):
+    """How texts become terms. A key left unset takes the method's value."""
+
+    stop_words: Annotated[tuple[Words, ...], BeforeValidator(listed)] = ()
+    """Words and phrases that never count."""
+    synonyms: dict[Words, Annotated[tuple[Words, ...], BeforeValidator(listed)]] = Field(default_factory=dict)
+    """Each name, with the words and phrases that count as it."""
+    tokenizer: Literal["janome", "mecab"] = "janome"
+    """For Japanese. `mecab` is faster and needs the extra of that name."""
+    user_dictionary: SpecPath | None = None
+    """A janome user dictionary: rows of surface, part of speech and reading, or full IPADIC rows."""
+    semantic: bool | Words = False
+    """Mix in sentence embeddings: true, or a model's hub name or folder. Needs the `semantic` extra."""
+    weighting: Literal["graph", "frequency", "tfidf"] | None = None
+    """What the map is trained on."""
+    vocabulary: int | None = Field(None, ge=2, le=20_000)
+    """How many of the most frequent terms `frequency` and `tfidf` vectors have."""
+    min_frequency: int | None = Field(None, ge=1)
+    """Terms that occur less often than this in all are dropped."""
+    window: int | None = Field(None, ge=0)
+    """Only words this near to a query term count; 0 counts all."""
+    mask_queries: bool | None = None
+    """Hide the query terms, so that pages group by concept and not by query."""
+
+
+class Map(Section):
+    """The grid and its training. A key left unset takes the method's value."""
+
+    rows: int | None = Field(None, ge=1, le=limits.GRID_SIDE)
+    """By default the grid has about one cell a document, up to 40 by 40."""
+    cols: int | None = Field(None, ge=1, le=limits.GRID_SIDE)
+    """Cells in a row."""
+    seed: int = Field(0, ge=0, lt=2**31)
+    """The same input and seed give the same bytes."""
+    training: Literal["batch", "online"] = "batch"
+    """`online` is the first paper's rule, from zero weights."""
+    epochs: int | None = Field(None, ge=1, le=1000)
+    """Passes over the documents."""
+    regions: Literal["communities", "keyword"] | None = None
+    """Regions are communities of similar pages, or cells that share a first keyword."""
+
+
+class NamedView(Section):
+    title: Words
+    """Shown in the page's list of views."""
+    steps: Chain
+    """Applied after `start`."""
+
+
+class Feedback(Section):
+    """Which reshaped maps the page holds."""
+
+    variants: int = Field(200, ge=0, le=limits.VARIANTS)
+    """Chains are precomputed up to this total; single steps on regions always are."""
+    start: Chain = ()
+    """The author's own steps, applied before the reader's first view."""
+    views: tuple[NamedView, ...] = Field((), max_length=100)
+    """Chains that the page offers by title."""
+    requery: bool = False
+    """Delete searches again with NOT and refills the map."""
+    focus_weighting: Literal["frequency", "tfidf"] | None = None
+    """The vectors that focus rebuilds, where the map is trained on terms."""
+
+
+class Page(Section):
+    """What is published."""
+
+    text: Literal["excerpt", "full", "none"] = "excerpt"
+    """How much of each document the page holds."""
+    language: Literal["auto", "en", "ja"] = "auto"
+    """Of the interface; `auto` follows the documents."""
+
+
+class Spec(Section):
+    """One map."""
+
+    title: str = ""
+    """By default the query, or else the spec's name."""
+    description: str = ""
+    """Shown on the page, in the gallery and in link previews."""
+    query: Annotated[tuple[Words, ...], BeforeValidator(listed)] = Field((), max_length=limits.QUERIES)
+    """One search, or several pooled on one map. On a local source it selects and ranks."""
+    limit: int | None = Field(None, ge=1, le=limits.DOCUMENTS)
+    """Documents per query: 400 by default. Without a query, everything."""
+    language: Annotated[str, StringConstraints(to_lower=True, pattern=r"^(?i:auto|[a-z]{2,3})$")] = "auto"
+    """A code such as `en` or `ja`; `auto` identifies each document's."""
+    method: Literal["auto", "sano", "yasukawa"] = "auto"
+    """A preset, which single keys override."""
+    source: Annotated[tuple[Source, ...], BeforeValidator(listed)] = Field(min_length=1)
+    """Where the documents are: one `[source]`, or several `[[source]]`."""
+    fetch: Fetch = Fetch()
+    text: Text = Text()
+    map: Map = Map()
+    feedback: Feedback = Feedback()
+    page: Page = Page()
+
+    @property
+    def per_query(self) -> int:
+        return self.limit or 400
+
+    @model_validator(mode="after")
+    def _searches_have_a_query(self) -> Self:
+        searches = [source.type for source in self.source if source.type in SEARCH_TYPES]
+        if searches and not self.query:
+            raise ValueError(f"query: a {searches[0]} source needs one")
+        return self
+
+
+class SiteSettings(Section):
+    """`site.toml`: what all maps share."""
+
+    title: str = ""
+    """Of the gallery."""
+    description: str = ""
+    """Shown in the gallery and in link previews."""
+    contact: str = ""
+    """Your e-mail address or URL. It is sent in the User-Agent, and never published."""
+    url: str = ""
+    """Where `output/` is published."""

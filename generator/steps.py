@@ -1,0 +1,53 @@
+"""Feedback steps and their text form, such as `merge:hosts=france,korea`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal, cast, get_args
+from urllib.parse import unquote
+
+from generator.errors import UsageError
+
+Kind = Literal["enlarge", "delete", "focus", "merge"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+def fold(keyword: str) -> str:
+    """The form in which keywords are compared: any letter case, any character width."""
+    return " ".join(unicodedata.normalize("NFKC", keyword).lower().split())
+
+
+def _escape(keyword: str) -> str:
+    return re.sub(r"[%,=/]", lambda match: f"%{ord(match[0]):02X}", keyword)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    kind: Kind
+    keywords: tuple[str, ...]  # several only in a merge
+    name: str = ""  # of a merge's result
+
+    @property
+    def keyword(self) -> str:
+        return self.keywords[0]
+
+    def __str__(self) -> str:
+        name = f"{_escape(self.name)}=" if self.name else ""
+        return f"{self.kind}:{name}{','.join(map(_escape, self.keywords))}"
+
+
+def parse_step(text: str) -> Step:
+    head, colon, rest = text.partition(":")
+    kind = head.strip().lower()
+    if not colon or kind not in KINDS:
+        raise UsageError(f"step {text!r} must start with enlarge:, delete:, focus: or merge:")
+    name, equals, listed = rest.rpartition("=")
+    keywords = tuple(unquote(part).strip() for part in listed.split(","))
+    step = Step(cast("Kind", kind), keywords, unquote(name).strip())
+    if not all(keywords) or (equals and not step.name):
+        raise UsageError(f"step {text!r} has an empty keyword or name")
+    if kind != "merge" and (equals or len(keywords) > 1):
+        raise UsageError(f"step {text!r} takes one keyword; inside it, write , as %2C and = as %3D")
+    if kind == "merge" and not equals and len(set(map(fold, keywords))) < 2:
+        raise UsageError(f"step {text!r} needs two keywords, or a new name as in merge:NAME={listed}")
+    return step

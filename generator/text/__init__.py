@@ -1,0 +1,1 @@
+"""Documents to terms: tokenizers, the vocabulary and its weights."""
