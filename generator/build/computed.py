@@ -1,0 +1,64 @@
+"""A map's page data: from the cache when nothing that it depends on has changed."""
+
+import json
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from generator.build.setup import atlas_of
+from generator.documents import Collection, Skipped
+from generator.runtime import Runtime
+from generator.runtime.cache import code_digest, digest
+from generator.site.data import PageData
+from generator.spec.model import Spec
+
+if TYPE_CHECKING:
+    from generator.atlas import Atlas
+
+
+@dataclass(frozen=True)
+class Computed:
+    data: PageData
+    skipped: tuple[Skipped, ...]
+    cached: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """All that a map is computed from."""
+
+    spec: Spec
+    collection: Collection
+    runtime: Runtime
+
+    @cached_property
+    def atlas(self) -> "Atlas":
+        return atlas_of(self.spec, self.collection, self.runtime)
+
+    @cached_property
+    def key(self) -> str:
+        dictionary = self.spec.text.user_dictionary
+        return digest(
+            code_digest(),
+            self.spec.model_dump_json(exclude={"title", "description", "fetch"}),
+            dictionary.read_bytes() if dictionary and dictionary.is_file() else b"",
+            repr((self.collection.skipped, self.collection.credits)),
+            *(
+                digest(one.text, repr((one.id, one.title, one.url, one.queries, one.date, dict(one.facets))))
+                for one in self.collection.documents
+            ),
+        )
+
+
+def compute(inputs: Inputs) -> Computed:
+    cache, keys = inputs.runtime.cache, [f"page:{inputs.key}", f"skipped:{inputs.key}"]
+    # The searches that delete repeats are not in the key, so a refresh must run them.
+    found = {} if inputs.runtime.refresh and inputs.spec.feedback.requery else cache.read(keys)
+    if len(found) == len(keys):
+        skipped = tuple(Skipped(*row) for row in json.loads(found[keys[1]]))
+        return Computed(PageData.from_bytes(found[keys[0]]), skipped, cached=True)
+    from generator.site.payload import page_data
+
+    data, skipped = page_data(inputs.atlas), tuple(inputs.atlas.skipped)
+    cache.write({keys[0]: data.to_bytes(), keys[1]: json.dumps(list(map(astuple, skipped))).encode()})
+    return Computed(data, skipped, cached=False)

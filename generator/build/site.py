@@ -1,0 +1,84 @@
+"""A build of the whole site. One map's failure does not stop the others."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from generator.build.computed import Inputs, compute
+from generator.build.pages import MapPage
+from generator.build.summary import summary
+from generator.documents import Collection
+from generator.errors import SomsiteError, UsageError
+from generator.publish.gallery import publish_gallery
+from generator.publish.lock import site_lock
+from generator.publish.output import Output
+from generator.runtime import Runtime
+from generator.sources import collect
+from generator.spec.load import load_spec
+from generator.spec.model import Spec
+from generator.spec.names import GALLERY, SpecFile, comparable, find_specs, shown
+
+Collector = Callable[[Spec, Runtime], Collection]
+
+
+@dataclass
+class Outcome:
+    """By file name in `output/`: what was written, and why the rest was not."""
+
+    built: list[str] = field(default_factory=list)
+    failures: dict[str, SomsiteError] = field(default_factory=dict)
+
+    @property
+    def exit_status(self) -> int:
+        return max((error.exit_status for error in self.failures.values()), default=0)
+
+
+def build(
+    files: Sequence[SpecFile],
+    runtime: Runtime,
+    collector: Collector = collect,
+    on_built: Callable[[MapPage], None] = lambda _page: None,
+) -> Outcome:
+    outcome, output = Outcome(), Output(runtime.root / "output")
+    with site_lock(runtime.root, runtime.reporter):
+        known = find_specs(runtime.root)
+        specs = {}
+        for file in files:  # All mistakes are told before any slow work.
+            with _recording(file.page, shown(file.path), outcome, runtime):
+                _check_page_is_free(file, known)
+                specs[file] = load_spec(file.path)
+        for file, spec in specs.items():
+            with _recording(file.page, shown(file.path), outcome, runtime):
+                on_built(_build_map(file, spec, runtime, collector, output))
+                outcome.built.append(file.page)
+        with _recording(GALLERY, "", outcome, runtime):
+            publish_gallery(output, known, runtime)
+    return outcome
+
+
+def _build_map(file: SpecFile, spec: Spec, runtime: Runtime, collector: Collector, output: Output) -> MapPage:
+    started = time.perf_counter()
+    runtime.reporter.say(f"building {file.name}")
+    inputs = Inputs(spec, collector(spec, runtime), runtime)
+    page = MapPage(file, inputs, compute(inputs))
+    size = page.publish(output)
+    runtime.reporter.say("\n".join(summary(page, size, time.perf_counter() - started)))
+    return page
+
+
+def _check_page_is_free(file: SpecFile, known: Sequence[SpecFile]) -> None:
+    first = next((other for other in known if comparable(other.page) == comparable(file.page)), file)
+    if first != file:
+        raise UsageError(f"its page would have the same name as that of {shown(first.path)}; rename one")
+
+
+@contextmanager
+def _recording(page: str, origin: str, outcome: Outcome, runtime: Runtime) -> Iterator[None]:
+    try:
+        yield
+    except (SomsiteError, OSError, MemoryError) as error:
+        message = str(error) or "out of memory"
+        message = message if message.startswith(origin) else f"{origin}: {message}"
+        outcome.failures[page] = (UsageError if isinstance(error, UsageError) else SomsiteError)(message)
+        runtime.reporter.say(f"error: {message}")

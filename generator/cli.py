@@ -1,0 +1,115 @@
+"""The `somsite` command. Each command imports what it needs, so that `--help` is instant."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from generator.errors import SomsiteError, UsageError
+from generator.runtime.progress import Reporter
+
+if TYPE_CHECKING:
+    from generator.runtime import Runtime
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (SomsiteError, OSError) as error:
+            Reporter(sys.stderr).say(f"error: {error}")
+            ctx.exit(getattr(error, "exit_status", 1))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="somsite")
+def main() -> None:
+    """Interactive document maps as static pages.
+
+    Run it in a site: a folder with queries/. Exit status: 0 done, 1 a map could not be built, 2 a bad spec,
+    step or argument.
+    """
+
+
+def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--cluster", metavar="ADDRESS", default="", help="Extract and tokenize on a Dask cluster."
+        ),
+        click.option(
+            "--workers", metavar="N", type=click.IntRange(1, 256), help="Processes; by default one a core."
+        ),
+        click.option("--refresh", is_flag=True, help="Search and fetch again."),
+        click.option("--offline", is_flag=True, help="Make no request; use what was fetched before."),
+    ):
+        command = option(command)
+    return command
+
+
+def _runtime(*, offline: bool, refresh: bool, workers: int | None, cluster: str) -> "Runtime":
+    from generator.build.setup import open_site
+    from generator.runtime.workers import Workers
+
+    if offline and refresh:
+        raise UsageError("--offline and --refresh exclude each other")
+    pool = Workers(workers, cluster) if workers else Workers(cluster=cluster)
+    return open_site(Path.cwd(), Reporter(sys.stderr), pool, offline=offline, refresh=refresh)
+
+
+@main.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@_runtime_options
+@click.option("--open", "open_result", is_flag=True, help="Open the result in the browser.")
+def build(names: tuple[str, ...], open_result: bool, **options: Any) -> None:
+    """Build queries/NAME.toml into output/NAME.html; by default every spec."""
+    from generator.build import site
+    from generator.spec.names import GALLERY, choose, find_specs
+
+    known = find_specs(Path.cwd())
+    files = list(dict.fromkeys(choose(known, name) for name in names)) or known
+    runtime = _runtime(**options)
+    outcome = site.build(files, runtime)
+    if not files:
+        raise UsageError("queries/ holds no .toml file; write one with `somsite new`")
+    if len(files) > 1:
+        runtime.reporter.say(f"{len(outcome.built)} of {len(files)} maps built")
+    if open_result and outcome.built:
+        import webbrowser
+
+        webbrowser.open(
+            (runtime.root / "output" / (outcome.built[0] if len(files) == 1 else GALLERY)).as_uri()
+        )
+    sys.exit(outcome.exit_status)
+
+
+@main.command()
+@click.argument("name")
+@click.option(
+    "--step", "steps", multiple=True, metavar="STEP", help="Such as delete:ski. Repeat it for a chain."
+)
+@click.option("--format", "form", type=click.Choice(["json", "csv"], case_sensitive=False), default="json")
+@_runtime_options
+def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None:
+    """Print one view of a map."""
+    from generator.build.setup import atlas_of
+    from generator.sources import collect
+    from generator.spec.load import load_spec
+    from generator.spec.names import choose, find_specs, readable
+    from generator.steps import parse_step
+
+    chain = [parse_step(readable(step)) for step in steps]
+    spec = load_spec(choose(find_specs(Path.cwd()), name).path)
+    runtime = _runtime(**options)
+    atlas = atlas_of(spec, collect(spec, runtime), runtime)
+    view = atlas.view(chain)
+
+    from generator.build.summary import skipped_lines
+    from generator.export import as_csv, as_json
+
+    for line in skipped_lines(atlas.skipped):
+        runtime.reporter.say(line)
+    click.echo(as_json(view, atlas.skipped) if form == "json" else as_csv(view), nl=False)

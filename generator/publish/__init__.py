@@ -1,0 +1,1 @@
+"""Writes `output/`: the pages, the gallery and the sitemap, and nothing else."""

@@ -1,0 +1,56 @@
+"""The gallery and the sitemap, made from the pages that `output/` holds."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from html import escape
+from urllib.parse import quote
+
+from generator.publish.output import ForeignFileError, Output
+from generator.publish.stamp import Stamp, read_stamp
+from generator.runtime import Runtime
+from generator.site.data import Card
+from generator.site.render import Entry, render_index
+from generator.spec.names import GALLERY, SpecFile
+
+_SITEMAP = "sitemap.xml"
+
+
+def gallery_entries(output: Output, specs: Sequence[SpecFile]) -> list[Entry]:
+    """A map that failed, or was not asked for, is listed as its last good page."""
+    entries = []
+    for page in dict.fromkeys(spec.page for spec in specs):
+        if stamp := read_stamp(output.folder / page):
+            with suppress(ValueError, KeyError, TypeError):  # the card of another version of somsite
+                entries.append(
+                    Entry(stamp.file_name, stamp.title, stamp.description, Card.from_bytes(stamp.card))
+                )
+    return entries
+
+
+def publish_gallery(output: Output, specs: Sequence[SpecFile], runtime: Runtime) -> None:
+    """Also removes the pages of removed specs, once nothing links to them."""
+    files = {}
+    if entries := gallery_entries(output, specs):
+        files[GALLERY] = render_index(entries, site=runtime.site, root=runtime.root)
+        if runtime.site.url:
+            files[_SITEMAP] = _sitemap(runtime.site.url, entries)
+    for file_name, text in files.items():
+        try:
+            output.write(file_name, text, Stamp(file_name))
+        except ForeignFileError as error:
+            runtime.reporter.say(f"note: {error}")
+    for file_name in output.keep_only([*files, *(spec.page for spec in specs)]):
+        runtime.reporter.say(f"removed output/{file_name}")
+
+
+def _sitemap(url: str, entries: Sequence[Entry]) -> str:
+    pages = ["", *(quote(entry.file_name) for entry in entries)]
+    base = escape(url.strip().rstrip("/"))
+    return "\n".join(
+        [
+            '<?xml version="1.0" encoding="UTF-8"?>',
+            '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',
+            *(f"<url><loc>{base}/{page}</loc></url>" for page in pages),
+            "</urlset>",
+        ]
+    )
