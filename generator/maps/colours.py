@@ -6,14 +6,73 @@ import numpy as np
 
 from generator.arrays import Flags
 
-PALETTE = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733", "#009988")
+PALETTE = (
+    "#4a86d9",  # blue
+    "#f2994a",  # orange
+    "#2fa58d",  # teal
+    "#dd5560",  # red
+    "#f2cf55",  # yellow
+    "#8460c4",  # violet
+    "#7ccbea",  # sky
+    "#f2a0bd",  # pink
+    "#8fc65f",  # lime
+    "#a2694a",  # brown
+    "#35648f",  # navy
+    "#b4a4ee",  # lavender
+    "#b0457f",  # plum
+    "#8fe0c4",  # mint
+)
+
+# Linear RGB as seen with full colour vision, and without L, M or S cones (Machado and others, 2009).
+_EYES = np.array(
+    [
+        np.eye(3),
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+        [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+    ]
+)
+_RGB_TO_CONES = np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]])
+_CONES_TO_OKLAB = np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]])
+_CLEAR_DIFFERENCE = 0.085  # in Oklab, where 0.02 is just noticeable
+
+
+def _confusable() -> Flags:
+    """Which pairs of the palette look alike to someone."""
+    linear = (np.array([list(bytes.fromhex(colour[1:])) for colour in PALETTE]) / 255) ** 2.2
+    seen = np.clip(linear @ _EYES.transpose(0, 2, 1), 0, 1)
+    oklab = np.cbrt(seen @ _RGB_TO_CONES.T) @ _CONES_TO_OKLAB.T
+    distances = np.linalg.norm(oklab[:, :, None] - oklab[:, None], axis=-1)
+    return np.asarray(distances.min(axis=0) < _CLEAR_DIFFERENCE)
+
+
+CONFUSABLE = _confusable()
+_LOOKALIKES = [np.flatnonzero(row).tolist() for row in CONFUSABLE]
 
 
 def assign_colours(touching: Flags, kept: Sequence[int | None]) -> list[int]:
-    """An index into the palette for each region; those in `kept` stay as they are."""
-    colours = np.array([-1 if colour is None else colour for colour in kept])
-    for region in np.flatnonzero(colours < 0):
-        beside = np.bincount(colours[touching[region] & (colours >= 0)], minlength=len(PALETTE))
-        used = np.bincount(colours[colours >= 0], minlength=len(PALETTE))
-        colours[region] = np.argmin(beside * len(kept) + used)
-    return [int(colour) for colour in colours]
+    """An index into the palette for each region.
+
+    Those in `kept` stay as they are, unless two of one colour have come to touch.
+    """
+    neighbours: list[list[int]] = [[] for _ in kept]
+    for region, other in np.argwhere(touching).tolist():
+        neighbours[region].append(other)
+    colours = [-1 if colour is None else colour for colour in kept]
+    uses = [colours.count(colour) for colour in range(len(PALETTE))]
+    for region in sorted(range(len(kept)), key=lambda region: -len(neighbours[region])):
+        beside = [colours[other] for other in neighbours[region] if colours[other] >= 0]
+        if colours[region] < 0 or colours[region] in beside:
+            colours[region] = _best_beside(beside, uses, penalty=len(kept))
+            uses[colours[region]] += 1
+    return colours
+
+
+def _best_beside(beside: list[int], uses: list[int], penalty: int) -> int:
+    """The least used colour of those that clash least with the neighbours'."""
+    costs = uses.copy()
+    for colour in beside:
+        costs[colour] += penalty * len(beside)
+        for lookalike in _LOOKALIKES[colour]:
+            costs[lookalike] += penalty
+    return costs.index(min(costs))

@@ -1,0 +1,1 @@
+"""A map as a page: its data, and the HTML around it."""
