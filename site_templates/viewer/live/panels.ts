@@ -1,0 +1,76 @@
+// The two things that a live page shows over the map: build errors, and the lines that keep a view.
+
+import type { KeepingLines } from "./server";
+
+type Style = Partial<Record<keyof CSSStyleDeclaration, string>>;
+
+const FLOATING: Style = {
+  position: "fixed",
+  zIndex: "1000",
+  left: "50%",
+  transform: "translateX(-50%)",
+  boxSizing: "border-box",
+  width: "max-content",
+  maxWidth: "min(46rem, 94vw)",
+  maxHeight: "60vh",
+  overflow: "auto",
+  padding: "0.5rem 0.9rem",
+  borderRadius: "8px",
+  boxShadow: "0 2px 12px #0006",
+  color: "#fff",
+  font: "14px/1.5 system-ui, sans-serif",
+};
+const CODE: Style = {
+  margin: "0.4rem 0",
+  whiteSpace: "pre-wrap",
+  overflowWrap: "anywhere",
+  font: "13px/1.5 ui-monospace, monospace",
+};
+
+// The page's policy forbids style attributes and sheets that it has no hash of, but not the style object.
+function element<K extends keyof HTMLElementTagNameMap>(tag: K, style: Style, ...children: (Node | string)[]) {
+  const made = document.createElement(tag);
+  Object.assign(made.style, style);
+  made.append(...children);
+  return made;
+}
+
+function replace(id: string, panel?: HTMLElement): void {
+  document.getElementById(id)?.remove();
+  if (panel) document.body.append(Object.assign(panel, { id }));
+}
+
+export function showErrors(errors: string[]): void {
+  const panel = element(
+    "div",
+    { ...FLOATING, top: "4rem", background: "#8f1d1d" },
+    element("strong", {}, "The build failed. Save a fix and this page will follow."),
+    ...errors.map((error) => element("pre", CODE, error)),
+  );
+  panel.role = "alert";
+  replace("somsite-errors", errors.length ? panel : undefined);
+}
+
+function offer(purpose: string, line: string): HTMLElement {
+  const copy = element("button", { marginLeft: "0.6rem", font: "inherit", padding: "0 0.5rem" }, "Copy");
+  copy.onclick = async () => {
+    await navigator.clipboard.writeText(line);
+    copy.textContent = "Copied";
+  };
+  const code = element("pre", { ...CODE, userSelect: "all" }, line);
+  return element("div", { marginTop: "0.6rem" }, purpose, copy, code);
+}
+
+export function showKeepingLines(lines?: KeepingLines): void {
+  const panel =
+    lines &&
+    element(
+      "details",
+      { ...FLOATING, bottom: "4rem", background: "#1f2937" },
+      element("summary", { cursor: "pointer" }, "Keep this view"),
+      offer("To open the map like this, put under [feedback]:", lines.start),
+      offer("Or, to offer it by title:", lines.views),
+    );
+  if (panel) panel.open = document.querySelector("#somsite-keep[open]") !== null;
+  replace("somsite-keep", panel);
+}
