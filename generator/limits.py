@@ -7,3 +7,15 @@ CHAIN_STEPS = 32
 VARIANTS = 5_000
 QUERIES = 200
 SPEC_BYTES = 1_000_000
+
+# Sizes are counted after decompression.
+TABLE_BYTES = 1_000_000_000
+COLUMNS = 2_000  # different keys in a JSON table
+FILE_BYTES = 100_000_000  # one local document, URL list or feed
+PAGE_BYTES = 10_000_000
+LISTING_BYTES = 52_428_800  # a fetched feed, sitemap or search reply; the sitemap protocol's own limit
+SITEMAP_DEPTH = 4
+SITEMAPS = 2_000
+REDIRECTS = 10
+RETRY_AFTER_SECONDS = 60
+CRAWL_DELAY_SECONDS = 60

@@ -1,25 +1,204 @@
 """The `[source]` and `[fetch]` tables."""
 
-from typing import Annotated, Literal
+import re
+from datetime import timedelta
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from generator.spec.section import Section, SpecPath
+from generator.spec.section import Section, SpecPath, listed
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address that starts with https:// or http://")
+    return url.strip()
+
+
+def _duration(value: Any) -> timedelta:
+    match = re.fullmatch(
+        r"(\d{1,6}(?:\.\d+)?) ?(s|m|h|d|w|(?:second|minute|hour|day|week)s?)", str(value).strip().lower()
+    )
+    if match:
+        return timedelta(seconds=float(match[1]) * _SECONDS[match[2][0]])
+    if isinstance(value, timedelta):
+        return value
+    raise ValueError('must be a number with its unit, such as "30m", "12h", "7d" or "2 weeks"')
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
+PackageName = Annotated[str, StringConstraints(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
+
+
+class Columns(Section):
+    """Columns that do not have one of the usual names. An empty name reads no column."""
+
+    text: Names | None = None
+    """One column, or several that are joined."""
+    title: str | None = None
+    """Published."""
+    id: str | None = None
+    """Comes through unchanged."""
+    url: str | None = None
+    """Web addresses or DOIs, or links relative to `base_url`."""
+    query: str | None = None
+    """The search that found each row."""
+    date: str | None = None
+    """A date or a year."""
 
 
 class TableSource(Section):
+    """One document a row."""
+
     type: Literal["table"]
     path: SpecPath
+    """CSV, TSV, JSON, JSON lines (each may be gzipped) or a workbook."""
+    columns: Columns = Columns()
+    facets: Names = ()
+    """Columns to publish, by which readers colour and filter the map."""
+    sheet: str | None = None
+    """Of a workbook; by default the first that has a title or text column."""
+    base_url: WebAddress | None = None
+    """What relative links in the url column start from."""
+
+
+class FilesSource(Section):
+    """One document a file: HTML, Markdown, text or PDF."""
+
+    type: Literal["files"]
+    path: SpecPath
+    """A folder, which is read with its subfolders, or one file."""
+    exclude: Names = ()
+    """Patterns of files or folders to leave out, such as `genindex*` or `archive/2019`."""
+    facets: Names = ()
+    """Front matter keys to publish, by which readers colour and filter the map."""
+    base_url: WebAddress | None = None
+    """Where the folder is published. Without it, documents have no link."""
+    link_suffix: str | None = None
+    """Replaces each file's extension in its link, such as `.html` or `/`."""
+
+
+class PythonSource(Section):
+    """One document for each public class and function of installed packages."""
+
+    type: Literal["python"]
+    packages: Annotated[tuple[PackageName, ...], BeforeValidator(listed), Field(min_length=1)]
+    """Import names. They are imported, so name only packages that you trust."""
+    exclude: Names = ()
+    """Patterns of dotted names to leave out, such as `sklearn.utils`."""
+    link: WebAddress | None = None
+    """Each entry's public page, with `{name}` for its dotted name."""
+
+
+class UrlsSource(Section):
+    """The pages of a list."""
+
+    type: Literal["urls"]
+    path: SpecPath
+    """One URL a line, or a browser's bookmarks export."""
+
+
+class _Listing(Section):
+    url: WebAddress | None = None
+    """Where to fetch it."""
+    path: SpecPath | None = None
+    """A local file, in place of `url`."""
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if (self.url is None) == (self.path is None):
+            raise ValueError("needs either `url` or `path`, and not both")
+        return self
+
+
+class FeedSource(_Listing):
+    """The entries of an RSS, Atom or JSON feed, or of a WordPress export."""
+
+    type: Literal["feed"]
+    pages: bool = False
+    """Fetch each entry's page, for feeds that carry only teasers."""
+
+
+class SitemapSource(_Listing):
+    """The pages of a sitemap or sitemap index."""
+
+    type: Literal["sitemap"]
+    exclude: Names = ()
+    """Patterns of addresses to leave out, such as `*/tag/*`."""
 
 
 class WikipediaSource(Section):
+    """A search of Wikipedia or any other MediaWiki."""
+
     type: Literal["wikipedia"]
+    url: WebAddress | None = None
+    """The wiki's `api.php`; by default Wikipedia in the spec's language."""
+    articles: Literal["lead", "whole"] = "lead"
+    """Whole articles cost one request each."""
 
 
-Source = Annotated[TableSource | WikipediaSource, Field(discriminator="type")]
-SEARCH_TYPES = frozenset({"wikipedia"})
+class OpenalexSource(Section):
+    """A search of scholarly works. A key is read from OPENALEX_API_KEY."""
+
+    type: Literal["openalex"]
+    url: WebAddress = "https://api.openalex.org"
+    """Of the API."""
+    filter: str = ""
+    """An OpenAlex filter, such as `publication_year:>2019`."""
+
+
+class _WebSearch(Section):
+    snippets: bool = False
+    """Map the results' snippets, without fetching their pages."""
+
+
+class SearxngSource(_WebSearch):
+    """A web search through a SearXNG instance."""
+
+    type: Literal["searxng"]
+    url: WebAddress
+    """Of an instance that has the JSON format turned on."""
+
+
+class WebSource(_WebSearch):
+    """A keyless web search through ddgs. Needs the `web` extra."""
+
+    type: Literal["web"]
+    region: Annotated[str, StringConstraints(pattern=r"^[a-z]{2}-[a-z]{2,3}$")] | None = None
+    """Country and language, such as `uk-en`; by default it follows the language."""
+
+
+Source = Annotated[
+    TableSource
+    | FilesSource
+    | PythonSource
+    | UrlsSource
+    | FeedSource
+    | SitemapSource
+    | WikipediaSource
+    | OpenalexSource
+    | SearxngSource
+    | WebSource,
+    Field(discriminator="type"),
+]
+SEARCH_TYPES = frozenset({"wikipedia", "openalex", "searxng", "web"})
 
 
 class Fetch(Section):
+    """How pages and search results are fetched."""
+
     delay: float = Field(0.5, ge=0, le=600)
     """Seconds between requests to one host."""
+    timeout: float = Field(20, gt=0, le=600)
+    """Seconds that one request may take in all."""
+    retries: int = Field(2, ge=0, le=10)
+    """Further tries when a server is busy or failing."""
+    max_age: Annotated[timedelta | None, BeforeValidator(_duration, json_schema_input_type=str)] = None
+    """Snapshots older than this, such as `7d`, are fetched again. By default they are kept."""
+    hosts: Names = ()
+    """Private hosts that feeds, sitemaps, search results and redirects may lead to."""

@@ -1,0 +1,27 @@
+"""Where documents come from. Each type of source is the module of that name, with a `read(source, job)`.
+
+Libraries are imported where they are first needed, so that a build with nothing to do stays light.
+"""
+
+from importlib import import_module
+from pathlib import Path
+
+from generator.documents import Collection
+from generator.runtime import Runtime
+from generator.sources.guess import guess_source
+from generator.sources.job import Job
+from generator.sources.pooling import pooled
+from generator.spec.model import Spec
+
+__all__ = ["collect", "guess_source", "local_paths"]
+
+
+def collect(spec: Spec, runtime: Runtime, excluded: tuple[str, ...] = ()) -> Collection:
+    """The documents of all the spec's sources. Searches leave out what contains an `excluded` term."""
+    job = Job(spec, runtime, excluded)
+    return pooled([import_module(f"{__name__}.{source.type}").read(source, job) for source in spec.source])
+
+
+def local_paths(spec: Spec) -> list[Path]:
+    """The files and folders that the sources read."""
+    return [path for source in spec.source if (path := getattr(source, "path", None))]

@@ -1,0 +1,39 @@
+"""Dates as people write them, to YYYY, YYYY-MM or YYYY-MM-DD."""
+
+import re
+import unicodedata
+from datetime import date, datetime
+from functools import lru_cache
+
+_YEAR_FIRST = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(\d{1,2})(?:\s*[-/.月]\s*(\d{1,2}))?)?(?!\d)(?! [^\W\d])")
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+
+
+@lru_cache(maxsize=4096)
+def iso_date(written: str) -> str:
+    """Only as much as is certain: of 01/02/2024, the year."""
+    written = unicodedata.normalize("NFKC", written[:80]).strip()
+    if match := _YEAR_FIRST.match(written) or re.fullmatch(r"([12]\d{3})(\d\d)(\d\d)", written):
+        return _valid([int(part) for part in match.groups() if part])
+    year = _YEAR.search(written)
+    return _agreed(written) or year[0] if year else ""
+
+
+def _valid(parts: list[int]) -> str:
+    try:
+        return date(*[*parts, 1, 1][:3]).isoformat()[: 1 + 3 * len(parts)]
+    except ValueError:
+        return _valid(parts[:-1]) if len(parts) > 1 else ""
+
+
+def _agreed(written: str) -> str:
+    """The parts on which a day-first and a month-first reading agree, with different defaults."""
+    from dateutil.parser import parse
+
+    try:
+        one = parse(written, default=datetime(2000, 1, 1), dayfirst=True, ignoretz=True)
+        other = parse(written, default=datetime(2004, 3, 3), dayfirst=False, ignoretz=True)
+    except (ValueError, OverflowError):
+        return ""
+    length = 0 if one.year != other.year else 4 if one.month != other.month else 7
+    return one.date().isoformat()[: 10 if one.date() == other.date() else length]

@@ -1,0 +1,156 @@
+"""Tables of every format, as a header and rows."""
+
+import csv
+import io
+import json
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from generator import limits
+from generator.sources.formats.decoding import UnreadableError, decode, too_large
+
+Score = Callable[[Sequence[str]], int]
+Table = tuple[list[str], Iterable[Sequence[Any]]]
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_JSON = (".json", ".jsonl", ".ndjson")
+TABLE_KINDS = (".csv", ".tsv", *_JSON, *_WORKBOOKS)
+_HEADER_WITHIN = 30  # rows
+# The first stands for a table of one column, whose commas are only commas.
+_DELIMITERS = "\x1f,\t;|"
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(cell_text, value)))
+    if isinstance(value, dict):
+        return " ".join(filter(None, map(cell_text, value.values())))
+    if value is None or value != value:
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def read_table(data: bytes, kind: str, score: Score, sheet: str | None = None) -> Table:
+    if kind in _WORKBOOKS:
+        return _workbook(data, score, sheet)
+    text = decode(data)
+    return _records(text) if kind in _JSON else _delimited(text, score)
+
+
+def _best_header(rows: Iterable[Sequence[Any]], score: Score) -> tuple[int, int, list[str]]:
+    """The score, number and names of the row that is most like a header; else of the widest."""
+    headers = [[cell_text(cell).strip() for cell in row] for row in islice(rows, _HEADER_WITHIN)] or [[]]
+    scores = [score(header) for header in headers]
+    widths = [min(2, sum(map(bool, header))) for header in headers]
+    best = max(range(len(headers)), key=lambda i: (scores[i], widths[i] * (i < 5), -i))
+    return scores[best], best, headers[best]
+
+
+def _delimited(text: str, score: Score) -> Table:
+    csv.field_size_limit(limits.TABLE_BYTES)
+    start = text[:200_000]
+    headers = {mark: _best_header(_split(start, mark), score) for mark in _DELIMITERS}
+    mark = max(headers, key=lambda mark: (headers[mark][0], len(headers[mark][2])))
+    _, number, header = headers[mark]
+    if mark == "\t":
+        # Many programs write TSV without quoting, so a quotation mark may be only text.
+        with suppress(UnreadableError):
+            return header, list(_checked_rows(text, mark, number + 1))
+        return header, islice(_split(text, mark, quoting=csv.QUOTE_NONE), number + 1, None)
+    return header, _checked_rows(text, mark, number + 1)
+
+
+def _split(text: str, delimiter: str, **dialect: Any) -> Any:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, **dialect)
+
+
+def _checked_rows(text: str, delimiter: str, first: int) -> Iterator[list[str]]:
+    reader = _split(text, delimiter, strict=True)
+    line = 1
+    try:
+        for number, row in enumerate(reader):
+            line = reader.line_num + 1
+            if number >= first:
+                yield row
+    except csv.Error:
+        raise UnreadableError(
+            f'line {line}: a cell opens with " but does not end with one; '
+            'put the whole cell in quotes, and write each quotation mark inside it as ""'
+        ) from None
+
+
+def _records(text: str) -> Table:
+    values = list(_json_values(text))
+    if len(values) == 1:
+        values = _unwrapped(values[0])
+    for number, value in enumerate(values, 1):
+        if not isinstance(value, dict):
+            raise UnreadableError(f'record {number} is not an object such as {{"title": …, "text": …}}')
+    return _aligned(values) if values else (["text"], [])
+
+
+def _aligned(records: list[dict[str, Any]]) -> Table:
+    header = list(dict.fromkeys(key for record in records for key in record))
+    if len(header) > limits.COLUMNS:
+        raise UnreadableError(f"more than {limits.COLUMNS:,} different keys, the limit")
+    return header, (list(map(record.get, header)) for record in records)
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    """One value, or any number of them in a row."""
+    decoder = json.JSONDecoder(strict=False)
+    position = 0
+    while True:
+        while position < len(text) and (text[position].isspace() or text[position] == "\ufeff"):
+            position += 1
+        if position == len(text):
+            return
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise UnreadableError(
+                f"line {error.lineno}, column {error.colno}: not JSON ({error.msg})"
+            ) from None
+        except (RecursionError, ValueError):
+            raise UnreadableError("JSON that is nested too deeply, or holds an endless number") from None
+        yield value
+
+
+def _unwrapped(value: Any) -> list[Any]:
+    """The records of a list, or of the longest list in a wrapper such as {"items": [...]}."""
+    if not isinstance(value, dict) or "text" in value:
+        return value if isinstance(value, list) else [value]
+    lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
+    return max(lists, key=len, default=[value])
+
+
+def _workbook(data: bytes, score: Score, sheet: str | None) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if data.startswith(b"PK") and _unzipped_size(data) > limits.TABLE_BYTES:
+            raise UnreadableError(f"{too_large(limits.TABLE_BYTES)} once unpacked")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if sheet is not None and sheet not in book.sheet_names:
+            raise UnreadableError(f'no sheet "{sheet}"; the sheets are: {", ".join(book.sheet_names)}')
+        visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+        tables: list[Table] = []
+        for name in visible if sheet is None else [sheet]:
+            rows = book.get_sheet_by_name(name).to_python()
+            found, number, header = _best_header(rows, score)
+            tables.append((header, rows[number + 1 :]))
+            if found:
+                return tables[-1]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise UnreadableError(f"not a workbook that can be opened ({error})") from None
+    return tables[0] if tables else ([], [])
+
+
+def _unzipped_size(data: bytes) -> int:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return sum(member.file_size for member in archive.infolist())

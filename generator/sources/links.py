@@ -1,0 +1,40 @@
+"""Web addresses: which may be published, and which lead to the same page."""
+
+import re
+from urllib.parse import unquote, urljoin, urlsplit
+
+_TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|msclkid|yclid|igshid|mc_[ce]id)=")
+_DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+
+
+def web_link(text: str, base: str = "") -> str:
+    """An http(s) address without any password, or nothing: a local path must never become a link."""
+    try:
+        parts = urlsplit(urljoin(base, text.strip()) if base and text.strip() else text.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            return ""
+    except ValueError:
+        return ""
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+def typed_link(text: str, base: str = "") -> str:
+    """As `web_link`, for what people type: a DOI, or an address that starts at `www.`."""
+    if doi := _DOI.fullmatch(text):
+        return f"https://doi.org/{doi[1]}"
+    return web_link(f"https://{text}" if text.lower().startswith("www.") else text, base)
+
+
+def host_of(url: str) -> str:
+    """With its port: another port is another server."""
+    parts = urlsplit(url)
+    usual = parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme))
+    return parts.hostname or "" if usual else f"{parts.hostname}:{parts.port}"
+
+
+def page_key(url: str) -> str:
+    """Equal for the addresses of one page, whatever their scheme, `www.`, last slash or tracking."""
+    parts = urlsplit(url)
+    path = re.sub(r"/(index\.html?)?$", "", unquote(parts.path, errors="backslashreplace"))
+    query = "&".join(sorted(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair)))
+    return f"{host_of(url).removeprefix('www.')}{path}?{query}#{parts.fragment}"

@@ -1,0 +1,1 @@
+"""Polite, guarded fetching, and the snapshots that keep what was fetched."""

@@ -1,0 +1,71 @@
+"""`table`: one document a row."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from generator import limits
+from generator.documents import Collection, Document, Skipped
+from generator.errors import SomsiteError
+from generator.sources.formats.columns import Layout, Wanted
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
+from generator.sources.formats.metadata import facet_values
+from generator.sources.formats.rows import cell_text, read_table
+from generator.sources.formats.snippets import plain, unescaped
+from generator.sources.job import Job, check_count
+from generator.sources.links import typed_link
+from generator.spec.sources import TableSource
+
+_NO_TEXT = "[No abstract available]"  # Scopus
+
+
+def read(source: TableSource, job: Job) -> Collection:
+    try:
+        return _read(source)
+    except UnreadableError as error:
+        raise SomsiteError(f"{source.path}: {error}") from None
+
+
+def _read(source: TableSource) -> Collection:
+    wanted = Wanted(source.columns, source.facets)
+    data = file_bytes(source.path, limits.TABLE_BYTES)
+    header, rows = read_table(data, kind_of(source.path), wanted.score, source.sheet)
+    layout, width = wanted.layout(header), len(header)
+    documents, skipped = [], []
+    filled = (row for row in rows if _is_filled(row) and row != header)
+    for number, row in enumerate(filled, 1):
+        check_count(number, source.path)
+        cells = [*row, *[""] * (width - len(row))]
+        document = _document(cells, number, layout, source)
+        if _is_filled(row[width:]):
+            skipped.append(Skipped(document.id, "more cells than the header has; a delimiter needs quotes"))
+        else:
+            documents.append(document)
+    return Collection(tuple(documents), tuple(skipped))
+
+
+def _is_filled(cells: Sequence[Any]) -> bool:
+    return any(cell_text(cell).strip() for cell in cells)
+
+
+def _document(cells: Sequence[Any], number: int, layout: Layout, source: TableSource) -> Document:
+    def values(role: str) -> list[str]:
+        # JSON can hold half a surrogate pair, which nothing later could encode.
+        texts = (cell_text(cells[place]).encode("utf-8", "replace").decode() for place in layout.roles[role])
+        return [text for text in texts if text.strip() not in ("", _NO_TEXT)]
+
+    def first(role: str) -> str:
+        return next(iter(values(role)), "")
+
+    links = (typed_link(text.strip(), source.base_url or "") for text in values("url"))
+    url = next(filter(None, links), "")
+    queries = facet_values({"": [cells[place] for place in layout.roles["query"]]})
+    return Document(
+        id=first("id") or url or str(number),
+        title=unescaped(first("title")),
+        text=plain("\n\n".join(values("text")) if source.columns.text else first("text")),
+        url=url,
+        queries=queries.get("", ()),
+        date=iso_date(first("date")),
+        facets=facet_values({name: cells[place] for name, place in layout.facets.items()}),
+    )
