@@ -67,11 +67,12 @@ def _runtime(*, offline: bool, refresh: bool, workers: int | None, cluster: str)
 def build(names: tuple[str, ...], open_result: bool, **options: Any) -> None:
     """Build queries/NAME.toml into output/NAME.html; by default every spec."""
     from generator.build import site
+    from generator.build.setup import with_settings
     from generator.spec.names import GALLERY, choose, find_specs
 
     known = find_specs(Path.cwd())
     files = list(dict.fromkeys(choose(known, name) for name in names)) or known
-    runtime = _runtime(**options)
+    runtime = with_settings(_runtime(**options))
     outcome = site.build(files, runtime)
     if not files:
         raise UsageError("queries/ holds no .toml file; write one with `somsite new`")
@@ -95,7 +96,7 @@ def build(names: tuple[str, ...], open_result: bool, **options: Any) -> None:
 @_runtime_options
 def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None:
     """Print one view of a map."""
-    from generator.build.setup import atlas_of
+    from generator.build.setup import atlas_of, with_settings
     from generator.sources import collect
     from generator.spec.load import load_spec
     from generator.spec.names import choose, find_specs, readable
@@ -103,7 +104,7 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
 
     chain = [parse_step(readable(step)) for step in steps]
     spec = load_spec(choose(find_specs(Path.cwd()), name).path)
-    runtime = _runtime(**options)
+    runtime = with_settings(_runtime(**options))
     atlas = atlas_of(spec, collect(spec, runtime), runtime)
     view = atlas.view(chain)
 
@@ -113,3 +114,54 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     for line in skipped_lines(atlas.skipped):
         runtime.reporter.say(line)
     click.echo(as_json(view, atlas.skipped) if form == "json" else as_csv(view), nl=False)
+
+
+@main.command()
+@click.option(
+    "--port", metavar="N", type=click.IntRange(0, 65535), help="By default 8000, or else a free one."
+)
+@click.option("--open", "open_browser", is_flag=True, help="Open the site in the browser.")
+@_runtime_options
+def watch(port: int | None, open_browser: bool, **options: Any) -> None:
+    """Build, serve on 127.0.0.1, and rebuild on every change."""
+    from generator.spec.names import find_specs
+    from generator.watch import run
+
+    find_specs(Path.cwd())  # refuses a folder that is no site
+    run.watch(_runtime(**options), port, open_browser=open_browser)
+
+
+@main.command()
+@click.argument("name", required=False, default="")
+@click.option("--query", "queries", multiple=True, help="Words to search for; repeat it to pool searches.")
+@click.option(
+    "--from", "origin", metavar="PATH_OR_URL", default="", help="The documents; by default Wikipedia."
+)
+@click.option("--title", default="", help="By default NAME.")
+@click.option("--language", metavar="CODE", default="", help="Such as en or ja; by default identified.")
+@click.option(
+    "--github-pages", is_flag=True, help="Add a workflow that publishes the site. NAME may be left out."
+)
+def new(
+    name: str, queries: tuple[str, ...], origin: str, title: str, language: str, github_pages: bool
+) -> None:
+    """Write queries/NAME.toml, and the rest of a site if it is missing."""
+    from generator.scaffold import new_spec, new_workflow
+    from generator.spec.names import readable
+
+    if not name and (queries or origin or not github_pages):
+        raise click.UsageError("Missing argument 'NAME'.")
+    done: list[str] = []
+    if name:
+        done += new_spec(Path.cwd(), name, list(map(readable, queries)), origin, readable(title), language)
+    if github_pages:
+        done += new_workflow(Path.cwd())
+    Reporter(sys.stderr).say("\n".join([*done, "Next: `somsite watch --open`, or `somsite build`."]))
+
+
+@main.command()
+def schema() -> None:
+    """Print the JSON Schema of a spec, for editors."""
+    from generator.spec.schema import schema_text
+
+    click.echo(schema_text(), nl=False)

@@ -19,3 +19,4 @@ SITEMAPS = 2_000
 REDIRECTS = 10
 RETRY_AFTER_SECONDS = 60
 CRAWL_DELAY_SECONDS = 60
+CACHE_SPARE_BYTES = 500_000_000  # of .somsite/, beyond what the latest build used

@@ -1,5 +1,6 @@
 """From a site's folder to a runtime, and from a spec to its atlas."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from generator.runtime.progress import Reporter
 from generator.runtime.workers import Workers
 from generator.sources import collect
 from generator.spec.load import load_site
-from generator.spec.model import Spec
+from generator.spec.model import SiteSettings, Spec
 
 if TYPE_CHECKING:
     from generator.atlas import Atlas
@@ -24,9 +25,13 @@ def open_site(
     offline: bool = False,
     refresh: bool = False,
 ) -> Runtime:
-    return Runtime(
-        root, load_site(root), Cache(root / ".somsite"), reporter, workers or Workers(), offline, refresh
-    )
+    """With the default site settings: `with_settings` reads site.toml, which may change or be broken."""
+    cache = Cache(root / ".somsite")
+    return Runtime(root, SiteSettings(), cache, reporter, workers or Workers(), offline, refresh)
+
+
+def with_settings(runtime: Runtime) -> Runtime:
+    return replace(runtime, site=load_site(runtime.root))
 
 
 def atlas_of(spec: Spec, collection: Collection, runtime: Runtime) -> "Atlas":

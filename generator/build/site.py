@@ -1,6 +1,7 @@
 """A build of the whole site. One map's failure does not stop the others."""
 
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ from generator.spec.load import load_spec
 from generator.spec.model import Spec
 from generator.spec.names import GALLERY, SpecFile, comparable, find_specs, shown
 
-Collector = Callable[[Spec, Runtime], Collection]
+Collector = Callable[[SpecFile, Spec, Runtime], Collection]
 
 
 @dataclass
@@ -37,11 +38,12 @@ class Outcome:
 def build(
     files: Sequence[SpecFile],
     runtime: Runtime,
-    collector: Collector = collect,
+    collector: Collector = lambda _file, spec, runtime: collect(spec, runtime),
     on_built: Callable[[MapPage], None] = lambda _page: None,
 ) -> Outcome:
     outcome, output = Outcome(), Output(runtime.root / "output")
     with site_lock(runtime.root, runtime.reporter):
+        began = time.time()
         known = find_specs(runtime.root)
         specs = {}
         for file in files:  # All mistakes are told before any slow work.
@@ -54,13 +56,14 @@ def build(
                 outcome.built.append(file.page)
         with _recording(GALLERY, "", outcome, runtime):
             publish_gallery(output, known, runtime)
+        runtime.cache.trim(began)
     return outcome
 
 
 def _build_map(file: SpecFile, spec: Spec, runtime: Runtime, collector: Collector, output: Output) -> MapPage:
     started = time.perf_counter()
     runtime.reporter.say(f"building {file.name}")
-    inputs = Inputs(spec, collector(spec, runtime), runtime)
+    inputs = Inputs(spec, collector(file, spec, runtime), runtime)
     page = MapPage(file, inputs, compute(inputs))
     size = page.publish(output)
     runtime.reporter.say("\n".join(summary(page, size, time.perf_counter() - started)))
@@ -77,8 +80,16 @@ def _check_page_is_free(file: SpecFile, known: Sequence[SpecFile]) -> None:
 def _recording(page: str, origin: str, outcome: Outcome, runtime: Runtime) -> Iterator[None]:
     try:
         yield
-    except (SomsiteError, OSError, MemoryError) as error:
-        message = str(error) or "out of memory"
+    except Exception as error:
+        message = _explained(error)
         message = message if message.startswith(origin) else f"{origin}: {message}"
         outcome.failures[page] = (UsageError if isinstance(error, UsageError) else SomsiteError)(message)
         runtime.reporter.say(f"error: {message}")
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, SomsiteError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory; set a lower limit, or use fewer --workers"
+    return f"somsite has a bug; please report this:\n{''.join(traceback.format_exception(error))}"

@@ -2,13 +2,34 @@
 
 import hashlib
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from generator import limits
+
 _KEYS_PER_QUERY = 500
+# Entries carry checksums, so a torn write costs only a recomputation. Uses have a table of their own, so
+# that noting one does not rewrite its value.
+_SETUP = """
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum INT, value BLOB);
+    CREATE TABLE IF NOT EXISTS uses (key TEXT PRIMARY KEY, time REAL, size INT) WITHOUT ROWID;
+"""
+_STALE = """
+    SELECT key FROM (SELECT key, sum(size) OVER (ORDER BY time DESC, key) AS total FROM uses WHERE time < ?)
+    WHERE total > ?
+"""
+_UNAVAILABLE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 def digest(*parts: str | bytes) -> str:
@@ -42,38 +63,56 @@ class Cache:
 
     def read(self, keys: Sequence[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
-        if self._path and self._path.exists():
-            with self._tolerating_damage(self._path), closing(self._connect(self._path)) as database:
+        if self._path:
+            with _tolerating_damage(self._path), _transaction(self._path) as database:
                 for start in range(0, len(keys), _KEYS_PER_QUERY):
                     some = keys[start : start + _KEYS_PER_QUERY]
                     select = f"SELECT * FROM entries WHERE key IN ({','.join('?' * len(some))})"
                     for key, checksum, value in database.execute(select, some):
                         if isinstance(value, bytes) and checksum == _checksum(key, value):
                             found[key] = value
+                _note_use(database, found)
         return found
 
     def write(self, entries: Mapping[str, bytes]) -> None:
         if self._path:
             rows = ((key, _checksum(key, value), value) for key, value in entries.items())
-            with self._tolerating_damage(self._path), closing(self._connect(self._path)) as database, database:
+            with _tolerating_damage(self._path), _transaction(self._path) as database:
                 database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+                _note_use(database, entries)
 
-    @staticmethod
-    def _connect(path: Path) -> sqlite3.Connection:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(path, timeout=30)
-        # Entries carry checksums, so a torn write costs only a recomputation.
-        database.execute("PRAGMA synchronous = OFF")
-        database.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum INT, value BLOB)")
-        return database
+    def trim(self, since: float) -> None:
+        """Keeps what was used after the time `since`, and the most recent of the rest up to a limit."""
+        if self._path:
+            with _tolerating_damage(self._path), _transaction(self._path) as database:
+                if self._path.stat().st_size > limits.CACHE_SPARE_BYTES:
+                    stale = database.execute(_STALE, (since, limits.CACHE_SPARE_BYTES)).fetchall()
+                    database.executemany("DELETE FROM entries WHERE key = ?", stale)
+                    database.executemany("DELETE FROM uses WHERE key = ?", stale)
 
-    @staticmethod
-    @contextmanager
-    def _tolerating_damage(path: Path) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.OperationalError, OSError):
-            pass  # Locked, read-only or full: the build goes on without the cache.
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
+
+def _note_use(database: sqlite3.Connection, entries: Mapping[str, bytes]) -> None:
+    now = time.time()
+    rows = ((key, now, len(key) + len(value)) for key, value in entries.items())
+    database.executemany("INSERT OR REPLACE INTO uses VALUES (?, ?, ?)", rows)
+
+
+@contextmanager
+def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path, timeout=30)) as database, database:
+        database.executescript(_SETUP)
+        yield database
+
+
+@contextmanager
+def _tolerating_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError:
+        pass
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        # Locked, read-only or full: the build goes on without the cache. Damaged: it starts afresh.
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _UNAVAILABLE:
             with suppress(OSError):
                 path.unlink()

@@ -1,10 +1,12 @@
 """The JSON Schema of a spec, for editors and for suggestions in error messages."""
 
+import json
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from generator.spec.model import Spec
 from generator.spec.section import Section, listed
 
 
@@ -30,3 +32,7 @@ class _AsWritten(GenerateJsonSchema):
 
 def json_schema(model: type[Section]) -> dict[str, Any]:
     return {"$schema": _AsWritten.schema_dialect} | model.model_json_schema(schema_generator=_AsWritten)
+
+
+def schema_text() -> str:
+    return json.dumps(json_schema(Spec), indent=2) + "\n"

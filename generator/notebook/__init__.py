@@ -1,0 +1,1 @@
+"""A view in Jupyter, drawn by pythreejs. Needs the `notebook` extra."""

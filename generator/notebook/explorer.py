@@ -1,0 +1,109 @@
+"""The scene with its controls. Clicks and steps come back to Python, which retrains the map."""
+
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+import pythreejs as three
+
+from generator.errors import SomsiteError
+from generator.maps.view import View
+from generator.notebook import scene
+from generator.site.links import safe_link
+from generator.steps import KINDS, Kind, Step
+
+if TYPE_CHECKING:
+    from generator.api import DocumentMap
+
+_WIDTH, _HEIGHT = 720, 480
+_LISTED_PAGES = 50
+
+
+class Explorer(widgets.VBox):  # type: ignore[misc]
+    """`map` is the view on show, for the cells that follow to use."""
+
+    def __init__(self, first: "DocumentMap") -> None:
+        self._history = [first]
+        self.keyword = widgets.Combobox(placeholder="region or term", layout={"width": "11em"})
+        self.other = widgets.Dropdown(description="merge with", layout={"width": "16em"})
+        self.buttons = {
+            name: widgets.Button(description=name, layout={"width": "6em"}) for name in (*KINDS, "back")
+        }
+        self.status, self.details = (
+            widgets.HTML(),
+            widgets.HTML(layout={"max_height": "16em", "overflow": "auto"}),
+        )
+        material = three.MeshBasicMaterial(vertexColors="VertexColors")
+        self._cells, self._labels = three.Mesh(three.BufferGeometry(), material), three.Group()
+        self._camera = three.PerspectiveCamera(fov=35, aspect=_WIDTH / _HEIGHT)
+        self.picker = three.Picker(controlling=self._cells, event="click")
+        self.picker.observe(self._on_pick, "point")
+        for kind in KINDS:
+            self.buttons[kind].on_click(partial(self._on_step, kind))
+        self.buttons["back"].on_click(self._on_back)
+        self._show()
+        controls = widgets.HBox(
+            [self.keyword, self.other, *self.buttons.values()], layout={"flex_flow": "wrap"}
+        )
+        super().__init__([controls, self.status, self._renderer(), self.details])
+
+    @property
+    def map(self) -> "DocumentMap":
+        return self._history[-1]
+
+    def _renderer(self) -> three.Renderer:
+        return three.Renderer(
+            camera=self._camera,
+            scene=three.Scene(children=[self._cells, self._labels, self._camera], background="#ffffff"),
+            controls=[three.OrbitControls(controlling=self._camera), self.picker],
+            width=_WIDTH,
+            height=_HEIGHT,
+            antialias=True,
+        )
+
+    def _show(self) -> None:
+        view, span = self.map.view, scene.span(self.map.view)
+        self._cells.geometry = scene.cells_geometry(view)
+        self._labels.children = scene.labels(view)
+        self._camera.position = (0, 1.3 * span, 1.1 * span)
+        self._camera.lookAt((0, 0, 0))
+        self.keyword.options = self.other.options = [region.keyword for region in view.regions]
+        self.keyword.value = self.details.value = ""
+        self.other.index = 0
+        self.buttons["back"].disabled = len(self._history) == 1
+        self.status.value = escape(
+            " → ".join([self.map.title, *self.map.steps]) + f" ({len(view.pages):,} pages)"
+        )
+
+    def _on_pick(self, _change: Any) -> None:
+        if self.picker.object is not None and self.picker.faceIndex is not None:
+            view, cell = self.map.view, scene.cell_of_face(self.picker.faceIndex)
+            self.keyword.value = view.regions[view.cell_region[cell]].keyword
+            self.details.value = _cell_html(view, cell)
+
+    def _on_step(self, kind: Kind, _button: Any) -> None:
+        keywords = (self.keyword.value, self.other.value) if kind == "merge" else (self.keyword.value,)
+        try:
+            self._history.append(self.map.apply(str(Step(kind, keywords))))
+        except SomsiteError as error:
+            problem = str(error) if self.keyword.value else "Click a region, or type a keyword, first."
+            self.details.value = f"<b>{escape(problem)}</b>"
+        else:
+            self._show()
+
+    def _on_back(self, _button: Any) -> None:
+        self._history = self._history[:-1] or self._history
+        self._show()
+
+
+def _cell_html(view: View, cell: int) -> str:
+    pages = view.pages[view.page_cell == cell]
+    items = []
+    for document in (view.corpus.documents[page] for page in pages[:_LISTED_PAGES]):
+        title, link = escape(document.title or document.text[:100]), escape(safe_link(document.url))
+        items.append(
+            f'<li><a href="{link}" target="_blank" rel="noopener">{title}</a>' if link else f"<li>{title}"
+        )
+    keywords = escape(", ".join(filter(None, view.cell_keywords[cell])))
+    return f"<b>{keywords}</b> (pages: {len(pages):,})<ul>{''.join(items)}</ul>"

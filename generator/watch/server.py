@@ -1,0 +1,142 @@
+"""Serves `output/` and live views on 127.0.0.1, and nothing else."""
+
+import json
+import mimetypes
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, unquote
+
+from generator import limits
+from generator.errors import SomsiteError, UsageError
+from generator.spec.names import GALLERY
+from generator.steps import parse_step
+from generator.watch.board import Board
+from generator.watch.curate import keeping_lines
+from generator.watch.served import live_html, waiting_html
+
+_USUAL_PORT = 8000
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
+_HEARTBEAT_SECONDS = 15
+
+
+class _Handler(BaseHTTPRequestHandler):
+    timeout = 60
+
+    def __init__(self, board: Board, output: Path, *arguments: Any) -> None:
+        self._board, self._output = board, output
+        with suppress(ConnectionError):  # the reader has left
+            super().__init__(*arguments)
+
+    def do_GET(self) -> None:
+        path, _, query = self.path.partition("?")
+        name, asked = unquote(path).removeprefix("/") or GALLERY, parse_qs(query)
+        # Another site's page may link to a map, but not set this computer to work.
+        foreign = "live" in asked and self.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if foreign or not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
+            return self._send(b"This server answers only its own pages.", status=HTTPStatus.FORBIDDEN)
+        self._board.ready.wait()
+        match asked.get("live"):
+            case None:
+                self._send_page(name)
+            case ["events"]:
+                self._send_events(name)
+            case ["view" | "keep" as what]:
+                self._send_view(name, what, asked.get("step", []))
+            case _:
+                self._send_file(name)
+
+    def do_HEAD(self) -> None:
+        self.do_GET()
+
+    def _send_page(self, name: str) -> None:
+        posting = self._board.posting
+        if name in posting.pages:
+            self._send(live_html(posting, name), "text/html")
+        elif name in posting.errors:
+            self._send(waiting_html(posting, name, self._output), "text/html")
+        else:
+            self._send_file(name)
+
+    def _send_file(self, name: str) -> None:
+        with suppress(OSError, ValueError):
+            path = (self._output / os.fsdecode(name.encode())).resolve()
+            inside = path.relative_to(self._output.resolve())
+            if path.is_file() and not any(part.startswith(".") for part in inside.parts):
+                return self._send(
+                    path.read_bytes(), mimetypes.guess_type(path)[0] or "application/octet-stream"
+                )
+        return self._send(b"Not found.", status=HTTPStatus.NOT_FOUND)
+
+    def _send_events(self, name: str) -> None:
+        self._send_headers(HTTPStatus.OK, "text/event-stream")
+        posting = None
+        while self.command == "GET":
+            posting = self._board.after(posting, _HEARTBEAT_SECONDS)
+            self.wfile.write(f"retry: 500\ndata: {json.dumps(posting.state(name))}\n\n".encode())
+
+    def _send_view(self, name: str, what: str, chain: list[str]) -> None:
+        from generator.site.payload import live_view
+
+        page = self._board.posting.pages.get(name)
+        if not (page and page.inputs):
+            return self._send(b"There is no such map.", status=HTTPStatus.NOT_FOUND)
+        try:
+            if len(chain) > limits.CHAIN_STEPS:
+                raise UsageError(f"a chain has at most {limits.CHAIN_STEPS} steps")
+            steps = [parse_step(step) for step in chain]
+            if what == "keep":
+                body = json.dumps(keeping_lines(page.inputs.spec.feedback, steps)).encode()
+            else:
+                with self._board.computing:
+                    body = live_view(page.inputs.atlas, steps)
+        except SomsiteError as error:
+            return self._send(str(error).encode(), status=HTTPStatus.UNPROCESSABLE_ENTITY)
+        return self._send(body, "application/json")
+
+    def _send(self, body: bytes, kind: str = "text/plain", status: HTTPStatus = HTTPStatus.OK) -> None:
+        self._send_headers(status, kind, len(body))
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    def _send_headers(self, status: HTTPStatus, kind: str, length: int | None = None) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", kind + "; charset=utf-8" * kind.startswith("text/"))
+        self.send_header("Cache-Control", "no-store")
+        self.send_header("X-Content-Type-Options", "nosniff")
+        self.send_header("Cross-Origin-Resource-Policy", "same-origin")
+        if length is not None:
+            self.send_header("Content-Length", str(length))
+        self.end_headers()
+
+    def log_message(self, *_arguments: Any) -> None:
+        """Requests would bury the build's messages."""
+
+
+@contextmanager
+def serving(board: Board, output: Path, port: int | None) -> Iterator[str]:
+    """Yields the address. With no port given it takes the usual one, or else any that is free."""
+    with _listen(partial(_Handler, board, output), [_USUAL_PORT, 0] if port is None else [port]) as server:
+        threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def _listen(handler: Any, ports: list[int]) -> ThreadingHTTPServer:
+    try:
+        return ThreadingHTTPServer(("127.0.0.1", ports[0]), handler)
+    except OSError as error:
+        if ports[1:]:
+            return _listen(handler, ports[1:])
+        raise UsageError(
+            f"cannot serve on port {ports[0]}: {error.strerror}; choose another --port"
+        ) from None

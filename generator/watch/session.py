@@ -1,0 +1,118 @@
+"""Keeps a site up to date, redoing only the maps and stages that a change touches."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from generator.build.pages import MapPage
+from generator.build.setup import with_settings
+from generator.build.site import build
+from generator.documents import Collection
+from generator.errors import SomsiteError
+from generator.publish.gallery import gallery_entries
+from generator.publish.output import Output
+from generator.runtime import Runtime
+from generator.site.render import render_index, templates_digest
+from generator.sources import collect, local_paths
+from generator.spec.load import load_spec
+from generator.spec.model import Spec
+from generator.spec.names import GALLERY, SpecFile, find_specs, readable
+from generator.watch.board import Board, LivePage, Posting
+from generator.watch.changes import Listing, listing
+
+_DECIDES_DOCUMENTS = {"source", "query", "limit", "language", "fetch"}
+
+
+@dataclass
+class Session:
+    runtime: Runtime
+    board: Board
+    _shared: object = None  # the state of site.toml and the templates at the last build
+    _states: dict[SpecFile, Listing] = field(default_factory=dict)
+    _reads: dict[SpecFile, tuple[Listing, list[Path]]] = field(default_factory=dict)
+    _collections: dict[SpecFile, tuple[object, Collection]] = field(default_factory=dict)
+    _pages: dict[str, LivePage] = field(default_factory=dict)
+    _errors: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def own_folders(self) -> list[Path]:
+        return [(self.runtime.root / name).resolve() for name in ("output", ".somsite", "snapshots")]
+
+    @property
+    def followed(self) -> list[Path]:
+        shared = [self.runtime.root / name for name in ("queries", "site.toml", "site_templates")]
+        return [*shared, *(path for file, (_, paths) in self._reads.items() for path in (file.path, *paths))]
+
+    def survey(self) -> tuple[object, dict[SpecFile, Listing]]:
+        """The present state of what all maps share, and of each spec with the files it reads."""
+        root = self.runtime.root
+        files = find_specs(root) if (root / "queries").is_dir() else []
+        self._reads = {file: self._read_by(file) for file in files}
+        states = {file: own | listing(paths, self.own_folders) for file, (own, paths) in self._reads.items()}
+        return (listing([root / "site.toml", root / "site_templates"]), templates_digest(root)), states
+
+    def update(self, shared: object, states: dict[SpecFile, Listing]) -> bool:
+        """Builds what differs from the last survey. False if nothing does."""
+        if (shared, states) == (self._shared, self._states):
+            return False
+        # A spec's error may have been another spec's fault, so a change in their number retries all.
+        everything = shared != self._shared or (self._errors and states.keys() != self._states.keys())
+        stale = [file for file in states if everything or states[file] != self._states.get(file)]
+        self._shared, self._states = shared, states
+        self._forget_removed()
+        with self.board.computing:
+            try:
+                self._build(stale)
+            except (SomsiteError, OSError) as error:
+                self._errors[GALLERY] = str(error)
+                self.runtime.reporter.say(f"error: {error}")
+        self.runtime = replace(self.runtime, refresh=False)  # --refresh is for the first build only
+        self._post()
+        return True
+
+    def _build(self, files: list[SpecFile]) -> None:
+        for name in (GALLERY, *(readable(file.page) for file in files)):
+            self._errors.pop(name, None)
+        runtime = with_settings(self.runtime)
+        outcome = build(files, runtime, self._collect, self._keep)
+        self._errors |= {readable(name): str(error) for name, error in outcome.failures.items()}
+        if GALLERY not in outcome.failures:
+            entries = gallery_entries(Output(runtime.root / "output"), list(self._states))
+            self._pages[GALLERY] = LivePage(
+                render_index(entries, site=runtime.site, root=runtime.root, live=True)
+            )
+
+    def _collect(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Collection:
+        documents = self._states[file] - self._reads[file][0]
+        key = (spec.model_dump(include=_DECIDES_DOCUMENTS), runtime.site.contact, documents)
+        if file not in self._collections or self._collections[file][0] != key:
+            self._collections[file] = key, collect(spec, runtime)
+        return self._collections[file][1]
+
+    def _keep(self, page: MapPage) -> None:
+        name, inputs = readable(page.file.page), page.inputs
+        earlier = self._pages[name].inputs if name in self._pages else None
+        # The same inputs keep their atlas, and with it the views already trained.
+        self._pages[name] = LivePage(
+            page.render(live=True), earlier if earlier and earlier.key == inputs.key else inputs
+        )
+        if self.board.ready.is_set():
+            self._post()
+
+    def _post(self) -> None:
+        self.board.post(Posting(dict(self._pages), dict(self._errors)))
+
+    def _read_by(self, file: SpecFile) -> tuple[Listing, list[Path]]:
+        own = listing([file.path])
+        if file in self._reads and self._reads[file][0] == own:
+            return self._reads[file]
+        try:
+            spec = load_spec(file.path)
+        except SomsiteError:
+            return own, []  # The build reports it.
+        return own, [*local_paths(spec), *filter(None, [spec.text.user_dictionary])]
+
+    def _forget_removed(self) -> None:
+        names = {GALLERY, *(readable(file.page) for file in self._states)}
+        self._pages = {name: page for name, page in self._pages.items() if name in names}
+        self._errors = {name: error for name, error in self._errors.items() if name in names}
+        self._collections = {file: kept for file, kept in self._collections.items() if file in self._states}
