@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from generator.arrays import Floats, Ints, Strings
+from generator.arrays import Floats, Ints, Sparse, Strings
 from generator.maps.grid import Grid
+from generator.method import Method
 from generator.steps import Step
 from generator.text.corpus import Corpus
 
@@ -24,9 +25,22 @@ class Region:
 
 
 @dataclass(frozen=True, eq=False)
+class Basis:
+    """What a view was trained on, which the next step starts from."""
+
+    method: Method
+    vectors: Floats | Sparse  # for each page; sparse where the components are terms
+    weights: Floats  # for each page; a near copy has none
+    hidden: tuple[str, ...] = ()  # keywords that name nothing any more
+    terms: Ints | None = None  # the term of each component, where they are terms
+    merged: tuple[tuple[str, tuple[int, ...]], ...] = ()  # names for sums of terms
+    prototypes: Floats | None = None  # kept from the online rule only; batch ones follow from the cells
+
+
+@dataclass(frozen=True, eq=False)
 class View:
     steps: tuple[Step, ...]
-    corpus: Corpus  # most views share their parent's; a new search or a merge of terms makes another
+    corpus: Corpus  # its parent's, unless the step searched again
     grid: Grid
     pages: Ints  # the documents on the map, as ascending indexes into the corpus's documents
     page_cell: Ints  # for each of `pages`
@@ -35,12 +49,15 @@ class View:
     cell_subregion: Ints  # for each cell, an index into its region's `subregions`, or -1 if there are none
     cell_keywords: Strings  # (cells, 3); "" only where the vocabulary is too small
     regions: tuple[Region, ...]
-    vectors: Floats = field(repr=False)  # what the SOM was trained on, for each of `pages`
-    prototypes: Floats = field(repr=False)
+    basis: Basis = field(repr=False)
 
     @property
     def page_region(self) -> Ints:
         return self.cell_region[self.page_cell]
+
+    @property
+    def page_subregion(self) -> Ints:
+        return self.cell_subregion[self.page_cell]
 
 
 @dataclass(frozen=True, eq=False)

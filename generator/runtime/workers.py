@@ -41,7 +41,10 @@ class Workers:
     cluster: str = ""  # a Dask scheduler's address
 
     def run(
-        self, function: Callable[..., Any], arguments: Callable[[int], tuple[Any, ...]], costs: Mapping[int, float]
+        self,
+        function: Callable[..., Any],
+        arguments: Callable[[int], tuple[Any, ...]],
+        costs: Mapping[int, float],
     ) -> Iterator[Results]:
         """Batches of (index, result as JSON), in any order."""
         batches = ([(i, arguments(i)) for i in batch] for batch in _batches(costs))

@@ -1,1 +1,9 @@
 """Documents to terms: tokenizers, the vocabulary and its weights."""
+
+import importlib
+
+
+def preload() -> None:
+    """Import the numeric libraries, which a caller can do in a thread while it waits for documents."""
+    for module in ("numpy", "scipy.sparse", "scipy.linalg", "scipy.sparse.csgraph"):
+        importlib.import_module(module)

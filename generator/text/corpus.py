@@ -1,11 +1,92 @@
 """The documents as counts of terms."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
+import numpy as np
+
+from generator.arrays import Flags, Floats, Ints, Sparse, Strings, best_in_rows
 from generator.documents import Document
+from generator.steps import fold
+from generator.text.stream import Stream
+from generator.text.tokens import Role
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """A term is a stem or a phrase. The stems come first, numbered as in the stream."""
+
     documents: tuple[Document, ...]
     language: str  # of most documents
+    stream: Stream = field(repr=False)
+    counts: Sparse = field(repr=False)  # documents × terms
+    names: Strings = field(repr=False)  # each term as people write it
+    quality: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
+    phrase_stems: Mapping[int, tuple[int, ...]] = field(repr=False)
+    twins: Ints = field(repr=False)  # for each document, the first that it nearly copies, or itself
+    embeddings: Floats | None = field(default=None, repr=False)
+
+    @cached_property
+    def is_phrase(self) -> Flags:
+        flags = np.zeros(len(self.names), bool)
+        flags[list(self.phrase_stems)] = True
+        return flags
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """Each document's number of words."""
+        words = self.stream.roles > Role.PAUSE
+        return np.maximum(np.add.reduceat(words, self.stream.starts[:-1], dtype=np.int32), 1).astype(
+            np.float32
+        )
+
+    @cached_property
+    def spread(self) -> Ints:
+        """How many documents hold each term."""
+        return np.bincount(self.counts.indices, minlength=len(self.names))
+
+    @cached_property
+    def spellings(self) -> dict[str, int]:
+        """The term that each folded spelling stands for."""
+        forms = zip(self.stream.entries, self.stream.form_stem.tolist(), strict=True)
+        known = {fold(entry.written): stem for entry, stem in forms if self.spread[stem]}
+        return known | {fold(self.names[term]): term for term in np.flatnonzero(self.spread).tolist()}
+
+    @cached_property
+    def queries(self) -> frozenset[str]:
+        return frozenset(query for document in self.documents for query in document.queries)
+
+    @cached_property
+    def keywords(self) -> tuple[Ints, Floats]:
+        """Each document's most telling terms, padded with -1, and their scores."""
+        # A term on this page alone says less of its place on the map than one that it shares.
+        worth = self.quality * np.log1p(len(self.documents) / np.maximum(self.spread, 1))
+        worth *= np.where(self.spread > 1, 1, 0.5) * np.where(self.is_phrase, 1.3, 1)
+        terms, scores = best_in_rows(self.counts, np.sqrt(self.counts.data) * worth[self.counts.indices], 8)
+        for row, ranked in enumerate(terms.tolist()):
+            seen: set[int] = set()
+            for place, term in enumerate(ranked):
+                if not seen.isdisjoint(stems := self.stems_of(term)):
+                    terms[row, place] = -1
+                seen.update(stems)
+        return terms, scores / (scores[:, :1] + np.float32(1e-12))
+
+    def terms_named(self, keywords: Iterable[str]) -> Ints:
+        return np.array([self.spellings[key] for key in map(fold, keywords) if key in self.spellings], int)
+
+    def holders(self, terms: Ints) -> Flags:
+        """Which documents hold any of these terms."""
+        entries = np.flatnonzero(np.isin(self.counts.indices, terms))
+        flags = np.zeros(len(self.documents), bool)
+        flags[np.searchsorted(self.counts.indptr, entries, "right") - 1] = True
+        return flags
+
+    def originals(self, pages: Ints) -> Ints:
+        """For each of these pages, the position among them of the first of its near copies."""
+        first = np.empty(len(self.twins), np.int64)
+        first[self.twins[pages[::-1]]] = np.arange(len(pages))[::-1]
+        return first[self.twins[pages]]
+
+    def stems_of(self, term: int) -> tuple[int, ...]:
+        return self.phrase_stems.get(term, (term,))

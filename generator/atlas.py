@@ -1,0 +1,97 @@
+"""One spec's map and all its views. Build, export, watch and the notebook all go through it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, cached_property
+
+from threadpoolctl import ThreadpoolController
+
+from generator import limits
+from generator.documents import Collection
+from generator.errors import SomsiteError, UsageError
+from generator.maps.chains import Chains
+from generator.maps.feedback import first_view
+from generator.maps.variants import precompute, single_steps
+from generator.maps.view import Variants, View
+from generator.method import method_of
+from generator.runtime import Runtime
+from generator.spec.model import Spec
+from generator.spec.sources import SEARCH_TYPES
+from generator.steps import Step, parse_step
+from generator.text.corpus import Corpus
+from generator.text.reading import read_corpus
+
+SearchAgain = Callable[[tuple[str, ...]], Collection]
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def _repeatably() -> Iterator[None]:
+    """Sums taken by several threads round differently, and the matrices are mostly too small to gain."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+class Atlas:
+    def __init__(
+        self, spec: Spec, collection: Collection, runtime: Runtime, search_again: SearchAgain | None = None
+    ) -> None:
+        self.spec, self.credits = spec, collection.credits
+        self._runtime, self._method = runtime, method_of(spec)
+        searches = spec.feedback.requery and any(source.type in SEARCH_TYPES for source in spec.source)
+        self._search_again = search_again if searches else None
+        corpus, wordless = read_corpus(collection, spec, self._method, runtime)
+        self.skipped = (*collection.skipped, *wordless)
+        with _repeatably():
+            self._root = first_view(corpus, self._method)
+        self._chains = Chains(self._root, self._refill if self._search_again else None)
+
+    def view(self, steps: Sequence[Step] = ()) -> View:
+        """The map after the spec's `start` and then these steps."""
+        if len(steps) > limits.CHAIN_STEPS:
+            raise UsageError(f"a chain may have {limits.CHAIN_STEPS} steps, and this one has {len(steps)}")
+        return replace(self._follow(self._first, steps, "step"), steps=tuple(steps))
+
+    def variants(self, total: int | None = None) -> Variants:
+        total = self.spec.feedback.variants if total is None else total
+        named = [(view.title, list(map(parse_step, view.steps))) for view in self.spec.feedback.views]
+        singles = single_steps(self._first)
+        self._announce_searches([*singles, *(step for _, steps in named for step in steps)])
+        with _repeatably(), self._runtime.reporter.task("variants", max(total, len(singles) + 1)) as advance:
+            advance(1)
+            return precompute(self._chains, self._first, named, total, advance)
+
+    @cached_property
+    def _first(self) -> View:
+        return self._follow(self._root, list(map(parse_step, self.spec.feedback.start)), "feedback.start:")
+
+    def _follow(self, view: View, steps: Sequence[Step], origin: str) -> View:
+        with _repeatably():
+            for step in steps:
+                try:
+                    view = self._chains.follow(view, step)
+                except UsageError as error:
+                    raise UsageError(f"{origin} {step}: {error}") from None
+        return view
+
+    def _announce_searches(self, steps: Sequence[Step]) -> None:
+        if deletes := sum(self._chains.searches(self._first, step) for step in steps):
+            searches = deletes * len(self.spec.query)
+            self._runtime.reporter.say(
+                f"  requery: deletes cost up to {searches:,} searches; stored ones are reused"
+            )
+
+    def _refill(self, keywords: tuple[str, ...]) -> Corpus | None:
+        assert self._search_again
+        try:
+            return read_corpus(self._search_again(keywords), self.spec, self._method, self._runtime)[0]
+        except SomsiteError as error:
+            self._runtime.reporter.say(
+                f"  delete:{keywords[-1]} only drops pages, as its search failed: {error}"
+            )
+            return None

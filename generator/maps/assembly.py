@@ -1,0 +1,65 @@
+"""What every view derives from its layout: colours, cell keywords and pages' second regions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from generator.arrays import Floats, Ints, Sparse, Strings, best_in_rows, unit_rows
+from generator.maps.colours import assign_colours
+from generator.maps.grid import Grid
+from generator.maps.pinned import Layout
+from generator.maps.view import Region
+from generator.text.corpus import Corpus
+
+_SECOND_REGION = 0.7  # of a page's likeness to its own region, what another must reach
+
+
+def coloured(
+    grid: Grid, layout: Layout, regions: Sequence[Region], kept: Sequence[int | None]
+) -> tuple[Region, ...]:
+    colours = assign_colours(grid.adjacency(layout.cell_region, len(regions)), kept)
+    return tuple(r if r.colour == c else replace(r, colour=c) for r, c in zip(regions, colours, strict=True))
+
+
+def second_regions(vectors: Floats, page_region: Ints, regions: int) -> Ints:
+    """For each page, another region that it resembles almost as much as its own, or -1."""
+    pages = np.arange(len(vectors))
+    membership = sparse.csc_array(
+        (np.ones(len(pages), np.float32), page_region, np.arange(len(pages) + 1)), (regions, len(pages))
+    )
+    likeness = unit_rows(vectors) @ unit_rows(membership @ vectors).T
+    own = likeness[pages, page_region]
+    likeness[pages, page_region] = -1
+    second = likeness.argmax(axis=1)
+    return np.where(likeness[pages, second] >= np.maximum(_SECOND_REGION * own, 0.4), second, -1)
+
+
+def cell_keywords(
+    corpus: Corpus, pages: Ints, layout: Layout, regions: Sequence[Region], hidden: Ints
+) -> Strings:
+    """The three most telling terms of each cell's pages. An empty cell shows its sub-region's."""
+    terms, scores = (array[pages] for array in corpus.keywords)
+    allowed = np.ones(len(corpus.names) + 1, bool)
+    allowed[hidden] = allowed[-1] = False
+    page, place = np.nonzero(allowed[terms])
+    shape = (len(layout.cell_region), len(corpus.names))
+    totals: Sparse = sparse.csr_array(
+        (scores[page, place], (layout.page_cell[page], terms[page, place])), shape
+    )
+    best, _ = best_in_rows(totals, totals.data, 3)
+
+    defaults = [_three_terms(part, region) for region in regions for part in (region, *region.subregions)]
+    first = np.cumsum([0, *(1 + len(region.subregions) for region in regions)])
+    keywords: Strings = np.array(defaults, object)[first[layout.cell_region] + 1 + layout.cell_subregion]
+    full = best[:, 2] >= 0
+    keywords[full] = corpus.names[best[full]]
+    for cell in np.flatnonzero((best[:, 0] >= 0) & ~full).tolist():
+        own = corpus.names[best[cell][best[cell] >= 0]]
+        keywords[cell] = [*dict.fromkeys([*own, *keywords[cell]]), "", ""][:3]
+    return keywords
+
+
+def _three_terms(part: Region, region: Region) -> list[str]:
+    return [*dict.fromkeys((part.keyword, *part.terms[:3], *region.terms[:3])), "", ""][:3]

@@ -1,0 +1,30 @@
+"""How well a SOM fits its pages."""
+
+import numpy as np
+from scipy import sparse
+
+from generator.arrays import Floats
+from generator.maps import som
+from generator.maps.grid import Grid
+from generator.maps.view import View
+
+
+def som_errors(grid: Grid, vectors: Floats, prototypes: Floats) -> tuple[float, float]:
+    """Quantization error (mean distance to the winner) and topographic error (runner-up not beside it)."""
+    best, second = [], []
+    for scores in som.closeness(vectors, prototypes):
+        best.append(scores.argmax(axis=1))
+        scores[np.arange(len(scores)), best[-1]] = -np.inf
+        second.append(scores.argmax(axis=1))
+    winners = np.concatenate(best)
+    quantization = np.linalg.norm(vectors - prototypes[winners], axis=1).mean()
+    return float(quantization), float((grid.distance(winners, np.concatenate(second)) > 1).mean())
+
+
+def errors(view: View) -> tuple[float, float]:
+    basis = view.basis
+    vectors = basis.vectors.toarray() if isinstance(basis.vectors, sparse.csr_array) else basis.vectors
+    prototypes = basis.prototypes
+    if prototypes is None:
+        prototypes = som.update(view.grid, vectors, basis.weights, view.page_cell, som.FINAL_SIGMA)
+    return som_errors(view.grid, vectors, prototypes)

@@ -1,0 +1,54 @@
+"""The graph of similar pages, and the pages' coordinates in it."""
+
+import numpy as np
+from scipy import linalg
+
+from generator.arrays import Floats, Sparse, keep_columns, unit_rows
+
+_NEIGHBOURS = 25
+_LSA_DIMENSIONS = 24
+_DIMENSIONS = 32
+_EXACT_UP_TO = 600
+
+
+def cosines(vectors: Sparse) -> Floats:
+    """All pairs' dot products. Common terms go through a dense product, which is faster for them."""
+    common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > vectors.shape[0] / 30
+    dense = keep_columns(vectors, np.flatnonzero(common)).toarray()
+    rare = keep_columns(vectors, np.flatnonzero(~common))
+    products: Floats = dense @ dense.T + (rare @ rare.T).toarray()
+    return products
+
+
+def leading_eigenvectors(matrix: Floats, count: int, seed: int) -> tuple[Floats, Floats]:
+    """Of a symmetric matrix: the largest eigenvalues, descending, and their vectors as columns."""
+    if len(matrix) > _EXACT_UP_TO:
+        from sklearn.utils.extmath import randomized_svd
+
+        vectors, values, _ = randomized_svd(matrix, count, n_iter=5, random_state=seed)
+        return values, vectors
+    values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
+    return np.maximum(values[::-1][:count], 0), vectors[:, ::-1][:, :count]
+
+
+def latent(similarity: Floats, count: int, seed: int) -> Floats:
+    """Latent semantic analysis, from the pages' cosines."""
+    values, vectors = leading_eigenvectors(similarity, count, seed)
+    return np.ascontiguousarray(vectors * np.sqrt(values))
+
+
+def neighbour_graph(similarity: Floats, seed: int) -> Floats:
+    topics = unit_rows(latent(similarity, _LSA_DIMENSIONS, seed))
+    affinity = np.maximum(similarity, 0) * np.maximum(topics @ topics.T, 0)
+    np.fill_diagonal(affinity, 0)
+    count = min(_NEIGHBOURS, max(len(affinity) // 4, 3), len(affinity))
+    affinity *= affinity >= np.partition(affinity, -count, axis=1)[:, -count, None]
+    graph: Floats = np.maximum(affinity, affinity.T)
+    return graph
+
+
+def coordinates(graph: Floats, seed: int) -> Floats:
+    """The graph's leading normalised eigenvectors, scaled by squared eigenvalue, as unit rows."""
+    scale = 1 / np.sqrt(graph.sum(axis=1) + np.float32(1e-6))
+    values, vectors = leading_eigenvectors(graph * scale * scale[:, None], _DIMENSIONS, seed)
+    return np.ascontiguousarray(unit_rows(vectors * values**2))

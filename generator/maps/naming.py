@@ -1,0 +1,103 @@
+"""Names, feature terms and typical pages for regions and their sub-regions."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain, count, islice
+
+import numpy as np
+
+from generator.arrays import Floats, Ints, row_of_entries
+from generator.maps.features import Candidates, candidates, g
+from generator.maps.pinned import Groups, members
+from generator.maps.view import Basis, Region
+from generator.steps import fold
+from generator.text.corpus import Corpus
+
+FEATURE_TERMS = 10
+SUBREGION_TERMS = 5
+TYPICAL_PAGES = 5
+
+
+def describe_regions(
+    corpus: Corpus, pages: Ints, vectors: Floats, groups: Groups, basis: Basis
+) -> list[Region]:
+    """`pages`, `vectors` and `groups` leave near copies out."""
+    table = candidates(corpus, pages, corpus.terms_named(basis.hidden), by_pages=basis.method.refined)
+    clusters = members(groups.region, 1)
+    shares, merit = table.shares(clusters)
+    scores = g(shares, table.background) * merit
+    taken = set(map(fold, basis.hidden))
+    regions: dict[int, Region] = {}
+    # Where two regions want one name, it goes to the one that it fits best.
+    for j in np.argsort(-scores.max(axis=1, initial=0), kind="stable").tolist():
+        regions[j] = _describe(table, scores[j], pages, clusters[j], vectors, taken, FEATURE_TERMS)
+    taken.update(fold(region.companion) for region in regions.values())
+    everywhere = shares.sum(axis=0) + table.background
+    for j, rows in enumerate(clusters):
+        elsewhere = everywhere - shares[j]
+        subregions: list[Region] = []
+        if groups.subregion[rows[0]] >= 0:
+            parts = [rows[part] for part in members(groups.subregion[rows], 1)]
+            part_shares, part_merit = table.shares(parts)
+            for part, part_scores in zip(parts, g(part_shares, elsewhere) * part_merit, strict=True):
+                subregions.append(_describe(table, part_scores, pages, part, vectors, taken, SUBREGION_TERMS))
+        by_query = terms_by_query(table, pages, rows, elsewhere)
+        regions[j] = replace(regions[j], subregions=tuple(subregions), by_query=by_query)
+    return [regions[j] for j in range(len(clusters))]
+
+
+def _describe(
+    table: Candidates, scores: Floats, pages: Ints, rows: Ints, vectors: Floats, taken: set[str], terms: int
+) -> Region:
+    ranked = table.ranked(scores)
+    free = [column for column in ranked if fold(table.name(column)) not in taken]
+    typical = typical_pages(pages[rows], vectors[rows])
+    if free:
+        keyword = table.name(free[0])
+    else:
+        title = " ".join(table.corpus.documents[typical[0]].title.split()[:4])[:30]
+        keyword = _first_free([title] if title else [], taken)
+    taken.add(fold(keyword))
+    listed = list(islice(table.distinct(free[:1] + ranked), terms))
+    rivals = [column for column in listed[1:] if column in free]
+    companion = _companion(table, scores, rows, free[0], rivals) if rivals and terms == FEATURE_TERMS else ""
+    return Region(keyword, companion, tuple(map(table.name, listed)), typical)
+
+
+def _first_free(names: Iterable[str], taken: set[str]) -> str:
+    return next(name for name in chain(names, (f"#{i}" for i in count(1))) if fold(name) not in taken)
+
+
+def _companion(table: Candidates, scores: Floats, rows: Ints, keyword: int, rivals: list[int]) -> str:
+    """The good term that most adds to the keyword, by standing on pages that lack it."""
+    counts = table.counts[rows]
+    owners = row_of_entries(counts)
+    lacking = np.ones(len(rows), bool)
+    lacking[owners[counts.indices == keyword]] = False
+    added = np.bincount(counts.indices, lacking[owners], len(scores))[rivals]
+    held = np.bincount(counts.indices, minlength=len(scores))[rivals]
+    return table.name(rivals[int(np.argmax(scores[rivals] * (0.4 + added / held)))])
+
+
+def typical_pages(pages: Ints, vectors: Floats) -> tuple[int, ...]:
+    """Those nearest in direction to their mean."""
+    closeness = vectors @ vectors.sum(axis=0) / (np.linalg.norm(vectors, axis=1) + 1e-12)
+    return tuple(pages[np.argsort(-closeness, kind="stable")[:TYPICAL_PAGES]].tolist())
+
+
+def terms_by_query(
+    table: Candidates, pages: Ints, rows: Ints, elsewhere: Floats
+) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Split a region by the queries that found its pages, and rank each part's terms."""
+    if len(table.corpus.queries) < 2:
+        return ()
+    parts: dict[str, list[int]] = {}
+    for row, page in zip(rows.tolist(), pages[rows].tolist(), strict=True):
+        for query in table.corpus.documents[page].queries:
+            parts.setdefault(query, []).append(row)
+    queries = sorted(parts, key=lambda query: (-len(parts[query]), query))
+    shares, merit = table.shares([np.array(parts[query]) for query in queries])
+    return tuple(
+        (query, tuple(map(table.name, islice(table.distinct(table.ranked(scores)), SUBREGION_TERMS))))
+        for query, scores in zip(queries, g(shares, elsewhere) * merit, strict=True)
+    )

@@ -1,0 +1,96 @@
+"""From the stream of tokens to the corpus: which tokens count, and as which terms."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from generator.arrays import Flags, Floats, Ints, Sparse
+from generator.documents import Document
+from generator.method import Method
+from generator.text.corpus import Corpus
+from generator.text.phrases import Phrases, find_phrases
+from generator.text.repeats import find_boilerplate, find_twins
+from generator.text.spelling import commonest_forms, form_quality, join_words
+from generator.text.stream import Stream
+from generator.text.tokens import Role
+
+
+def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flags, method: Method) -> Corpus:
+    """`query_words` marks the tokens that are query terms."""
+    twins = find_twins(stream)
+    usable = _near(query_words, stream, method.window)
+    if method.refined:
+        usable &= ~find_boilerplate(stream, twins)
+    if method.mask_queries:
+        usable &= ~query_words
+    words = np.flatnonzero(usable & (stream.roles >= Role.PLAIN))
+    shown, by_form = commonest_forms(stream), form_quality(stream)
+    names = [stream.entries[form].written for form in shown.tolist()]
+    places, terms, qualities = [words], [stream.stems[words]], [by_form[shown]]
+    phrase_stems: dict[int, tuple[int, ...]] = {}
+    found = list(find_phrases(stream, usable)) if method.refined else []
+    for phrases in found:
+        places.append(phrases.places)
+        terms.append((phrases.phrase + len(names)).astype(np.int32))
+        qualities.append(_phrase_quality(stream, phrases, by_form))
+        for forms in phrases.forms.tolist():
+            entries = [stream.entries[form] for form in forms]
+            phrase_stems[len(names)] = tuple(
+                stream.stem_index[e.stem] for e in entries if e.role == Role.WORD
+            )
+            names.append(join_words([entry.written for entry in entries]))
+    quality = np.concatenate(qualities) * _independence(places, terms, found, len(names), len(stream.forms))
+    counts = _counts(stream, np.concatenate(places), np.concatenate(terms), len(names), method)
+    language = Counter(stream.languages).most_common(1)[0][0]
+    return Corpus(
+        tuple(documents), language, stream, counts, np.array(names, object), quality, phrase_stems, twins
+    )
+
+
+def _near(marked: Flags, stream: Stream, window: int) -> Flags:
+    """Tokens within `window` words of a marked one. A document without any is kept whole."""
+    if not window or not marked.any():
+        return np.ones(len(marked), bool)
+    # The gap between documents keeps a window from reaching into the next.
+    position = np.cumsum(stream.roles > Role.PAUSE) + stream.owners * np.int64(window + 1)
+    marks = position[marked]
+    near = np.searchsorted(marks, position + window, "right") > np.searchsorted(marks, position - window)
+    result: Flags = near | ~np.logical_or.reduceat(marked, stream.starts[:-1])[stream.owners]
+    return result
+
+
+def _phrase_quality(stream: Stream, phrases: Phrases, by_form: Floats) -> Floats:
+    is_word = stream.form_role[phrases.forms] == Role.WORD
+    parts = np.where(is_word, by_form[phrases.forms], np.nan)
+    capitalised = np.array([entry.written[:1].isupper() for entry in stream.entries])[phrases.forms]
+    proper = (capitalised | ~is_word).all(axis=1)
+    head = np.where(is_word[:, -1], parts[:, -1], 0.8)
+    best = np.nanmax(parts, axis=1, initial=0)
+    quality: Floats = np.where(proper, best, np.sqrt(head * best)) * (np.nanmin(parts, axis=1, initial=1) > 0)
+    return quality
+
+
+def _independence(
+    places: list[Ints], terms: list[Ints], found: list[Phrases], size: int, tokens: int
+) -> Floats:
+    """Near 0 for a fragment: a term that mostly stands inside one longer phrase, as "Giuseppe" does."""
+    lengths = [1, *(phrases.length for phrases in found)]
+    uses = np.bincount(np.concatenate(terms), minlength=size)
+    inside = np.zeros(size, np.int64)
+    for short, length in enumerate(lengths[:-1]):
+        term_at = np.full(tokens, -1, np.int32)
+        term_at[places[short]] = terms[short]
+        for long in range(short + 1, len(lengths)):
+            for offset in range(lengths[long] - length + 1):
+                part = term_at[places[long] + offset]
+                np.maximum.at(inside, part[part >= 0], uses[terms[long][part >= 0]])
+    return np.clip((0.8 - inside / np.maximum(uses, 1)) / 0.3, 0.02, 1)
+
+
+def _counts(stream: Stream, places: Ints, terms: Ints, size: int, method: Method) -> Sparse:
+    frequent = (np.bincount(terms, minlength=size) >= method.min_frequency)[terms]
+    places, terms = places[frequent], terms[frequent]
+    weights = (stream.in_title[places] & method.refined) + np.float32(1)
+    return sparse.csr_array((weights, (stream.owners[places], terms)), (len(stream.languages), size))

@@ -1,0 +1,87 @@
+"""Japanese tokens. janome and MeCab read the same dictionary, IPADIC, and share these filters."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+
+from generator.errors import UsageError
+from generator.text.tokens import PAUSE, SENTENCE_END, Role, tagged
+
+Analyzer = Callable[[str], list[tuple[str, str, str]]]  # to (surface, part of speech, lemma)
+
+_LETTERS = r"々〆ぁ-ゖァ-ヺー\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
+# Only runs of Japanese letters go to the analyzer, which is slow and takes other text for nouns.
+_RUN = re.compile(rf"([{_LETTERS}]{{1,500}}|・)")
+_KANA = re.compile(r"[ぁ-ゖァ-ヺー]|[ぁ-ゖー]{2}")
+_HIRAGANA = re.compile(r"[ぁ-ゖー]+")
+_DATE_UNITS = frozenset(
+    ["年", "月", "日", "時", "分", "秒", "円", "年度", "曜", "曜日", "年間", "日間", "時間", "歳", "件", "回", "人", "個", "度", "位", "枚", "万", "億"]
+)
+_ROLES = (
+    (("名詞,接尾,人名", "名詞,接尾,助数詞", "名詞,接尾,副詞可能", "名詞,接尾,助動詞語幹"), Role.STOP),
+    (("名詞,非自立", "名詞,代名詞", "名詞,数", "名詞,副詞可能", "名詞,特殊", "名詞,接尾,特殊"), Role.STOP),
+    (("名詞,接尾",), Role.SUFFIX),
+    (("接頭詞,名詞接続",), Role.PREFIX),
+    (("動詞,自立", "形容詞,自立", "名詞,形容動詞語幹", "名詞,ナイ形容詞語幹"), Role.PLAIN),
+    (("名詞", "カスタム"), Role.WORD),
+)
+
+
+def split_japanese(
+    text: str, tokenizer: str, user_words: tuple[str, ...], split_other: Callable[[str], list[str]]
+) -> Iterator[str]:
+    analyze = _mecab() if tokenizer == "mecab" else _janome()
+    own_words = _any_of(user_words)
+    for index, piece in enumerate(own_words.split(text) if own_words else [text]):
+        if index % 2:
+            yield tagged(piece.replace(" ", "_"), piece.replace(" ", "_"), Role.WORD)
+            continue
+        for position, run in enumerate(_RUN.split(piece)):
+            if position % 2:
+                yield _tokens(analyze, run)
+            elif "\n" in run:
+                yield from split_other(run.replace("\n", f" {SENTENCE_END} "))
+            elif run:
+                yield from split_other(run) or [PAUSE]
+
+
+@lru_cache(maxsize=50_000)
+def _tokens(analyze: Analyzer, run: str) -> str:
+    if run == "・":
+        return tagged(run, run, Role.LINK)
+    return " ".join([_token(*analysis) for analysis in analyze(run)])
+
+
+@lru_cache(maxsize=100_000)
+def _token(surface: str, part_of_speech: str, lemma: str) -> str:
+    role = next((role for prefixes, role in _ROLES if part_of_speech.startswith(prefixes)), Role.STOP)
+    lemma = surface if lemma == "*" or not part_of_speech.startswith(("動詞", "形容詞")) else lemma
+    is_affix = role in (Role.PREFIX, Role.SUFFIX)
+    if surface in _DATE_UNITS or (_HIRAGANA.fullmatch(surface) if is_affix else _KANA.fullmatch(lemma)):
+        role = Role.STOP
+    return tagged(surface, lemma, role)
+
+
+@cache
+def _any_of(user_words: tuple[str, ...]) -> re.Pattern[str] | None:
+    words = sorted(user_words, key=len, reverse=True)
+    return re.compile(f"({'|'.join(map(re.escape, words))})") if words else None
+
+
+@cache
+def _janome() -> Analyzer:
+    from janome.tokenizer import Tokenizer
+
+    tokenize = Tokenizer().tokenize
+    return lambda run: [(token.surface, token.part_of_speech, token.base_form) for token in tokenize(run)]
+
+
+@cache
+def _mecab() -> Analyzer:
+    try:
+        import fugashi
+        import ipadic
+    except ImportError:
+        raise UsageError('text.tokenizer: "mecab" needs somsite\'s `mecab` extra') from None
+    tagger = fugashi.GenericTagger(ipadic.MECAB_ARGS)
+    return lambda run: [(node.surface, node.feature_raw, node.feature[6]) for node in tagger(run)]

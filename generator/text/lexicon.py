@@ -1,0 +1,77 @@
+"""What each distinct token means: its role, and the stem it counts as."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import Stemmer
+
+from generator.text.stop_words import KOREAN_ENDINGS, links, stop_words
+from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role
+
+_LONGEST_WORD = 40
+_NUMBER = re.compile(r"[\d.,_]+(?:st|nd|rd|th|s|m|bn|k|am|pm)?")
+_ELISION = re.compile(r"^(?:qu|[cdjlmnst]|dell|all|nell|un)'", re.IGNORECASE)
+_ENGLISH_CLITIC = re.compile(r"'(?:s|d|ll|re|ve|m)$", re.IGNORECASE)
+_LATIN_MARKS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_MARK_ROLES = {SENTENCE_END: Role.END, TITLE_END: Role.END, PAUSE: Role.PAUSE}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    written: str  # as a name would show it
+    stem: str
+    role: Role
+
+
+def read_token(token: str, language: str) -> Entry:
+    if token in _MARK_ROLES:
+        return Entry(token, token, _MARK_ROLES[token])
+    if SEPARATOR in token:
+        _, lemma, role = token.split(SEPARATOR)
+        is_stop = lemma in stop_words(language)
+        # "サーバー" and "サーバ" are one word.
+        stem = lemma.removesuffix("ー") if len(lemma) > 3 else lemma
+        return Entry(lemma.replace("_", " "), stem.lower(), Role.STOP if is_stop else Role(int(role)))
+    written = _without_clitics(token.replace("’", "'"), language)
+    lower = written.lower()
+    return Entry(written, _stem(lower.replace(".", ""), language), _role(written, lower, language))
+
+
+def _without_clitics(word: str, language: str) -> str:
+    if language == "ko":
+        ending = next((e for e in KOREAN_ENDINGS if word.endswith(e) and len(word) > len(e) + 1), "")
+        return word.removesuffix(ending)
+    if "'" in word:
+        return (_ELISION if language in ("fr", "it", "ca") else _ENGLISH_CLITIC).sub("", word)
+    return word
+
+
+def _role(written: str, lower: str, language: str) -> Role:
+    if lower in links(language):
+        return Role.LINK
+    if _NUMBER.fullmatch(lower):
+        is_year = len(lower) == 4 and lower.startswith(("19", "20"))
+        return Role.SUFFIX if len(lower) <= 4 and not is_year and lower[-1].isdigit() else Role.STOP
+    if len(lower) > _LONGEST_WORD or lower.endswith("n't"):
+        return Role.STOP
+    if lower in stop_words(language) and written not in ("US", "WHO"):
+        return Role.STOP
+    return Role.PART if len(lower) == 1 and lower < "\u3400" else Role.WORD
+
+
+def _stem(lower: str, language: str) -> str:
+    stem = _stemmer(language)(lower)
+    if stem.isascii():
+        return stem
+    return unicodedata.normalize("NFC", _LATIN_MARKS.sub("", unicodedata.normalize("NFD", stem)))
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    # Latin words in a language that Snowball lacks are most often English.
+    known = language if language in Stemmer.algorithms(aliases=True) else "en"
+    stem: Callable[[str], str] = Stemmer.Stemmer(known, 0).stemWord
+    return stem

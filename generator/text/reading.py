@@ -1,0 +1,94 @@
+"""The text stage as a whole: a spec's documents in, their corpus out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from generator.arrays import Flags, Ints
+from generator.documents import Collection, Skipped
+from generator.errors import SomsiteError
+from generator.method import Method
+from generator.runtime import Runtime
+from generator.spec.model import Spec
+from generator.text.corpus import Corpus
+from generator.text.counting import count_terms
+from generator.text.lexicon import Entry, read_token
+from generator.text.selection import Query, select
+from generator.text.split import Splitter
+from generator.text.stream import Stream, stream_of
+from generator.text.tokenizing import splitter_for, tokenize
+from generator.text.tokens import Role
+
+
+def read_corpus(
+    collection: Collection, spec: Spec, method: Method, runtime: Runtime
+) -> tuple[Corpus, tuple[Skipped, ...]]:
+    documents = collection.documents[: None if spec.query else spec.limit]
+    if not documents:
+        reasons = Counter(skip.reason for skip in collection.skipped).most_common(3)
+        why = "; ".join(f"{count:,} skipped: {reason}" for reason, count in reasons)
+        raise SomsiteError(f"there is nothing to map: the source gave no documents{why and f' ({why})'}")
+    splitter = splitter_for(spec.text)
+    stream = _with_authors_words(
+        stream_of(*tokenize(documents, spec.language, splitter, runtime)), spec, splitter
+    )
+    chosen = dict(enumerate(documents))
+    if spec.query:
+        chosen = select(documents, stream, spec.query, spec.per_query, partial(_find, splitter))
+        if not chosen:
+            asked = " or ".join(map(repr, spec.query))
+            raise SomsiteError(
+                f"there is nothing to map: none of the {len(documents):,} documents matches {asked}"
+            )
+    worded = np.logical_or.reduceat(stream.roles > Role.PAUSE, stream.starts[:-1])
+    skipped = tuple(Skipped(document.id, "no words") for i, document in chosen.items() if not worded[i])
+    # In order of id, so that the map does not depend on the order of the input.
+    order = sorted((i for i in chosen if worded[i]), key=lambda i: (len(documents[i].id), documents[i].id))
+    if not order:
+        raise SomsiteError("there is nothing to map: no document holds a word")
+    mapped = [chosen[i] for i in order]
+    stream = stream.select(np.array(order))
+    queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
+    corpus = count_terms(mapped, stream, _query_words(stream, list(queries), splitter), method)
+    if spec.text.semantic:
+        from generator.text.semantic import embed
+
+        corpus = replace(corpus, embeddings=embed(mapped, spec.text.semantic, corpus.language, runtime))
+    return corpus, skipped
+
+
+def _find(splitter: Splitter, stream: Stream, words: str) -> list[tuple[Ints, int]]:
+    """The places and length of a word or phrase, as each of the documents' languages would split it."""
+    readings: dict[tuple[str, ...], None] = {}
+    for language, _ in Counter(stream.languages).most_common(8):
+        entries = [read_token(token, language) for token in splitter(words, language).split()]
+        if any(entry.role > Role.PAUSE for entry in entries):
+            readings[tuple(entry.stem for entry in entries if entry.role > Role.PAUSE)] = None
+    return [(stream.find(stems), len(stems)) for stems in readings]
+
+
+def _with_authors_words(stream: Stream, spec: Spec, splitter: Splitter) -> Stream:
+    """Apply the spec's stop words and synonyms."""
+    wanted = [(words, Role.STOP, words) for words in spec.text.stop_words]
+    wanted += [
+        (words, Role.WORD, name) for name, others in spec.text.synonyms.items() for words in (name, *others)
+    ]
+    changes = []
+    for words, role, name in wanted:
+        language = Counter(stream.languages).most_common(1)[0][0]
+        stem = " ".join(read_token(token, language).stem for token in splitter(name, language).split())
+        changes += [
+            (places, length, Entry(name, stem, role)) for places, length in _find(splitter, stream, words)
+        ]
+    return stream.rewrite(changes)
+
+
+def _query_words(stream: Stream, queries: Sequence[str], splitter: Splitter) -> Flags:
+    marked = np.zeros(len(stream.forms), bool)
+    for words in dict.fromkeys(words for query in queries for words in Query.parse(query).wanted):
+        for places, length in _find(splitter, stream, words):
+            marked[(places[:, None] + np.arange(length)).ravel()] = True
+    return marked & (stream.roles > Role.LINK)

@@ -1,0 +1,64 @@
+"""Text that repeats: near copies of a document, and sentences that many documents share."""
+
+import numpy as np
+
+from generator.arrays import Flags, Ints
+from generator.text.stream import Stream
+from generator.text.tokens import Role
+
+_COPY_OVERLAP = 0.9
+_BANDS, _BAND_HASHES = 4, 2
+_ODD = np.uint32(2654435761)
+
+
+def _random_per_stem(stream: Stream, dtype: type[np.unsignedinteger]) -> Ints:
+    return np.random.default_rng(0).integers(1, np.iinfo(dtype).max, len(stream.stem_index), dtype)  # type: ignore
+
+
+def find_twins(stream: Stream) -> Ints:
+    """For each document, the first one that it nearly copies, or itself. MinHash finds the candidates."""
+    is_word = stream.roles > Role.PAUSE
+    values = _random_per_stem(stream, np.uint32)[stream.stems[is_word]]
+    bounds = np.concatenate([[0], np.cumsum(np.add.reduceat(is_word, stream.starts[:-1], dtype=np.int64))])
+    twins = np.arange(len(stream.languages))
+    worded = np.flatnonzero(np.diff(bounds))
+    if not len(worded):
+        return twins
+    # A shingle is a word with the one before it in the same document.
+    before = np.roll(values, 1)
+    before[bounds[worded]] = 0
+    shingles = values + before * _ODD
+    hashed = shingles.copy()
+    for _ in range(_BANDS):
+        band = np.zeros(len(worded), np.uint64)
+        for _ in range(_BAND_HASHES):
+            hashed *= _ODD
+            hashed ^= hashed >> 15
+            band = band << np.uint64(32) | np.minimum.reduceat(hashed, bounds[worded])
+        _, first, group = np.unique(band, return_index=True, return_inverse=True)
+        for copy, original in zip(worded.tolist(), worded[first[group]].tolist(), strict=True):
+            if copy != original and twins[copy] == copy:
+                a, b = (set(shingles[bounds[i] : bounds[i + 1]].tolist()) for i in (copy, original))
+                if len(a & b) >= _COPY_OVERLAP * len(a | b):
+                    twins[copy] = original
+    while (twins[twins] != twins).any():
+        twins = twins[twins]
+    return twins
+
+
+def find_boilerplate(stream: Stream, twins: Ints) -> Flags:
+    """The tokens of sentences that stand in several different documents: menus, notices, sign-offs."""
+    ends = np.flatnonzero(stream.roles == Role.END) + 1
+    starts = np.concatenate([[0], ends[:-1]])
+    # Numbers are left out, so that a sentence matches whatever its date.
+    counted = stream.form_role >= Role.PLAIN
+    values = np.where(counted, _random_per_stem(stream, np.uint64)[stream.form_stem], 0)
+    _, sentence = np.unique(np.add.reduceat(values[stream.forms], starts), return_inverse=True)
+    words = np.add.reduceat(counted[stream.forms], starts, dtype=np.int32)
+    owners = stream.owners[starts]
+    holders = np.bincount(np.unique(sentence * len(twins) + twins[owners]) // len(twins))[sentence]
+    # Short sentences also repeat by chance.
+    needed = np.where(words >= 4, 3 + len(twins) // 2000, max(8, len(twins) // 40))
+    repeated = holders >= needed
+    left = np.bincount(owners, words * ~repeated, len(twins))
+    return np.repeat(repeated & (left[owners] > 0), ends - starts)

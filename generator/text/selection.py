@@ -1,0 +1,65 @@
+"""A query on local documents: which of them match, and how well."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from re import findall
+
+import numpy as np
+
+from generator.arrays import Flags, Floats, Ints
+from generator.documents import Document
+from generator.text.stream import Stream
+
+Finder = Callable[[Stream, str], list[tuple[Ints, int]]]  # a word's or phrase's places, and its length
+
+_BM25_SATURATION, _BM25_LENGTH = 1.2, 0.75
+
+
+@dataclass(frozen=True)
+class Query:
+    """Words and "quoted phrases" that a document must hold, and -words that it must not."""
+
+    wanted: tuple[str, ...]
+    unwanted: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Query":
+        parts = [(minus, quoted or word) for minus, quoted, word in findall(r'(-?)(?:"([^"]+)"|(\S+))', text)]
+        return cls(*(tuple(part for minus, part in parts if minus == sign) for sign in ("", "-")))
+
+
+def select(
+    documents: tuple[Document, ...], stream: Stream, queries: tuple[str, ...], limit: int, find: Finder
+) -> dict[int, Document]:
+    """The best `limit` documents for each query, by index. Those that a search found are taken as they are."""
+    searched = np.array([any(query in queries for query in document.queries) for document in documents])
+    found_by: dict[int, list[str]] = {}
+    for query in queries:
+        chosen = [i for i in np.flatnonzero(searched).tolist() if query in documents[i].queries]
+        if not searched.all():
+            scores = _scores(stream, Query.parse(query), find) * ~searched
+            chosen += np.argsort(-scores, kind="stable")[: min(limit, np.count_nonzero(scores))].tolist()
+        for index in chosen:
+            found_by.setdefault(index, []).append(query)
+    return {index: replace(documents[index], queries=tuple(found)) for index, found in found_by.items()}
+
+
+def _scores(stream: Stream, query: Query, find: Finder) -> Floats:
+    """BM25, with title words counted twice; 0 where a document does not match."""
+    lengths = np.diff(stream.starts)
+    damping = _BM25_SATURATION * (1 - _BM25_LENGTH + _BM25_LENGTH * lengths / lengths.mean())
+
+    def frequency(words: str) -> Floats:
+        places = np.unique(np.concatenate([np.zeros(0, int), *(places for places, _ in find(stream, words))]))
+        return np.bincount(stream.owners[places], 1.0 + stream.in_title[places], len(lengths))
+
+    scores = np.full(len(lengths), 1e-9)
+    matches: Flags = np.ones(len(lengths), bool)
+    for words in query.wanted:
+        if find(stream, words):
+            counts = frequency(words)
+            matches &= counts > 0
+            scores += np.log1p(len(lengths) / max(np.count_nonzero(counts), 1)) * counts / (counts + damping)
+    for words in query.unwanted:
+        matches &= frequency(words) == 0
+    return scores * matches

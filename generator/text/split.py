@@ -1,0 +1,65 @@
+"""Texts to tokens, in any language. This runs in worker processes, so it imports little."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from generator.text.tokens import PAUSE, SENTENCE_END, TITLE_END
+
+# Python's \w misses the vowel signs of these scripts, or they are written without spaces.
+_NEEDS_ICU = re.compile(r"[\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
+_INVISIBLE = re.compile(r"[\x00\xad\u200b\u2060\ufeff\ud800-\udfff¶]")
+_TOKEN = re.compile(
+    r"(?:[A-Z]\.){2,}|\b[A-Z](?:\+\+|#)|\w+(?:(?:['’&]|(?<=\d)[.,](?=\d))\w+)*|(?<=\w)-(?=\w)|\n\s*\n|[^\w\s]",
+)
+_WORD = re.compile(r"\w")
+_LINE_END = re.compile(r"\n(?=[^\S\n]*[^\sa-z])")
+_MARKS = {
+    "-": "-",
+    ".": SENTENCE_END,
+    "!": SENTENCE_END,
+    "?": SENTENCE_END,
+    "。": SENTENCE_END,
+    "|": SENTENCE_END,
+}
+_DASH = re.compile(r" [-–—·:]+ ")
+
+
+@dataclass(frozen=True)
+class Splitter:
+    tokenizer: str = "janome"
+    user_words: tuple[str, ...] = ()
+
+    def __call__(self, text: str, language: str) -> str:
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+        if "://" in text or "@" in text or "www." in text:
+            text = _ADDRESS.sub(PAUSE, text)
+        if language == "ja":
+            from generator.text.japanese import split_japanese
+
+            return " ".join(split_japanese(text, self.tokenizer, self.user_words, split_words))
+        return " ".join(
+            _split_by_dictionary(text, language) if _NEEDS_ICU.search(text) else split_words(text)
+        )
+
+
+def split_document(splitter: Splitter, title: str, text: str, language: str) -> str:
+    return f"{splitter(_DASH.sub('. ', title), language)} {TITLE_END} {splitter(text, language)}"
+
+
+def split_words(text: str) -> list[str]:
+    # A line that goes on in lower case was only wrapped.
+    text = _LINE_END.sub(" . ", _DASH.sub(" , ", text))
+    return [token if token[0].isalnum() else _mark(token) for token in _TOKEN.findall(text)]
+
+
+def _mark(token: str) -> str:
+    return SENTENCE_END if token[0] == "\n" else _MARKS.get(token, PAUSE)
+
+
+def _split_by_dictionary(text: str, language: str) -> list[str]:
+    from icu4py.breakers import WordBreaker
+
+    pieces = (piece for piece in WordBreaker(text, language) if piece == "\n" or not piece.isspace())
+    return ["".join(piece.split()) if _WORD.match(piece) else _mark(piece) for piece in pieces]

@@ -1,0 +1,100 @@
+"""All documents' tokens as one array, so that everything after the tokenizer is array work."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from generator.arrays import Flags, Ints
+from generator.text.lexicon import Entry, read_token
+from generator.text.tokens import SENTENCE_END, TITLE_END, Role
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """A *form* is a distinct token of one language; a *stem* is what forms count as."""
+
+    forms: Ints  # for each token; every document ends with a token of role END
+    starts: Ints  # where each document starts, and where the last one ends
+    entries: tuple[Entry, ...]  # for each form
+    languages: tuple[str, ...]  # for each document
+
+    @cached_property
+    def stem_index(self) -> dict[str, int]:
+        return {stem: i for i, stem in enumerate(dict.fromkeys(entry.stem for entry in self.entries))}
+
+    @cached_property
+    def form_stem(self) -> Ints:
+        return np.array([self.stem_index[entry.stem] for entry in self.entries], np.int32)
+
+    @cached_property
+    def form_role(self) -> Ints:
+        return np.array([entry.role for entry in self.entries], np.int8)
+
+    @cached_property
+    def stems(self) -> Ints:
+        return self.form_stem[self.forms]
+
+    @cached_property
+    def roles(self) -> Ints:
+        return self.form_role[self.forms]
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The document of each token."""
+        return np.repeat(np.arange(len(self.languages), dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def in_title(self) -> Flags:
+        ends = np.flatnonzero(self.stems == self.stem_index.get(TITLE_END, -1))
+        lengths = np.column_stack([ends - self.starts[:-1], self.starts[1:] - ends]).ravel()
+        return np.repeat(np.tile([True, False], len(ends)), lengths)
+
+    def find(self, stems: Sequence[str]) -> Ints:
+        """Where these stems stand in a row."""
+        if not stems or any(stem not in self.stem_index for stem in stems):
+            return np.zeros(0, np.int64)
+        places = np.flatnonzero(self.stems[: len(self.stems) - len(stems)] == self.stem_index[stems[0]])
+        for offset, stem in enumerate(stems[1:], 1):
+            places = places[self.stems[places + offset] == self.stem_index[stem]]
+        return places
+
+    def select(self, documents: Ints) -> "Stream":
+        lengths = np.diff(self.starts)[documents]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        places = np.repeat(self.starts[documents] - starts[:-1], lengths) + np.arange(starts[-1])
+        languages = tuple(self.languages[document] for document in documents)
+        return replace(self, forms=self.forms[places], starts=starts, languages=languages)
+
+    def rewrite(self, changes: Sequence[tuple[Ints, int, Entry]]) -> "Stream":
+        """For each (places, length, entry), make the `length` tokens at each place that one entry."""
+        if not changes:
+            return self
+        forms, entries = self.forms.copy(), [*self.entries, Entry("", "", Role.STOP)]
+        for places, length, entry in sorted(changes, key=lambda change: change[1]):
+            forms[(places[:, None] + np.arange(1, length)).ravel()] = len(self.entries)
+            forms[places] = len(entries)
+            entries.append(entry)
+        return replace(self, forms=forms, entries=tuple(entries))
+
+
+def stream_of(texts: Sequence[str], languages: Sequence[str]) -> Stream:
+    """From each document's tokens, as `split_document` writes them."""
+    numbering = count()
+    forms_of: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(numbering.__next__))
+    documents = [
+        np.array(list(map(forms_of[language].__getitem__, [*text.split(), SENTENCE_END])), np.int32)
+        for text, language in zip(texts, languages, strict=True)
+    ]
+    entries = {
+        form: read_token(token, language)
+        for language, known in forms_of.items()
+        for token, form in known.items()
+    }
+    starts = np.cumsum([0, *map(len, documents)])
+    return Stream(
+        np.concatenate(documents), starts, tuple(entries[i] for i in range(len(entries))), tuple(languages)
+    )

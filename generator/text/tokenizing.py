@@ -1,0 +1,56 @@
+"""Tokenizes documents, in workers where that pays, and cached by content."""
+
+import csv
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from w3lib.encoding import html_to_unicode
+
+from generator.documents import Document
+from generator.errors import UsageError
+from generator.runtime import Runtime
+from generator.runtime.cache import digest
+from generator.spec.model import Text
+from generator.text.language import fallback, identify
+from generator.text.split import Splitter, split_document
+
+_SECONDS_PER_CHARACTER = {"janome": 1.5e-5, "mecab": 6e-7, "other": 1e-7}
+
+
+def splitter_for(settings: Text) -> Splitter:
+    path = settings.user_dictionary
+    if path is None:
+        return Splitter(settings.tokenizer)
+    try:
+        rows = html_to_unicode(None, path.read_bytes())[1]
+    except OSError as error:
+        raise UsageError(f"text.user_dictionary: cannot read {path}: {error.strerror}") from None
+    words = (unicodedata.normalize("NFKC", row[0]).strip() for row in csv.reader(rows.splitlines()) if row)
+    return Splitter(settings.tokenizer, tuple(sorted({word for word in words if word})))
+
+
+def tokenize(
+    documents: Sequence[Document], language: str, splitter: Splitter, runtime: Runtime
+) -> tuple[list[str], list[str]]:
+    """Each document's tokens, and its language."""
+    languages = _languages(documents) if language == "auto" else [language] * len(documents)
+    settings = digest(repr(splitter))
+    keys = [digest(settings, code, d.title, d.text) for d, code in zip(documents, languages, strict=True)]
+
+    def seconds(i: int) -> float:
+        return (
+            len(documents[i].text)
+            * _SECONDS_PER_CHARACTER[splitter.tokenizer if languages[i] == "ja" else "other"]
+        )
+
+    def arguments(i: int) -> tuple[Splitter, str, str, str]:
+        return splitter, documents[i].title, documents[i].text, languages[i]
+
+    return runtime.derive("tokenizing", split_document, keys, arguments, seconds), languages
+
+
+def _languages(documents: Sequence[Document]) -> list[str]:
+    found = [identify(f"{document.title}\n{document.text}") for document in documents]
+    usual = max(Counter(filter(None, found)).items(), key=lambda item: (item[1], item[0]), default=("", 0))[0]
+    return [code or fallback(d.title + d.text, usual) for code, d in zip(found, documents, strict=True)]

@@ -1,0 +1,30 @@
+"""The token format that tokenizers write and the lexicon reads.
+
+A text is its tokens joined by spaces. A token is a word as written, or one of the marks below. A
+tokenizer that knows more writes `surface|lemma|role`.
+"""
+
+from enum import IntEnum
+
+SENTENCE_END = "."
+PAUSE = ","
+TITLE_END = "¶"
+SEPARATOR = "|"
+
+
+class Role(IntEnum):
+    """What a token can do, from least to most."""
+
+    END = 0  # ends a sentence
+    PAUSE = 1  # ends a phrase
+    STOP = 2  # a word that never counts
+    LINK = 3  # only inside a phrase: "of", a hyphen
+    PREFIX = 4  # only at the start of a phrase
+    SUFFIX = 5  # only after another word of a phrase: a number, a Japanese suffix
+    PART = 6  # anywhere in a phrase, but not alone: a single letter
+    PLAIN = 7  # counts, but is no name and joins no phrase: a verb
+    WORD = 8
+
+
+def tagged(surface: str, lemma: str, role: Role) -> str:
+    return f"{surface}{SEPARATOR}{lemma}{SEPARATOR}{role.value}"
