@@ -1,0 +1,77 @@
+/** What all views share: the documents, their facets, and the steps between views. */
+
+import { memo } from "../memo";
+import { offsets, readBlock } from "./packet";
+
+export interface Catalogue {
+  titles: string[];
+  urls: string[];
+  dates: string[];
+}
+
+interface FacetHead {
+  kind: "query" | "site" | "date" | "column";
+  name: string;
+  values: string[];
+}
+
+export interface Facet extends FacetHead {
+  /** A page's values are those of `ids` from `starts[page]` up to `starts[page + 1]`. */
+  starts: Int32Array;
+  ids: Int32Array;
+}
+
+interface Core {
+  catalogue: Catalogue;
+  facets: FacetHead[];
+  palette: string[];
+  moves: Record<string, number>[];
+  named: [title: string, steps: string[]][];
+  viewsPerBlock: number;
+  textsPerBlock: number;
+  text: "excerpt" | "full" | "none";
+}
+
+const { head, arrays } = await readBlock<Core>("core");
+
+export const core = head;
+export const { titles, urls, dates } = core.catalogue;
+const published = titles.length;
+
+export const facets: Facet[] = core.facets.map((facet, i) => ({
+  ...facet,
+  starts: offsets(arrays[2 * i]),
+  ids: arrays[2 * i + 1],
+}));
+
+export function valuesOf(facet: Facet, page: number): string[] {
+  const ids = facet.ids.subarray(facet.starts[page] ?? facet.ids.length, facet.starts[page + 1]);
+  return Array.from(ids, (id) => facet.values[id]);
+}
+
+export function siteOf(page: number): string {
+  return URL.canParse(urls[page]) ? new URL(urls[page]).hostname.replace(/^www\./, "") : "";
+}
+
+/** Adds the documents that a live search brought, and returns the first one's number. */
+export function append(added: Catalogue): number {
+  const first = titles.length;
+  for (const key of ["titles", "urls", "dates"] as const) core.catalogue[key].push(...added[key]);
+  return first;
+}
+
+export interface Reading {
+  text: string;
+  similar: number[];
+}
+
+const textBlock = memo((block: number) => readBlock<string[]>(`texts-${block}`));
+
+export async function readingOf(page: number): Promise<Reading> {
+  if (page >= published) return { text: "", similar: [] };
+  const { head: texts, arrays } = await textBlock(Math.floor(page / core.textsPerBlock));
+  const row = page % core.textsPerBlock;
+  const width = arrays[0].length / texts.length;
+  const similar = Array.from(arrays[0].subarray(row * width, (row + 1) * width), (number) => number - 1);
+  return { text: texts[row], similar: similar.filter((number) => number >= 0) };
+}

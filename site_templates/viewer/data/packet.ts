@@ -1,0 +1,35 @@
+/** Reads what generator/site/packet.py writes. */
+
+export interface Packet<Head> {
+  head: Head;
+  arrays: Int32Array[];
+}
+
+export async function unpack<Head>(base64: string): Promise<Packet<Head>> {
+  const binary = atob(base64);
+  const packed = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) packed[i] = binary.charCodeAt(i);
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  let at = 4 + new DataView(bytes.buffer).getUint32(0, true);
+  const [head, shapes]: [Head, number[][]] = JSON.parse(new TextDecoder().decode(bytes.subarray(4, at)));
+  const arrays = shapes.map(([length, width]) => {
+    const array = new Int32Array(length);
+    for (let plane = 0; plane < width; plane++, at += length) {
+      for (let i = 0; i < length; i++) array[i] |= bytes[at + i] << (8 * plane);
+    }
+    return array;
+  });
+  return { head, arrays };
+}
+
+export function readBlock<Head>(name: string): Promise<Packet<Head>> {
+  return unpack(document.getElementById(`data-${name}`)?.textContent ?? "");
+}
+
+/** Where each run starts, given the runs' lengths; the last entry is the total. */
+export function offsets(lengths: Int32Array): Int32Array {
+  const starts = new Int32Array(lengths.length + 1);
+  for (let i = 0; i < lengths.length; i++) starts[i + 1] = starts[i] + lengths[i];
+  return starts;
+}

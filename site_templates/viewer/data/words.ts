@@ -1,0 +1,60 @@
+/** The search index: each word as written, and the pages that hold it. */
+
+import { once } from "../memo";
+import { core, titles } from "./library";
+import { offsets, readBlock } from "./packet";
+
+/** Any case, width or accent; katakana as hiragana. Voicing marks stay, as they change the word. */
+export function plain(text: string): string {
+  const lower = text.toLowerCase();
+  if (!/[^ -~]/.test(lower)) return lower;
+  return lower
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/ß/g, "ss")
+    .replace(/ς/g, "σ")
+    .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
+}
+
+export const NOT_A_LETTER = /[^\p{L}\p{N}\p{M}]+/gu;
+
+export interface Index {
+  words: string[];
+  known: Set<string>;
+  /** Plain, with a space before and after each word. */
+  titles: string[];
+  /** Sets the flag of each page that holds the word. */
+  mark(word: number, pages: Uint8Array): void;
+}
+
+const NO_WORDS = { head: [], arrays: [new Int32Array(), new Int32Array()] };
+const BATCH = 4000;
+
+/** Lets the browser breathe between batches, so that a large index never blocks typing. */
+async function mapGently(texts: string[], convert: (text: string) => string): Promise<string[]> {
+  const results: string[] = [];
+  for (const text of texts) {
+    if (results.push(convert(text)) % BATCH === 0) await new Promise((resume) => setTimeout(resume));
+  }
+  return results;
+}
+
+export const searchIndex = once(async (): Promise<Index> => {
+  const { head, arrays } = core.text === "none" ? NO_WORDS : await readBlock<string[]>("words");
+  const [counts, gaps] = arrays;
+  const starts = offsets(counts);
+  const words = await mapGently(head, plain);
+  return {
+    words,
+    known: new Set(words),
+    titles: await mapGently(titles, (title) => ` ${plain(title).replace(NOT_A_LETTER, " ")} `),
+    mark(word, pages) {
+      for (let i = starts[word], page = 0; i < starts[word + 1]; i++) {
+        page += gaps[i];
+        pages[page] = 1;
+      }
+    },
+  };
+});

@@ -1,0 +1,54 @@
+/** The viewer. Python has computed every map; this only shows them. */
+
+import { computed, effect } from "@preact/signals";
+import { render } from "preact";
+import { pathOf } from "./model/resolve";
+import { flat, goUp, shown } from "./model/state";
+import { Panel } from "./ui/Panel";
+import { Stage, scene } from "./ui/Stage";
+import { Trail } from "./ui/Trail";
+
+function announceViews(): void {
+  const steps = computed(() => pathOf(shown.value.address.steps));
+  const layout = computed(() => shown.value.view.layout);
+  effect(() => {
+    Object.assign(document.documentElement.dataset, { steps: steps.value, layout: layout.value });
+    document.dispatchEvent(new Event("somsite:view"));
+  });
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  const typing = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
+  if (event.key === "Escape" && !event.isComposing && !document.querySelector(":popover-open")) {
+    event.preventDefault();
+    goUp();
+  } else if (event.key === "/" && !typing) {
+    event.preventDefault();
+    document.querySelector<HTMLElement>(".search input")?.focus();
+  }
+}
+
+/** `somsite watch` reloads the page at each save, which must not move the author's camera. */
+function keepCameraAcrossReloads(): void {
+  const key = `somsite camera ${location.pathname}`;
+  const saved = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+  sessionStorage.removeItem(key);
+  flat.value = Boolean(saved.flat);
+  if (saved.pose) scene.value?.hold(saved.pose);
+  addEventListener("pagehide", () => {
+    sessionStorage.setItem(key, JSON.stringify({ flat: flat.value, pose: scene.value?.readersPose }));
+  });
+}
+
+document.getElementById("outline")?.remove();
+render(
+  <>
+    <Trail />
+    <Stage />
+    <Panel />
+  </>,
+  document.getElementById("viewer") as HTMLElement,
+);
+announceViews();
+addEventListener("keydown", onKeyDown);
+if (window.somsiteLive) keepCameraAcrossReloads();

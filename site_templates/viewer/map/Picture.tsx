@@ -1,0 +1,103 @@
+/** The flat map as SVG: for print, and in place of the 3D map where there is no WebGL. */
+
+import type { Shown } from "../model/shown";
+import { css, mix, type Theme } from "./colours";
+import { corner, type Point, RADIUS, SIDES } from "./hex";
+import { FONT, labelsOf, NOTE_SIZE, type Placed, placeLabels } from "./labels";
+import { paint, type Tile } from "./paint";
+
+const MARGIN = 0.9;
+const LARGEST_CELL = 90;
+
+export interface Sheet {
+  tiles: Tile[];
+  labels: Placed[];
+  /** Pixels from one cell to the next. */
+  scale: number;
+  project(at: Point): Point;
+}
+
+/** The map laid out in the middle of a sheet of this size. */
+export function sheetOf(shown: Shown, theme: Theme, size: Point, picked?: string[]): Sheet {
+  const tiles = paint(shown, theme, picked);
+  const [x, y] = [0, 1].map((axis) => {
+    const values = tiles.map((tile) => tile.at[axis]);
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    return { middle: (low + high) / 2, scale: size[axis] / (high - low + 2 * MARGIN) };
+  });
+  const scale = Math.min(x.scale, y.scale, LARGEST_CELL);
+  const project = (at: Point): Point => [
+    size[0] / 2 + (at[0] - x.middle) * scale,
+    size[1] / 2 + (at[1] - y.middle) * scale,
+  ];
+  return {
+    tiles,
+    scale,
+    project,
+    labels: placeLabels(labelsOf(shown, scale, 1, Boolean(picked)), project, size),
+  };
+}
+
+/** Seen from above, a column shows its number of pages by its area. */
+export function Tiles({ sheet: { tiles, scale, project } }: { sheet: Sheet }) {
+  const tallest = Math.max(...tiles.map((tile) => tile.height));
+  const point = (tile: Tile, side: number, radius: number) =>
+    project(corner(tile.at, side, radius * RADIUS)).map((value) => value.toFixed(1));
+  const hexagon = (tile: Tile, radius: number) => SIDES.map((side) => point(tile, side, radius)).join(" ");
+  const strip = (tile: Tile, side: number) =>
+    `M${point(tile, side, 1)} ${point(tile, side + 1, 1)} ${point(tile, side + 1, 0.88)} ${point(tile, side, 0.88)}z`;
+  return (
+    <g stroke-width={scale / 40}>
+      {tiles.map((tile) => (
+        <g key={tile.cell} data-cell={tile.cell}>
+          <polygon points={hexagon(tile, 0.97)} fill={css(tile.floor)} />
+          {tile.borders.length > 0 && (
+            <path d={tile.borders.map((side) => strip(tile, side)).join("")} fill={css(tile.edge)} />
+          )}
+          {tile.layers.slice(-1).map(({ colour }) => (
+            <polygon
+              key="top"
+              points={hexagon(tile, 0.82 * Math.sqrt(tile.height / tallest))}
+              fill={css(colour)}
+            />
+          ))}
+        </g>
+      ))}
+    </g>
+  );
+}
+
+export function LabelShapes({ labels, theme }: { labels: Placed[]; theme: Theme }) {
+  const [ground, ink, soft] = [theme.ground, theme.ink, mix(theme.ink, theme.ground, 0.3)].map(css);
+  return (
+    <g font-family={FONT} text-anchor="middle">
+      {labels.map(({ key, kind, text, note, x, y, width, height, size, muted }) => {
+        const baseline = y + 0.35 * size - (note ? NOTE_SIZE / 2 + 1 : 0);
+        const halo = kind === "region" ? {} : { stroke: ground, "stroke-width": 3, "paint-order": "stroke" };
+        return (
+          <g key={key}>
+            {kind === "region" && (
+              <rect
+                x={x - width / 2}
+                y={y - height / 2}
+                width={width}
+                height={height}
+                rx={8}
+                fill={ground}
+                opacity={0.92}
+              />
+            )}
+            <text x={x} y={baseline} font-size={size} font-weight={700} fill={muted ? soft : ink} {...halo}>
+              {text}
+            </text>
+            {note && (
+              <text x={x} y={baseline + NOTE_SIZE + 3} font-size={NOTE_SIZE} fill={soft}>
+                {note}
+              </text>
+            )}
+          </g>
+        );
+      })}
+    </g>
+  );
+}

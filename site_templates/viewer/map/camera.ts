@@ -1,0 +1,114 @@
+/** The camera: orbiting, fitting the map to the window, and gliding between poses. */
+
+import { MathUtils, MOUSE, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { corner, SIDES } from "./hex";
+import type { Tile } from "./paint";
+
+const FIELD_OF_VIEW = 20;
+const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+const NEAREST = 12;
+const FROM_ABOVE = 0.0001;
+
+export interface Pose {
+  x: number;
+  z: number;
+  distance: number;
+  tilt: number;
+  turn: number;
+}
+
+function put(camera: PerspectiveCamera, { x, z, distance, tilt, turn }: Pose): void {
+  camera.position.setFromSphericalCoords(distance, tilt, turn).add({ x, y: 0, z });
+  camera.lookAt(x, 0, z);
+  camera.updateMatrixWorld();
+}
+
+export function poseBetween(from: Pose, to: Pose, share: number): Pose {
+  const along = (key: keyof Pose) => MathUtils.lerp(from[key], to[key], share);
+  return {
+    x: along("x"),
+    z: along("z"),
+    distance: along("distance"),
+    tilt: along("tilt"),
+    turn: along("turn"),
+  };
+}
+
+export class Rig {
+  camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 2, 4000);
+  controls: OrbitControls;
+
+  constructor(canvas: HTMLElement) {
+    this.controls = new OrbitControls(this.camera, canvas);
+    Object.assign(this.controls, {
+      zoomToCursor: true,
+      screenSpacePanning: false,
+      rotateSpeed: 0.6,
+      minDistance: NEAREST,
+      maxDistance: 1500,
+      maxPolarAngle: 1.3,
+    });
+  }
+
+  get pose(): Pose {
+    const { target } = this.controls;
+    const { radius, phi, theta } = new Spherical().setFromVector3(this.camera.position.clone().sub(target));
+    return { x: target.x, z: target.z, distance: radius, tilt: phi, turn: theta };
+  }
+
+  set pose(pose: Pose) {
+    this.controls.target.set(pose.x, 0, pose.z);
+    put(this.camera, pose);
+  }
+
+  /** A flat map is dragged, not turned. */
+  set flat(flat: boolean) {
+    this.controls.mouseButtons.LEFT = flat ? MOUSE.PAN : MOUSE.ROTATE;
+    this.controls.touches.ONE = flat ? TOUCH.PAN : TOUCH.ROTATE;
+    this.controls.enableRotate = !flat;
+  }
+
+  /** How wide a cell in the middle of the window looks, as a share of the window's height. */
+  get cellSize(): number {
+    return 1 / (2 * HALF_VIEW * this.pose.distance);
+  }
+
+  zoomed(factor: number): Pose {
+    const { pose, controls } = this;
+    return { ...pose, distance: MathUtils.clamp(pose.distance / factor, NEAREST, controls.maxDistance) };
+  }
+
+  /** The pose in which the tiles take up `fill` of the window. A narrow window gets a steeper look. */
+  fitting(tiles: Tile[], flat: boolean, fill: number): Pose {
+    const camera = this.camera.clone();
+    const points = tiles
+      .filter((tile) => tile.borders.length)
+      .flatMap(({ at, height }) =>
+        SIDES.map((side) => {
+          const [x, z] = corner(at, side);
+          return new Vector3(x, flat || z > at[1] ? 0 : height, z);
+        }),
+      );
+    const tilt = flat ? FROM_ABOVE : MathUtils.clamp(0.56 * camera.aspect, 0.55, 0.82);
+    const pose = { x: points[0].x, z: points[0].z, distance: 600, tilt, turn: 0 };
+    // Perspective makes the fit nonlinear; a few rounds of measuring and correcting settle it.
+    for (let round = 0; round < 5; round++) {
+      put(camera, pose);
+      const [low, high] = [new Vector3(Infinity, Infinity), new Vector3(-Infinity, -Infinity)];
+      for (const point of points) {
+        const seen = point.clone().project(camera);
+        low.min(seen);
+        high.max(seen);
+      }
+      const reach = HALF_VIEW * pose.distance;
+      pose.x += ((low.x + high.x) / 2) * reach * camera.aspect;
+      pose.z -= (((low.y + high.y) / 2) * reach) / Math.cos(tilt);
+      pose.distance = Math.max(
+        (pose.distance * Math.max(high.x - low.x, high.y - low.y)) / (2 * fill),
+        2 * NEAREST,
+      );
+    }
+    return pose;
+  }
+}

@@ -1,0 +1,62 @@
+/** Colours, mixed as they are written: in sRGB, with no lighting model between them and the screen. */
+
+import { Color, ColorManagement } from "three";
+import { core } from "../data/library";
+import { memo } from "../memo";
+import type { Grouping } from "../model/grouping";
+import type { Place, View } from "../model/view";
+
+ColorManagement.enabled = false;
+
+const PALETTE = core.palette.map((colour) => new Color(colour));
+const GREY = new Color("#a3a8b0");
+const OLD_TO_NEW = ["#3f3f8f", "#2f86a6", "#4fbf8b", "#f2d64b"].map((colour) => new Color(colour));
+/** Turns of hue and steps of lightness that set a region's sub-regions apart. */
+const SHADES = [
+  [0, 0],
+  [0.06, 0.15],
+  [-0.06, -0.14],
+  [-0.07, 0.17],
+  [0.07, -0.15],
+  [0.13, 0.04],
+  [-0.13, 0.02],
+  [0, 0.25],
+  [0, -0.24],
+];
+
+export interface Theme {
+  dark: boolean;
+  ground: Color;
+  ink: Color;
+}
+
+export const PRINT: Theme = { dark: false, ground: new Color("#ffffff"), ink: new Color("#1d2330") };
+
+/** From the style sheet, so that a site's own colours reach the map. */
+export const themeOf = memo((dark: boolean): Theme => {
+  const { backgroundColor, color } = getComputedStyle(document.body);
+  return { dark, ground: new Color(backgroundColor), ink: new Color(color) };
+});
+
+export function mix(from: Color, to: Color, share: number): Color {
+  return from.clone().lerp(to, share);
+}
+
+export function css(colour: Color): string {
+  return `#${colour.getHexString()}`;
+}
+
+export function placeColour(view: View, { region, sub }: Place, contrast = 1): Color {
+  const base = PALETTE[view.regions[region].colour];
+  const [turn, step] = SHADES[Math.max(sub, 0) % SHADES.length];
+  const { h, s, l } = base.getHSL({ h: 0, s: 0, l: 0 });
+  const middle = sub < 0 ? l : Math.min(Math.max(l, 0.46), 0.62);
+  return mix(base, new Color().setHSL(h + turn, s, middle + step), contrast);
+}
+
+export function groupColour({ facet, coloured }: Grouping, group: number): Color {
+  if (group === coloured) return GREY;
+  if (facet.kind !== "date") return PALETTE[group];
+  const along = (group / Math.max(coloured - 1, 1)) * (OLD_TO_NEW.length - 1);
+  return mix(OLD_TO_NEW[Math.floor(along)], OLD_TO_NEW[Math.ceil(along)], along % 1);
+}

@@ -1,0 +1,84 @@
+/** What each cell looks like. The 3D scene and the flat picture both draw from this. */
+
+import type { Color } from "three";
+import type { Shown } from "../model/shown";
+import { census, holds, type View } from "../model/view";
+import { groupColour, mix, placeColour, type Theme } from "./colours";
+import { centre, neighbour, type Point, SIDES } from "./hex";
+
+const TALLEST_PAGE = 0.36;
+const TALLEST_COLUMN = 0.115; // of the map's width
+
+export interface Layer {
+  share: number;
+  colour: Color;
+}
+
+export interface Tile {
+  cell: number;
+  at: Point;
+  floor: Color;
+  /** Of the column; proportional to the number of pages. */
+  height: number;
+  /** The column's colours, from the bottom up. */
+  layers: Layer[];
+  /** The sides that border on another region, and their colour. */
+  borders: number[];
+  edge: Color;
+}
+
+/** For each cell, how many of its pages are in each group. The last group is of the pages that miss. */
+function groupCounts({ view, hits, grouping }: Shown): Int32Array[] {
+  const lit = hits ?? view.lit;
+  const missed = grouping ? grouping.coloured + 1 : 1;
+  const counts = Array.from(view.cellRegion, () => new Int32Array(missed + 1));
+  for (let page = 0; page < view.pageCell.length; page++) {
+    const cell = view.pageCell[page];
+    if (cell >= 0) counts[cell][lit && !lit[page] ? missed : (grouping?.pageGroup[page] ?? 0)]++;
+  }
+  return counts;
+}
+
+function bordersOf(view: View, cell: number, detailed: boolean): number[] {
+  const place = { region: view.cellRegion[cell], sub: detailed ? view.cellSubregion[cell] : -1 };
+  return SIDES.filter((side) => !holds(view, place, neighbour(view, cell, side)));
+}
+
+export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
+  const { view, grouping } = shown;
+  const place = picked ? undefined : shown.place;
+  const totals = census(view).cells;
+  const perPage = Math.min(TALLEST_PAGE, (TALLEST_COLUMN * Math.max(view.cols, 8)) / Math.max(...totals));
+  const neutral = mix(theme.ground, theme.ink, theme.dark ? 0.17 : 0.08);
+  const faded = (colour: Color) => mix(colour, neutral, 0.84);
+  const searching = Boolean(shown.hits ?? view.lit);
+
+  return groupCounts(shown).flatMap((counts, cell) => {
+    const [region, sub] = [view.cellRegion[cell], view.cellSubregion[cell]];
+    if (region < 0) return [];
+    const { keyword, enlarged } = view.regions[region];
+    const detailed = region === place?.region;
+    const outside = picked ? !picked.includes(keyword) : place && !holds(view, place, cell);
+    const tone = (colour: Color) => (outside ? mix(colour, neutral, detailed ? 0.6 : 0.8) : colour);
+    const own = placeColour(view, { region, sub }, detailed ? 1 : enlarged ? 0.7 : 0.22);
+    const land = grouping ? mix(neutral, theme.ink, 0.25) : tone(own);
+    const missed = counts.length - 1;
+    // The largest group goes on top, where it shows from above; the pages that miss go to the bottom.
+    const groups = [...counts.keys()].slice(0, missed).sort((a, b) => counts[a] - counts[b]);
+    const layers = [missed, ...groups]
+      .filter((group) => counts[group])
+      .map((group) => ({
+        share: counts[group] / totals[cell],
+        colour: group === missed ? faded(land) : tone(grouping ? groupColour(grouping, group) : own),
+      }));
+    return {
+      cell,
+      at: centre(view, cell),
+      floor: mix(land, theme.ground, searching ? 0.86 : theme.dark ? 0.7 : 0.62),
+      height: totals[cell] * perPage,
+      layers,
+      borders: bordersOf(view, cell, detailed),
+      edge: mix(land, theme.ground, searching ? 0.5 : 0),
+    };
+  });
+}

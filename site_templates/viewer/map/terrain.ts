@@ -1,0 +1,135 @@
+/** The tiles as three.js objects: floors, borders, columns and their shadows. */
+
+import {
+  type BufferGeometry,
+  type Color,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  NotEqualStencilFunc,
+  type Raycaster,
+  ReplaceStencilOp,
+} from "three";
+import { mix, type Theme } from "./colours";
+import { RADIUS } from "./hex";
+import type { Tile } from "./paint";
+import { border, column, ring, slab } from "./shapes";
+
+const LOWEST = 0.03;
+const baked = new MeshBasicMaterial({ vertexColors: true });
+const matrix = new Matrix4();
+
+/** Many copies of one shape, drawn in one call. */
+class Batch {
+  mesh: InstancedMesh;
+  cells: number[] = [];
+
+  constructor(
+    private group: Group,
+    private shape: BufferGeometry,
+    private material: MeshBasicMaterial,
+  ) {
+    this.mesh = new InstancedMesh(shape, material, 0);
+  }
+
+  begin(capacity: number): void {
+    if (capacity > this.mesh.instanceMatrix.count) {
+      this.mesh.removeFromParent().dispose();
+      this.mesh = new InstancedMesh(this.shape, this.material, 2 * capacity);
+      this.mesh.frustumCulled = false;
+      this.group.add(this.mesh);
+    }
+    this.cells = [];
+    this.mesh.count = 0;
+    this.mesh.boundingSphere = null;
+    for (const buffer of [this.mesh.instanceMatrix, this.mesh.instanceColor])
+      if (buffer) buffer.needsUpdate = true;
+  }
+
+  add({ cell, at }: Tile, shape: Matrix4, bottom: number, colour: Color): void {
+    this.mesh.setMatrixAt(this.mesh.count, shape.setPosition(at[0], bottom, at[1]));
+    this.mesh.setColorAt(this.mesh.count++, colour);
+    this.cells.push(cell);
+  }
+}
+
+export class Terrain extends Group {
+  private floors = new Batch(this, slab(0.97 * RADIUS, 0.16), baked);
+  private borders = new Batch(this, border(), new MeshBasicMaterial());
+  private columns = new Batch(this, column(0.84 * RADIUS), baked);
+  // The stencil lets each pixel darken once, however many shadows fall on it.
+  private shade = new MeshBasicMaterial({
+    color: 0,
+    transparent: true,
+    depthWrite: false,
+    stencilWrite: true,
+    stencilRef: 1,
+    stencilFunc: NotEqualStencilFunc,
+    stencilZPass: ReplaceStencilOp,
+  });
+  private shadows = new Batch(this, column(0.84 * RADIUS), this.shade);
+  private ink = new MeshBasicMaterial();
+  private marks = { hover: new Mesh(ring(0.8), this.ink), selection: new Mesh(ring(0.66), this.ink) };
+  private tops = new Map<number, [number, number, number]>();
+
+  constructor() {
+    super();
+    this.add(this.marks.hover, this.marks.selection);
+  }
+
+  /** `relief` scales all heights: 0 is the flat view. */
+  show(tiles: Tile[], relief: number, theme: Theme): void {
+    this.floors.begin(tiles.length);
+    this.shadows.begin(tiles.length);
+    this.borders.begin(tiles.reduce((sum, tile) => sum + tile.borders.length, 0));
+    this.columns.begin(tiles.reduce((sum, tile) => sum + tile.layers.length, 0));
+    this.shade.opacity = (theme.dark ? 0.3 : 0.12) * relief;
+    this.ink.color = theme.ink;
+    this.tops.clear();
+    for (const tile of tiles) {
+      const height = tile.height && Math.max(tile.height * relief, LOWEST);
+      this.tops.set(tile.cell, [tile.at[0], height + LOWEST, tile.at[1]]);
+      this.floors.add(tile, matrix.identity(), 0, tile.floor);
+      for (const side of tile.borders)
+        this.borders.add(tile, matrix.makeRotationY((-side * Math.PI) / 3), 0, tile.edge);
+      let bottom = 0;
+      for (const { share, colour } of height ? tile.layers : []) {
+        this.columns.add(tile, matrix.makeScale(1, share * height, 1), bottom, colour);
+        bottom += share * height;
+      }
+      // A shadow is the column, sheared away from the light and pressed onto the ground.
+      matrix.set(1, 0.5 * height, 0, 0, 0, 0.001, 0, 0, 0, 0.12 * height, 1, 0, 0, 0, 0, 1);
+      if (height) this.shadows.add(tile, matrix, 0.02, theme.ink);
+    }
+  }
+
+  mark(kind: "hover" | "selection", cell: number): void {
+    const top = this.tops.get(cell);
+    this.marks[kind].visible = Boolean(top);
+    if (top) this.marks[kind].position.set(...top);
+  }
+
+  cellUnder(ray: Raycaster): number {
+    const [hit] = ray.intersectObjects([this.columns.mesh, this.floors.mesh]);
+    const batch = hit?.object === this.floors.mesh ? this.floors : this.columns;
+    return batch.cells[hit?.instanceId ?? -1] ?? -1;
+  }
+}
+
+/** The tiles part of the way from one picture to the next. Cells that are new grow from the ground. */
+export function between(from: Map<number, Tile>, to: Tile[], share: number, ground: Color): Tile[] {
+  return to.map((tile) => {
+    const old = from.get(tile.cell);
+    const top = old?.layers.at(-1)?.colour;
+    const layers = tile.layers.length ? tile.layers : (old?.layers ?? []);
+    return {
+      ...tile,
+      floor: mix(old?.floor ?? ground, tile.floor, share),
+      edge: mix(old?.borders.length ? old.edge : (old?.floor ?? ground), tile.edge, share),
+      height: (old?.height ?? 0) * (1 - share) + tile.height * share,
+      layers: layers.map((layer) => ({ ...layer, colour: mix(top ?? layer.colour, layer.colour, share) })),
+    };
+  });
+}

@@ -1,0 +1,101 @@
+/** Search as you type: every word must match, by its beginning, and no `-word` may. */
+
+import { titles } from "../data/library";
+import { type Index, NOT_A_LETTER, plain, searchIndex } from "../data/words";
+import { memo } from "../memo";
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+const PARTICLES = /^[\p{sc=Hiragana}]{1,2}$/u;
+const LONGEST_WORD = 16;
+
+/** Flags by document number. */
+type Pages = Uint8Array;
+
+/** Text without spaces has no beginnings to go by, so there any part of a word matches. */
+function holding(index: Index, token: string, whole: boolean): Pages {
+  const pages = new Uint8Array(titles.length);
+  const anywhere = UNSPACED.test(token);
+  index.words.forEach((word, i) => {
+    if (whole ? word === token : anywhere ? word.includes(token) : word.startsWith(token)) {
+      index.mark(i, pages);
+    }
+  });
+  const phrase = token.replace(NOT_A_LETTER, " ").trim();
+  const inTitle = anywhere ? phrase : ` ${phrase}${whole ? " " : ""}`;
+  if (phrase) {
+    index.titles.forEach((title, page) => {
+      if (title.includes(inTitle)) pages[page] = 1;
+    });
+  }
+  return pages;
+}
+
+/** Cuts text without spaces into the longest words that the index knows. */
+function segments(index: Index, run: string): string[] {
+  const parts: string[] = [];
+  let unknown = "";
+  for (let at = 0; at < run.length; ) {
+    let length = Math.min(LONGEST_WORD, run.length - at);
+    while (length > 1 && !index.known.has(run.slice(at, at + length))) length--;
+    const piece = run.slice(at, at + length);
+    if (length > 1 || PARTICLES.test(unknown.slice(-1)) !== PARTICLES.test(piece)) {
+      parts.push(unknown);
+      unknown = "";
+    }
+    if (length > 1) parts.push(piece);
+    else unknown += piece;
+    at += length;
+  }
+  return [...parts, unknown].filter((part) => part && (index.known.has(part) || !PARTICLES.test(part)));
+}
+
+/** The token as one word, or else all its parts: `e-mail`, `東京の天気`. */
+function matching(index: Index, token: string, whole: boolean): Pages {
+  const pages = holding(index, token, whole);
+  const runs = token.split(NOT_A_LETTER).filter(Boolean);
+  const parts = runs.flatMap((run) => (UNSPACED.test(run) ? segments(index, run) : [run]));
+  if (!parts.length || parts[0] === token || index.known.has(token)) return pages;
+  const each = parts.map((part) => holding(index, part, whole));
+  return pages.map((flag, page) => flag || Number(each.every((flags) => flags[page])));
+}
+
+const matchingToken = memo(async (token: string) => {
+  const unwanted = token.startsWith("-");
+  // Leaving out every word that merely begins alike would hide pages for no reason a reader can see.
+  const whole = unwanted && !UNSPACED.test(token);
+  return matching(await searchIndex(), unwanted ? token.slice(1) : token, whole);
+});
+
+export function tokensOf(query: string): string[] {
+  const tokens = plain(query).replaceAll("−", "-").split(/\s+/);
+  return tokens.filter((token) => token.replace(NOT_A_LETTER, "") || /\p{So}/u.test(token));
+}
+
+export async function search(query: string): Promise<Pages | undefined> {
+  const tokens = tokensOf(query);
+  if (!tokens.length) return undefined;
+  const hits = new Uint8Array(titles.length).fill(1);
+  for (const token of tokens) {
+    const pages = await matchingToken(token);
+    const wanted = token.startsWith("-") ? 0 : 1;
+    for (let page = 0; page < hits.length; page++) if (pages[page] !== wanted) hits[page] = 0;
+  }
+  return hits;
+}
+
+export async function pagesWithTerm(term: string): Promise<Pages> {
+  return matching(await searchIndex(), plain(term), true);
+}
+
+/** The pages whose titles hold the most of the query's words come first. */
+export function ranked(index: Index, pages: number[], query: string): number[] {
+  const tokens = tokensOf(query).filter((token) => !token.startsWith("-"));
+  const starts = tokens.map((token) => (UNSPACED.test(token) ? token : ` ${token}`));
+  const ranks: number[][] = Array.from({ length: starts.length + 1 }, () => []);
+  for (const page of pages) {
+    let missing = 0;
+    for (const start of starts) if (!index.titles[page]?.includes(start)) missing++;
+    ranks[missing].push(page);
+  }
+  return ([] as number[]).concat(...ranks);
+}

@@ -1,0 +1,103 @@
+/** The reader's state. It lives in the address, so Back, Forward and a copied link restore it. */
+
+import { batch, signal } from "@preact/signals";
+import { type Address, FIRST, hashOf, NO_SELECTION, pageKey, parseAddress } from "./address";
+import { pathOf } from "./resolve";
+import { type Shown, shownAt } from "./shown";
+import type { Kind, Step } from "./steps";
+import { type Place, regionAt } from "./view";
+
+export const notice = signal("");
+export const busy = signal(false);
+export const flat = signal(false);
+/** The keywords chosen for a merge, while one is being put together. */
+export const picked = signal<string[] | undefined>(undefined);
+/** Ahead of `shown` while its view is being unpacked. */
+export const address = signal(parseAddress(location.hash));
+
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+export const dark = signal(darkScheme.matches);
+darkScheme.addEventListener("change", () => {
+  dark.value = darkScheme.matches;
+});
+
+function record(next: Address, replace: boolean): void {
+  // The whole address, since in a `srcdoc` frame a bare hash would resolve against the parent's.
+  history[replace ? "replaceState" : "pushState"](null, "", location.href.split("#")[0] + hashOf(next));
+}
+
+function fallBack(to: Address, error: Error): Promise<Shown> {
+  batch(() => {
+    notice.value = error.message;
+    address.value = to;
+  });
+  record(to, true);
+  return shownAt(to);
+}
+
+export const shown = signal(await shownAt(address.value).catch((error) => fallBack(FIRST, error)));
+
+let latest = 0;
+
+async function show(next: Address, otherwise: Address): Promise<void> {
+  const turn = ++latest;
+  batch(() => {
+    address.value = next;
+    notice.value = "";
+    busy.value = pathOf(next.steps) !== pathOf(shown.value.address.steps);
+  });
+  const result = await shownAt(next).catch((error) =>
+    turn === latest ? fallBack(otherwise, error) : shown.value,
+  );
+  if (turn !== latest) return;
+  batch(() => {
+    if (result.view !== shown.value.view) picked.value = undefined;
+    shown.value = result;
+    busy.value = false;
+  });
+}
+
+addEventListener("popstate", () => show(parseAddress(location.hash), FIRST));
+
+export function go(change: Partial<Address>, replace = false): void {
+  const next = { ...address.value, ...change };
+  record(next, replace || hashOf(next) === hashOf(address.value));
+  show(next, shown.value.address);
+}
+
+export function goToSteps(steps: Step[]): void {
+  go({ ...NO_SELECTION, steps, q: "" });
+}
+
+export function takeStep(kind: Kind, keywords: string[], name = ""): void {
+  goToSteps([...shown.value.address.steps, { kind, keywords, name }]);
+}
+
+export function openPlace(place: Place): void {
+  const { view } = shown.value;
+  const sub = place.sub < 0 ? "" : regionAt(view, place).keyword;
+  go({ ...NO_SELECTION, region: view.regions[place.region].keyword, sub });
+}
+
+/** An open region stays open while the reader looks inside it. */
+export function openCell(cell: number, replace = false): void {
+  const { view, place } = shown.value;
+  const region = view.cellRegion[cell] === place?.region ? address.value.region : "";
+  go({ ...NO_SELECTION, region, cell: String(cell) }, replace);
+}
+
+export function openPage(page: number): void {
+  go({ page: pageKey(page) });
+}
+
+/** Closes the innermost thing that is open. */
+export function goUp(): void {
+  const open = (["page", "cell", "sub", "region", "q", "only"] as const).find((key) => address.value[key]);
+  if (picked.value) picked.value = undefined;
+  else if (open) go({ [open]: "" });
+}
+
+export function togglePicked(keyword: string): void {
+  const now = picked.value ?? [];
+  picked.value = now.includes(keyword) ? now.filter((each) => each !== keyword) : [...now, keyword];
+}

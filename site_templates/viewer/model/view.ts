@@ -1,0 +1,112 @@
+/** A view: the map after a list of steps. */
+
+import { memo } from "../memo";
+import { fold } from "./steps";
+
+export interface Region {
+  keyword: string;
+  companion: string;
+  terms: string[];
+  typical: number[];
+  byQuery: [query: string, terms: string[]][];
+  subregions: Region[];
+  colour: number;
+  enlarged: boolean;
+}
+
+export interface View {
+  rows: number;
+  cols: number;
+  layout: "trained" | "kept";
+  regions: Region[];
+  /** By document number; -1 where the view lacks the document. */
+  pageCell: Int32Array;
+  pageAlso: Int32Array;
+  /** -1 where a step on a kept layout has hidden the cell. */
+  cellRegion: Int32Array;
+  cellSubregion: Int32Array;
+  cellKeywords(cell: number): string[];
+  /** The pages that an enlarge on a kept layout highlights. */
+  lit?: Uint8Array;
+}
+
+/** A region, or with `sub` from 0 on one of its sub-regions. */
+export interface Place {
+  region: number;
+  sub: number;
+}
+
+export function regionAt(view: View, { region, sub }: Place): Region {
+  return sub < 0 ? view.regions[region] : view.regions[region].subregions[sub];
+}
+
+export function holds(view: View, { region, sub }: Place, cell: number): boolean {
+  return view.cellRegion[cell] === region && (sub < 0 || view.cellSubregion[cell] === sub);
+}
+
+/** Regions first, then their sub-regions. */
+export function places(view: View): Place[] {
+  const subs = view.regions.flatMap((each, region) => each.subregions.map((_, sub) => ({ region, sub })));
+  return [...view.regions.map((_, region) => ({ region, sub: -1 })), ...subs];
+}
+
+export function findPlace(view: View, keyword: string): Place | undefined {
+  const wanted = fold(keyword);
+  return places(view).find((place) => fold(regionAt(view, place).keyword) === wanted);
+}
+
+export function cellsOf(view: View, place?: Place): number[] {
+  const all = [...view.cellRegion.keys()];
+  return all.filter((cell) => (place ? holds(view, place, cell) : view.cellRegion[cell] >= 0));
+}
+
+export function pagesWhere(view: View, wanted: (page: number, cell: number) => unknown): number[] {
+  const pages = [];
+  for (let page = 0; page < view.pageCell.length; page++) {
+    if (view.pageCell[page] >= 0 && wanted(page, view.pageCell[page])) pages.push(page);
+  }
+  return pages;
+}
+
+export interface Tally {
+  total: number;
+  cells: Int32Array;
+  of(place: Place): number;
+}
+
+/** How many of the flagged pages each cell, region and sub-region holds. */
+export function tally(view: View, flags?: Uint8Array): Tally {
+  const cells = new Int32Array(view.cellRegion.length);
+  for (let page = 0; page < view.pageCell.length; page++) {
+    if (view.pageCell[page] >= 0 && (!flags || flags[page])) cells[view.pageCell[page]]++;
+  }
+  const counts = view.regions.map((region) => new Int32Array(region.subregions.length + 1));
+  let total = 0;
+  cells.forEach((count, cell) => {
+    if (!count) return;
+    total += count;
+    counts[view.cellRegion[cell]][0] += count;
+    if (view.cellSubregion[cell] >= 0) counts[view.cellRegion[cell]][view.cellSubregion[cell] + 1] += count;
+  });
+  return { total, cells, of: ({ region, sub }) => counts[region][sub + 1] };
+}
+
+export const census = memo((view: View) => tally(view));
+
+export function largestFirst(some: Place[], counts: Tally): Place[] {
+  return some.toSorted((a, b) => counts.of(b) - counts.of(a));
+}
+
+export function regionsOf(view: View): Place[] {
+  return largestFirst(
+    view.regions.map((_, region) => ({ region, sub: -1 })),
+    census(view),
+  );
+}
+
+export function subregionsOf(view: View, region: number): Place[] {
+  return largestFirst(
+    view.regions[region].subregions.map((_, sub) => ({ region, sub })),
+    census(view),
+  );
+}

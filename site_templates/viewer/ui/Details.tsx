@@ -1,0 +1,169 @@
+/** The panel for what is open: a region, a cell or a page. */
+
+import type { ComponentChildren } from "preact";
+import { core, facets, readingOf, titles, urls, valuesOf } from "../data/library";
+import { having } from "../model/grouping";
+import { goUp, shown } from "../model/state";
+import { census, holds, type Place, pagesWhere, regionAt, subregionsOf, tally } from "../model/view";
+import { number, t } from "../phrases";
+import { StepButtons } from "./Feedback";
+import { useLoaded } from "./hooks";
+import { Icon, IconButton } from "./Icon";
+import { byline, PageList, PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
+
+function Heading({ children, note }: { children: ComponentChildren; note: string }) {
+  return (
+    <div class="heading">
+      <IconButton name="back" label={t.back} onClick={goUp} />
+      <div>
+        <h2 tabIndex={-1}>{children}</h2>
+        <p class="hint">{note}</p>
+      </div>
+    </div>
+  );
+}
+
+function countNote(all: number): string {
+  const { hits, pages } = shown.value;
+  return hits ? t.hitsOf(pages.length, all) : t.pages(all);
+}
+
+/** Links to the region and the sub-region that a cell lies in. */
+function Whereabouts({ cell }: { cell: number }) {
+  const { view } = shown.value;
+  const [region, sub] = [view.cellRegion[cell], view.cellSubregion[cell]];
+  return (
+    <p class="chips">
+      <PlaceLink place={{ region, sub: -1 }} />
+      {sub >= 0 && <PlaceLink place={{ region, sub }} />}
+    </p>
+  );
+}
+
+export function RegionDetails({ place }: { place: Place }) {
+  const { view, pages, address } = shown.value;
+  const { keyword, companion, terms, subregions } = regionAt(view, place);
+  const count = census(view).of(place);
+  const within = place.sub < 0 ? "" : `${view.regions[place.region].keyword} · `;
+  return (
+    <>
+      <Heading note={within + countNote(count)}>
+        <PlaceSwatch place={place} />
+        {keyword} <span class="companion">{companion}</span>
+      </Heading>
+      <StepButtons keyword={keyword} count={count} mergeable />
+      {terms.length > 0 && (
+        <Section title={t.terms}>
+          <Terms terms={terms} />
+        </Section>
+      )}
+      {subregions.length > 0 && (
+        <Section title={t.subregions}>
+          <PlaceList places={subregionsOf(view, place.region)} first={8} />
+        </Section>
+      )}
+      <ByQuery place={place} />
+      <Section title={address.q ? t.pageList : t.typicalFirst}>
+        <PageList pages={pages} />
+      </Section>
+      {place.sub < 0 && <AlsoHere place={place} />}
+    </>
+  );
+}
+
+function AlsoHere({ place }: { place: Place }) {
+  const { view, hits } = shown.value;
+  const pages = pagesWhere(
+    view,
+    (page, cell) =>
+      view.pageAlso[page] === place.region && !holds(view, place, cell) && (!hits || hits[page]),
+  );
+  return pages.length ? (
+    <Section title={t.alsoHere}>
+      <PageList pages={pages} />
+    </Section>
+  ) : null;
+}
+
+function ByQuery({ place }: { place: Place }) {
+  const { view } = shown.value;
+  const facet = facets.find(({ kind }) => kind === "query");
+  const { byQuery } = regionAt(view, place);
+  if (!facet || !byQuery.length) return null;
+  const parts = byQuery.map(([query, terms]) => ({
+    query,
+    terms,
+    count: tally(view, having(facet, query)).of(place),
+  }));
+  return (
+    <Section title={t.byQuery}>
+      {parts
+        .filter(({ count }) => count)
+        .sort((a, b) => b.count - a.count)
+        .map(({ query, terms, count }) => (
+          <div key={query} class="part">
+            <h4>
+              {query} <span class="count">{number(count)}</span>
+            </h4>
+            <Terms terms={terms} query={query} />
+          </div>
+        ))}
+    </Section>
+  );
+}
+
+export function CellDetails({ cell }: { cell: number }) {
+  const { view, pages } = shown.value;
+  const count = census(view).cells[cell];
+  return (
+    <>
+      <Heading note={count ? countNote(count) : t.emptyCell}>
+        {view.cellKeywords(cell).join(" · ") || view.regions[view.cellRegion[cell]].keyword}
+      </Heading>
+      <Whereabouts cell={cell} />
+      {pages.length > 0 && (
+        <Section title={t.pageList}>
+          <PageList pages={pages} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function PageDetails({ page }: { page: number }) {
+  const { view } = shown.value;
+  const reading = useLoaded(() => readingOf(page), [page]);
+  const similar = reading?.similar.filter((other) => view.pageCell[other] >= 0) ?? [];
+  const cell = view.pageCell[page];
+  const also = view.pageAlso[page] ?? -1;
+  const columns = facets.filter(
+    (facet) => ["query", "column"].includes(facet.kind) && valuesOf(facet, page).length,
+  );
+  return (
+    <>
+      <Heading note={byline(page)}>{titles[page]}</Heading>
+      <Whereabouts cell={cell} />
+      {reading?.text && <p class={`text ${core.text}`}>{reading.text}</p>}
+      {columns.map((facet) => (
+        <p key={facet.name} class="hint">
+          {facet.kind === "query" ? t.query : facet.name}: {valuesOf(facet, page).join(", ")}
+        </p>
+      ))}
+      {urls[page] && (
+        <a class="primary" href={urls[page]} target="_blank" rel="noopener noreferrer">
+          {t.open} <Icon name="open" />
+        </a>
+      )}
+      {also >= 0 && also !== view.cellRegion[cell] && (
+        <Section title={t.alsoIn}>
+          <PlaceLink place={{ region: also, sub: -1 }} />
+        </Section>
+      )}
+      {similar.length > 0 && (
+        <Section title={t.similar}>
+          <PageList pages={similar} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,158 @@
+/** The panel while nothing is open: the regions, or a search's results. */
+
+import { core, facets } from "../data/library";
+import { plain } from "../data/words";
+import { css, groupColour } from "../map/colours";
+import { eachValue, facetKey, type Grouping } from "../model/grouping";
+import { targetOf } from "../model/kept";
+import { pathOf } from "../model/resolve";
+import { tokensOf } from "../model/search";
+import { go, goToSteps, shown } from "../model/state";
+import { parseStep } from "../model/steps";
+import { largestFirst, places, regionAt, regionsOf, tally } from "../model/view";
+import { t } from "../phrases";
+import { StepButtons } from "./Feedback";
+import { useLoaded } from "./hooks";
+import { CountRow, Paged, PageList, PlaceLink, PlaceList, Section } from "./lists";
+
+export function Overview() {
+  const { view, hits, pages, address } = shown.value;
+  return (
+    <>
+      <h2 class="unseen" tabIndex={-1}>
+        {t.start}
+      </h2>
+      {!address.steps.length && <p class="hint">{t.intro}</p>}
+      {core.named.length > 0 && <NamedViews />}
+      <Colouring />
+      {hits && (
+        <Section title={t.pages(pages.length)}>
+          <PageList pages={pages} />
+        </Section>
+      )}
+      <Section title={t.regions}>
+        <PlaceList places={regionsOf(view)} />
+      </Section>
+    </>
+  );
+}
+
+function NamedViews() {
+  const current = pathOf(shown.value.address.steps);
+  return (
+    <Section title={t.views}>
+      <p class="chips">
+        {core.named.map(([title, steps]) => (
+          <button
+            key={title}
+            type="button"
+            class="chip"
+            aria-pressed={steps.join("/") === current}
+            onClick={() => goToSteps(steps.map(parseStep))}
+          >
+            {title}
+          </button>
+        ))}
+      </p>
+    </Section>
+  );
+}
+
+function Colouring() {
+  const { grouping } = shown.value;
+  if (!facets.length) return null;
+  return (
+    <section>
+      <label class="colouring">
+        {t.colourBy}
+        <select
+          value={grouping ? facetKey(grouping.facet) : ""}
+          onChange={(event) => go({ by: event.currentTarget.value, only: "" })}
+        >
+          <option value="">{t.region}</option>
+          {facets.map((facet) => (
+            <option key={facetKey(facet)} value={facetKey(facet)}>
+              {facet.kind === "column" ? facet.name : t[facet.kind]}
+            </option>
+          ))}
+        </select>
+      </label>
+      {grouping && <Legend grouping={grouping} />}
+    </section>
+  );
+}
+
+/** A value filters the map, until it is pressed again. */
+function Legend({ grouping }: { grouping: Grouping }) {
+  const { view, address } = shown.value;
+  const { facet, order, valueGroup } = grouping;
+  const counts = new Int32Array(facet.values.length);
+  eachValue(facet, (page, id) => {
+    if (view.pageCell[page] >= 0) counts[id]++;
+  });
+  const most = counts.reduce((a, b) => Math.max(a, b));
+  const listed = order.filter((id) => counts[id] || facet.values[id] === address.only);
+  return (
+    <Paged items={listed} first={12} class="rows legend">
+      {(id) => {
+        const value = facet.values[id];
+        const pressed = value === address.only;
+        return (
+          <CountRow
+            key={id}
+            name={value}
+            colour={css(groupColour(grouping, valueGroup[id]))}
+            count={counts[id]}
+            most={most}
+            pressed={pressed}
+            onClick={() => go({ only: pressed ? "" : value })}
+          />
+        );
+      }}
+    </Paged>
+  );
+}
+
+export function Results() {
+  const { view, address, pages, counts } = shown.value;
+  const wanted = tokensOf(address.q).join(" ");
+  const named = places(view).filter((place) => {
+    const { keyword, companion } = regionAt(view, place);
+    return [keyword, companion].some((name) => ` ${plain(name)}`.includes(` ${wanted}`));
+  });
+  const where = largestFirst(regionsOf(view), counts).filter(counts.of);
+  return (
+    <>
+      <h2 tabIndex={-1} aria-live="polite">
+        {t.hits(pages.length)}
+      </h2>
+      {named.length > 0 && (
+        <p class="chips named">
+          {named.slice(0, 8).map((place) => (
+            <PlaceLink key={`${place.region}/${place.sub}`} place={place} />
+          ))}
+        </p>
+      )}
+      {!pages.length && <p class="hint">{t.noHits}</p>}
+      {address.only && <Colouring />}
+      {where.length > 1 && <PlaceList places={where} first={3} />}
+      {pages.length > 0 && (
+        <Section title={t.pageList}>
+          <PageList key={address.q} pages={pages} />
+        </Section>
+      )}
+      {/^[^\s-]\S*$/.test(wanted) && <TermSteps term={address.q.trim()} />}
+    </>
+  );
+}
+
+function TermSteps({ term }: { term: string }) {
+  const { view } = shown.value;
+  const count = useLoaded(async () => tally(view, (await targetOf(view, term)).pages).total, [view, term]);
+  if (!count) return null;
+  return (
+    <Section title={t.reshapeBy(term)}>
+      <StepButtons keyword={term} count={count} />
+    </Section>
+  );
+}

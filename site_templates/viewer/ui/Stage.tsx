@@ -1,0 +1,125 @@
+/** The map, with its labels, tooltip and controls. */
+
+import { computed, effect, signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { themeOf } from "../map/colours";
+import type { Point } from "../map/hex";
+import { sheetOf, Tiles } from "../map/Picture";
+import { MapScene, type Subject } from "../map/scene";
+import { busy, dark, flat, notice, picked, shown } from "../model/state";
+import { census } from "../model/view";
+import { t } from "../phrases";
+import { IconButton } from "./Icon";
+import { Labels } from "./Labels";
+import { PlaceSwatch } from "./lists";
+import { pointed, pointerHandlers, walk } from "./pointing";
+
+const ZOOM = 1.5;
+
+export const scene = signal<MapScene | undefined>(undefined);
+const size = signal<Point | undefined>(undefined);
+const subject = computed(
+  (): Subject => ({ shown: shown.value, theme: themeOf(dark.value), flat: flat.value, picked: picked.value }),
+);
+const pointedCell = computed(() => pointed.value?.cell ?? -1);
+
+function markReady(): void {
+  document.documentElement.dataset.ready ??= "";
+}
+
+function startScene(canvas: HTMLCanvasElement): MapScene | undefined {
+  const context = canvas.getContext("webgl2", { stencil: true });
+  if (!context) return undefined;
+  const started = new MapScene(canvas, context, subject.value, markReady);
+  effect(() => started.show(subject.value));
+  effect(() => started.hover(pointedCell.value));
+  return started;
+}
+
+function FlatMap({ size }: { size: Point }) {
+  const { shown, theme, picked } = subject.value;
+  const sheet = sheetOf(shown, theme, size, picked);
+  const cellAt = ({ target }: MouseEvent) => Number((target as Element).closest("g")?.dataset.cell ?? -1);
+  useLayoutEffect(markReady, []);
+  return (
+    <>
+      <svg class="flat" aria-hidden="true" {...pointerHandlers(cellAt)}>
+        <Tiles sheet={sheet} />
+      </svg>
+      <Labels labels={{ value: sheet.labels }} />
+    </>
+  );
+}
+
+function Tooltip() {
+  const { view, hits, counts } = shown.value;
+  const { cell = -1, x = 0, y = 0 } = pointed.value ?? {};
+  const region = view.cellRegion[cell];
+  if (!(region >= 0)) return null;
+  const all = census(view).cells[cell];
+  const shift = x > innerWidth / 2 ? "calc(-100% - 14px)" : "14px";
+  return (
+    <div
+      class="tooltip"
+      role="tooltip"
+      style={{ left: `${x}px`, top: `${y}px`, translate: `${shift} -110%` }}
+    >
+      <b>{view.cellKeywords(cell).join(" · ")}</b>
+      <span>
+        <PlaceSwatch place={{ region, sub: -1 }} />
+        {view.regions[region].keyword} · {hits ? t.hitsOf(counts.cells[cell], all) : t.pages(all)}
+      </span>
+    </div>
+  );
+}
+
+function Controls({ scene }: { scene: MapScene }) {
+  const toggleFlat = () => {
+    flat.value = !flat.value;
+  };
+  return (
+    <div class="controls">
+      <IconButton name="plus" label={t.zoomIn} onClick={() => scene.zoom(ZOOM)} />
+      <IconButton name="minus" label={t.zoomOut} onClick={() => scene.zoom(1 / ZOOM)} />
+      <IconButton name="flat" label={t.flat} pressed={flat.value} onClick={toggleFlat} />
+      <IconButton name="reset" label={t.reset} onClick={() => scene.reset()} />
+    </div>
+  );
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const factor = { "+": ZOOM, "=": ZOOM, "-": 1 / ZOOM }[event.key];
+  if (factor) scene.value?.zoom(factor);
+  if (walk(event.key)) event.preventDefault();
+}
+
+export function Stage() {
+  const stage = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    scene.value = startScene(canvas.current as HTMLCanvasElement);
+    const observer = new ResizeObserver(([{ contentRect: box }]) => {
+      size.value = [Math.max(box.width, 1), Math.max(box.height, 1)];
+      scene.value?.resize(...size.value);
+    });
+    observer.observe(stage.current as HTMLElement);
+  }, []);
+  const cellAt = (event: MouseEvent) => scene.value?.cellAt(event.offsetX, event.offsetY) ?? -1;
+  return (
+    <div class="stage" ref={stage} aria-busy={busy.value}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys of its own */}
+      <div class="map" role="application" aria-label={t.map} tabIndex={0} onKeyDown={onKeyDown}>
+        <canvas ref={canvas} {...pointerHandlers(cellAt)} />
+        {scene.value ? <Labels labels={scene.value.labels} /> : size.value && <FlatMap size={size.value} />}
+      </div>
+      {scene.value && <Controls scene={scene.value} />}
+      {notice.value && (
+        <p class="notice" role="alert">
+          {notice.value}
+        </p>
+      )}
+      <Tooltip />
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+/** The steps taken so far. Each leads back to the map as it was then. */
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { goToSteps, shown } from "../model/state";
+import { mergedName, type Step } from "../model/steps";
+import { census } from "../model/view";
+import { t } from "../phrases";
+import { Icon } from "./Icon";
+
+function subjectOf(step: Step): string {
+  return step.kind === "merge" ? mergedName(step) : step.keywords[0];
+}
+
+export function Trail() {
+  const { address, view } = shown.value;
+  const { steps } = address;
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => list.current?.scrollTo(list.current.scrollWidth, 0), [steps]);
+  if (!steps.length) return null;
+  return (
+    <nav class="trail" aria-label={t.trail}>
+      <button type="button" class="chip" onClick={() => goToSteps(steps.slice(0, -1))}>
+        <Icon name="undo" />
+        {t.undo}
+      </button>
+      <ol ref={list}>
+        {[undefined, ...steps].map((step, taken) => (
+          <li key={taken}>
+            <button
+              type="button"
+              aria-current={taken === steps.length && "step"}
+              onClick={() => goToSteps(steps.slice(0, taken))}
+            >
+              {step ? t[step.kind] : t.start} {step && <b>{subjectOf(step)}</b>}
+            </button>
+          </li>
+        ))}
+      </ol>
+      <span class="hint" role="status" title={view.layout === "kept" ? t.keptWhy : undefined}>
+        {t.pages(census(view).total)}
+        {view.layout === "kept" && ` · ${t.kept}`}
+      </span>
+    </nav>
+  );
+}

@@ -1,0 +1,163 @@
+/** The panel's building blocks. */
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { dates, siteOf, titles, urls } from "../data/library";
+import { css, placeColour } from "../map/colours";
+import { NO_SELECTION } from "../model/address";
+import { go, openPage, openPlace, shown } from "../model/state";
+import { type Place, regionAt } from "../model/view";
+import { number, t } from "../phrases";
+import { Icon } from "./Icon";
+
+export function Section({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+export function Swatch({ colour }: { colour: string }) {
+  return <span class="swatch" style={{ background: colour }} />;
+}
+
+export function PlaceSwatch({ place }: { place: Place }) {
+  return <Swatch colour={css(placeColour(shown.value.view, place))} />;
+}
+
+interface PagedProps<Item> {
+  items: Item[];
+  first: number;
+  class: string;
+  children(item: Item): ComponentChildren;
+}
+
+/** A list that grows on request, so that its length costs nothing. */
+export function Paged<Item>({ items, first, children, class: name }: PagedProps<Item>) {
+  const [limit, setLimit] = useState(first);
+  return (
+    <>
+      <ul class={name}>{items.slice(0, limit).map(children)}</ul>
+      {items.length > limit && (
+        <button type="button" class="more" onClick={() => setLimit(limit + Math.max(limit, 50))}>
+          {t.more(items.length - limit)}
+        </button>
+      )}
+    </>
+  );
+}
+
+interface RowProps {
+  name: string;
+  note?: string;
+  colour: string;
+  count: number;
+  most: number;
+  pressed?: boolean;
+  onClick(): void;
+}
+
+export function CountRow({ name, note, colour, count, most, pressed, onClick }: RowProps) {
+  return (
+    <li>
+      <button type="button" aria-pressed={pressed} onClick={onClick}>
+        <Swatch colour={colour} />
+        <span class="name">
+          <b>{name}</b> {note}
+        </span>
+        <span class="bar">
+          <span style={{ width: `${(100 * count) / Math.max(most, 1)}%`, background: colour }} />
+        </span>
+        <span class="count">{number(count)}</span>
+      </button>
+    </li>
+  );
+}
+
+export function PlaceList({ places, first = 30 }: { places: Place[]; first?: number }) {
+  const { view, counts } = shown.value;
+  const most = Math.max(...places.map(counts.of));
+  return (
+    <Paged items={places} first={first} class="rows places">
+      {(place) => (
+        <CountRow
+          key={`${place.region}/${place.sub}`}
+          name={regionAt(view, place).keyword}
+          note={regionAt(view, place).companion}
+          colour={css(placeColour(view, place))}
+          count={counts.of(place)}
+          most={most}
+          onClick={() => openPlace(place)}
+        />
+      )}
+    </Paged>
+  );
+}
+
+export function PlaceLink({ place }: { place: Place }) {
+  return (
+    <button type="button" class="chip" onClick={() => openPlace(place)}>
+      <PlaceSwatch place={place} />
+      {regionAt(shown.value.view, place).keyword}
+    </button>
+  );
+}
+
+/** Each term starts a search, after `query` if there is one. */
+export function Terms({ terms, query = "" }: { terms: string[]; query?: string }) {
+  return (
+    <p class="chips">
+      {terms.map((term) => {
+        const q = `${query} ${term}`.trim();
+        return (
+          <button
+            key={term}
+            type="button"
+            class="chip"
+            title={t.searchFor(q)}
+            onClick={() => go({ ...NO_SELECTION, q })}
+          >
+            {term}
+          </button>
+        );
+      })}
+    </p>
+  );
+}
+
+export function byline(page: number): string {
+  return [siteOf(page), dates[page]].filter(Boolean).join(" · ");
+}
+
+export function PageList({ pages }: { pages: number[] }) {
+  const { view } = shown.value;
+  return (
+    <Paged items={pages} first={25} class="pages">
+      {(page) => (
+        <li key={page}>
+          <button type="button" onClick={() => openPage(page)}>
+            <PlaceSwatch place={{ region: view.cellRegion[view.pageCell[page]], sub: -1 }} />
+            <span>
+              <span class="title">{titles[page]}</span>
+              <small>{byline(page)}</small>
+            </span>
+          </button>
+          {urls[page] && (
+            <a
+              class="icon-button"
+              href={urls[page]}
+              target="_blank"
+              rel="noopener noreferrer"
+              title={t.open}
+              aria-label={t.openNamed(titles[page])}
+            >
+              <Icon name="open" />
+            </a>
+          )}
+        </li>
+      )}
+    </Paged>
+  );
+}
