@@ -8,10 +8,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from generator.errors import SomsiteError, UsageError
-from generator.runtime.progress import Reporter
 
 if TYPE_CHECKING:
     from generator.runtime import Runtime
+    from generator.runtime.progress import Reporter
+
+
+def _reporter() -> "Reporter":
+    from generator.runtime.progress import Reporter
+
+    return Reporter(sys.stderr)
 
 
 class _Commands(click.Group):
@@ -21,7 +27,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except (SomsiteError, OSError) as error:
-            Reporter(sys.stderr).say(f"error: {error}")
+            _reporter().say(f"error: {error}")
             ctx.exit(getattr(error, "exit_status", 1))
 
 
@@ -57,7 +63,7 @@ def _runtime(*, offline: bool, refresh: bool, workers: int | None, cluster: str)
     if offline and refresh:
         raise UsageError("--offline and --refresh exclude each other")
     pool = Workers(workers, cluster) if workers else Workers(cluster=cluster)
-    return open_site(Path.cwd(), Reporter(sys.stderr), pool, offline=offline, refresh=refresh)
+    return open_site(Path.cwd(), _reporter(), pool, offline=offline, refresh=refresh)
 
 
 @main.command()
@@ -96,7 +102,8 @@ def build(names: tuple[str, ...], open_result: bool, **options: Any) -> None:
 @_runtime_options
 def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None:
     """Print one view of a map."""
-    from generator.build.setup import atlas_of, with_settings
+    from generator.build.computed import Inputs
+    from generator.build.setup import with_settings
     from generator.sources import collect
     from generator.spec.load import load_spec
     from generator.spec.names import choose, find_specs, readable
@@ -105,7 +112,7 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     chain = [parse_step(readable(step)) for step in steps]
     spec = load_spec(choose(find_specs(Path.cwd()), name).path)
     runtime = with_settings(_runtime(**options))
-    atlas = atlas_of(spec, collect(spec, runtime), runtime)
+    atlas = Inputs(spec, collect(spec, runtime), runtime).atlas
     view = atlas.view(chain)
 
     from generator.build.summary import skipped_lines
@@ -156,7 +163,7 @@ def new(
         done += new_spec(Path.cwd(), name, list(map(readable, queries)), origin, readable(title), language)
     if github_pages:
         done += new_workflow(Path.cwd())
-    Reporter(sys.stderr).say("\n".join([*done, "Next: `somsite watch --open`, or `somsite build`."]))
+    _reporter().say("\n".join([*done, "Next: `somsite watch --open`, or `somsite build`."]))
 
 
 @main.command()

@@ -1,15 +1,16 @@
 """A map's page data: from the cache when nothing that it depends on has changed."""
 
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from generator.build.setup import atlas_of
 from generator.documents import Collection, Skipped
+from generator.errors import SomsiteError
 from generator.runtime import Runtime
 from generator.runtime.cache import code_digest, digest
 from generator.site.data import PageData
+from generator.sources import collect
 from generator.spec.model import Spec
 
 if TYPE_CHECKING:
@@ -30,10 +31,20 @@ class Inputs:
     spec: Spec
     collection: Collection
     runtime: Runtime
+    failed_searches: list[tuple[str, ...]] = field(default_factory=list, init=False)
 
     @cached_property
     def atlas(self) -> "Atlas":
-        return atlas_of(self.spec, self.collection, self.runtime)
+        from generator.atlas import Atlas
+
+        return Atlas(self.spec, self.collection, self.runtime, self._search_again)
+
+    def _search_again(self, excluded: tuple[str, ...]) -> Collection:
+        try:
+            return collect(self.spec, self.runtime, excluded)
+        except SomsiteError:
+            self.failed_searches.append(excluded)
+            raise
 
     @cached_property
     def key(self) -> str:
@@ -60,5 +71,6 @@ def compute(inputs: Inputs) -> Computed:
     from generator.site.payload import page_data
 
     data, skipped = page_data(inputs.atlas), tuple(inputs.atlas.skipped)
-    cache.write({keys[0]: data.to_bytes(), keys[1]: json.dumps(list(map(astuple, skipped))).encode()})
+    if not inputs.failed_searches:  # or the next build would not try them again
+        cache.write({keys[0]: data.to_bytes(), keys[1]: json.dumps(list(map(astuple, skipped))).encode()})
     return Computed(data, skipped, cached=False)

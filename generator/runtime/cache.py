@@ -67,10 +67,14 @@ class Cache:
             with _tolerating_damage(self._path), _transaction(self._path) as database:
                 for start in range(0, len(keys), _KEYS_PER_QUERY):
                     some = keys[start : start + _KEYS_PER_QUERY]
-                    select = f"SELECT * FROM entries WHERE key IN ({','.join('?' * len(some))})"
-                    for key, checksum, value in database.execute(select, some):
-                        if isinstance(value, bytes) and checksum == _checksum(key, value):
-                            found[key] = value
+                    select = (
+                        f"SELECT key, checksum, value FROM entries WHERE key IN ({','.join('?' * len(some))})"
+                    )
+                    found |= {
+                        key: value
+                        for key, checksum, value in database.execute(select, some)
+                        if isinstance(value, bytes) and checksum == _checksum(key, value)
+                    }
                 _note_use(database, found)
         return found
 

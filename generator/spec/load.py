@@ -18,6 +18,7 @@ S = TypeVar("S", bound=Section)
 
 # What word processors, input methods and habit put into a line that TOML refuses.
 _SYNTAX_HINTS = {
+    r"^\s*\[\[?\w+\]\]?\s*$": "a [table] comes once; for several sources, write each as [[source]]",
     r"[“”‘’„«»＂]": 'use straight quotes (")',
     r"[\u3000\u00a0＝，［］]": "a space or sign here is full-width or non-breaking; type the plain one",
     r'"[^"]*\\': "write a path with / or put it in single quotes",

@@ -1,5 +1,6 @@
 """The base of every table in a spec, and the value types they share."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +13,12 @@ class Section(BaseModel):
 
 def _beside_spec(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
+    if re.search(r"[\x00-\x1f]", str(path)):
+        raise ValueError("holds a control character, such as \\n or \\t; write a path with /")
+    try:
+        return folder / Path(str(path).replace("\\", "/")).expanduser()
+    except RuntimeError:
+        raise ValueError("starts with ~, but names no user's home") from None
 
 
 def listed(value: Any) -> Any:

@@ -83,7 +83,7 @@ class Alarm(FileSystemEventHandler):
 
 
 def _places(path: Path) -> Iterator[tuple[Path, bool, int]]:
-    """(folder, recursive, inode). A save replaces a file, so its folder is watched; and folders get replaced."""
+    """(folder, recursive, inode). Saves replace files, so folders are watched; those get replaced too."""
     with suppress(OSError, StopIteration):
         if path.is_dir():
             yield path, True, path.stat().st_ino

@@ -41,7 +41,8 @@ class _Handler(BaseHTTPRequestHandler):
         # Another site's page may link to a map, but not set this computer to work.
         foreign = "live" in asked and self.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         if foreign or not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
-            return self._send(b"This server answers only its own pages.", status=HTTPStatus.FORBIDDEN)
+            self._send(b"This server answers only its own pages.", status=HTTPStatus.FORBIDDEN)
+            return
         self._board.ready.wait()
         match asked.get("live"):
             case None:

@@ -1,0 +1,75 @@
+"""From a save to the new page under a real `somsite watch`, beside `python -c "import sklearn.cluster"`."""
+
+import json
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+from rebuild import SOMSITE, SOURCE, median_seconds, news_site, reporter
+
+WORDS = ("film", "election", "music", "market", "game")
+open_url = build_opener(ProxyHandler({})).open
+
+
+def saver(page: str, path: Path, content: Callable[[int], str]) -> Callable[[int], None]:
+    """Saves, and then does what the browser does: hears of a new version, and loads it."""
+
+    def save(run: int) -> None:
+        with open_url(f"{page}?live=events", timeout=120) as events:
+            states = (json.loads(line[5:]) for line in events if line.startswith(b"data:"))
+            before = next(states)
+            path.write_text(content(run), "utf-8")
+            after = next(state for state in states if state != before)
+        if after["errors"]:
+            raise SystemExit(after["errors"][0])
+        open_url(page).read()
+
+    return save
+
+
+def measure(site: Path, page: str, report: Callable[..., None]) -> None:
+    spec, table = site / "queries" / "news.toml", site / "news.jsonl"
+    rows = table.read_text("utf-8").split("\n")
+    first = json.loads(rows[0])
+
+    def edited(run: int) -> str:
+        return "\n".join(
+            [json.dumps(first | {"text": f"Edit {run} is about music. {first['text']}"}), *rows[1:]]
+        )
+
+    (site / "site_templates").mkdir()
+    for work, path, content, target in [
+        ("title edit", spec, f'title = "Title {{}}"\n{SOURCE}'.format, 0.5),
+        ("template edit", site / "site_templates" / "custom.css", "h1 {{ order: {} }}".format, 0.5),
+        ("changed seed", spec, f"{SOURCE}[map]\nseed = 1{{}}".format, 2),
+        ("changed stop word", spec, lambda run: f'{SOURCE}[text]\nstop_words = "{WORDS[run]}"', 2),
+        ("changed document", table, edited, 2),
+    ]:
+        report(work, median_seconds(saver(page, path, content)), target)
+
+    def live_view(run: int) -> None:
+        open_url(f"{page}?{urlencode({'live': 'view', 'step': f'delete:{WORDS[run]}'})}").read()
+
+    saver(page, spec, lambda _: SOURCE)(0)  # gives the last stop word back
+    report("a view on demand", median_seconds(live_view))
+
+
+def main() -> None:
+    with news_site(__doc__) as site:
+        report = reporter(site)
+        command = [*SOMSITE, "watch", "--port", "0"]
+        with subprocess.Popen(command, cwd=site, stderr=subprocess.PIPE, encoding="utf-8") as watch:
+            try:
+                said = iter(watch.stderr or ())
+                address = next(said).split()[1]
+                next(line for line in said if line.startswith("watching"))
+                measure(site, f"{address}news.html", report)
+            finally:
+                watch.terminate()
+                watch.communicate()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+import csv
+import io
+
+from tests.projects import TOPICS, articles
+
+
+def test_json_has_the_documented_shape(project):
+    view = project.export("delete:bread")
+    assert view["steps"] == ["delete:bread"]
+    assert len(view["cells"]) == view["rows"] * view["cols"]
+    assert {region["keyword"] for region in view["regions"]} == TOPICS.keys() - {"bread"}
+    assert all(region["terms"] for region in view["regions"])
+    assert len(view["documents"]) == 45
+    for document in view["documents"]:
+        cell = view["cells"][document["cell"]]
+        assert document["region"] == cell["region"] == document["id"].partition("-")[0]
+        assert len(cell["keywords"]) == 3
+        assert (document["queries"], document["url"][:8]) == ([], "https://")
+    assert view["skipped"] == []
+    assert 0 <= view["errors"]["topographic"] <= 1
+    assert not (project.root / "output").exists()
+
+
+def test_csv_agrees_with_json_and_holds_no_formula(project):
+    titles = ["=1+1", "+SUM(A1)", "-2", "@cmd", 'a "quoted", title']
+    rows = articles()
+    project.write_articles(
+        [row | {"title": title} for row, title in zip(rows, titles, strict=False)] + rows[5:]
+    )
+    table = list(csv.DictReader(io.StringIO(project.run("export", "news", "--format", "csv").stdout)))
+    written = {row["id"]: row["title"] for row in table}
+    assert [written[row["id"]] for row in rows[:5]] == [*(f"'{title}" for title in titles[:4]), titles[4]]
+    places = [(one["id"], str(one["cell"]), one["region"]) for one in project.export()["documents"]]
+    assert [(row["id"], row["cell"], row["region"]) for row in table] == places

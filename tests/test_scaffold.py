@@ -1,0 +1,67 @@
+import json
+import re
+import shutil
+
+import pytest
+import yaml
+
+from generator.scaffold import WORKFLOW, public_origin
+from generator.spec.load import load_site, load_spec
+
+
+def test_a_new_site_builds(project):
+    shutil.rmtree(project.root / "queries")
+    project.write(".gitignore", "secret.txt")
+    project.run("new", "私の 地図", "--from", "articles.csv", "--title", 'A "new" \\ map')
+    project.run("build")
+    assert "私の 地図.html" in project.output()
+    assert load_spec(project.root / "queries" / "私の 地図.toml").title == 'A "new" \\ map'
+    assert {"secret.txt", "snapshots/", ".somsite/"} <= set((project.root / ".gitignore").read_text().split())
+
+
+def test_the_commented_keys_are_all_valid(project):
+    project.run("new", "cup", "--query", "world cup", "--query", "euro")
+    for path in (project.root / "queries" / "cup.toml", project.root / "site.toml"):
+        path.write_text(re.sub(r"(?m)^# (\w+ = )", r"\1", path.read_text()))
+    spec = load_spec(project.root / "queries" / "cup.toml")
+    assert (spec.query, spec.source[0].type, spec.map.rows) == (("world cup", "euro"), "wikipedia", 20)
+    assert load_site(project.root).contact
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["News", "--query", "x"], "already exists"),
+        (["../out", "--query", "x"], "cannot be a file's name"),
+        (["x"], "--query"),
+        (["x", "--from", "absent.csv"], "absent.csv"),
+        (["x", "--query", "x", "--language", "english"], "language"),
+        (["--query", "x"], "NAME"),
+    ],
+)
+def test_a_refusal_writes_nothing(project, arguments, told):
+    before = set(project.root.rglob("*"))
+    assert told in project.run("new", *arguments, status=2).stderr
+    assert set(project.root.rglob("*")) == before
+
+
+def test_the_workflow_keeps_the_cache_refreshes_and_names_no_package(project):
+    project.run("new", "--github-pages")
+    text = (project.root / WORKFLOW).read_text()
+    steps = yaml.safe_load(text)["jobs"]["build"]["steps"]
+    assert any(step.get("with", {}).get("path", "").split() == ["snapshots", ".somsite"] for step in steps)
+    assert all(words in text for words in ("cron:", "--refresh", 'pip install "${SOMSITE_SOURCE:?'))
+    project.write(WORKFLOW, "mine")
+    project.run("new", "--github-pages")
+    assert (project.root / WORKFLOW).read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("url", "origin"),
+    [
+        ("https://me:token@example.org/somsite", "git+https://example.org/somsite@abc"),
+        ("file:///home/me/somsite", ""),
+    ],
+)
+def test_the_workflow_installs_only_from_a_public_address(url, origin):
+    assert public_origin(json.dumps({"url": url, "vcs_info": {"commit_id": "abc"}})) == origin

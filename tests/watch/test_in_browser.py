@@ -1,0 +1,85 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.projects import SPEC, articles
+
+CHAIN = "delete:violin/merge:Kicks %26 crumbs=bread,football/enlarge:telescope"
+
+
+@pytest.fixture(autouse=True)
+def patient():
+    expect.set_options(timeout=60_000)
+    yield
+    expect.set_options(timeout=None)
+
+
+def shows(page, steps):
+    expect(page.locator("html[data-ready]")).to_have_attribute("data-steps", steps)
+
+
+def test_each_kind_of_save_reloads_and_keeps_the_view(project, watcher, page):
+    problems = []
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.goto(f"{watcher.url}news.html#/delete:violin?q=flour")
+    shows(page, "delete:violin")
+    project.write("queries/news.toml", 'title = "Edited"\n' + SPEC)
+    expect(page).to_have_title(re.compile("Edited"))
+    project.write("site_templates/custom.css", "body { word-spacing: 3px }")
+    expect(page.locator("body")).to_have_css("word-spacing", "3px")
+    project.write_articles(
+        [{key: text.replace("bread", "bagel") for key, text in row.items()} for row in articles()]
+    )
+    expect(page.get_by_text("bagel").locator("visible=true").first).to_be_visible()
+    shows(page, "delete:violin")
+    assert page.url.endswith("#/delete:violin?q=flour")
+    (project.root / "queries" / "news.toml").rename(project.root / "queries" / "later.toml")
+    expect(page).to_have_url(watcher.url)
+    project.write("site.toml", 'title = "Our gallery"')
+    expect(page).to_have_title(re.compile("Our gallery"))
+    assert problems == []
+
+
+def test_an_error_shows_over_the_last_good_page_until_it_is_mended(project, watcher, page):
+    page.goto(f"{watcher.url}news.html")
+    good, errors = project.output(), page.locator("#somsite-errors")
+    for name, broken, told, mended in [
+        ("queries/news.toml", 'titel = "<b>"\n' + SPEC, "did you mean 'title'", SPEC),
+        ("site_templates/map.html", "\n{% if %}", "map.html, line 2", '{% extends "somsite/map.html" %}'),
+        ("site.toml", "title = ", "site.toml: not valid TOML", ""),
+    ]:
+        project.write(name, broken)
+        assert told in watcher.until()
+        expect(errors).to_contain_text(told)
+        shows(page, "")
+        assert project.output() == good
+        project.write(name, mended)
+        assert "error" not in watcher.until()
+        expect(errors).to_have_count(0)
+
+
+def test_a_spec_that_is_broken_from_the_start_recovers(project, start_watch, page):
+    project.run("build")
+    project.write("queries/news.toml", "titel = 1")
+    page.goto(f"{start_watch().url}news.html")
+    expect(page.locator("#somsite-errors")).to_contain_text("titel")
+    expect(page.frame_locator("iframe").locator("html[data-ready]")).to_be_attached()
+    project.write("queries/news.toml", SPEC)
+    shows(page, "")
+
+
+def test_any_chain_is_trained_and_its_lines_keep_it(project, watcher, page):
+    page.goto(f"{watcher.url}news.html#/{CHAIN}")
+    shows(page, re.compile("enlarge:telescope$"))
+    expect(page.locator("html")).to_have_attribute("data-layout", "trained")
+    page.get_by_text("Keep this view").click()
+    start, views = page.locator("#somsite-keep pre").all_inner_texts()
+    assert start == 'start = ["delete:violin", "merge:Kicks & crumbs=bread,football", "enlarge:telescope"]'
+
+    project.write("queries/offered.toml", SPEC + views)
+    assert "error" not in watcher.until()
+    project.write("queries/news.toml", SPEC + start)
+    shows(page, "")
+    expect(page.get_by_text("Kicks & crumbs").locator("visible=true").first).to_be_visible()
+    assert {region["keyword"] for region in project.export()["regions"]} == {"Kicks & crumbs", "telescope"}
