@@ -1,7 +1,9 @@
 """Bundles the viewer when somsite is built or installed. Run it directly after editing the viewer."""
 
+import base64
 import hashlib
 import json
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ VIEWER = ROOT / "site_templates" / "viewer"
 BUNDLES = ROOT / "site_templates" / "dist"
 MODULES = ROOT / "node_modules"
 LOCK = ROOT / "package-lock.json"
-ENTRIES = {"viewer": VIEWER / "main.tsx", "live": VIEWER / "live" / "main.ts"}
+ENTRIES = {"viewer": VIEWER / "main.tsx", "loader": VIEWER / "loader.ts", "live": VIEWER / "live" / "main.ts"}
 BUNDLED_LIBRARIES = ("three", "preact", "@preact/signals")
 
 
@@ -47,6 +49,12 @@ def _licences() -> str:
     return "/*!\n" + "\n".join(notices) + "*/\n"
 
 
+def _fill_loader() -> None:
+    loader = BUNDLES / "loader.js"
+    packed = base64.b64encode(zlib.compress((BUNDLES / "viewer.js").read_bytes(), 9))
+    loader.write_bytes(_licences().encode() + loader.read_bytes().replace(b"PACKED_VIEWER", b'"%s"' % packed))
+
+
 def bundle() -> None:
     inputs = [Path(__file__), LOCK, ROOT / "tsconfig.json", *sorted(VIEWER.rglob("*.ts*"))]
     stamp, digest = BUNDLES / "digest", _digest(inputs)
@@ -56,8 +64,7 @@ def bundle() -> None:
     entries = [f"{name}={path.relative_to(ROOT).as_posix()}" for name, path in ENTRIES.items()]
     options = ["--bundle", "--minify", "--format=esm", "--target=es2022", "--legal-comments=none"]
     _npm("exec", "--no", "--", "esbuild", *entries, *options, "--log-level=warning", f"--outdir={BUNDLES}")
-    viewer = BUNDLES / "viewer.js"
-    viewer.write_bytes(_licences().encode() + viewer.read_bytes())
+    _fill_loader()
     stamp.write_text(digest, "ascii")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generator.arrays import Flags
+from generator.arrays import Flags, Floats
 
 PALETTE = (
     "#4a86d9",  # blue
@@ -34,20 +34,21 @@ _EYES = np.array(
 )
 _RGB_TO_CONES = np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]])
 _CONES_TO_OKLAB = np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]])
-_CLEAR_DIFFERENCE = 0.085  # in Oklab, where 0.02 is just noticeable
+# In Oklab, where 0.02 is just noticeable. Most readers have full colour vision, so they get more.
+_CLEAR_DIFFERENCE = np.array([0.2, 0.085, 0.085, 0.085])
 
 
-def _confusable() -> Flags:
-    """Which pairs of the palette look alike to someone."""
+def _likeness() -> Floats:
+    """For each pair of the palette: 0 if all eyes tell them apart at once, rising to 1 for the same colour."""
     linear = (np.array([list(bytes.fromhex(colour[1:])) for colour in PALETTE]) / 255) ** 2.2
     seen = np.clip(linear @ _EYES.transpose(0, 2, 1), 0, 1)
     oklab = np.cbrt(seen @ _RGB_TO_CONES.T) @ _CONES_TO_OKLAB.T
     distances = np.linalg.norm(oklab[:, :, None] - oklab[:, None], axis=-1)
-    return np.asarray(distances.min(axis=0) < _CLEAR_DIFFERENCE)
+    return np.asarray(np.maximum(1 - distances / _CLEAR_DIFFERENCE[:, None, None], 0).max(axis=0))
 
 
-CONFUSABLE = _confusable()
-_LOOKALIKES = [np.flatnonzero(row).tolist() for row in CONFUSABLE]
+LIKENESS = _likeness()
+_LOOKALIKES = [[(other, like) for other, like in enumerate(row) if like] for row in LIKENESS.tolist()]
 
 
 def assign_colours(touching: Flags, kept: Sequence[int | None]) -> list[int]:
@@ -63,16 +64,16 @@ def assign_colours(touching: Flags, kept: Sequence[int | None]) -> list[int]:
     for region in sorted(range(len(kept)), key=lambda region: -len(neighbours[region])):
         beside = [colours[other] for other in neighbours[region] if colours[other] >= 0]
         if colours[region] < 0 or colours[region] in beside:
-            colours[region] = _best_beside(beside, uses, penalty=len(kept))
+            colours[region] = _best_beside(beside, uses)
             uses[colours[region]] += 1
     return colours
 
 
-def _best_beside(beside: list[int], uses: list[int], penalty: int) -> int:
-    """The least used colour of those that clash least with the neighbours'."""
-    costs = uses.copy()
+def _best_beside(beside: list[int], uses: list[int]) -> int:
+    """A colour unlike the neighbours', and one that few regions have."""
+    costs = [0.25 * used / (used + 1) for used in uses]
     for colour in beside:
-        costs[colour] += penalty * len(beside)
-        for lookalike in _LOOKALIKES[colour]:
-            costs[lookalike] += penalty
+        costs[colour] += len(beside)
+        for lookalike, likeness in _LOOKALIKES[colour]:
+            costs[lookalike] += likeness
     return costs.index(min(costs))

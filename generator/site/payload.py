@@ -14,7 +14,7 @@ from generator.site.summary import card_of, outline_of
 from generator.site.views import pack_views
 from generator.steps import Step
 
-_VIEWER_BYTES = 900_000  # the script, styles and outline
+_VIEWER_BYTES = 600_000  # the script, styles and outline
 _CHAINS_SHARE = 0.4
 _BYTES_A_PAGE_A_VIEW = 1.0
 _WORDS_SHARE = 0.5

@@ -45,7 +45,7 @@ def render_map(
     live: bool = False,
 ) -> str:
     page = {"title": title, "description": description, "url": _public_url(site, file_name)}
-    return _render("map", root, live, ["viewer"], site=site, data=data, language=data.card.language, **page)
+    return _render("map", root, live, ["loader"], site=site, data=data, language=data.card.language, **page)
 
 
 def render_index(entries: Sequence[Entry], *, site: SiteSettings, root: Path, live: bool = False) -> str:
@@ -57,7 +57,7 @@ def render_index(entries: Sequence[Entry], *, site: SiteSettings, root: Path, li
 
 def templates_digest(root: Path) -> str:
     """Of everything beside a page's data that goes into it."""
-    parts: list[str | bytes] = [_bundle("viewer"), _bundle("live")]
+    parts: list[str | bytes] = [_bundle("loader"), _bundle("live")]
     for folder in (BUILT_IN, root / FOLDER):
         for path in sorted(folder.rglob("*")):
             if path.suffix in _SUFFIXES and path.is_file():
@@ -112,11 +112,12 @@ def _stylesheet(root: Path, name: str) -> str:
 
 def _render(kind: str, root: Path, live: bool, bundles: list[str], **context: Any) -> str:
     scripts = [_bundle(name) for name in ["live"] * live + bundles]
+    allowed = [*scripts, _bundle("viewer")] if bundles else scripts  # The loader starts the viewer.
     environment = _environment(root, templates_digest(root))
     try:
         style = "".join(_stylesheet(root, name) for name in ("base.css", f"{kind}.css", "custom.css"))
         return environment.get_template(f"{kind}.html").render(
-            policy=Markup(_policy(style, scripts, live)),
+            policy=Markup(_policy(style, allowed, live)),
             style=Markup(style),
             scripts=[Markup(script) for script in scripts],
             **context,
@@ -127,7 +128,9 @@ def _render(kind: str, root: Path, live: bool, bundles: list[str], **context: An
 
 def _place(error: Exception) -> str:
     """Jinja puts each template's file and line into the traceback."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(_SUFFIXES)]
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(_SUFFIXES)
+    ]
     return f"{FOLDER}/{Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else FOLDER
 
 

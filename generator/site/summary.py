@@ -43,5 +43,7 @@ def outline_of(view: View, text: str) -> tuple[Section, ...]:
         chosen = list(dict.fromkeys([*region.typical, *pages[:listed].tolist()]))[:listed]
         documents = (view.corpus.documents[page] for page in chosen)
         links = [[title_of(document, text), safe_link(document.url)] for document in documents]
-        sections.append(Section(" · ".join(filter(None, (region.keyword, region.companion))), len(pages), links))
+        sections.append(
+            Section(" · ".join(filter(None, (region.keyword, region.companion))), len(pages), links)
+        )
     return tuple(sections)

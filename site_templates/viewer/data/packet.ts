@@ -5,12 +5,16 @@ export interface Packet<Head> {
   arrays: Int32Array[];
 }
 
-export async function unpack<Head>(base64: string): Promise<Packet<Head>> {
+export async function inflate(base64: string): Promise<Uint8Array> {
   const binary = atob(base64);
   const packed = new Uint8Array(binary.length);
   for (let i = 0; i < binary.length; i++) packed[i] = binary.charCodeAt(i);
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+export async function unpack<Head>(base64: string): Promise<Packet<Head>> {
+  const bytes = await inflate(base64);
   let at = 4 + new DataView(bytes.buffer).getUint32(0, true);
   const [head, shapes]: [Head, number[][]] = JSON.parse(new TextDecoder().decode(bytes.subarray(4, at)));
   const arrays = shapes.map(([length, width]) => {

@@ -38,9 +38,7 @@ export function sheetOf(shown: Shown, theme: Theme, size: Point, picked?: string
   };
 }
 
-/** Seen from above, a column shows its number of pages by its area. */
 export function Tiles({ sheet: { tiles, scale, project } }: { sheet: Sheet }) {
-  const tallest = Math.max(...tiles.map((tile) => tile.height));
   const point = (tile: Tile, side: number, radius: number) =>
     project(corner(tile.at, side, radius * RADIUS)).map((value) => value.toFixed(1));
   const hexagon = (tile: Tile, radius: number) => SIDES.map((side) => point(tile, side, radius)).join(" ");
@@ -55,11 +53,7 @@ export function Tiles({ sheet: { tiles, scale, project } }: { sheet: Sheet }) {
             <path d={tile.borders.map((side) => strip(tile, side)).join("")} fill={css(tile.edge)} />
           )}
           {tile.layers.slice(-1).map(({ colour }) => (
-            <polygon
-              key="top"
-              points={hexagon(tile, 0.82 * Math.sqrt(tile.height / tallest))}
-              fill={css(colour)}
-            />
+            <polygon key="top" points={hexagon(tile, 0.8 * tile.spread)} fill={css(colour)} />
           ))}
         </g>
       ))}

@@ -5,9 +5,9 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { corner, SIDES } from "./hex";
 import type { Tile } from "./paint";
 
-const FIELD_OF_VIEW = 20;
+const FIELD_OF_VIEW = 14;
 const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
-const NEAREST = 12;
+const NEAREST = 17;
 const FROM_ABOVE = 0.0001;
 
 export interface Pose {
@@ -36,7 +36,7 @@ export function poseBetween(from: Pose, to: Pose, share: number): Pose {
 }
 
 export class Rig {
-  camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 2, 4000);
+  camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 6, 4000);
   controls: OrbitControls;
 
   constructor(canvas: HTMLElement) {
@@ -90,8 +90,8 @@ export class Rig {
           return new Vector3(x, flat || z > at[1] ? 0 : height, z);
         }),
       );
-    const tilt = flat ? FROM_ABOVE : MathUtils.clamp(0.56 * camera.aspect, 0.55, 0.82);
-    const pose = { x: points[0].x, z: points[0].z, distance: 600, tilt, turn: 0 };
+    const tilt = flat ? FROM_ABOVE : MathUtils.clamp(0.5 * camera.aspect, 0.55, 0.8);
+    const pose = { x: points[0].x, z: points[0].z, distance: 1000, tilt, turn: 0 };
     // Perspective makes the fit nonlinear; a few rounds of measuring and correcting settle it.
     for (let round = 0; round < 5; round++) {
       put(camera, pose);

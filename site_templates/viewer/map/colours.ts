@@ -4,6 +4,7 @@ import { Color, ColorManagement } from "three";
 import { core } from "../data/library";
 import { memo } from "../memo";
 import type { Grouping } from "../model/grouping";
+import type { Shown } from "../model/shown";
 import type { Place, View } from "../model/view";
 
 ColorManagement.enabled = false;
@@ -51,7 +52,12 @@ export function placeColour(view: View, { region, sub }: Place, contrast = 1): C
   const [turn, step] = SHADES[Math.max(sub, 0) % SHADES.length];
   const { h, s, l } = base.getHSL({ h: 0, s: 0, l: 0 });
   const middle = sub < 0 ? l : Math.min(Math.max(l, 0.46), 0.62);
-  return mix(base, new Color().setHSL(h + turn, s, middle + step), contrast);
+  return mix(base, new Color().setHSL(h + turn, sub < 0 ? s : Math.min(s, 0.66), middle + step), contrast);
+}
+
+/** Of a place's mark in lists and labels. Where a facet colours the map, it must not look like a value's. */
+export function markColour({ view, grouping }: Shown, place: Place): string {
+  return css(grouping ? GREY : placeColour(view, place));
 }
 
 export function groupColour({ facet, coloured }: Grouping, group: number): Color {

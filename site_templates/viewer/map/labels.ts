@@ -4,13 +4,25 @@ import { memo } from "../memo";
 import type { Shown } from "../model/shown";
 import { cellsOf, census, type Place, regionAt, regionsOf, subregionsOf, type View } from "../model/view";
 import { number } from "../phrases";
-import { css, placeColour } from "./colours";
+import { markColour } from "./colours";
 import { centre, heart, type Point } from "./hex";
 
 export const FONT = getComputedStyle(document.body).fontFamily;
 export const NOTE_SIZE = 11.5;
 const LONGEST = 26;
 const GAP = 3;
+/** Where a label may move to find room, in its own widths and heights. Minor labels try fewer. */
+const NUDGES = [
+  [0, 0],
+  ...[0.35, 0.7, 1.05, 1.3].flatMap((down) =>
+    [0, 0.25, -0.25].flatMap((right) => [
+      [right, down],
+      [right, -down],
+    ]),
+  ),
+];
+/** On a map of many regions only the largest get a frame, lest the frames hide it. */
+const PROMINENT = 24;
 /** How many pixels wide a cell must look before its own keyword shows. */
 const CELL_KEYWORDS_FROM = 92;
 
@@ -71,22 +83,26 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picking =
     const isRegion = place.sub < 0;
     const share = Math.sqrt(all.of(place) / all.of(regions[0]));
     const muted = (open !== undefined && place.region !== open) || !counts.of(place);
-    const prominent = !muted && (isRegion || place.region === open);
+    const minor = isRegion && !hits && regions.indexOf(place) >= PROMINENT * Math.max(zoom, 1) ** 2;
+    const framed = place.region === open || (isRegion && !minor);
+    const prominent = framed && !muted;
     return {
       key: `${isRegion ? "" : place.region}/${keyword}`,
-      kind: isRegion || place.region === open ? "region" : "subregion",
+      kind: framed ? "region" : "subregion",
       text: shortened(keyword),
       note: !prominent ? "" : hits ? number(counts.of(place)) : compact ? "" : shortened(companion),
-      colour: css(placeColour(view, place)),
+      colour: markColour(shown, place),
       at: hearts(view)[place.region](place.sub),
-      size: !prominent ? 12.5 : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
+      size: !prominent ? 12 : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
       place,
       muted,
     };
   };
   const parts = ({ region }: Place) => subregionsOf(view, region).filter((place) => all.of(place));
   const opened = regions.filter(({ region }) => region === open);
-  const others = regions.filter(({ region }) => region !== open);
+  const others = regions.filter(
+    (place) => place.region !== open && (regions.length <= PROMINENT || counts.of(place)),
+  );
   const revealed = others.filter(
     ({ region }) => open === undefined && (zoom > 1.35 || view.regions[region].enlarged),
   );
@@ -130,10 +146,10 @@ export function placeLabels(labels: Label[], project: (at: Point) => Point, wind
     );
     const height =
       label.kind === "cell" ? 14 : Math.max(label.size + 10 + (label.note ? NOTE_SIZE + 2 : 0), 24);
-    const nudges = label.kind === "cell" ? [0] : [0, 0.35, -0.35, 0.7, -0.7];
-    const inside = Math.min(Math.max(x, width / 2), window[0] - width / 2);
-    const box = nudges
-      .map((nudge) => ({ x: inside, y: y + nudge * height, width, height }))
+    const inside = (middle: number) =>
+      Math.min(Math.max(middle, width / 2 + GAP), window[0] - width / 2 - GAP);
+    const box = NUDGES.slice(0, { region: NUDGES.length, subregion: 9, cell: 1 }[label.kind])
+      .map(([right, down]) => ({ x: inside(x + right * width), y: y + down * height, width, height }))
       .find((box) => !placed.some((other) => touches(box, other)));
     if (box) placed.push({ ...label, ...box });
   }

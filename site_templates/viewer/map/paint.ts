@@ -9,6 +9,8 @@ import { centre, neighbour, type Point, SIDES } from "./hex";
 const TALLEST_PAGE = 0.36;
 const TALLEST_COLUMN = 0.115; // of the map's width
 
+const BACKGROUND_RELIEF = 0.3; // so that nothing hides the open region, or a hit
+
 export interface Layer {
   share: number;
   colour: Color;
@@ -20,11 +22,15 @@ export interface Tile {
   floor: Color;
   /** Of the column; proportional to the number of pages. */
   height: number;
+  /** Of the column in a flat map, where its area shows the number of pages. */
+  spread: number;
   /** The column's colours, from the bottom up. */
   layers: Layer[];
   /** The sides that border on another region, and their colour. */
   borders: number[];
   edge: Color;
+  /** Those of the borders that have a cell beyond them: a gap parts the two. */
+  channels: number[];
 }
 
 /** For each cell, how many of its pages are in each group. The last group is of the pages that miss. */
@@ -48,7 +54,8 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
   const { view, grouping } = shown;
   const place = picked ? undefined : shown.place;
   const totals = census(view).cells;
-  const perPage = Math.min(TALLEST_PAGE, (TALLEST_COLUMN * Math.max(view.cols, 8)) / Math.max(...totals));
+  const fullest = Math.max(...totals);
+  const perPage = Math.min(TALLEST_PAGE, (TALLEST_COLUMN * Math.max(view.cols, 8)) / fullest);
   const neutral = mix(theme.ground, theme.ink, theme.dark ? 0.17 : 0.08);
   const faded = (colour: Color) => mix(colour, neutral, 0.84);
   const searching = Boolean(shown.hits ?? view.lit);
@@ -60,24 +67,29 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
     const detailed = region === place?.region;
     const outside = picked ? !picked.includes(keyword) : place && !holds(view, place, cell);
     const tone = (colour: Color) => (outside ? mix(colour, neutral, detailed ? 0.6 : 0.8) : colour);
-    const own = placeColour(view, { region, sub }, detailed ? 1 : enlarged ? 0.7 : 0.22);
+    const own = placeColour(view, { region, sub }, detailed ? 1 : enlarged ? 0.6 : 0.13);
     const land = grouping ? mix(neutral, theme.ink, 0.25) : tone(own);
     const missed = counts.length - 1;
     // The largest group goes on top, where it shows from above; the pages that miss go to the bottom.
     const groups = [...counts.keys()].slice(0, missed).sort((a, b) => counts[a] - counts[b]);
+    const weight = (group: number) => counts[group] * (group === missed ? BACKGROUND_RELIEF : 1);
+    const weights = totals[cell] - counts[missed] + weight(missed);
     const layers = [missed, ...groups]
       .filter((group) => counts[group])
       .map((group) => ({
-        share: counts[group] / totals[cell],
+        share: weight(group) / weights,
         colour: group === missed ? faded(land) : tone(grouping ? groupColour(grouping, group) : own),
       }));
+    const borders = bordersOf(view, cell, detailed);
     return {
       cell,
       at: centre(view, cell),
       floor: mix(land, theme.ground, searching ? 0.86 : theme.dark ? 0.7 : 0.62),
-      height: totals[cell] * perPage,
+      spread: 0.25 + 0.75 * Math.sqrt(totals[cell] / fullest),
+      height: weights * perPage * (outside && !detailed && !picked ? BACKGROUND_RELIEF : 1),
       layers,
-      borders: bordersOf(view, cell, detailed),
+      borders,
+      channels: borders.filter((side) => view.cellRegion[neighbour(view, cell, side)] >= 0),
       edge: mix(land, theme.ground, searching ? 0.5 : 0),
     };
   });

@@ -1,6 +1,13 @@
 /** The scene's shapes. Light is baked into their vertices: it costs nothing, and tops keep their exact colour. */
 
-import { BufferAttribute, type BufferGeometry, CircleGeometry, CylinderGeometry, RingGeometry } from "three";
+import {
+  BufferAttribute,
+  type BufferGeometry,
+  CircleGeometry,
+  CylinderGeometry,
+  PlaneGeometry,
+  RingGeometry,
+} from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { RADIUS } from "./hex";
 
@@ -22,25 +29,36 @@ function laidFlat(shape: BufferGeometry, height = 0): BufferGeometry {
   return shape.rotateX(-Math.PI / 2).translate(0, height, 0);
 }
 
+/** A hexagon whose rim, outside `inner` of its radius, has a light of its own. */
+function top(radius: number, height: number, inner: number, rim: number): BufferGeometry[] {
+  return [
+    lit(laidFlat(new RingGeometry(inner * radius, radius, 6, 1, Math.PI / 6), height), () => rim),
+    lit(laidFlat(new CircleGeometry(inner * radius, 6, Math.PI / 6), height), () => 1),
+  ];
+}
+
 /** A six-sided cylinder of height 1 that stands on the ground, lit from the left. */
 export function column(radius: number): BufferGeometry {
   const walls = new CylinderGeometry(radius, radius, 1, 6, 1, true).translate(0, 0.5, 0);
   return mergeGeometries([
     lit(walls, (x, _y, z, height) => (0.79 - 0.15 * x + 0.02 * z) * (0.88 + 0.12 * height)),
-    lit(laidFlat(new RingGeometry(0.88 * radius, radius, 6, 1, Math.PI / 6), 1), () => 1.1),
-    lit(laidFlat(new CircleGeometry(0.88 * radius, 6, Math.PI / 6), 1), () => 1),
+    ...top(radius, 1, 0.88, 1.09),
   ]);
 }
 
-/** A slab whose top is the ground. */
-export function slab(radius: number, depth: number): BufferGeometry {
-  const shape = new CylinderGeometry(radius, radius, depth, 6).translate(0, -depth / 2, 0);
-  return lit(shape, (x, y) => (y > 0.5 ? 1 : 0.84 - 0.1 * x));
+/** A slab whose top is the ground, with a faint line round it. */
+export function slab(depth: number): BufferGeometry {
+  const walls = new CylinderGeometry(RADIUS, RADIUS, depth, 6, 1, true).translate(0, -depth / 2, 0);
+  return mergeGeometries([lit(walls, (x) => 0.84 - 0.12 * x), ...top(RADIUS, 0, 0.95, 0.95)]);
 }
 
-/** A strip along the inside of a cell's right side. */
-export function border(): BufferGeometry {
-  return laidFlat(new RingGeometry(0.85 * RADIUS, RADIUS, 1, 1, -Math.PI / 6, Math.PI / 3), 0.01);
+/** The part of a cell within `width` of its right side. */
+export function border(width: number): BufferGeometry {
+  const strip = new PlaneGeometry(1, 1);
+  const [outer, inner] = [RADIUS / 2, RADIUS / 2 + width * RADIUS];
+  const corners = [0.5 - width, inner, 0, 0.5, outer, 0, 0.5 - width, -inner, 0, 0.5, -outer, 0];
+  strip.attributes.position.array.set(corners);
+  return laidFlat(strip);
 }
 
 export function ring(inner: number): BufferGeometry {

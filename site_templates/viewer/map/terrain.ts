@@ -5,6 +5,7 @@ import {
   type Color,
   Group,
   InstancedMesh,
+  MathUtils,
   Matrix4,
   Mesh,
   MeshBasicMaterial,
@@ -17,9 +18,13 @@ import { RADIUS } from "./hex";
 import type { Tile } from "./paint";
 import { border, column, ring, slab } from "./shapes";
 
-const LOWEST = 0.03;
+const LOWEST = 0.04;
+const COLUMN = 0.8 * RADIUS;
 const baked = new MeshBasicMaterial({ vertexColors: true });
+const plain = new MeshBasicMaterial();
 const matrix = new Matrix4();
+
+const facing = (side: number) => matrix.makeRotationY((-side * Math.PI) / 3);
 
 /** Many copies of one shape, drawn in one call. */
 class Batch {
@@ -56,9 +61,10 @@ class Batch {
 }
 
 export class Terrain extends Group {
-  private floors = new Batch(this, slab(0.97 * RADIUS, 0.16), baked);
-  private borders = new Batch(this, border(), new MeshBasicMaterial());
-  private columns = new Batch(this, column(0.84 * RADIUS), baked);
+  private floors = new Batch(this, slab(0.22), baked);
+  private borders = new Batch(this, border(0.12), plain);
+  private channels = new Batch(this, border(0.06), plain);
+  private columns = new Batch(this, column(COLUMN), baked);
   // The stencil lets each pixel darken once, however many shadows fall on it.
   private shade = new MeshBasicMaterial({
     color: 0,
@@ -69,7 +75,7 @@ export class Terrain extends Group {
     stencilFunc: NotEqualStencilFunc,
     stencilZPass: ReplaceStencilOp,
   });
-  private shadows = new Batch(this, column(0.84 * RADIUS), this.shade);
+  private shadows = new Batch(this, column(COLUMN), this.shade);
   private ink = new MeshBasicMaterial();
   private marks = { hover: new Mesh(ring(0.8), this.ink), selection: new Mesh(ring(0.66), this.ink) };
   private tops = new Map<number, [number, number, number]>();
@@ -84,6 +90,7 @@ export class Terrain extends Group {
     this.floors.begin(tiles.length);
     this.shadows.begin(tiles.length);
     this.borders.begin(tiles.reduce((sum, tile) => sum + tile.borders.length, 0));
+    this.channels.begin(tiles.reduce((sum, tile) => sum + tile.channels.length, 0));
     this.columns.begin(tiles.reduce((sum, tile) => sum + tile.layers.length, 0));
     this.shade.opacity = (theme.dark ? 0.3 : 0.12) * relief;
     this.ink.color = theme.ink;
@@ -92,16 +99,17 @@ export class Terrain extends Group {
       const height = tile.height && Math.max(tile.height * relief, LOWEST);
       this.tops.set(tile.cell, [tile.at[0], height + LOWEST, tile.at[1]]);
       this.floors.add(tile, matrix.identity(), 0, tile.floor);
-      for (const side of tile.borders)
-        this.borders.add(tile, matrix.makeRotationY((-side * Math.PI) / 3), 0, tile.edge);
+      for (const side of tile.borders) this.borders.add(tile, facing(side), 0.008, tile.edge);
+      for (const side of tile.channels) this.channels.add(tile, facing(side), 0.016, theme.ground);
+      const width = MathUtils.lerp(tile.spread, 1, relief);
       let bottom = 0;
       for (const { share, colour } of height ? tile.layers : []) {
-        this.columns.add(tile, matrix.makeScale(1, share * height, 1), bottom, colour);
+        this.columns.add(tile, matrix.makeScale(width, share * height, width), bottom, colour);
         bottom += share * height;
       }
       // A shadow is the column, sheared away from the light and pressed onto the ground.
-      matrix.set(1, 0.5 * height, 0, 0, 0, 0.001, 0, 0, 0, 0.12 * height, 1, 0, 0, 0, 0, 1);
-      if (height) this.shadows.add(tile, matrix, 0.02, theme.ink);
+      matrix.set(1, 0.36 * height, 0, 0, 0, 0.001, 0, 0, 0, 0.1 * height, 1, 0, 0, 0, 0, 1);
+      if (height) this.shadows.add(tile, matrix, 0.024, theme.ink);
     }
   }
 
@@ -128,7 +136,8 @@ export function between(from: Map<number, Tile>, to: Tile[], share: number, grou
       ...tile,
       floor: mix(old?.floor ?? ground, tile.floor, share),
       edge: mix(old?.borders.length ? old.edge : (old?.floor ?? ground), tile.edge, share),
-      height: (old?.height ?? 0) * (1 - share) + tile.height * share,
+      height: MathUtils.lerp(old?.height ?? 0, tile.height, share),
+      spread: MathUtils.lerp(old?.spread ?? 0, tile.spread, share),
       layers: layers.map((layer) => ({ ...layer, colour: mix(top ?? layer.colour, layer.colour, share) })),
     };
   });

@@ -72,6 +72,8 @@ function focus(view: View, target: Target): View {
 
 /** The parts become the sub-regions of a new region. A term takes the cells where its pages lie. */
 function merge(view: View, targets: Target[], keyword: string): View {
+  const [{ place }] = targets;
+  if (targets.length === 1 && place && place.sub >= 0) return renameSubregion(view, place, keyword);
   const counts = targets.map(({ pages }) => tally(view, pages));
   const partOf = view.cellRegion.map((_, cell) =>
     targets.findIndex(({ place }, i) => (place ? holds(view, place, cell) : counts[i].cells[cell] > 0)),
@@ -97,6 +99,12 @@ function merge(view: View, targets: Target[], keyword: string): View {
       partOf[cell] < 0 ? old : nested ? partOf[cell] : -1,
     ),
   };
+}
+
+function renameSubregion(view: View, place: Place, keyword: string): View {
+  const region = view.regions[place.region];
+  const subregions = region.subregions.with(place.sub, { ...regionAt(view, place), keyword });
+  return { ...view, regions: view.regions.with(place.region, { ...region, subregions }) };
 }
 
 /** The first of each list, then the second of each, up to the longest list's length. */

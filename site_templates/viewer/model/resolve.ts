@@ -33,10 +33,10 @@ function move(index: number | undefined, step: Step): number | undefined {
 
 function renamed(view: View, names: Map<string, string>): View {
   if (!names.size) return view;
-  const regions = view.regions.map((each) => ({
-    ...each,
-    keyword: names.get(fold(each.keyword)) ?? each.keyword,
-  }));
+  const regions = view.regions.map((each) => {
+    const keyword = names.get(fold(each.keyword));
+    return keyword ? { ...each, keyword, companion: "" } : each;
+  });
   return { ...view, regions };
 }
 
@@ -69,12 +69,17 @@ async function precomputed({ view, index, names }: Position, step: Step): Promis
   return { view: renamed(await variant(to), next), index: to, names: next };
 }
 
+export function nameIsTaken(view: View, { keywords, name }: Step): boolean {
+  return !keywords.map(fold).includes(fold(name)) && findPlace(view, name)?.sub === -1;
+}
+
 async function advance(from: Position, step: Step, chain: string[]): Promise<Position> {
   const exact = from.names.size ? undefined : move(from.index, step);
   if (exact !== undefined) return { view: await variant(exact), index: exact, names: new Map() };
   if (window.somsiteLive) {
     return { view: await liveView(await window.somsiteLive.fetchView(chain)), names: new Map() };
   }
+  if (nameIsTaken(from.view, step)) throw new Error(t.nameTaken);
   const known = await precomputed(from, step);
   const view = known?.view ?? (await applyKept(from.view, step));
   if (!view) throw new Error(t.cannotApply(stepText(step)));
@@ -90,6 +95,11 @@ const positionAfter = memo(async (path: string): Promise<Position> => {
 
 export function pathOf(steps: Step[]): string {
   return steps.map((step) => stepText(step)).join("/");
+}
+
+/** The view after one more step, if the page holds it. */
+export async function foreseen(steps: Step[], step: Step): Promise<View | undefined> {
+  return (await precomputed(await positionAfter(pathOf(steps)), step))?.view;
 }
 
 /** Rejects with a message for the reader where a step cannot be applied. */

@@ -1,12 +1,29 @@
 /** The four steps: their buttons, and the form that puts a merge together. */
 
 import { useState } from "preact/hooks";
+import { foreseen, nameIsTaken } from "../model/resolve";
+import type { Shown } from "../model/shown";
 import { picked, shown, takeStep, togglePicked } from "../model/state";
-import { fold, mergedName } from "../model/steps";
-import { census, findPlace, regionAt, regionsOf } from "../model/view";
+import { mergedName } from "../model/steps";
+import { census, findPlace, pagesWhere, regionAt, regionsOf } from "../model/view";
 import { number, t } from "../phrases";
+import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
 import { PlaceSwatch } from "./lists";
+
+/** Where maps are trained on terms, a delete takes every page with the keyword, in any region. */
+async function reachOf({ view, address }: Shown, keyword: string, count: number) {
+  const [focused, left] = await Promise.all(
+    (["focus", "delete"] as const).map((kind) =>
+      foreseen(address.steps, { kind, keywords: [keyword], name: "" }),
+    ),
+  );
+  return {
+    enlarge: count,
+    focus: focused ? census(focused).total : count,
+    delete: left ? pagesWhere(view, (page) => !(left.pageCell[page] >= 0)).length : count,
+  };
+}
 
 export function StepButtons({
   keyword,
@@ -17,18 +34,20 @@ export function StepButtons({
   count: number;
   mergeable?: boolean;
 }) {
-  const everything = count === census(shown.value.view).total;
+  const now = shown.value;
+  const reach = useLoaded(() => reachOf(now, keyword, count), [now.view, keyword, count]);
+  const everything = count === census(now.view).total;
   return (
     <div class="steps">
       {(["enlarge", "focus", "delete"] as const).map((kind) => (
         <button
           key={kind}
           type="button"
-          disabled={!count || (everything && kind === "delete")}
+          disabled={(!count && kind === "focus") || (everything && kind === "delete")}
           onClick={() => takeStep(kind, [keyword])}
         >
           <Icon name={kind} />
-          <b>{t[kind]}</b> <small>{t.pages(count)}</small>
+          <b>{t[kind]}</b> <small>{t.pages(reach?.[kind] ?? count)}</small>
         </button>
       ))}
       {mergeable && (
@@ -47,8 +66,7 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
   const name = typed.trim();
   const chosen = keywords.flatMap((keyword) => findPlace(view, keyword) ?? []);
   const counts = census(view);
-  const parts = keywords.map(fold);
-  const taken = !parts.includes(fold(name)) && findPlace(view, name)?.sub === -1;
+  const taken = nameIsTaken(view, { kind: "merge", keywords, name });
   const ready = !taken && (keywords.length > 1 || (keywords.length === 1 && name));
   const renaming = keywords.length === 1 && name;
   const submit = (event: Event) => {

@@ -31,7 +31,7 @@ export function Overview() {
         </Section>
       )}
       <Section title={t.regions}>
-        <PlaceList places={regionsOf(view)} />
+        <PlaceList places={regionsOf(view)} detailed />
       </Section>
     </>
   );

@@ -3,10 +3,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { dates, siteOf, titles, urls } from "../data/library";
-import { css, placeColour } from "../map/colours";
+import { css, groupColour, markColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
 import { go, openPage, openPlace, shown } from "../model/state";
-import { type Place, regionAt } from "../model/view";
+import { type Place, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { Icon } from "./Icon";
 
@@ -24,7 +24,7 @@ export function Swatch({ colour }: { colour: string }) {
 }
 
 export function PlaceSwatch({ place }: { place: Place }) {
-  return <Swatch colour={css(placeColour(shown.value.view, place))} />;
+  return <Swatch colour={markColour(shown.value, place)} />;
 }
 
 interface PagedProps<Item> {
@@ -36,7 +36,9 @@ interface PagedProps<Item> {
 
 /** A list that grows on request, so that its length costs nothing. */
 export function Paged<Item>({ items, first, children, class: name }: PagedProps<Item>) {
-  const [limit, setLimit] = useState(first);
+  const [asked, setLimit] = useState(first);
+  // A button for one more row would take the room of that row.
+  const limit = items.length === asked + 1 ? items.length : asked;
   return (
     <>
       <ul class={name}>{items.slice(0, limit).map(children)}</ul>
@@ -52,6 +54,8 @@ export function Paged<Item>({ items, first, children, class: name }: PagedProps<
 interface RowProps {
   name: string;
   note?: string;
+  /** A second line. */
+  detail?: string;
   colour: string;
   count: number;
   most: number;
@@ -59,13 +63,14 @@ interface RowProps {
   onClick(): void;
 }
 
-export function CountRow({ name, note, colour, count, most, pressed, onClick }: RowProps) {
+export function CountRow({ name, note, detail, colour, count, most, pressed, onClick }: RowProps) {
   return (
     <li>
       <button type="button" aria-pressed={pressed} onClick={onClick}>
         <Swatch colour={colour} />
         <span class="name">
           <b>{name}</b> {note}
+          {detail && <small>{detail}</small>}
         </span>
         <span class="bar">
           <span style={{ width: `${(100 * count) / Math.max(most, 1)}%`, background: colour }} />
@@ -76,9 +81,18 @@ export function CountRow({ name, note, colour, count, most, pressed, onClick }: 
   );
 }
 
-export function PlaceList({ places, first = 30 }: { places: Place[]; first?: number }) {
+export function PlaceList({
+  places,
+  first = 30,
+  detailed,
+}: {
+  places: Place[];
+  first?: number;
+  detailed?: boolean;
+}) {
   const { view, counts } = shown.value;
   const most = Math.max(...places.map(counts.of));
+  const parts = ({ region }: Place) => subregionsOf(view, region).map((part) => regionAt(view, part).keyword);
   return (
     <Paged items={places} first={first} class="rows places">
       {(place) => (
@@ -86,7 +100,8 @@ export function PlaceList({ places, first = 30 }: { places: Place[]; first?: num
           key={`${place.region}/${place.sub}`}
           name={regionAt(view, place).keyword}
           note={regionAt(view, place).companion}
-          colour={css(placeColour(view, place))}
+          detail={detailed ? parts(place).join(" · ") : ""}
+          colour={markColour(shown.value, place)}
           count={counts.of(place)}
           most={most}
           onClick={() => openPlace(place)}
@@ -132,13 +147,21 @@ export function byline(page: number): string {
 }
 
 export function PageList({ pages }: { pages: number[] }) {
-  const { view } = shown.value;
+  const { view, grouping, place } = shown.value;
+  const colourOf = (page: number) => {
+    if (grouping) return css(groupColour(grouping, grouping.pageGroup[page] ?? grouping.coloured));
+    const region = view.cellRegion[view.pageCell[page]];
+    return markColour(shown.value, {
+      region,
+      sub: region === place?.region ? view.cellSubregion[view.pageCell[page]] : -1,
+    });
+  };
   return (
     <Paged items={pages} first={25} class="pages">
       {(page) => (
         <li key={page}>
           <button type="button" onClick={() => openPage(page)}>
-            <PlaceSwatch place={{ region: view.cellRegion[view.pageCell[page]], sub: -1 }} />
+            <Swatch colour={colourOf(page)} />
             <span>
               <span class="title">{titles[page]}</span>
               <small>{byline(page)}</small>
