@@ -14,6 +14,7 @@ COLUMNS = 2_000  # different keys in a JSON table
 FILE_BYTES = 100_000_000  # one local document, URL list or feed
 PAGE_BYTES = 10_000_000
 LISTING_BYTES = 52_428_800  # a fetched feed, sitemap or search reply; the sitemap protocol's own limit
+ROBOTS_BYTES = 524_288  # the rest of a longer robots.txt is ignored
 SITEMAP_DEPTH = 4
 SITEMAPS = 2_000
 REDIRECTS = 10

@@ -1,11 +1,16 @@
 """What a source is asked for."""
 
+import re
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from generator import limits
 from generator.errors import SomsiteError
 from generator.runtime import Runtime
+from generator.sources.links import web_link
 from generator.spec.model import Spec
+
+_SCRIPTS = {"ko": "[가-힣]", "ja": "[ぁ-ヿ一-鿿ｦ-ﾟ]"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,21 @@ class Job:
     def stop_at(self) -> int | None:
         """How many documents of a list are enough. A query must see them all to rank them."""
         return None if self.spec.query else self.spec.limit
+
+    @property
+    def search_language(self) -> str:
+        """The spec's, or else what the script of its queries gives away; otherwise empty."""
+        if self.spec.language != "auto":
+            return self.spec.language
+        queries = " ".join(self.spec.query)
+        return next((language for language, script in _SCRIPTS.items() if re.search(script, queries)), "")
+
+    @property
+    def named_hosts(self) -> set[str | None]:
+        """Hosts that the spec names, and that may therefore be private."""
+        urls = [url for source in self.spec.source if (url := getattr(source, "url", None))]
+        urls += [web_link(host if "//" in host else f"http://{host}") for host in self.spec.fetch.hosts]
+        return {urlsplit(url).hostname for url in urls}
 
 
 def check_count(count: int, holder: object) -> None:

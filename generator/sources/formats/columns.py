@@ -10,8 +10,8 @@ from generator.spec.sources import Columns
 
 # Folded names, the best first. A row's value comes from the first of them that it fills.
 _USUAL = {
-    "text": "text fulltext body content contents 本文 テキスト 内容 abstract abstractnote 抄録 要旨 要約 概要 "
-    "postcontent summary description snippet 説明",
+    "text": "text fulltext body content contents 本文 テキスト 内容 abstract abstractnote 抄録 "
+    "要旨 要約 概要 postcontent summary description snippet 説明",
     "title": "title documenttitle articletitle posttitle headline タイトル 題名 表題 論文名 見出し 件名",
     "id": "id key eid",
     "url": "url link href permalink リンク doi",

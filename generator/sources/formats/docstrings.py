@@ -7,9 +7,9 @@ from docstring_parser import ParseError, parse
 
 _PROSE_SECTIONS = ("notes", "note", "warnings")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
-_POINTER = re.compile(r":ref:|:doc:|<https?://|^See \[")
+_POINTER = re.compile(r":ref:|:doc:|<https?://|^See (\[|glossary)|^(?:[a-z]|.*:math:).*:math:")
 _INLINE = [
-    (re.compile(r":math:`[^`]*`|\s*\[[\w-]+\]_"), ""),
+    (re.compile(r"\s*:math:`[^`]*`|\s*\[[\w-]+\]_"), ""),
     (re.compile(r"(?::[\w:]+:)?`([^`<]+?)\s*<[^`>]*>`_{0,2}"), r"\1"),
     (re.compile(r":[\w:]+:`~(?:\w+\.)*([^`]*)`"), r"\1"),
     (re.compile(r"(?::[\w:]+:)?`+([^`]*)`+_{0,2}"), r"\1"),
@@ -42,8 +42,9 @@ def _is_prose(block: str) -> bool:
 
 def _paragraph(block: str) -> str:
     text = " ".join(re.sub(r"^\s*[-*] ", "", block, flags=re.MULTILINE).split())
-    # "Read more in the User Guide" says nothing about its entry.
+    # "Read more in the User Guide" says nothing about its entry, and a sentence of formulas nothing in words.
     text = " ".join(sentence for sentence in _SENTENCE_END.split(text) if not _POINTER.search(sentence))
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
-    return text
+    # What is left of "Where::" says nothing without its formula.
+    return text if " " in text else ""

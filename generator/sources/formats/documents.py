@@ -1,0 +1,44 @@
+"""One file or page of any supported type, as its title, text and date."""
+
+import re
+from typing import Any
+
+from generator.sources.formats.decoding import UnreadableError, decode
+
+MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
+
+_READABLE = re.compile(r"$|text/(html|plain|(x-)?markdown|xml)|application/(xhtml|xml|octet-stream)")
+_WALL = re.compile(
+    r"(enable|turn on|activate|requires?|needs?)\b.{0,30}\b(javascript|js)\b"
+    r"|javascript\b.{0,20}\b(disabled|required|enabled|turned off|not available)"
+    r"|javascript\s*(を有効|が無効|が必要|をオン)|checking your browser|verify (that )?you are (a )?human",
+    re.IGNORECASE,
+)
+_WALL_CHARACTERS = 400
+
+
+def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
+    kind = content_type.partition(";")[0].strip().lower()
+    if kind == PDF or data.startswith(b"%PDF-"):
+        from generator.sources.formats.pdf import read_pdf
+
+        return read_pdf(data)
+    if not _READABLE.match(kind) or "\0" in (text := decode(data, content_type, url or None))[:4000]:
+        raise UnreadableError("binary or of another type: not HTML, text or PDF")
+    if kind == PLAIN or "markdown" in kind:
+        from generator.sources.formats.markdown import read_markdown, read_plain
+
+        return read_plain(text) if kind == PLAIN else read_markdown(text)
+    from generator.sources.formats.html import read_html
+
+    return read_html(text)
+
+
+def read_page(data: bytes, content_type: str, url: str) -> dict[str, Any]:
+    """A fetched page must hold some text of its own."""
+    page = read_document(data, content_type, url)
+    if len(page["text"]) < _WALL_CHARACTERS and _WALL.search(page["text"]):
+        raise UnreadableError("needs JavaScript")
+    if not page["text"].strip():
+        raise UnreadableError("no text; it may need JavaScript" if b"<script" in data else "no text")
+    return page

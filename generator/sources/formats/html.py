@@ -1,0 +1,64 @@
+"""The main text, title and date of a web page."""
+
+import re
+import warnings
+from typing import Any
+
+from lxml.html import tostring
+
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.snippets import text_of_html, unescaped
+
+# Its downloader, which is not used here, warns of a missing SOCKS library.
+with warnings.catch_warnings(action="ignore"):
+    import trafilatura
+    from trafilatura.utils import load_html
+
+_TITLES = ("//meta[@property='og:title']/@content", "(//title[not(ancestor::svg)])[1]", "(//h1)[1]")
+_DATES = (
+    "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date' "
+    "or @name='citation_publication_date' or @name='dc.date' or @name='DC.date' or @name='pubdate']/@content"
+)
+_PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
+_SITE_NAME = re.compile(r"(.{4,}\S)(?:\s+[|–—·•»-]\s+|\s*[|｜]\s*)([^|｜]{2,60})")
+_TABLE_RULES = re.compile(r"\|(?:-{3}\|)+|(?<!\S)\|(?!\S)")
+_ENOUGH_CHARACTERS = 250
+
+
+def read_html(markup: str) -> dict[str, Any]:
+    tree = load_html(markup) if "<html" in markup[:20_000].lower() else None
+    tree = load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
+    if tree is None:
+        return {"title": "", "text": ""}
+    published = _PUBLISHED.search(markup)
+    about = {
+        "title": _title(tree),
+        "date": iso_date(next(iter(tree.xpath(_DATES)), published[1] if published else "")),
+        "canonical": tree.xpath("string(//link[@rel='canonical']/@href)").strip(),
+    }
+    # The fallbacks double the cost, and seldom gain unless the fast pass found little.
+    text = _main_text(tree, fast=True)
+    if len(text) < _ENOUGH_CHARACTERS:
+        text = max(text, _main_text(tree, fast=False), key=len) or _body_text(tree)
+    return {**about, "text": text}
+
+
+def _main_text(tree: Any, *, fast: bool) -> str:
+    text = trafilatura.extract(tree, fast=fast, include_comments=False) or ""
+    return _TABLE_RULES.sub("", text).replace("¶", "")
+
+
+def _body_text(tree: Any) -> str:
+    return "\n".join(text_of_html(tostring(body, encoding="unicode")) for body in tree.xpath("//body"))
+
+
+def _title(tree: Any) -> str:
+    """Without the site's name, where the page shows which part that is."""
+    titles = (" ".join(tree.xpath(f"string({path})").split()) for path in _TITLES)
+    title = unescaped(next(filter(None, titles), ""))[:500]
+    site = tree.xpath("string(//meta[@property='og:site_name']/@content)").strip().casefold()
+    if parts := _SITE_NAME.fullmatch(title):
+        headings = (" ".join(heading.text_content().split()).rstrip("¶#") for heading in tree.iter("h1"))
+        if parts[2].casefold() == site or parts[1] in headings:
+            return parts[1]
+    return title

@@ -1,0 +1,39 @@
+"""Calls to a JSON API that the spec names. robots.txt is for crawlers, and does not apply."""
+
+import json
+from collections.abc import Mapping
+from contextlib import closing
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from generator.sources.job import Job
+from generator.sources.net.client import Client, Manners
+from generator.sources.net.errors import FetchError
+from generator.sources.net.transport import Reply
+
+
+def json_of(reply: Reply) -> dict[str, Any]:
+    """Empty if the reply is no JSON object."""
+    try:
+        # Half a surrogate pair could not be encoded later.
+        value = json.loads(json.dumps(json.loads(reply.body), ensure_ascii=False).encode("utf-8", "replace"))
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def call(
+    job: Job, url: str, parameters: Mapping[str, Any], manners: Manners, hints: Mapping[int, str]
+) -> dict[str, Any]:
+    """`hints` say what a status means at this service."""
+    with closing(Client(job)) as client:
+        reply = client.get(f"{url}{'&' if urlsplit(url).query else '?'}{urlencode(parameters)}", manners)
+    answer = json_of(reply)
+    if reply.status != 200:
+        detail = hints.get(reply.status) or str(answer.get("message") or answer.get("error") or "")[:300]
+        for secret in manners.headers.values():
+            detail = detail.replace(secret.split()[-1], "…")
+        raise FetchError(f"HTTP {reply.status}{': ' * bool(detail)}{detail}")
+    if not answer:
+        raise FetchError(f"{url} did not answer in JSON; check the source's `url`")
+    return answer

@@ -1,0 +1,119 @@
+"""A polite GET: the guard, pacing, retries and redirects."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from urllib.parse import quote, urldefrag, urlsplit
+
+import requests
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from generator import limits
+from generator.sources.job import Job
+from generator.sources.links import host_of, web_link
+from generator.sources.net.errors import BusyError, FetchError, GoneError, RefusedError
+from generator.sources.net.guard import public_addresses
+from generator.sources.net.pacing import pace_of
+from generator.sources.net.transport import Exchange, Reply, Transport
+
+PRODUCT = "somsite"
+_REDIRECTS = (301, 302, 303, 307, 308)
+_BUSY = (408, 429, 500, 502, 503, 504)
+_PRINTABLE = "".join(map(chr, range(33, 127)))
+
+
+@dataclass(frozen=True)
+class Manners:
+    limit: int = limits.LISTING_BYTES
+    headers: Mapping[str, str] = field(default_factory=dict)  # sent to the first server only
+    # Before each request, with its address: raises to forbid it, or gives the host's own least delay.
+    permit: Callable[[str], float] = lambda _url: 0
+    # After each reply: raises BusyError where a service says so under status 200.
+    inspect: Callable[[Reply], None] = lambda _reply: None
+
+
+class Client:
+    """Safe to share between threads."""
+
+    def __init__(self, job: Job, named: Iterable[str] = ()) -> None:
+        self._fetch = job.spec.fetch
+        self._named = job.named_hosts | {urlsplit(url).hostname for url in named}
+        contact = quote(job.runtime.site.contact.strip(), safe="@:/ +?=&#~%;,")
+        self._agent = (
+            f"{PRODUCT}/{version(PRODUCT)} {f'({contact}) ' * bool(contact)}requests/{requests.__version__}"
+        )
+        self._transport = Transport()
+        self._closed = threading.Event()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._transport.close()
+
+    def get(self, url: str, manners: Manners) -> Reply:
+        """The reply at the end of any redirects, whatever its status, unless the server stays busy."""
+        origin, trusted = urlsplit(url)[:2], True
+        for _ in range(limits.REDIRECTS + 1):
+            # Once a stranger has a say in where this leads, even the user's own hosts must be public.
+            trusted = trusted and urlsplit(url).hostname in self._named
+            headers = manners.headers if urlsplit(url)[:2] == origin else {}
+            reply = self._persistently(url, {"User-Agent": self._agent, **headers}, manners, trusted)
+            if reply.status not in _REDIRECTS:
+                return reply
+            location = quote(reply.headers.get("Location", ""), safe=_PRINTABLE, encoding="latin-1")
+            url = urldefrag(web_link(location, url)).url
+            if not url:
+                raise RefusedError("redirects to something that is not an http(s) address")
+        raise RefusedError("too many redirects")
+
+    def _persistently(self, url: str, headers: Mapping[str, str], manners: Manners, trusted: bool) -> Reply:
+        # Parsed by the library that will connect, so that the name vetted is the name used.
+        addresses = () if trusted and _hostname(url) in self._named else public_addresses(_hostname(url))
+        delay = max(self._fetch.delay, manners.permit(url))
+        pace, tries = pace_of(host_of(url)), 0
+        while True:
+            with pace.turn:
+                if self._closed.wait(max(0, pace.seconds_left(delay))):
+                    raise FetchError("interrupted")
+                exchange = Exchange(self._fetch.timeout, addresses)
+                try:
+                    return _unless_busy(self._transport.get(url, headers, manners.limit, exchange), manners)
+                except BusyError as busy:
+                    if busy.wait > limits.RETRY_AFTER_SECONDS:
+                        raise BusyError(f"{busy}, and asked to wait {busy.wait:,.0f} s") from None
+                    if tries == self._fetch.retries:
+                        pace.rest(busy.wait)
+                        raise
+                    pace.rest(max(busy.wait, min(0.5 * 2**tries, limits.RETRY_AFTER_SECONDS)))
+                    tries += 1
+                finally:
+                    pace.record(exchange.sent)
+
+
+def _hostname(url: str) -> str:
+    try:
+        return urlsplit(requests.Request("GET", url).prepare().url or "").hostname or ""
+    except ValueError:
+        raise RefusedError("not a valid address") from None
+
+
+def _unless_busy(reply: Reply, manners: Manners) -> Reply:
+    if reply.status in _BUSY:
+        raise BusyError(f"HTTP {reply.status}", retry_after(reply))
+    manners.inspect(reply)
+    return reply
+
+
+def retry_after(reply: Reply) -> float:
+    with suppress(InvalidHeader, ValueError, OverflowError):
+        return Retry(retry_after_max=10**9).parse_retry_after(reply.headers.get("Retry-After", "0"))
+    return 0
+
+
+def check_status(reply: Reply) -> None:
+    if reply.status in (404, 410):
+        raise GoneError(f"HTTP {reply.status}")
+    if not 200 <= reply.status < 300:
+        raise (RefusedError if reply.status < 500 else FetchError)(f"HTTP {reply.status}")

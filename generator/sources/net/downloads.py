@@ -1,0 +1,79 @@
+"""Many addresses at once: hosts side by side, and each host's in turn."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from multiprocessing.pool import ThreadPool
+
+from generator.runtime.cache import digest
+from generator.sources.job import Job
+from generator.sources.links import host_of
+from generator.sources.net.client import Client, Manners, check_status
+from generator.sources.net.errors import FetchError, RefusedError
+from generator.sources.net.robots import Robots
+from generator.sources.net.snapshots import Snapshot
+
+Download = Snapshot | FetchError
+
+_THREADS = 64
+_FAILURES_IN_A_ROW = 12
+_CONDITIONS = {"If-None-Match": "etag", "If-Modified-Since": "modified"}
+
+
+class Downloader:
+    def __init__(self, job: Job, named: Iterable[str], limit: int, obeys_robots: bool) -> None:
+        self._client = Client(job, named)
+        self._limit = limit
+        self._permit = Robots(self._client).permit if obeys_robots else Manners().permit
+        self._failures: Counter[str] = Counter()
+
+    def run(self, earlier: Mapping[str, Snapshot | None], deliver: Callable[[str, Download], None]) -> None:
+        """Calls `deliver` from other threads, as each address is done."""
+
+        def run_lane(urls: list[str]) -> None:
+            for url in urls:
+                deliver(url, self._download(url, earlier[url]))
+
+        lanes = _lanes(earlier)
+        # This pool's threads are daemons, so Ctrl-C does not wait for a slow server.
+        with closing(self._client), ThreadPool(min(_THREADS, len(lanes))) as pool:
+            list(pool.imap_unordered(run_lane, lanes))
+
+    def _download(self, url: str, earlier: Snapshot | None) -> Download:
+        host = host_of(url)
+        if self._failures[host] >= _FAILURES_IN_A_ROW:
+            return FetchError("not asked for, since its host kept failing")
+        try:
+            snapshot = self._snapshot(url, earlier)
+        except FetchError as error:
+            # A failed robots.txt costs no further requests, and says more than "kept failing" would.
+            self._failures[host] += not isinstance(error, RefusedError) and "robots.txt" not in str(error)
+            return error.with_traceback(None)
+        self._failures[host] = 0
+        return snapshot
+
+    def _snapshot(self, url: str, earlier: Snapshot | None) -> Snapshot:
+        about = earlier.about if earlier and "failure" not in earlier.about else {}
+        conditions = {header: about[key] for header, key in _CONDITIONS.items() if about.get(key)}
+        reply = self._client.get(url, Manners(self._limit, conditions, self._permit))
+        if reply.status == 304 and earlier and conditions:
+            return Snapshot(about, earlier.packed)
+        check_status(reply)
+        return Snapshot.of(
+            reply.body,
+            digest=digest(reply.body),
+            url=reply.url,
+            type=reply.headers.get("Content-Type", ""),
+            etag=reply.headers.get("ETag", ""),
+            modified=reply.headers.get("Last-Modified", ""),
+        )
+
+
+def _lanes(urls: Iterable[str]) -> list[list[str]]:
+    """The longest first. With threads to spare a host gets two, so that one stores while the other asks."""
+    by_host: dict[str, list[str]] = {}
+    for url in urls:
+        by_host.setdefault(host_of(url), []).append(url)
+    split = 2 if 2 * len(by_host) <= _THREADS else 1
+    lanes = [same[start::split] for same in by_host.values() for start in range(min(split, len(same)))]
+    return sorted(lanes, key=len, reverse=True)

@@ -1,0 +1,31 @@
+"""Why something could not be fetched."""
+
+from generator.errors import SomsiteError
+
+
+class FetchError(SomsiteError):
+    """May pass, so it never replaces a good snapshot. The message is a reason that may be published."""
+
+
+class BusyError(FetchError):
+    """Worth another try soon."""
+
+    def __init__(self, reason: str, wait: float = 0) -> None:
+        super().__init__(reason)
+        self.wait = wait
+
+
+class RefusedError(FetchError):
+    """Trying again would bring the same."""
+
+
+class GoneError(RefusedError):
+    """The owner has withdrawn the page, so an earlier copy is no longer mapped."""
+
+
+class OversizeError(RefusedError):
+    """Holds the start of the body, since that much of a robots.txt still counts."""
+
+    def __init__(self, reason: str, start: bytes) -> None:
+        super().__init__(reason)
+        self.start = start

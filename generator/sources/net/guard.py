@@ -1,0 +1,38 @@
+"""Keeps addresses that others supply away from the user's own network."""
+
+import socket
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from generator.sources.net.errors import FetchError, RefusedError
+
+# IPv6 addresses that stand for the IPv4 address in their last four bytes.
+_CARRIERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
+
+
+def is_public(text: str) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        if any(address in network for network in _CARRIERS):
+            address = IPv4Address(address.packed[-4:])
+        elif address.sixtofour or address.is_site_local:
+            return False
+    return address.is_global and not (address.is_multicast or address.is_reserved)
+
+
+def is_loopback(hostname: str) -> bool:
+    try:
+        return ip_address(hostname).is_loopback
+    except ValueError:
+        return hostname == "localhost"
+
+
+def public_addresses(hostname: str) -> tuple[str, ...]:
+    """Connect to these and not to the name, which could resolve differently a second time."""
+    try:
+        found = socket.getaddrinfo(hostname, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise FetchError("host not found") from None
+    addresses = tuple(dict.fromkeys(str(entry[4][0]) for entry in found))
+    if not addresses or not all(map(is_public, addresses)):
+        raise RefusedError("a private address, on a host that the spec does not name")
+    return addresses

@@ -1,0 +1,143 @@
+"""Addresses to what they hold: from snapshots where they will do, and else from the network."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from generator.sources.job import Job
+from generator.sources.net.errors import FetchError, GoneError, RefusedError
+from generator.sources.net.snapshots import Snapshot, Snapshots, age_of
+from generator.sources.reading import Blob, Reader, read_blobs
+
+Result = dict[str, Any]  # what the reader gave, and the final "url"; or {"failure": reason}
+
+_RETRY_FAILURES_AFTER_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str  # plural; also the snapshots' folder
+    reader: Reader
+    limit: int
+    # Whether a new result is so much less than the earlier one that it may be an outage.
+    is_hollow: Callable[[Result, Result], bool]
+    obeys_robots: bool = False
+
+
+class Retrieval:
+    """`named` are addresses that the user gave, whose hosts may be private."""
+
+    def __init__(self, job: Job, kind: Kind, named: Sequence[str] = ()) -> None:
+        self._job, self._kind, self._named = job, kind, named
+        self._snapshots = Snapshots(job, kind.name)
+
+    def get_essential(self, url: str) -> Result:
+        """Without it there is no map, so an earlier failure is no reason not to ask."""
+        known = self._read({url: self._snapshots.load(url)})[url]
+        return self.get([url], insist="failure" in known and not self._job.runtime.offline)[url]
+
+    def get(self, urls: Iterable[str], *, insist: bool = False) -> dict[str, Result]:
+        earlier = {url: self._snapshots.load(url) for url in urls}
+        due = {url: snapshot for url, snapshot in earlier.items() if insist or self._is_due(snapshot)}
+        self._report_reuse([snapshot for url, snapshot in earlier.items() if snapshot and url not in due])
+        fresh, outages = self._download(due) if due else ({}, {})
+        results = self._read({url: fresh.get(url) or snapshot for url, snapshot in earlier.items()})
+        changed = {url: due[url] for url in fresh if _is_change(due[url], fresh[url])}
+        for url, before in self._read(changed).items():
+            if "failure" not in before and self._may_be_outage(results[url], before):
+                outages[url] = results[url].get("failure", "almost empty now")
+                results[url] = before
+            else:
+                self._snapshots.save(url, fresh[url])
+        self._report_outages({url: (reason, old) for url, reason in outages.items() if (old := due[url])})
+        return results
+
+    def _is_due(self, snapshot: Snapshot | None) -> bool:
+        if self._job.runtime.offline:
+            return False
+        if snapshot is None or self._snapshots.is_due(snapshot):
+            return True
+        # Another setting, such as a longer time-out or a newly named host, may mend a failure.
+        failed_otherwise = snapshot.about.get("settings", self._settings) != self._settings
+        may_have_passed = (
+            snapshot.about.get("passing") and snapshot.seconds_old > _RETRY_FAILURES_AFTER_SECONDS
+        )
+        return bool(failed_otherwise or may_have_passed)
+
+    @property
+    def _settings(self) -> str:
+        fetch = self._job.spec.fetch
+        return repr((fetch.timeout, fetch.retries, sorted(fetch.hosts)))
+
+    def _download(self, due: Mapping[str, Snapshot | None]) -> tuple[dict[str, Snapshot], dict[str, str]]:
+        """New snapshots, and why others stay as they were. A changed page is saved only once it is read."""
+        from generator.sources.net.downloads import Download, Downloader
+
+        fresh: dict[str, Snapshot] = {}
+        outages: dict[str, str] = {}
+
+        def deliver(url: str, download: Download) -> None:
+            if (
+                isinstance(download, FetchError)
+                and _is_good(due[url])
+                and not isinstance(download, GoneError)
+            ):
+                outages[url] = str(download)
+            else:
+                new = fresh[url] = (
+                    download if isinstance(download, Snapshot) else self._failed(download, due[url])
+                )
+                if not _is_change(due[url], new) and not new.about.get("passing"):
+                    self._snapshots.save(url, new)
+            advance(1)
+
+        with self._job.runtime.reporter.task(f"Fetching {self._kind.name}", len(due)) as advance:
+            Downloader(self._job, self._named, self._kind.limit, self._kind.obeys_robots).run(due, deliver)
+        # Where nothing came at all, the network may be down: the next build tries again at once.
+        if any(map(_is_good, fresh.values())):
+            for url in (url for url, snapshot in fresh.items() if snapshot.about.get("passing")):
+                self._snapshots.save(url, fresh[url])
+        return fresh, outages
+
+    def _failed(self, error: FetchError, earlier: Snapshot | None) -> Snapshot:
+        """A withdrawn page leaves the map, but its last copy stays in the file."""
+        about = {"failure": str(error), "passing": not isinstance(error, RefusedError)}
+        if not isinstance(error, GoneError):
+            about["settings"] = self._settings
+        return Snapshot(about, earlier.packed if earlier else b"")
+
+    def _may_be_outage(self, now: Result, before: Result) -> bool:
+        return "failure" in now or self._kind.is_hollow(now, before)
+
+    def _read(self, snapshots: Mapping[str, Snapshot | None]) -> dict[str, Result]:
+        results: dict[str, Result] = {}
+        blobs = {}
+        for url, snapshot in snapshots.items():
+            about = snapshot.about if snapshot else {"failure": "no snapshot yet, and the build is offline"}
+            results[url] = {key: about[key] for key in ("failure", "url") if key in about}
+            if snapshot and _is_good(snapshot):
+                blobs[url] = Blob(snapshot.packed, about["digest"], about["type"], about["url"], packed=True)
+        read = read_blobs(self._job, f"Reading {self._kind.name}", self._kind.reader, list(blobs.values()))
+        for url, result in zip(blobs, read, strict=True):
+            results[url].update(result)
+        return results
+
+    def _report_reuse(self, used: Sequence[Snapshot]) -> None:
+        if used:
+            self._job.say(f"From snapshots ({age_of(used)}), {self._kind.name}: {len(used):,}")
+
+    def _report_outages(self, kept: Mapping[str, tuple[str, Snapshot]]) -> None:
+        for url, (reason, snapshot) in sorted(kept.items())[:5]:
+            self._job.say(f"{url}: {reason}; using its snapshot, {age_of([snapshot])}")
+        if len(kept) > 5:
+            self._job.say(f"The same for {len(kept) - 5:,} more {self._kind.name}")
+
+
+def _is_good(snapshot: Snapshot | None) -> bool:
+    return snapshot is not None and "failure" not in snapshot.about
+
+
+def _is_change(earlier: Snapshot | None, new: Snapshot) -> bool:
+    return bool(
+        earlier and _is_good(earlier) and _is_good(new) and earlier.about["digest"] != new.about["digest"]
+    )

@@ -1,0 +1,66 @@
+"""`openalex`: a search of scholarly works, mapped by title and abstract."""
+
+import os
+import re
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+from generator.documents import Collection, Credit, Document
+from generator.errors import UsageError
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.snippets import plain
+from generator.sources.job import Job
+from generator.sources.links import web_link
+from generator.sources.net.guard import is_loopback
+from generator.sources.searching import Results, Service, search
+from generator.spec.sources import OpenalexSource
+
+_CREDIT = Credit(
+    "OpenAlex", "https://openalex.org/", "CC0", "https://creativecommons.org/publicdomain/zero/1.0/"
+)
+_FIELDS = "id,doi,display_name,publication_year,publication_date,primary_location,abstract_inverted_index"
+_HINTS = {401: "the key in OPENALEX_API_KEY was not accepted"}
+_PAGE = 100
+
+
+def read(source: OpenalexSource, job: Job) -> Collection:
+    url = web_link(source.url).rstrip("/").removesuffix("/works") + "/works"
+    language = "" if job.spec.language == "auto" else f"language:{job.spec.language}"
+    filters = ",".join(filter(None, ["has_abstract:true", language, source.filter]))
+    return search(Service("OpenAlex", (url, filters), partial(_page, job, url, filters), "NOT "), job)
+
+
+def key_header(url: str) -> dict[str, str]:
+    """For OpenAlex or a proxy on this computer only: a borrowed spec must not be able to collect the key."""
+    key, parts = os.environ.get("OPENALEX_API_KEY", "").strip(), urlsplit(url)
+    if not key or not (parts[:2] == ("https", "api.openalex.org") or is_loopback(parts.hostname or "")):
+        return {}
+    if not re.fullmatch(r"[!-~]+", key):
+        raise UsageError("OPENALEX_API_KEY holds a space or a character that no key has")
+    return {"Authorization": f"Bearer {key}"}
+
+
+def _page(job: Job, url: str, filters: str, query: str, cursor: str | None) -> Results:
+    from generator.sources.net.api import call
+    from generator.sources.net.client import Manners
+
+    parameters = {"search": query, "filter": filters, "select": _FIELDS, "cursor": cursor or "*"}
+    delay = 1 if len(re.findall(r"\b(AND|OR|NOT)\b", query)) > 5 else 0  # their rule for long queries
+    manners = Manners(headers=key_header(url), permit=lambda _: delay)
+    answer = call(job, url, {**parameters, "per_page": min(_PAGE, job.spec.per_query)}, manners, _HINTS)
+    works = [_document(work) for work in answer["results"]]
+    return Results(works, answer["meta"].get("next_cursor") if works else None, credit=_CREDIT)
+
+
+def _document(work: dict[str, Any]) -> Document:
+    index = work.get("abstract_inverted_index") or {}
+    words = sorted((position, word) for word, positions in index.items() for position in positions)
+    landing_page = (work.get("primary_location") or {}).get("landing_page_url")
+    return Document(
+        id=work["id"],
+        title=plain(work.get("display_name") or ""),
+        text=plain(" ".join(word for _, word in words)),
+        url=web_link(work.get("doi") or landing_page or work["id"]),
+        date=iso_date(str(work.get("publication_date") or work.get("publication_year") or "")),
+    )

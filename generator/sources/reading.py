@@ -1,0 +1,46 @@
+"""Turns bytes into plain values in the workers, and remembers the result by content."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from generator.runtime.cache import digest
+from generator.sources.formats.decoding import UnreadableError
+from generator.sources.job import Job
+
+# Takes bytes, their content type and their address. Gives JSON, or raises UnreadableError.
+Reader = Callable[[bytes, str, str], dict[str, Any]]
+
+AT_ONCE = 2_000  # files or pages held in memory together
+_SECONDS_A_BYTE = 6e-8
+_PACKING = 4
+
+
+@dataclass(frozen=True)
+class Blob:
+    data: bytes
+    digest: str  # of the unpacked data
+    content_type: str = ""
+    url: str = ""
+    packed: bool = False
+
+
+def read_blobs(job: Job, label: str, reader: Reader, blobs: Sequence[Blob]) -> list[dict[str, Any]]:
+    """What `reader` gives for each blob, or else {"failure": reason}."""
+    keys = [digest(reader.__name__, blob.digest, blob.content_type, blob.url) for blob in blobs]
+
+    def seconds(i: int) -> float:
+        return 0.001 + len(blobs[i].data) * _SECONDS_A_BYTE * (_PACKING if blobs[i].packed else 1)
+
+    return job.runtime.derive(label, _read, keys, lambda i: (reader, blobs[i]), seconds)
+
+
+def _read(reader: Reader, blob: Blob) -> dict[str, Any]:
+    data = zlib.decompress(blob.data, wbits=31) if blob.packed else blob.data
+    try:
+        return reader(data, blob.content_type, blob.url)
+    except UnreadableError as error:
+        return {"failure": str(error)}
+    except RecursionError:
+        return {"failure": "nested too deeply to read"}

@@ -1,0 +1,71 @@
+"""`sitemap`: the pages that a sitemap or a sitemap index lists."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from generator import limits
+from generator.documents import Collection, Document, Skipped
+from generator.errors import SomsiteError
+from generator.sources.formats.sitemaps import read_sitemap
+from generator.sources.job import Job, check_count
+from generator.sources.listings import is_emptied, read_listing
+from generator.sources.net.retrieval import Kind, Result, Retrieval
+from generator.sources.pages import fetch_pages
+from generator.spec.sources import SitemapSource
+
+_SITEMAPS = Kind("sitemaps", read_sitemap, limits.LISTING_BYTES, is_emptied)
+_AT_ONCE = 5  # sitemaps, of up to 50,000 pages each
+_SPARE = 2  # times the limit, since some pages will be skipped
+
+
+def read(source: SitemapSource, job: Job) -> Collection:
+    top = read_listing(source, _SITEMAPS, job)
+    named = [url for url, _ in top["entries"]] if source.path else []
+    walk = _Walk(source, job, named)
+    walk.visit(top, depth=1)
+    if not walk.leads:
+        reasons = "".join(f"; {entry.id}: {entry.reason}" for entry in walk.skipped[:3])
+        raise SomsiteError(f"{source.path or source.url}: the sitemap leads to no page{reasons}")
+    pages = fetch_pages(job, list(walk.leads.values()), named, stop_at=job.stop_at)
+    return replace(pages, skipped=(*walk.skipped, *pages.skipped))
+
+
+class _Walk:
+    def __init__(self, source: SitemapSource, job: Job, named: Sequence[str]) -> None:
+        self.leads: dict[str, Document] = {}
+        self.skipped: list[Skipped] = []
+        self._source, self._stop_at = source, job.stop_at
+        self._retrieval = Retrieval(job, _SITEMAPS, named)
+        self._seen = {source.url}
+
+    def visit(self, sitemap: Result, depth: int) -> None:
+        patterns = self._source.exclude
+        entries = {
+            url: date for url, date in sitemap["entries"] if not any(fnmatchcase(url, p) for p in patterns)
+        }
+        if sitemap["index"]:
+            self._visit_all([url for url in entries if url not in self._seen], depth + 1)
+        else:
+            self.leads.update((url, Document(url, "", "", url, date=date)) for url, date in entries.items())
+            check_count(len(self.leads), "the sitemap")
+
+    def _visit_all(self, urls: Sequence[str], depth: int) -> None:
+        if depth > limits.SITEMAP_DEPTH:
+            self.skipped += [
+                Skipped(url, f"sitemaps nested more than {limits.SITEMAP_DEPTH} deep") for url in urls
+            ]
+            return
+        self._seen.update(urls)
+        for start in range(0, len(urls), _AT_ONCE):
+            if self._stop_at and len(self.leads) >= _SPARE * self._stop_at:
+                return
+            if len(self._seen) > limits.SITEMAPS:
+                raise SomsiteError(
+                    f"the index lists more than {limits.SITEMAPS:,} sitemaps; name one of them"
+                )
+            for url, sitemap in self._retrieval.get(urls[start : start + _AT_ONCE]).items():
+                if "failure" in sitemap:
+                    self.skipped.append(Skipped(url, sitemap["failure"]))
+                else:
+                    self.visit(sitemap, depth)

@@ -1,0 +1,65 @@
+"""`urls`: the pages of a list, or of a browser's bookmarks."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+
+from generator.documents import Collection, Document, Skipped
+from generator.errors import SomsiteError
+from generator.sources.formats.decoding import decode, read_bytes
+from generator.sources.job import Job, check_count
+from generator.sources.links import typed_link, web_link
+from generator.sources.pages import fetch_pages
+from generator.spec.sources import UrlsSource
+
+_BOOKMARK = re.compile(r"""<a\s[^<>]*?\bhref\s*=\s*(["'])(.*?)\1[^<>]*>([^<]*)""", re.IGNORECASE)
+_ADDRESS = re.compile(r"""https?://[^\s<>"]+""", re.IGNORECASE)
+_BARE_HOST = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?(/\S*)?", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[^/]+\.(html?|txt|md|pdf|docx?|csv)", re.IGNORECASE)
+_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
+def read(source: UrlsSource, job: Job) -> Collection:
+    text = decode(read_bytes(source.path))
+    is_bookmarks = re.search(r"netscape-bookmark|<html|<a\s[^<>]*href", text[:4000], re.IGNORECASE)
+    entries = list(_bookmarks(text) if is_bookmarks else _lines(text))
+    leads = [entry for entry in entries if isinstance(entry, Document)]
+    if not leads:
+        raise SomsiteError(f"{source.path}: no http(s) address; write one a line")
+    check_count(len(leads), source.path)
+    pages = fetch_pages(job, leads, [lead.url for lead in leads], stop_at=job.stop_at)
+    return replace(
+        pages, skipped=(*(entry for entry in entries if isinstance(entry, Skipped)), *pages.skipped)
+    )
+
+
+def _bookmarks(text: str) -> Iterator[Document]:
+    """Bookmarklets, `place:` queries and local files are no pages, and are passed over."""
+    for match in _BOOKMARK.finditer(text):
+        url = web_link(re.sub("&amp;", "&", match[2], flags=re.IGNORECASE))
+        if url and not re.search(r'\bprivate="1"', match[0], re.IGNORECASE):
+            yield Document(url, html.unescape(match[3]), "", url)
+
+
+def _lines(text: str) -> Iterator[Document | Skipped]:
+    for number, written in enumerate(text.splitlines(), 1):
+        line = written.strip().strip("\ufeff\u200b\"',; \t")
+        if not line or line.startswith("#") or line.casefold() in ("url", "urls", "link", "links"):
+            continue
+        url = _address(line)
+        # The line itself may be a local path, so only its number is reported.
+        yield Document(url, "", "", url) if url else Skipped(f"line {number}", "not an http(s) address")
+
+
+def _address(line: str) -> str:
+    """Also out of a list item, a Markdown link or a line with a note."""
+    if unicodedata.normalize("NFKC", line[:4]).lower() == "http" and not line[:8].isascii():
+        line = line.translate(_ASCII)
+    if found := _ADDRESS.search(line):
+        opened = line[: found.start()].endswith("(")
+        return web_link(found[0].rpartition(")")[0] or found[0] if opened else found[0])
+    if _BARE_HOST.fullmatch(line) and not _FILE_NAME.fullmatch(line):
+        return web_link(f"https://{line}")
+    return typed_link(line)

@@ -1,0 +1,135 @@
+"""`wikipedia`: a search of any MediaWiki."""
+
+import re
+import time
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin, urlsplit
+
+from generator.documents import Collection, Credit, Document
+from generator.sources.job import Job
+from generator.sources.links import host_of, web_link
+from generator.sources.net.errors import BusyError, FetchError
+from generator.sources.net.pacing import pace_of
+from generator.sources.pages import fetch_pages
+from generator.sources.searching import Results, Service, search
+from generator.spec.sources import WikipediaSource
+
+if TYPE_CHECKING:
+    from generator.sources.net.transport import Reply
+
+_WIKIMEDIA = re.compile(
+    r"(^|\.)(wik(ipedia|imedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage)|mediawiki)\.org$"
+)
+_LICENCE = ("CC BY-SA 4.0", "https://creativecommons.org/licenses/by-sa/4.0/")
+_BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
+_BATCH = 20  # the most extracts that one reply may hold
+_DEPTH = 10_000
+_HINTS = {403: "refused; set `contact` in site.toml", 404: "the source's `url` must be the wiki's api.php"}
+
+
+def read(source: WikipediaSource, job: Job) -> Collection:
+    url = _api_address(source, job)
+    found = search(Service("Wikipedia", (url, source.articles), partial(_batch, job, source, url)), job)
+    if any(document.text for document in found.documents):
+        return found
+    # Only a wiki with the TextExtracts extension gives texts.
+    leads = [replace(document, text=document.title) for document in found.documents]
+    return replace(fetch_pages(job, leads), credits=found.credits)
+
+
+def _api_address(source: WikipediaSource, job: Job) -> str:
+    if source.url:
+        url = web_link(source.url)
+        return url if urlsplit(url).path.strip("/") else urljoin(url, "/w/api.php")
+    return f"https://{job.search_language or 'en'}.wikipedia.org/w/api.php"
+
+
+def least_delay(url: str, contact: str) -> float:
+    """Wikimedia allows 200 requests a minute with a contact, and 10 without."""
+    if not _WIKIMEDIA.search(urlsplit(url).hostname or ""):
+        return 0
+    return 0.3 if contact.strip() else 6
+
+
+def _batch(job: Job, source: WikipediaSource, url: str, query: str, cursor: dict[str, Any] | None) -> Results:
+    """The next pages in rank, through as many replies as their extracts take."""
+    if cursor is None and least_delay(url, job.runtime.site.contact) > 1 and query == job.spec.query[0]:
+        job.say("Wikipedia allows 10 requests a minute; with `contact` in site.toml it allows 200")
+    parameters = _parameters(source, query, min(_BATCH, job.spec.per_query))
+    pages: dict[int, dict[str, Any]] = {}
+    credit = None
+    for _ in range(2 * _BATCH):
+        answer = _ask(job, url, {**parameters, **(cursor or {})})
+        found, cursor = answer.get("query", {}), answer.get("continue")
+        credit = credit or _credit(found, url)
+        listed = found.get("pages", ())
+        for page in listed.values() if isinstance(listed, dict) else listed:
+            pages.setdefault(page["pageid"], {}).update(page)
+        if not cursor or "excontinue" not in cursor:
+            ranked = sorted(pages.values(), key=lambda page: page.get("index", 0))
+            cursor = cursor if cursor and int(cursor.get("gsroffset", 0)) < _DEPTH else None
+            return Results([_document(page, url) for page in ranked], cursor, credit=credit)
+    raise FetchError("the wiki never finished sending its extracts")
+
+
+def _parameters(source: WikipediaSource, query: str, count: int) -> dict[str, Any]:
+    return {
+        "action": "query",
+        "format": "json",
+        "formatversion": 2,
+        "maxlag": 5,
+        "generator": "search",
+        "gsrsearch": query,
+        "gsrwhat": "text",
+        "gsrlimit": count,
+        "prop": "extracts|info",
+        "inprop": "url",
+        "explaintext": 1,
+        "exsectionformat": "plain",
+        **({"exintro": 1, "exlimit": count} if source.articles == "lead" else {"exlimit": 1}),
+        **({"meta": "siteinfo", "siprop": "general|rightsinfo"} if source.url else {}),
+    }
+
+
+def _ask(job: Job, url: str, parameters: dict[str, Any]) -> dict[str, Any]:
+    from generator.sources.net.api import call
+    from generator.sources.net.client import Manners
+
+    delay, pace = least_delay(url, job.runtime.site.contact), pace_of(host_of(url))
+    answer = call(job, url, parameters, Manners(permit=lambda _: delay, inspect=_raise_errors), _HINTS)
+    if delay and time.monotonic() - pace.arrived > 1:
+        pace.rest(5)  # Wikimedia's robot policy, after a slow reply.
+    for warning in answer.get("warnings", {}).values():
+        job.say(f"The wiki warns: {str(warning.get('warnings') or warning.get('*'))[:300]}")
+    return answer
+
+
+def _raise_errors(reply: "Reply") -> None:
+    """They come under status 200."""
+    from generator.sources.net.api import json_of
+    from generator.sources.net.client import retry_after
+
+    if error := json_of(reply).get("error"):
+        reason = f"{error.get('code')}: {str(error.get('info'))[:300]}"
+        raise BusyError(reason, retry_after(reply)) if error.get("code") in _BUSY else FetchError(reason)
+
+
+def _credit(found: dict[str, Any], url: str) -> Credit:
+    """Wikipedia's, unless the wiki says what it is."""
+    if "rightsinfo" not in found:
+        return Credit("Wikipedia", urljoin(url, "/"), *_LICENCE)
+    site, rights = found.get("general", {}), found["rightsinfo"]
+    home = web_link(site.get("base") or "/", url)
+    return Credit(
+        site.get("sitename") or host_of(url),
+        home,
+        rights.get("text") or "",
+        web_link(rights.get("url") or "", url),
+    )
+
+
+def _document(page: dict[str, Any], url: str) -> Document:
+    link = web_link(page.get("fullurl") or f"index.php?curid={page['pageid']}", url)
+    return Document(link, page["title"], page.get("extract") or "", link)
