@@ -11,7 +11,7 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
 
 
-def _beside_spec(path: Path, info: ValidationInfo) -> Path:
+def beside_spec(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
     if re.search(r"[\x00-\x1f]", str(path)):
         raise ValueError("holds a control character, such as \\n or \\t; write a path with /")
@@ -26,5 +26,5 @@ def listed(value: Any) -> Any:
     return [value] if isinstance(value, str | dict) else value
 
 
-SpecPath = Annotated[Path, AfterValidator(_beside_spec)]
+SpecPath = Annotated[Path, AfterValidator(beside_spec)]
 """Written relative to the spec, and resolved when the spec is loaded."""
