@@ -39,7 +39,7 @@ _CLEAR_DIFFERENCE = np.array([0.2, 0.085, 0.085, 0.085])
 
 
 def _likeness() -> Floats:
-    """For each pair of the palette: 0 if all eyes tell them apart at once, rising to 1 for the same colour."""
+    """For each pair of colours: 0 if all eyes tell them apart at once, rising to 1 for the same one."""
     linear = (np.array([list(bytes.fromhex(colour[1:])) for colour in PALETTE]) / 255) ** 2.2
     seen = np.clip(linear @ _EYES.transpose(0, 2, 1), 0, 1)
     oklab = np.cbrt(seen @ _RGB_TO_CONES.T) @ _CONES_TO_OKLAB.T

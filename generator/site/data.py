@@ -40,7 +40,8 @@ class Card:
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {"patches": tuple(Patch(**patch) for patch in fields["patches"])})
+        fields["patches"] = tuple(Patch(**patch) for patch in fields["patches"])
+        return cls(**fields)
 
 
 @dataclass(frozen=True)

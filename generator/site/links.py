@@ -10,4 +10,4 @@ def safe_link(url: str) -> str:
         scheme = urlsplit(url).scheme
     except ValueError:
         return ""
-    return url if scheme in ("http", "https", "") and url.isprintable() else ""
+    return url if scheme in ("http", "https", "") else ""

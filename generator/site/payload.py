@@ -14,7 +14,7 @@ from generator.site.summary import card_of, outline_of
 from generator.site.views import pack_views
 from generator.steps import Step
 
-_VIEWER_BYTES = 600_000  # the script, styles and outline
+VIEWER_BYTES = 600_000  # the script, styles and outline
 _CHAINS_SHARE = 0.4
 _BYTES_A_PAGE_A_VIEW = 1.0
 _WORDS_SHARE = 0.5
@@ -29,7 +29,7 @@ def size_budget(pages: int) -> int:
 
 def page_data(atlas: Atlas) -> PageData:
     spec, first = atlas.spec, atlas.view()
-    budget = size_budget(len(first.pages)) - _VIEWER_BYTES
+    budget = size_budget(len(first.pages)) - VIEWER_BYTES
     affordable = int(budget * _CHAINS_SHARE / (len(first.pages) * _BYTES_A_PAGE_A_VIEW + 3 * first.grid.size))
     variants = atlas.variants(min(spec.feedback.variants, affordable))
     notices = []

@@ -55,7 +55,7 @@ def title_of(document: Document, text: str) -> str:
 
 def excerpt(text: str, length: int) -> str:
     """The opening, cut between words where the script has spaces."""
-    opening = " ".join(text[: 4 * length].split())
+    opening = " ".join(text.lstrip()[: 4 * length].split())
     if len(opening) <= length:
         return opening
     return re.sub(r" \S{0,20}$", "", opening[:length]).rstrip(" ,;:.、。") + "…"

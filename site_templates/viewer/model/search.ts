@@ -1,8 +1,9 @@
 /** Search as you type: every word must match, by its beginning, and no `-word` may. */
 
-import { titles } from "../data/library";
+import { facets, titles } from "../data/library";
 import { type Index, NOT_A_LETTER, plain, searchIndex } from "../data/words";
 import { memo } from "../memo";
+import { eachValue } from "./grouping";
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const PARTICLES = /^[\p{sc=Hiragana}]{1,2}$/u;
@@ -63,12 +64,25 @@ const matchingToken = memo(async (token: string) => {
   const unwanted = token.startsWith("-");
   // Leaving out every word that merely begins alike would hide pages for no reason a reader can see.
   const whole = unwanted && !UNSPACED.test(token);
-  return matching(await searchIndex(), unwanted ? token.slice(1) : token, whole);
+  const word = unwanted ? token.slice(1) : token;
+  return markFoundBy(word, matching(await searchIndex(), word, whole));
 });
 
 export function tokensOf(query: string): string[] {
   const tokens = plain(query).replaceAll("−", "-").split(/\s+/);
   return tokens.filter((token) => token.replace(NOT_A_LETTER, "") || /\p{So}/u.test(token));
+}
+
+/** A page also counts as holding the words of the queries that found it. */
+function markFoundBy(token: string, pages: Pages): Pages {
+  const facet = facets.find(({ kind }) => kind === "query");
+  const named = facet?.values.map((query) => tokensOf(query).includes(token));
+  if (facet && named?.includes(true)) {
+    eachValue(facet, (page, id) => {
+      if (named[id]) pages[page] = 1;
+    });
+  }
+  return pages;
 }
 
 export async function search(query: string): Promise<Pages | undefined> {

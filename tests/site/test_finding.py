@@ -1,0 +1,96 @@
+"""Search, facets and saving."""
+
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+from tests.projects import TOPICS, articles
+
+
+def holding(*words, without=None):
+    texts = [row["text"].replace(".", "").split() for row in articles()]
+    return sum(all(word in text for word in words) and without not in text for text in texts)
+
+
+def test_search_covers_texts_in_any_form(reader, news):
+    page = reader.open(news)
+    for query, count in [
+        ("yeast", holding("yeast")),
+        ("QUAS", holding("quasar")),
+        ("yeast oven", holding("yeast", "oven")),
+        ("bread -yeast", holding("bread", without="yeast")),
+        ("creme ZURICH", 1),
+        ("east", 0),
+        ("Ｂrûlée", 1),
+        ("(.*", None),
+    ]:
+        page.get_by_role("searchbox").fill(query)
+        found = "Whole map" if count is None else f"{count} page{'s' * (count != 1)} found"
+        expect(reader.panel.locator("h2")).to_have_text(found)
+
+
+def test_a_region_is_found_by_its_name(reader, news):
+    reader.open(news, "#/merge:Kitchen=bread?q=kitch")
+    reader.panel.locator(".named button").click()
+    expect(reader.panel.locator("h2")).to_have_text("Kitchen")
+
+
+def test_japanese_is_searched_without_spaces(reader, japanese):
+    page = reader.open(japanese)
+    for query, count in [
+        ("台風", 6),
+        ("東京の台風", 4),
+        ("すとらいく", 4),
+        ("天気　-台風", 6),
+        ("東京投手", 0),
+    ]:
+        page.get_by_role("searchbox", name="検索").fill("")
+        expect(reader.panel.locator("h2")).to_have_text("全体")
+        page.get_by_role("searchbox", name="検索").fill(query)
+        expect(reader.panel.locator("h2")).to_have_text(f"{count}ページが該当")
+
+
+def test_a_facet_colours_and_filters(reader, news):
+    page = reader.open(news)
+    assert page.locator("option").all_inner_texts() == ["Region", "Query", "Date", "desk"]
+    page.get_by_label("Colour by").select_option("Date")
+    expect(page.locator(".legend b")).to_have_text(["2020", "2021", "2022"])
+    reader.press("2021")
+    expect(page.locator(".legend [aria-pressed=true]")).to_be_visible()
+    assert reader.regions() == dict.fromkeys(TOPICS, 5)
+    assert [row["date"] for row in reader.saved_rows()] == ["2021-05-01"] * 20
+
+
+def test_a_region_splits_by_query(reader, news):
+    page = reader.open(news, "#/?region=football")
+    expect(page.locator(".part h4")).to_have_text(["morning 11", "evening 4"])
+    term = page.locator(".part .chip").first.inner_text()
+    page.locator(".part .chip").first.click()
+    expect(page.get_by_role("searchbox")).to_have_value(f"morning {term}")
+    expect(reader.panel.locator(".pages li")).not_to_have_count(0)
+
+
+def test_full_text_is_a_reader_and_none_is_titles_only(reader, build):
+    text = "\n".join([articles()[0]["text"]] * 3)
+    rows = [{**articles()[0], "text": text}, *articles()[1:]]
+    reader.open(build("[feedback]\nvariants = 0\n[page]\ntext = 'full'", rows), "#/?page=0.football+0")
+    expect(reader.panel.locator(".text")).to_have_text(text)
+    page = reader.open(build("[feedback]\nvariants = 0\n[page]\ntext = 'none'"), "#/?q=yeast")
+    expect(reader.panel.locator("h2")).to_have_text("0 pages found")
+    page.get_by_role("searchbox").fill("bread")
+    expect(reader.panel.locator("h2")).to_have_text("15 pages found")
+
+
+def test_bookmarks_and_pictures_are_saved(reader, news):
+    reader.open(news, "#/?region=bread")
+    bookmarks = reader.save("Bookmarks").decode()
+    assert bookmarks.startswith("<!DOCTYPE NETSCAPE-Bookmark-file-1>")
+    assert bookmarks.count("<A HREF=") == bookmarks.count('HREF="https://example.org/bread/') == 15
+    reader.open(news)
+    svg = ElementTree.fromstring(reader.save("SVG"))
+    assert svg.tag == "{http://www.w3.org/2000/svg}svg"
+    assert set(TOPICS) <= set(svg.itertext())
+    assert len(svg.findall(".//*[@data-cell]")) == len(news.export()["cells"])
+    png = reader.save("PNG")
+    assert png.startswith(b"\x89PNG")
+    assert len(png) > 100_000  # The labels alone, on a blank ground, make a third of that.

@@ -1,0 +1,74 @@
+"""What a page holds, and what gives way."""
+
+import base64
+import zlib
+from pathlib import Path
+
+import pytest
+
+from generator.site import payload, summary
+from generator.site.data import Card, PageData
+from generator.site.payload import page_data
+from generator.site.shelf import excerpt
+from tests.projects import SOURCE, articles
+
+BBC = Path(__file__).parents[3] / "shared" / "corpora" / "quality" / "bbc-0.jsonl.gz"
+
+
+def unpacked(data):
+    return data.to_bytes() + b"".join(
+        zlib.decompress(base64.b64decode(block)) for block in data.blocks.values()
+    )
+
+
+def test_page_data_survives_the_cache(project, atlas_of):
+    data = page_data(atlas_of(project))
+    assert (data.pages, data.regions, data.notices) == (60, 4, ())
+    assert PageData.from_bytes(data.to_bytes()) == data == page_data(atlas_of(project))
+    assert Card.from_bytes(data.card.to_bytes()) == data.card
+
+
+def test_unnamed_columns_and_deleted_pages_stay_unpublished(project, atlas_of):
+    project.write_articles([row | {"desk": "harbour", "salary": "confidential"} for row in articles()])
+    project.write(
+        "queries/news.toml", SOURCE + "facets = 'desk'\n[feedback]\nvariants = 0\nstart = 'delete:bread'"
+    )
+    published = unpacked(page_data(atlas_of(project)))
+    assert b"harbour" in published
+    assert b"violin 3" in published
+    for secret in (b"confidential", b"bread 3", b"/bread/", project.root.name.encode()):
+        assert secret not in published
+
+
+@pytest.mark.parametrize(("text", "opening", "ending"), [("none", 0, 0), ("excerpt", 1, 0), ("full", 1, 1)])
+def test_how_much_text_is_published(project, atlas_of, text, opening, ending):
+    rows = articles()
+    rows[0] |= {"text": f"It so begins. {rows[0]['text'] * 3} It so ends."}
+    project.write_articles(rows)
+    project.write("queries/news.toml", f"{SOURCE}[feedback]\nvariants = 0\n[page]\ntext = '{text}'")
+    published = unpacked(page_data(atlas_of(project)))
+    assert (published.count(b"It so begins"), published.count(b"It so ends")) == (opening, ending)
+
+
+def test_a_tight_budget_is_met_and_reported(project, atlas_of, monkeypatch):
+    project.write_articles(articles(250))
+    project.write("queries/news.toml", SOURCE)
+    monkeypatch.setattr(payload, "size_budget", lambda _pages: payload.VIEWER_BYTES + 50_000)
+    monkeypatch.setattr(summary, "OUTLINE_LINKS", 100)
+    data = page_data(atlas_of(project))
+    assert sum(map(len, data.blocks.values())) <= 50_000
+    assert [notice.split()[0] for notice in data.notices] == ["chains", "excerpts"]
+    assert sum(len(section.links) for section in data.outline) == 100
+
+
+def test_excerpts_end_between_words():
+    assert excerpt("one  two,\nthree four", 11) == "one two…"
+    assert excerpt("東京の天気は晴れ", 5) == "東京の天気…"
+    assert excerpt(" " * 50 + "short", 11) == "short"
+
+
+@pytest.mark.skipif(not BBC.exists(), reason="needs ../shared")
+def test_four_hundred_articles_fit_the_size_promised(project):
+    project.write("queries/news.toml", f"[source]\ntype = 'table'\npath = '{BBC}'")
+    project.run("build")
+    assert len(project.output()["news.html"]) <= 1_250_000
