@@ -57,7 +57,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         parts = urlsplit(self.path)
-        request = Request(parts.path, dict(parse_qsl(parts.query)), dict(self.headers), time.monotonic(), self)
+        request = Request(
+            parts.path, dict(parse_qsl(parts.query)), dict(self.headers), time.monotonic(), self
+        )
         self.server.requests.append(request)
         route = self.server.routes.get(parts.path, reply(status=404))
         answer = route(request) if callable(route) else route

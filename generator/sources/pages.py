@@ -20,7 +20,7 @@ def _is_hollow(now: Result, before: Result) -> bool:
     return len(now["text"]) < min(200, len(before["text"]) / 4)
 
 
-_PAGES = Kind("pages", read_page, limits.PAGE_BYTES, _is_hollow, obeys_robots=True)
+_PAGES = Kind("pages", read_page, limits.PAGE_BYTES, _is_hollow, is_crawled=True)
 
 
 def fetch_pages(

@@ -53,7 +53,15 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 
 def decode(data: bytes, content_type: str | None = None, url: str | None = None) -> str:
-    """As a browser does."""
+    """HTML or XML, or anything fetched, as a browser does."""
     from w3lib.encoding import html_to_unicode
 
     return html_to_unicode(content_type, data, url=url)[1]
+
+
+def decode_plain(data: bytes) -> str:
+    """As `decode`, for a file in which a <meta charset> is only something quoted."""
+    from frostwork import encoding
+
+    name, start = encoding.bom_encoding(data) or (encoding.autodetect_encoding(data), 0)
+    return encoding.decode(data[start:], name)

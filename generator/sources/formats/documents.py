@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from generator.sources.formats.decoding import UnreadableError, decode
+from generator.sources.formats.decoding import UnreadableError, decode, decode_plain
 
 MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
 
@@ -23,7 +23,8 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
         from generator.sources.formats.pdf import read_pdf
 
         return read_pdf(data)
-    if not _READABLE.match(kind) or "\0" in (text := decode(data, content_type, url or None))[:4000]:
+    text = decode(data, content_type, url or None) if url or kind == HTML else decode_plain(data)
+    if not _READABLE.match(kind) or "\0" in text[:4000]:
         raise UnreadableError("binary or of another type: not HTML, text or PDF")
     if kind == PLAIN or "markdown" in kind:
         from generator.sources.formats.markdown import read_markdown, read_plain

@@ -34,6 +34,9 @@ def _xml_feed(text: str, url: str) -> dict[str, Any]:
     )
     if not parsed.entries and (parsed.bozo or not parsed.get("version")):
         raise UnreadableError(_NOT_A_FEED)
+    # A saved feed has no address of its own, but often names one.
+    own = [link.get("href", "") for link in parsed.feed.get("links", ()) if link.get("rel") == "self"]
+    url = url or next(filter(None, map(web_link, [*own, parsed.feed.get("id", "")])), "")
     home = web_link(parsed.feed.get("link", ""), url)
     posts = [entry for entry in parsed.entries if not _NOT_POSTS.match(entry.get("wp_post_type", ""))]
     return {

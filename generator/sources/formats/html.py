@@ -4,6 +4,7 @@ import re
 import warnings
 from typing import Any
 
+from lxml.etree import strip_elements
 from lxml.html import tostring
 
 from generator.sources.formats.dates import iso_date
@@ -22,12 +23,13 @@ _DATES = (
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
 _SITE_NAME = re.compile(r"(.{4,}\S)(?:\s+[|–—·•»-]\s+|\s*[|｜]\s*)([^|｜]{2,60})")
 _TABLE_RULES = re.compile(r"\|(?:-{3}\|)+|(?<!\S)\|(?!\S)")
+# trafilatura drops these too, but only after it has copied and searched them several times.
+_FURNITURE = ("style", "svg", "nav", "footer", "aside", "select", "iframe", "link", "meta", "button")
 _ENOUGH_CHARACTERS = 250
 
 
 def read_html(markup: str) -> dict[str, Any]:
-    tree = load_html(markup) if "<html" in markup[:20_000].lower() else None
-    tree = load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
+    tree = _parsed(markup)
     if tree is None:
         return {"title": "", "text": ""}
     published = _PUBLISHED.search(markup)
@@ -36,11 +38,19 @@ def read_html(markup: str) -> dict[str, Any]:
         "date": iso_date(next(iter(tree.xpath(_DATES)), published[1] if published else "")),
         "canonical": tree.xpath("string(//link[@rel='canonical']/@href)").strip(),
     }
-    # The fallbacks double the cost, and seldom gain unless the fast pass found little.
+    strip_elements(tree, *_FURNITURE, with_tail=False)
     text = _main_text(tree, fast=True)
+    # The fallbacks double the cost, and seldom gain unless the fast pass found little.
     if len(text) < _ENOUGH_CHARACTERS:
+        tree = _parsed(markup)
         text = max(text, _main_text(tree, fast=False), key=len) or _body_text(tree)
     return {**about, "text": text}
+
+
+def _parsed(markup: str) -> Any:
+    """trafilatura takes whole pages only, so a fragment is made one."""
+    tree = load_html(markup) if "<html" in markup[:20_000].lower() else None
+    return load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
 
 
 def _main_text(tree: Any, *, fast: bool) -> str:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from generator import limits
-from generator.sources.formats.decoding import UnreadableError, decode, too_large
+from generator.sources.formats.decoding import UnreadableError, decode_plain, too_large
 
 Score = Callable[[Sequence[str]], int]
 Table = tuple[list[str], Iterable[Sequence[Any]]]
@@ -38,16 +38,20 @@ def cell_text(value: Any) -> str:
 def read_table(data: bytes, kind: str, score: Score, sheet: str | None = None) -> Table:
     if kind in _WORKBOOKS:
         return _workbook(data, score, sheet)
-    text = decode(data)
+    text = decode_plain(data)
     return _records(text) if kind in _JSON else _delimited(text, score)
 
 
 def _best_header(rows: Iterable[Sequence[Any]], score: Score) -> tuple[int, int, list[str]]:
     """The score, number and names of the row that is most like a header; else of the widest."""
     headers = [[cell_text(cell).strip() for cell in row] for row in islice(rows, _HEADER_WITHIN)] or [[]]
+    widths = [sum(map(bool, header)) for header in headers]
     scores = [score(header) for header in headers]
-    widths = [min(2, sum(map(bool, header))) for header in headers]
-    best = max(range(len(headers)), key=lambda i: (scores[i], widths[i] * (i < 5), -i))
+    # One known word under a row as wide as its own is only a cell that happens to say "summary".
+    scores = [
+        0 if n == 1 and max(widths[:i], default=0) >= max(2, widths[i]) else n for i, n in enumerate(scores)
+    ]
+    best = max(range(len(headers)), key=lambda i: (scores[i], widths[i] > 1 and i < 5, -i))
     return scores[best], best, headers[best]
 
 
@@ -66,7 +70,9 @@ def _delimited(text: str, score: Score) -> Table:
 
 
 def _split(text: str, delimiter: str, **dialect: Any) -> Any:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, **dialect)
+    # StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
 
 
 def _checked_rows(text: str, delimiter: str, first: int) -> Iterator[list[str]]:
@@ -141,7 +147,7 @@ def _workbook(data: bytes, score: Score, sheet: str | None) -> Table:
         visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
         tables: list[Table] = []
         for name in visible if sheet is None else [sheet]:
-            rows = book.get_sheet_by_name(name).to_python()
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
             found, number, header = _best_header(rows, score)
             tables.append((header, rows[number + 1 :]))
             if found:

@@ -46,11 +46,15 @@ class Client:
             f"{PRODUCT}/{version(PRODUCT)} {f'({contact}) ' * bool(contact)}requests/{requests.__version__}"
         )
         self._transport = Transport()
-        self._closed = threading.Event()
+        self._interrupted = threading.Event()
 
     def close(self) -> None:
-        self._closed.set()
+        """Hangs up idle connections; the client can still be used."""
         self._transport.close()
+
+    def interrupt(self) -> None:
+        """No thread sends another request."""
+        self._interrupted.set()
 
     def get(self, url: str, manners: Manners) -> Reply:
         """The reply at the end of any redirects, whatever its status, unless the server stays busy."""
@@ -75,7 +79,7 @@ class Client:
         pace, tries = pace_of(host_of(url)), 0
         while True:
             with pace.turn:
-                if self._closed.wait(max(0, pace.seconds_left(delay))):
+                if self._interrupted.wait(max(0, pace.seconds_left(delay))):
                     raise FetchError("interrupted")
                 exchange = Exchange(self._fetch.timeout, addresses)
                 try:

@@ -37,7 +37,11 @@ class Downloader:
         lanes = _lanes(earlier)
         # This pool's threads are daemons, so Ctrl-C does not wait for a slow server.
         with closing(self._client), ThreadPool(min(_THREADS, len(lanes))) as pool:
-            list(pool.imap_unordered(run_lane, lanes))
+            try:
+                list(pool.imap_unordered(run_lane, lanes))
+            except BaseException:
+                self._client.interrupt()
+                raise
 
     def _download(self, url: str, earlier: Snapshot | None) -> Download:
         host = host_of(url)

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from generator.sources.job import Job
 from generator.sources.net.errors import FetchError, GoneError, RefusedError
 from generator.sources.net.snapshots import Snapshot, Snapshots, age_of
 from generator.sources.reading import Blob, Reader, read_blobs
+
+if TYPE_CHECKING:
+    from generator.sources.net.downloads import Downloader
 
 Result = dict[str, Any]  # what the reader gave, and the final "url"; or {"failure": reason}
 
@@ -21,7 +25,8 @@ class Kind:
     limit: int
     # Whether a new result is so much less than the earlier one that it may be an outage.
     is_hollow: Callable[[Result, Result], bool]
-    obeys_robots: bool = False
+    # Pages are crawled: robots.txt applies, and their owner may withdraw them. A feed's 404 is an outage.
+    is_crawled: bool = False
 
 
 class Retrieval:
@@ -30,6 +35,9 @@ class Retrieval:
     def __init__(self, job: Job, kind: Kind, named: Sequence[str] = ()) -> None:
         self._job, self._kind, self._named = job, kind, named
         self._snapshots = Snapshots(job, kind.name)
+        fetch = job.spec.fetch
+        self._has_good = False
+        self._settings = repr((fetch.timeout, fetch.retries, sorted(fetch.hosts)))
 
     def get_essential(self, url: str) -> Result:
         """Without it there is no map, so an earlier failure is no reason not to ask."""
@@ -38,15 +46,15 @@ class Retrieval:
 
     def get(self, urls: Iterable[str], *, insist: bool = False) -> dict[str, Result]:
         earlier = {url: self._snapshots.load(url) for url in urls}
+        self._has_good |= any(map(_is_good, earlier.values()))
         due = {url: snapshot for url, snapshot in earlier.items() if insist or self._is_due(snapshot)}
         self._report_reuse([snapshot for url, snapshot in earlier.items() if snapshot and url not in due])
         fresh, outages = self._download(due) if due else ({}, {})
         results = self._read({url: fresh.get(url) or snapshot for url, snapshot in earlier.items()})
         changed = {url: due[url] for url in fresh if _is_change(due[url], fresh[url])}
         for url, before in self._read(changed).items():
-            if "failure" not in before and self._may_be_outage(results[url], before):
-                outages[url] = results[url].get("failure", "almost empty now")
-                results[url] = before
+            if suspicion := self._suspicion(results[url], before):
+                outages[url], results[url] = suspicion, before
             else:
                 self._snapshots.save(url, fresh[url])
         self._report_outages({url: (reason, old) for url, reason in outages.items() if (old := due[url])})
@@ -55,59 +63,57 @@ class Retrieval:
     def _is_due(self, snapshot: Snapshot | None) -> bool:
         if self._job.runtime.offline:
             return False
-        if snapshot is None or self._snapshots.is_due(snapshot):
-            return True
-        # Another setting, such as a longer time-out or a newly named host, may mend a failure.
-        failed_otherwise = snapshot.about.get("settings", self._settings) != self._settings
-        may_have_passed = (
-            snapshot.about.get("passing") and snapshot.seconds_old > _RETRY_FAILURES_AFTER_SECONDS
+        return (
+            snapshot is None
+            or self._snapshots.is_due(snapshot)
+            or (_may_pass(snapshot) and snapshot.seconds_old > _RETRY_FAILURES_AFTER_SECONDS)
+            # Other settings, such as a longer time-out or a newly named host, may mend a failure.
+            or snapshot.about.get("settings", self._settings) != self._settings
         )
-        return bool(failed_otherwise or may_have_passed)
 
-    @property
-    def _settings(self) -> str:
-        fetch = self._job.spec.fetch
-        return repr((fetch.timeout, fetch.retries, sorted(fetch.hosts)))
+    @cached_property
+    def _downloader(self) -> "Downloader":
+        from generator.sources.net.downloads import Downloader
+
+        return Downloader(self._job, self._named, self._kind.limit, obeys_robots=self._kind.is_crawled)
 
     def _download(self, due: Mapping[str, Snapshot | None]) -> tuple[dict[str, Snapshot], dict[str, str]]:
         """New snapshots, and why others stay as they were. A changed page is saved only once it is read."""
-        from generator.sources.net.downloads import Download, Downloader
-
         fresh: dict[str, Snapshot] = {}
         outages: dict[str, str] = {}
 
-        def deliver(url: str, download: Download) -> None:
-            if (
-                isinstance(download, FetchError)
-                and _is_good(due[url])
-                and not isinstance(download, GoneError)
-            ):
-                outages[url] = str(download)
-            else:
-                new = fresh[url] = (
-                    download if isinstance(download, Snapshot) else self._failed(download, due[url])
-                )
-                if not _is_change(due[url], new) and not new.about.get("passing"):
-                    self._snapshots.save(url, new)
+        def deliver(url: str, download: Snapshot | FetchError) -> None:
             advance(1)
+            if isinstance(download, FetchError):
+                if _is_good(due[url]) and not (self._kind.is_crawled and isinstance(download, GoneError)):
+                    outages[url] = str(download)
+                    return
+                download = self._failed(download, due[url])
+            fresh[url] = download
+            if not (_is_change(due[url], download) or _may_pass(download)):
+                self._snapshots.save(url, download)
 
         with self._job.runtime.reporter.task(f"Fetching {self._kind.name}", len(due)) as advance:
-            Downloader(self._job, self._named, self._kind.limit, self._kind.obeys_robots).run(due, deliver)
-        # Where nothing came at all, the network may be down: the next build tries again at once.
-        if any(map(_is_good, fresh.values())):
-            for url in (url for url, snapshot in fresh.items() if snapshot.about.get("passing")):
-                self._snapshots.save(url, fresh[url])
+            self._downloader.run(due, deliver)
+        # Where no page has ever come, the network may be down: the next build tries again at once.
+        if self._has_good or any(map(_is_good, fresh.values())):
+            for url, snapshot in fresh.items():
+                if _may_pass(snapshot):
+                    self._snapshots.save(url, snapshot)
         return fresh, outages
 
     def _failed(self, error: FetchError, earlier: Snapshot | None) -> Snapshot:
         """A withdrawn page leaves the map, but its last copy stays in the file."""
-        about = {"failure": str(error), "passing": not isinstance(error, RefusedError)}
+        about = {"failure": str(error), "may_pass": not isinstance(error, RefusedError)}
         if not isinstance(error, GoneError):
             about["settings"] = self._settings
         return Snapshot(about, earlier.packed if earlier else b"")
 
-    def _may_be_outage(self, now: Result, before: Result) -> bool:
-        return "failure" in now or self._kind.is_hollow(now, before)
+    def _suspicion(self, now: Result, before: Result) -> str:
+        """Why a changed page may be an outage, if it may."""
+        if "failure" in before:
+            return ""
+        return now.get("failure") or ("almost empty now" if self._kind.is_hollow(now, before) else "")
 
     def _read(self, snapshots: Mapping[str, Snapshot | None]) -> dict[str, Result]:
         results: dict[str, Result] = {}
@@ -125,6 +131,8 @@ class Retrieval:
     def _report_reuse(self, used: Sequence[Snapshot]) -> None:
         if used:
             self._job.say(f"From snapshots ({age_of(used)}), {self._kind.name}: {len(used):,}")
+        if failed := sum(map(_may_pass, used)):
+            self._job.say(f"Failed last time, and tried again after an hour or with --refresh: {failed:,}")
 
     def _report_outages(self, kept: Mapping[str, tuple[str, Snapshot]]) -> None:
         for url, (reason, snapshot) in sorted(kept.items())[:5]:
@@ -135,6 +143,10 @@ class Retrieval:
 
 def _is_good(snapshot: Snapshot | None) -> bool:
     return snapshot is not None and "failure" not in snapshot.about
+
+
+def _may_pass(snapshot: Snapshot) -> bool:
+    return bool(snapshot.about.get("may_pass"))
 
 
 def _is_change(earlier: Snapshot | None, new: Snapshot) -> bool:

@@ -1,0 +1,177 @@
+import datetime
+import gzip
+import io
+import json
+
+import openpyxl
+import pytest
+
+from generator import limits
+from generator.documents import Document, Skipped
+from generator.errors import SomsiteError
+
+CLEAN = 'id,title,text\n007,Café,"Crème, sugar; and ""more"""\nb,Tea,Leaves steeped in hot water\n'
+EXPECTED = (
+    Document("007", "Café", 'Crème, sugar; and "more"'),
+    Document("b", "Tea", "Leaves steeped in hot water"),
+)
+RECORDS = [{"id": d.id, "title": d.title, "text": d.text} for d in EXPECTED]
+
+
+def delimited(mark):
+    return CLEAN.replace(",", mark).replace(f"Crème{mark}", "Crème,")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+SAVED = {
+    "clean.csv": CLEAN,
+    "UPPER.CSV": CLEAN,
+    "semicolons.csv": delimited(";"),
+    "hinted.csv": "sep=;\n" + delimited(";"),
+    "tabs.txt": delimited("\t"),
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "utf16.csv": delimited("\t").encode("utf-16"),
+    "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "mac.csv": CLEAN.replace("\n", "\r"),
+    "titled.csv": "Title\nDrinks, by kind\n\n" + CLEAN,
+    "gaps.csv": CLEAN.replace("\nb", "\n\n,,\nb") + ",,\n",
+    "capitals.csv": CLEAN.replace("id,title,text", "ID, Title ,ＴＥＸＴ"),
+    "repeated.csv": CLEAN.replace("\nb", "\nid,title,text\nb"),
+    "decomposed.csv": CLEAN.replace("é", "e\u0301"),
+    "entities.csv": CLEAN.replace("é", "&amp;eacute;"),
+    "packed.csv.gz": gzip.compress(CLEAN.encode()),
+    "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
+    "list.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"title": "Drinks", "items": RECORDS}),
+    "book.xlsx": workbook(
+        Notes=[["Read me"]], Data=[["Drinks"], [], list(RECORDS[0]), *(list(r.values()) for r in RECORDS)]
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(read, name):
+    assert read.table(name, SAVED[name]).documents == EXPECTED
+
+
+def test_shift_jis_with_japanese_column_names(read):
+    text = "タイトル,本文\n野菜の育て方,春に種をまき、毎朝水をやります。①から順に進めてください。\n"
+    [document] = read.table("ja.csv", text.encode("cp932")).documents
+    assert (document.title, document.text[-16:]) == ("野菜の育て方", "ます。①から順に進めてください。")
+
+
+def test_a_charset_quoted_in_a_cell_does_not_decide_the_encoding(read):
+    [document] = read.table("t.csv", "title,text\nCafé,<meta charset=shift_jis>\n").documents
+    assert document.title == "Café"
+
+
+def test_zotero_and_scopus_exports(read):
+    zotero = "Key,Publication Year,Title,DOI,Url,Abstract Note,Date,Notes\n"
+    zotero += "K1,2020,Maps,10.1000/x,,On maps,2020-03,mine\n"
+    scopus = "Authors,Title,Link,Abstract,EID\nA,Grids,https://example.org/g,[No abstract available],2-s2\n"
+    assert read.table("z.csv", zotero).documents == (
+        Document("K1", "Maps", "On maps", "https://doi.org/10.1000/x", date="2020-03"),
+    )
+    assert read.table("s.csv", scopus).documents == (Document("2-s2", "Grids", "", "https://example.org/g"),)
+
+
+def test_only_named_columns_are_published(read):
+    table = 'title,Tags,year,salary\nA,"x; y",2020,99\n'
+    [document] = read.table("t.csv", table, facets=["tags"]).documents
+    assert document == Document("1", "A", "", facets={"tags": ("x", "y")})
+
+
+def test_the_spec_names_other_columns(read):
+    columns = {"text": ["Good", "Bad"], "title": "Who", "date": "When"}
+    [document] = read.table("t.csv", "Who;Good;Bad;When\nAl;warm;slow;2020\n", columns=columns).documents
+    assert document == Document("1", "Al", "warm\n\nslow", date="2020")
+
+
+def test_workbook_numbers_and_dates(read):
+    book = workbook(Data=[["id", "title", "date"], [12, 1984, datetime.datetime(2024, 2, 1)]])
+    assert read.table("t.xlsx", book).documents == (Document("12", "1984", "", date="2024-02-01"),)
+
+
+def test_links_are_web_addresses_or_nothing(read):
+    table = "title,url\nA,file:///home/me/a\nB,C:\\me\\b\nC,javascript:x()\nD,https://me:pw@example.org/d\nE,e.html\n"
+    documents = read.table("t.csv", table, base_url="https://example.org/docs/").documents
+    assert [d.url for d in documents] == [
+        "",
+        "",
+        "",
+        "https://example.org/d",
+        "https://example.org/docs/e.html",
+    ]
+
+
+def test_a_repeated_row_pools_its_queries_and_a_reused_id_loses_nothing(read):
+    documents = read.table("t.csv", "id,text,query\na,one,x\na,one,y\na,two,x\na (2),three,\n").documents
+    assert [(d.id, d.text, d.queries) for d in documents] == [
+        ("a", "one", ("x", "y")),
+        ("a (3)", "two", ("x",)),
+        ("a (2)", "three", ()),
+    ]
+
+
+def test_rows_that_cannot_be_mapped_are_skipped_with_their_reason(read, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 200_000)
+    found = read.table(
+        "t.csv", f"id,title,text\na, ,\nb,B,{'x' * 150_000}\nc,C,{'x' * 200_001}\nd,D,one, two\n"
+    )
+    assert [d.id for d in found.documents] == ["b"]
+    assert Skipped("a", "no title and no text") in found.skipped
+    assert {entry.id: entry.reason.split()[0] for entry in found.skipped} == {
+        "a": "no",
+        "c": "longer",
+        "d": "more",
+    }
+
+
+def test_commas_in_a_single_column_and_quotes_in_plain_tsv_are_text(read):
+    assert read.table("a.csv", "text\nOne, two; three\n").documents[0].text == "One, two; three"
+    assert read.table("b.tsv", 'title\ttext\n"Yes" he said\tfine\n').documents[0].title == '"Yes" he said'
+
+
+def test_html_in_a_text_is_dropped_and_half_a_surrogate_is_mended(read):
+    [document] = read.table("t.jsonl", '{"text": "<p>One &amp; two</p><p>\\ud83d</p>"}').documents
+    assert document.text == "One & two\n?"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "keys", "message"),
+    [
+        ("t.csv", "who;what\na;b\n", {}, "the columns are: who, what"),
+        ("t.csv", "kind,said\nsummary,b\n", {}, "the columns are: kind, said"),
+        ("t.csv", "", {}, "no column is called text"),
+        ("t.csv", CLEAN, {"facets": ["year"]}, 'names a column "year"'),
+        ("t.csv", 'title,text\nA,fine\nB,"open\nC,lost\n', {}, "line 3"),
+        ("t.jsonl", '{"text": "a"}\n{"text": oops}\n', {}, "line 2"),
+        ("t.json", "[1, 2]", {}, "record 1 is not an object"),
+        ("t.json", "[" * 100_000, {}, "nested too deeply"),
+        ("t.xlsx", "not a workbook", {}, "not a workbook"),
+        ("t.xlsx", SAVED["book.xlsx"], {"sheet": "Date"}, "the sheets are: Sheet, Notes, Data"),
+        ("t.csv.gz", SAVED["packed.csv.gz"][:-12], {}, "damaged gzip"),
+    ],
+    ids=range(11),
+)
+def test_bad_tables_name_the_cause(read, name, content, keys, message):
+    with pytest.raises(SomsiteError, match=message):
+        read.table(name, content, **keys)
+
+
+def test_limits_on_size_and_count(read, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_BYTES", 10_000)
+    monkeypatch.setattr(limits, "DOCUMENTS", 2)
+    with pytest.raises(SomsiteError, match="once unpacked"):
+        read.table("t.csv.gz", gzip.compress(b"text\n" + b"a" * 20_000))
+    with pytest.raises(SomsiteError, match="more than 2 documents"):
+        read.table("t.csv", "text\na\nb\nc\n")
