@@ -3,6 +3,7 @@
 import json
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from generator.documents import Collection, Skipped
@@ -48,17 +49,24 @@ class Inputs:
 
     @cached_property
     def key(self) -> str:
-        dictionary = self.spec.text.user_dictionary
         return digest(
             code_digest(),
             self.spec.model_dump_json(exclude={"title", "description", "fetch"}),
-            dictionary.read_bytes() if dictionary and dictionary.is_file() else b"",
+            *(path.read_bytes() if path.is_file() else b"" for path in language_files(self.spec)),
             repr((self.collection.skipped, self.collection.credits)),
             *(
                 digest(one.text, repr((one.id, one.title, one.url, one.queries, one.date, dict(one.facets))))
                 for one in self.collection.documents
             ),
         )
+
+
+def language_files(spec: Spec) -> list[Path]:
+    """What a map reads beside its documents: a user dictionary, and a model in a local folder."""
+    files = [spec.text.user_dictionary] if spec.text.user_dictionary else []
+    if isinstance(spec.text.semantic, str) and (model := Path(spec.text.semantic)).is_absolute():
+        files += [model / name for name in ("tokenizer.json", "model.onnx", "onnx/model.onnx")]
+    return files
 
 
 def compute(inputs: Inputs) -> Computed:

@@ -25,10 +25,10 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def __init__(self, first: "DocumentMap") -> None:
         self._history = [first]
-        self.keyword = widgets.Combobox(placeholder="region or term", layout={"width": "11em"})
-        self.other = widgets.Dropdown(description="merge with", layout={"width": "16em"})
+        self.keyword = widgets.Combobox(placeholder="region or term", layout={"width": "10em"})
+        self.other = widgets.Dropdown(description="merge with", layout={"width": "14em"})
         self.buttons = {
-            name: widgets.Button(description=name, layout={"width": "6em"}) for name in (*KINDS, "back")
+            name: widgets.Button(description=name, layout={"width": "5.5em"}) for name in (*KINDS, "back")
         }
         self.status, self.details = (
             widgets.HTML(),

@@ -49,7 +49,7 @@ def cells_geometry(view: View) -> three.BufferGeometry:
 def labels(view: View) -> list[three.Sprite]:
     points = tops(view)
     return [
-        _label(region.keyword, points[view.cell_region == number], 0.05 * span(view))
+        _label(region.keyword, points[view.cell_region == number], 0.038 * span(view))
         for number, region in enumerate(view.regions)
     ]
 

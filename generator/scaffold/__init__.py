@@ -21,7 +21,7 @@ from generator.spec.schema import schema_text
 from generator.spec.write import toml
 
 WORKFLOW = Path(".github/workflows/pages.yml")
-_IGNORED = ("snapshots/", ".somsite/", "output/*.html", "output/sitemap.xml")
+_IGNORED = ("snapshots/", ".somsite/")
 # A site moves between systems, so a name must be a file name on all of them.
 _UNUSABLE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f]|^(\.|~\$|\s*$)|^(con|prn|aux|nul|com\d|lpt\d)$', re.IGNORECASE

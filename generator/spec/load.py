@@ -18,6 +18,7 @@ S = TypeVar("S", bound=Section)
 
 # What word processors, input methods and habit put into a line that TOML refuses.
 _SYNTAX_HINTS = {
+    r"^\s*```": "remove the lines of ```, which belong to the page that this was copied from",
     r"^\s*\[\[?\w+\]\]?\s*$": "a [table] comes once; for several sources, write each as [[source]]",
     r"[“”‘’„«»＂]": 'use straight quotes (")',
     r"[\u3000\u00a0＝，［］]": "a space or sign here is full-width or non-breaking; type the plain one",
@@ -43,8 +44,10 @@ def validated(model: type[S], table: dict[str, Any], origin: str, folder: Path) 
     try:
         return model.model_validate(table, context={"folder": folder})
     except ValidationError as error:
-        from generator.spec.mistakes import mistakes
+        from generator.spec.mistakes import mistakes, respelt
 
+        if mended := respelt(table, error):
+            return validated(model, mended, origin, folder)
         lines = (f"{origin}: {mistake}" for mistake in mistakes(model, table, error))
         raise UsageError("\n".join(lines)) from None
 

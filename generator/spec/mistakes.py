@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,6 +14,7 @@ from pydantic_core import ErrorDetails
 from generator.spec.names import suggestion
 from generator.spec.schema import json_schema
 from generator.spec.section import Section
+from generator.steps import fold
 
 _MOST = 50
 _EXPECTED = {
@@ -38,6 +42,21 @@ def mistakes(model: type[Section], table: dict[str, Any], error: ValidationError
             found.setdefault(key, problem)
     lines = [f"{key}: {problem}" if key else problem for key, problem in found.items()]
     return lines + [f"and {len(details) - _MOST} more"] * (len(details) > _MOST)
+
+
+def respelt(table: dict[str, Any], error: ValidationError) -> dict[str, Any] | None:
+    """The table with its refused choices, such as "Sano", in plain lower case. None if they all are."""
+    mended, changed = deepcopy(table), False
+    for detail in error.errors():
+        location, value = detail["loc"], detail["input"]
+        if detail["type"] == "union_tag_invalid":
+            location, value = (*location, "type"), value["type"]
+        elif detail["type"] != "literal_error":
+            continue
+        if isinstance(value, str) and fold(value) != value:
+            *tables, key = _written(location, table)
+            reduce(getitem, tables, mended)[key], changed = fold(value), True
+    return mended if changed else None
 
 
 def _across_keys(model: type[Section], table: dict[str, Any]) -> list[ErrorDetails]:
@@ -72,15 +91,18 @@ def _explained(detail: ErrorDetails, table: Any, schema: dict[str, Any]) -> Iter
         yield key, f"{expected}, not {value!r:.60}"
 
 
-def _key(location: tuple[int | str, ...], value: Any) -> str:
+def _written(location: tuple[int | str, ...], value: Any) -> Iterator[Any]:
     """The parts of a location that were written; the others name a union's members."""
-    key = ""
     for part in location:
-        if isinstance(value, dict) and part in value:
-            key, value = f"{key}.{part}", value[part]
-        elif isinstance(value, list) and isinstance(part, int):
-            key, value = f"{key}[{part + 1}]", value[part]
-    return key.removeprefix(".")
+        is_item = isinstance(value, list | tuple) and isinstance(part, int)
+        if is_item or (isinstance(value, dict) and part in value):
+            yield part
+            value = value[part]
+
+
+def _key(location: tuple[int | str, ...], table: Any) -> str:
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in _written(location, table))
+    return "".join(parts).removeprefix(".")
 
 
 def _choice(value: object, choices: list[str]) -> str:

@@ -51,41 +51,44 @@ class Alarm(FileSystemEventHandler):
         self._ignored = ignored
         self._rung = threading.Event()
         self._observer = Observer()
-        self._watches: dict[tuple[Path, bool, int], ObservedWatch] = {}
+        self._watches: dict[tuple[Path, bool], ObservedWatch] = {}
+        self._folders_changed = False
         self._observer.start()
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         path = Path(os.fsdecode(event.dest_path or event.src_path))
         if event.event_type in _WRITES and not any(map(path.is_relative_to, self._ignored)):
+            self._folders_changed |= event.is_directory and event.event_type != "modified"
             self._rung.set()
 
     def follow(self, paths: Iterable[Path]) -> None:
         wanted = {place for path in paths for place in _places(path.resolve())}
-        for place in self._watches.keys() - wanted:
+        # A watch dies with its folder, though another folder may have taken its name since.
+        renew, self._folders_changed = self._folders_changed, False
+        for place in self._watches.keys() - (() if renew else wanted):
             with suppress(KeyError):  # its folder is gone
                 self._observer.unschedule(self._watches.pop(place))
         for place in wanted - self._watches.keys():
             with suppress(OSError):  # The system has no more watches; `wait` times out instead.
                 self._watches[place] = self._observer.schedule(self, str(place[0]), recursive=place[1])
+                self._rung.set()  # for what was written before the watch began
 
-    def wait(self, timeout: float) -> bool:
-        """Until a burst of writes, such as one save, is over. False if there was none."""
-        rung = self._rung.wait(timeout)
+    def wait(self, timeout: float) -> None:
+        """Until a burst of writes, such as one save, is over."""
+        self._rung.wait(timeout)
         deadline = time.monotonic() + _LONGEST_BURST_SECONDS
         while self._rung.is_set() and time.monotonic() < deadline:
             self._rung.clear()
             time.sleep(_QUIET_SECONDS)
-        return rung
 
     def close(self) -> None:
         self._observer.stop()
         self._observer.join()
 
 
-def _places(path: Path) -> Iterator[tuple[Path, bool, int]]:
-    """(folder, recursive, inode). Saves replace files, so folders are watched; those get replaced too."""
+def _places(path: Path) -> Iterator[tuple[Path, bool]]:
+    """Folders to watch, and whether with their subfolders. `path` may be replaced, or not exist yet."""
     with suppress(OSError, StopIteration):
         if path.is_dir():
-            yield path, True, path.stat().st_ino
-        parent = next(folder for folder in path.parents if folder.is_dir())
-        yield parent, False, parent.stat().st_ino
+            yield path, True
+        yield next(folder for folder in path.parents if folder.is_dir()), False

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from generator.build.computed import language_files
 from generator.build.pages import MapPage
 from generator.build.setup import with_settings
 from generator.build.site import build
@@ -109,7 +110,7 @@ class Session:
             spec = load_spec(file.path)
         except SomsiteError:
             return own, []  # The build reports it.
-        return own, [*local_paths(spec), *filter(None, [spec.text.user_dictionary])]
+        return own, [*local_paths(spec), *language_files(spec)]
 
     def _forget_removed(self) -> None:
         names = {GALLERY, *(readable(file.page) for file in self._states)}

@@ -26,7 +26,7 @@ def refusal(project, text):
 def test_every_mistake_is_told_at_once_with_file_and_key(project):
     text = """
         titel = "x"
-        method = "Sano"
+        method = "sanno"
         rows = 3
         [source]
         type = "wikipedia"
@@ -91,6 +91,12 @@ def test_a_spec_as_notepad_saves_it(project, encoding, newline):
     text = f'title = "野菜"\ndescription = """a\nb"""\n{SOURCE}'
     saved = project.write("queries/saved.toml", text.replace("\n", newline).encode(encoding))
     assert load_spec(saved) == load_spec(project.write("queries/clean.toml", text))
+
+
+def test_choices_in_any_case_and_windows_paths(project):
+    typed = """method = "ＳＡＮＯ"\n[source]\ntype = "Table "\npath = '..\\articles.csv'"""
+    clean = project.write("queries/clean.toml", f'method = "sano"\n{SOURCE}')
+    assert load_spec(project.write("queries/typed.toml", typed)) == load_spec(clean)
 
 
 def test_site_settings_are_optional_and_checked(project):

@@ -28,7 +28,11 @@ const CODE: Style = {
 };
 
 // The page's policy forbids style attributes and sheets that it has no hash of, but not the style object.
-function element<K extends keyof HTMLElementTagNameMap>(tag: K, style: Style, ...children: (Node | string)[]) {
+function element<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  style: Style,
+  ...children: (Node | string)[]
+) {
   const made = document.createElement(tag);
   Object.assign(made.style, style);
   made.append(...children);
