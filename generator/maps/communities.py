@@ -1,48 +1,102 @@
-"""Regions and sub-regions, as communities of the graph of similar pages."""
+"""Regions and sub-regions: communities of pages, whose number is found from the data."""
 
-import random
-import threading
-
-import igraph
 import numpy as np
 
 from generator.arrays import Floats, Ints
+from generator.maps.partitions import by_size, consensus, leiden, one_hot, spectral
 
-_IGRAPH_RANDOMNESS = threading.Lock()  # igraph has one generator a process
-
-
-def leiden(graph: Floats, resolution: float, seed: int) -> Ints:
-    first, second = np.nonzero(np.triu(graph, 1))
-    if not len(first):
-        return np.zeros(len(graph), np.int64)
-    network = igraph.Graph(len(graph), list(zip(first.tolist(), second.tolist(), strict=True)))
-    with _IGRAPH_RANDOMNESS:
-        igraph.set_random_number_generator(random.Random(seed))
-        found = network.community_leiden("modularity", graph[first, second].tolist(), resolution)
-    return np.array(found.membership)
+_TOO_FEW_FOR_REGIONS = 10
+_TOO_FEW_FOR_SUBREGIONS = 8
+_MOST_SUBREGIONS = 6
+_RESOLUTIONS = (1.0, 1.4, 2.0)
+_LEIDEN_VOTE = 0.6  # beside 1 for the spectral partitions together
+_FEWEST_BY_JOINING = 5
+_ONE_TOPIC = 0.3  # groups that correlate more than this are joined
+_CLEAR_GAP = 0.15
 
 
-def by_size(labels: Ints) -> Ints:
-    """Renumber without gaps, the largest first."""
-    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
-
-
-def absorb_small(labels: Ints, similarity: Floats, smallest: int, most: int) -> Ints:
-    labels = by_size(labels)
-    sizes = np.bincount(labels)
-    kept = int(np.clip(np.count_nonzero(sizes >= smallest), 1, most))
-    nearest = (similarity @ ((labels[:, None] == np.arange(kept)) / sizes[:kept])).argmax(axis=1)
-    return by_size(np.where(labels < kept, labels, nearest))
-
-
-def find_regions(graph: Floats, similarity: Floats, most: int, seed: int) -> Ints:
-    if len(graph) < 10:
-        return np.zeros(len(graph), np.int64)
-    return absorb_small(leiden(graph, 1.0, seed), similarity, max(3, len(graph) // 70), most)
+def find_regions(graph: Floats, similarity: Floats, spectrum: Floats, most: int, seed: int) -> Ints:
+    """A fine consensus of many partitions, joined up to a clear level if there is one, then corrected."""
+    pages = len(graph)
+    if pages < _TOO_FEW_FOR_REGIONS:
+        return np.zeros(pages, np.int64)
+    counts = range(3, min(pages // 8, 18 + pages // 120, spectrum.shape[1] - 4) + 1, 2)
+    partitions = [spectral(spectrum, count) for count in counts] + leiden(graph, _RESOLUTIONS, seed)
+    weights = [1 / len(counts) for _ in counts] + [_LEIDEN_VOTE / len(_RESOLUTIONS) for _ in _RESOLUTIONS]
+    labels, together = consensus(partitions, weights)
+    smallest = max(3, min(pages // 70, 12))
+    predictor = _leave_one_out(similarity) + 0.2 * graph / (
+        graph.sum(axis=1, keepdims=True) + np.float32(1e-9)
+    )
+    labels = _corrected(_absorb_small(labels, together, smallest, pages), predictor)
+    labels = _corrected(_clearest_level(labels, similarity), predictor)
+    return _absorb_small(labels, similarity, smallest, most)
 
 
 def find_subregions(graph: Floats, similarity: Floats, seed: int) -> Ints:
-    if len(graph) < 8:
+    """All -1 where the pages do not divide."""
+    if len(graph) < _TOO_FEW_FOR_SUBREGIONS:
         return np.full(len(graph), -1)
-    labels = absorb_small(leiden(graph, 1.0, seed), similarity, max(3, len(graph) // 20), 6)
-    return labels if labels.max() else labels - 1
+    for resolution in _RESOLUTIONS:
+        labels = leiden(graph, [resolution], seed)[0]
+        labels = _absorb_small(labels, similarity, max(3, len(graph) // 20), _MOST_SUBREGIONS)
+        if labels.max():
+            return labels
+    return labels - 1
+
+
+def _absorb_small(labels: Ints, similarity: Floats, smallest: int, most: int) -> Ints:
+    """Give each page of a stray group to the kept group that it is most like."""
+    labels = by_size(labels)
+    sizes = np.bincount(labels)
+    kept = int(np.clip(np.count_nonzero(sizes >= smallest), 1, most))
+    nearest = (similarity @ (labels[:, None] == np.arange(kept)).astype(np.float32) / sizes[:kept]).argmax(
+        axis=1
+    )
+    return by_size(np.where(labels < kept, labels, nearest))
+
+
+def _leave_one_out(similarity: Floats) -> Floats:
+    """Times any labels, this gives each page's as ridge regression on all the other pages predicts it."""
+    inverse = np.linalg.inv(similarity + np.eye(len(similarity), dtype=np.float32))
+    predictor: Floats = -inverse / np.diag(inverse)[:, None]
+    np.fill_diagonal(predictor, 0)
+    return predictor
+
+
+def _corrected(labels: Ints, predictor: Floats) -> Ints:
+    for _ in range(3):
+        membership = one_hot(labels)
+        share = membership.mean(axis=0)
+        labels = by_size((predictor @ (membership - share) / share**0.1).argmax(axis=1))
+    return labels
+
+
+def _clearest_level(labels: Ints, similarity: Floats) -> Ints:
+    """Join the most alike groups in turn. Where likeness then drops sharply, the topics end: stop there."""
+    excess = similarity.copy()
+    np.fill_diagonal(excess, 0)
+    totals = excess.sum(axis=1)
+    excess -= np.outer(totals, totals) / (totals.sum() + np.float32(1e-9))
+    np.fill_diagonal(excess, 0)
+    best, widest, previous = labels, _CLEAR_GAP, 0.0
+    while labels.max() + 1 >= _FEWEST_BY_JOINING:
+        first, second, likeness = _most_alike(labels, excess)
+        if previous > _ONE_TOPIC:
+            best = labels
+        elif previous > 0 and previous - likeness > widest:
+            best, widest = labels, previous - likeness
+        labels, previous = by_size(np.where(labels == second, first, labels)), likeness
+    return best
+
+
+def _most_alike(labels: Ints, excess: Floats) -> tuple[int, int, float]:
+    """The two groups whose centres correlate most. No page is paired with itself, which would add noise."""
+    membership = one_hot(labels)
+    sizes = membership.sum(axis=0)
+    means = membership.T @ excess @ membership / np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1)
+    spread = np.sqrt(np.maximum(np.diag(means), 1e-9))
+    correlation = means / spread / spread[:, None]
+    np.fill_diagonal(correlation, -np.inf)
+    first, second = divmod(int(correlation.argmax()), len(sizes))
+    return first, second, float(correlation[first, second])

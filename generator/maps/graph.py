@@ -5,8 +5,9 @@ from scipy import linalg
 
 from generator.arrays import Floats, Sparse, keep_columns, unit_rows
 
-_NEIGHBOURS = 25
-_LSA_DIMENSIONS = 24
+_NEIGHBOURS = 32
+_LSA_DIMENSIONS = 30
+_LSA_SHARPNESS = 0.6
 _DIMENSIONS = 32
 _EXACT_UP_TO = 600
 
@@ -38,17 +39,22 @@ def latent(similarity: Floats, count: int, seed: int) -> Floats:
 
 
 def neighbour_graph(similarity: Floats, seed: int) -> Floats:
-    topics = unit_rows(latent(similarity, _LSA_DIMENSIONS, seed))
-    affinity = np.maximum(similarity, 0) * np.maximum(topics @ topics.T, 0)
-    np.fill_diagonal(affinity, 0)
+    """Links each page to those most like it, both word for word and by latent topic."""
+    others = similarity.copy()
+    np.fill_diagonal(others, 0)
+    values, vectors = leading_eigenvectors(others, min(_LSA_DIMENSIONS, len(others) // 5 + 2), seed)
+    topics = unit_rows(vectors * values**_LSA_SHARPNESS)
+    affinity = np.sqrt(np.maximum(others, 0)) * np.maximum(topics @ topics.T, 0)
     count = min(_NEIGHBOURS, max(len(affinity) // 4, 3), len(affinity))
     affinity *= affinity >= np.partition(affinity, -count, axis=1)[:, -count, None]
-    graph: Floats = np.maximum(affinity, affinity.T)
+    # Every page has one vote, however long it is.
+    affinity /= affinity.sum(axis=1, keepdims=True) + np.float32(1e-9)
+    graph: Floats = affinity + affinity.T
     return graph
 
 
 def coordinates(graph: Floats, seed: int) -> Floats:
-    """The graph's leading normalised eigenvectors, scaled by squared eigenvalue, as unit rows."""
+    """The graph's leading normalised eigenvectors, scaled by squared eigenvalue."""
     scale = 1 / np.sqrt(graph.sum(axis=1) + np.float32(1e-6))
     values, vectors = leading_eigenvectors(graph * scale * scale[:, None], _DIMENSIONS, seed)
-    return np.ascontiguousarray(unit_rows(vectors * values**2))
+    return np.ascontiguousarray(vectors * values**2)

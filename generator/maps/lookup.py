@@ -9,7 +9,7 @@ from generator.maps.view import View
 from generator.steps import fold
 from generator.text.corpus import Corpus
 from generator.text.tokens import Role
-from generator.text.weights import sublinear_tfidf
+from generator.text.weights import saturated_tfidf
 
 _COMPARED_AT_ONCE = 1000
 
@@ -42,7 +42,7 @@ def similar_pages(view: View, count: int) -> Ints:
 
     A large map compares only pages that lie near each other, which keeps the cost linear.
     """
-    terms = sublinear_tfidf(view.corpus, view.pages, np.zeros(0, int))
+    terms = saturated_tfidf(view.corpus, view.corpus.counts[view.pages], np.zeros(0, int))
     order = np.lexsort((view.page_cell, view.page_subregion, view.page_region))
     similar = np.full((len(order), count), -1)
     for block in np.array_split(order, -(-len(order) // _COMPARED_AT_ONCE)):

@@ -1,12 +1,20 @@
 """A map's spec and the site's shared settings. Each bound stands beside its default."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    model_validator,
+)
 
 from generator import limits
 from generator.errors import UsageError
-from generator.spec.section import Section, SpecPath, listed
+from generator.spec.section import Section, SpecPath, beside_spec, listed
 from generator.spec.sources import SEARCH_TYPES, Fetch, Source
 from generator.steps import parse_step
 
@@ -17,6 +25,13 @@ def _checked_step(text: str) -> str:
     except UsageError as error:
         raise ValueError(str(error)) from None
     return text
+
+
+def _model_or_folder(model: bool | str, info: ValidationInfo) -> bool | str:
+    """A folder beside the spec becomes its absolute path; anything else is a hub name."""
+    if isinstance(model, str) and (folder := beside_spec(Path(model), info)).is_dir():
+        return str(folder.absolute())
+    return model
 
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -38,7 +53,7 @@ class Text(Section):
     """For Japanese. `mecab` is faster and needs the extra of that name."""
     user_dictionary: SpecPath | None = None
     """A janome user dictionary: rows of surface, part of speech and reading, or full IPADIC rows."""
-    semantic: bool | Words = False
+    semantic: Annotated[bool | Words, AfterValidator(_model_or_folder)] = False
     """Mix in sentence embeddings: true, or a model's hub name or folder. Needs the `semantic` extra."""
     weighting: Literal["graph", "frequency", "tfidf"] | None = None
     """What the map is trained on."""

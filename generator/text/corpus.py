@@ -21,6 +21,7 @@ class Corpus:
     language: str  # of most documents
     stream: Stream = field(repr=False)
     counts: Sparse = field(repr=False)  # documents × terms
+    boilerplate: Sparse = field(repr=False)  # the same for repeated sentences, which `counts` leaves out
     names: Strings = field(repr=False)  # each term as people write it
     quality: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
     phrase_stems: Mapping[int, tuple[int, ...]] = field(repr=False)

@@ -21,8 +21,7 @@ def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flag
     """`query_words` marks the tokens that are query terms."""
     twins = find_twins(stream)
     usable = _near(query_words, stream, method.window)
-    if method.refined:
-        usable &= ~find_boilerplate(stream, twins)
+    repeated = find_boilerplate(stream, twins) if method.refined else np.zeros(len(usable), bool)
     if method.mask_queries:
         usable &= ~query_words
     words = np.flatnonzero(usable & (stream.roles >= Role.PLAIN))
@@ -42,10 +41,20 @@ def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flag
             )
             names.append(join_words([entry.written for entry in entries]))
     quality = np.concatenate(qualities) * _independence(places, terms, found, len(names), len(stream.forms))
-    counts = _counts(stream, np.concatenate(places), np.concatenate(terms), len(names), method)
+    counts, boilerplate = _counts(
+        stream, np.concatenate(places), np.concatenate(terms), len(names), repeated, method
+    )
     language = Counter(stream.languages).most_common(1)[0][0]
     return Corpus(
-        tuple(documents), language, stream, counts, np.array(names, object), quality, phrase_stems, twins
+        tuple(documents),
+        language,
+        stream,
+        counts,
+        boilerplate,
+        np.array(names, object),
+        quality,
+        phrase_stems,
+        twins,
     )
 
 
@@ -89,8 +98,16 @@ def _independence(
     return np.clip((0.8 - inside / np.maximum(uses, 1)) / 0.3, 0.02, 1)
 
 
-def _counts(stream: Stream, places: Ints, terms: Ints, size: int, method: Method) -> Sparse:
+def _counts(
+    stream: Stream, places: Ints, terms: Ints, size: int, repeated: Flags, method: Method
+) -> tuple[Sparse, Sparse]:
+    """Documents × terms: in their own text, and in their boilerplate."""
     frequent = (np.bincount(terms, minlength=size) >= method.min_frequency)[terms]
-    places, terms = places[frequent], terms[frequent]
-    weights = (stream.in_title[places] & method.refined) + np.float32(1)
-    return sparse.csr_array((weights, (stream.owners[places], terms)), (len(stream.languages), size))
+
+    def matrix(chosen: Flags) -> Sparse:
+        weights = (stream.in_title[places[chosen]] & method.refined) + np.float32(1)
+        return sparse.csr_array(
+            (weights, (stream.owners[places[chosen]], terms[chosen])), (len(stream.languages), size)
+        )
+
+    return matrix(frequent & ~repeated[places]), matrix(frequent & repeated[places])

@@ -22,6 +22,8 @@ _MARKS = {
     "?": SENTENCE_END,
     "。": SENTENCE_END,
     "|": SENTENCE_END,
+    "【": SENTENCE_END,
+    "】": SENTENCE_END,
 }
 _DASH = re.compile(r" [-–—·:]+ ")
 

@@ -40,7 +40,26 @@ _KOREAN_ENDINGS = (
 )
 
 ENGLISH_DETERMINERS = frozenset(
-    ["the", "a", "an", "this", "these", "of", "for", "in", "on", "his", "her", "its", "their", "our", "your", "my", "with", "about"]
+    [
+        "the",
+        "a",
+        "an",
+        "this",
+        "these",
+        "of",
+        "for",
+        "in",
+        "on",
+        "his",
+        "her",
+        "its",
+        "their",
+        "our",
+        "your",
+        "my",
+        "with",
+        "about",
+    ]
 )
 KOREAN_ENDINGS = tuple(_KOREAN_ENDINGS.split())
 NEVER_NAMES = frozenset(_CALENDAR.split())

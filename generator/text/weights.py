@@ -5,6 +5,10 @@ import numpy as np
 from generator.arrays import Ints, Sparse, keep_columns, row_of_entries, unit_sparse_rows
 from generator.text.corpus import Corpus
 
+_SATURATION = 1.6
+_PHRASE_WEIGHT = 0.7
+_NOUN_BIAS = 0.4
+
 
 def most_frequent(counts: Sparse, size: int | None, banned: Ints) -> Ints:
     """The `size` terms with the most uses, in ascending order."""
@@ -23,13 +27,21 @@ def term_frequencies(corpus: Corpus, pages: Ints, terms: Ints, *, idf: bool) -> 
     return vectors
 
 
-def sublinear_tfidf(corpus: Corpus, pages: Ints, banned: Ints) -> Sparse:
-    """Unit vectors over the terms that two pages share and that do not stand on most."""
-    counts = corpus.counts[pages]
+def saturated_tfidf(corpus: Corpus, counts: Sparse, banned: Ints) -> Sparse:
+    """Unit vectors with BM25's term frequency, over the terms that two pages share and that most lack."""
+    pages = counts.shape[0]
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     spread[banned] = 0
-    terms = np.flatnonzero((spread >= 2) & (spread <= max(len(pages) / 2, 5)))
-    weights = (np.log((1 + len(pages)) / (1 + spread[terms])) + 1) * np.where(corpus.is_phrase[terms], 0.5, 1)
+    terms = np.flatnonzero((spread >= 2) & (spread <= max(pages / 2, 5)))
+    weights = (np.log((1 + pages) / (1 + spread[terms])) + 1) * np.where(
+        corpus.is_phrase[terms], _PHRASE_WEIGHT, 1
+    )
+    if corpus.language == "en":  # Elsewhere a poor name is often a telling verb.
+        weights *= 1 - _NOUN_BIAS + _NOUN_BIAS * corpus.quality[terms]
+    lengths = np.bincount(row_of_entries(counts), counts.data, pages)
+    damping = (_SATURATION * (0.25 + 0.75 * lengths / max(lengths.mean(), 1))).astype(np.float32)
     vectors = keep_columns(counts, terms)
-    vectors.data = ((1 + np.log(vectors.data)) * weights[vectors.indices]).astype(np.float32)
+    vectors.data *= weights.astype(np.float32)[vectors.indices] / (
+        vectors.data + damping[row_of_entries(vectors)]
+    )
     return unit_sparse_rows(vectors)
