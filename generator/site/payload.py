@@ -19,7 +19,7 @@ _CHAINS_SHARE = 0.4
 _BYTES_A_PAGE_A_VIEW = 1.0
 _WORDS_SHARE = 0.5
 _MOST_VIEWS_A_BLOCK = 24
-_PAGES_A_BLOCK = 100_000  # summed over its views, so that a step never unpacks much
+_PAGES_A_BLOCK = 300_000  # summed over its views, so that a step never unpacks much
 
 
 def size_budget(pages: int) -> int:

@@ -7,6 +7,9 @@ from generator.arrays import Ints, Sparse
 from generator.maps.lookup import search_words, similar_pages
 from generator.site.packet import pack
 from generator.site.shelf import Shelf, excerpt
+from generator.steps import fold
+from generator.text.corpus import Corpus
+from generator.text.tokens import Role
 
 DOCUMENTS_A_BLOCK = 500
 WORDS = 1000  # a document's most telling ones; few have more
@@ -21,9 +24,10 @@ _SIMILAR = 5
 def word_block(shelf: Shelf, allowance: float) -> tuple[str, list[str]]:
     """The search index, and a notice if it had to be thinned."""
     per_document = max(min(WORDS, int(allowance / len(shelf.documents) / _BYTES_A_WORD)), _FEWEST_WORDS)
+    stop_words = _stop_words(shelf.introduced[0][0].corpus)
     while True:
         words, matrix = _word_matrix(shelf, per_document)
-        block = _pack_words(words, matrix)
+        block = _pack_words(words, stop_words, matrix)
         if len(block) <= allowance or per_document == _FEWEST_WORDS:
             break
         per_document = max(int(per_document * 0.9 * allowance / len(block)), _FEWEST_WORDS)
@@ -45,7 +49,12 @@ def _word_matrix(shelf: Shelf, per_document: int) -> tuple[list[str], Sparse]:
     return words, sparse.vstack(parts, format="csr")
 
 
-def _pack_words(words: list[str], matrix: Sparse) -> str:
+def _stop_words(corpus: Corpus) -> list[str]:
+    unindexed = np.flatnonzero(np.isin(corpus.stream.form_role, (Role.STOP, Role.LINK)))
+    return sorted({fold(corpus.stream.entries[form].written) for form in unindexed.tolist()})
+
+
+def _pack_words(words: list[str], stop_words: list[str], matrix: Sparse) -> str:
     """For each word, how many documents hold it, and the gaps between their numbers."""
     postings = matrix.tocsc()
     counts = np.diff(postings.indptr)
@@ -53,7 +62,7 @@ def _pack_words(words: list[str], matrix: Sparse) -> str:
     gaps = np.diff(postings.indices, prepend=0)
     starts = postings.indptr[used]
     gaps[starts] = postings.indices[starts]
-    return pack([words[i] for i in used], [counts[used], gaps])
+    return pack({"words": [words[i] for i in used], "stopWords": stop_words}, [counts[used], gaps])
 
 
 def similar_numbers(shelf: Shelf) -> Ints:

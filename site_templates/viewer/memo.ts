@@ -3,6 +3,8 @@ export function memo<Key, Value>(compute: (key: Key) => Value, size = 16): (key:
   const known = new Map<Key, Value>();
   return (key) => {
     const value = known.has(key) ? (known.get(key) as Value) : compute(key);
+    // A failure may pass, as when a served page loses its server for a moment.
+    if (value instanceof Promise) value.catch(() => known.delete(key));
     known.delete(key);
     known.set(key, value);
     if (known.size > size) known.delete(known.keys().next().value as Key);

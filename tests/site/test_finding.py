@@ -18,6 +18,7 @@ def test_search_covers_texts_in_any_form(reader, news):
         ("yeast", holding("yeast")),
         ("QUAS", holding("quasar")),
         ("yeast oven", holding("yeast", "oven")),
+        ("QUASAR and the", holding("quasar")),
         ("bread -yeast", holding("bread", without="yeast")),
         ("creme ZURICH", 1),
         ("east", 0),

@@ -23,13 +23,14 @@ export const NOT_A_LETTER = /[^\p{L}\p{N}\p{M}]+/gu;
 export interface Index {
   words: string[];
   known: Set<string>;
+  stopWords: Set<string>;
   /** Plain, with a space before and after each word. */
   titles: string[];
   /** Sets the flag of each page that holds the word. */
   mark(word: number, pages: Uint8Array): void;
 }
 
-const NO_WORDS = { head: [], arrays: [new Int32Array(), new Int32Array()] };
+const NO_WORDS = { head: { words: [], stopWords: [] }, arrays: [new Int32Array(), new Int32Array()] };
 const BATCH = 4000;
 
 /** Lets the browser breathe between batches, so that a large index never blocks typing. */
@@ -42,13 +43,15 @@ async function mapGently(texts: string[], convert: (text: string) => string): Pr
 }
 
 export const searchIndex = once(async (): Promise<Index> => {
-  const { head, arrays } = core.text === "none" ? NO_WORDS : await readBlock<string[]>("words");
+  const { head, arrays } =
+    core.text === "none" ? NO_WORDS : await readBlock<Record<"words" | "stopWords", string[]>>("words");
   const [counts, gaps] = arrays;
   const starts = offsets(counts);
-  const words = await mapGently(head, plain);
+  const words = await mapGently(head.words, plain);
   return {
     words,
     known: new Set(words),
+    stopWords: new Set(head.stopWords.map(plain)),
     titles: await mapGently(titles, (title) => ` ${plain(title).replace(NOT_A_LETTER, " ")} `),
     mark(word, pages) {
       for (let i = starts[word], page = 0; i < starts[word + 1]; i++) {

@@ -39,8 +39,8 @@ export class Rig {
   camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 6, 4000);
   controls: OrbitControls;
 
-  constructor(canvas: HTMLElement) {
-    this.controls = new OrbitControls(this.camera, canvas);
+  constructor(surface: HTMLElement) {
+    this.controls = new OrbitControls(this.camera, surface);
     Object.assign(this.controls, {
       zoomToCursor: true,
       screenSpacePanning: false,

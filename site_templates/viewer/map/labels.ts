@@ -24,7 +24,7 @@ const NUDGES = [
 /** On a map of many regions only the largest get a frame, lest the frames hide it. */
 const PROMINENT = 24;
 /** How many pixels wide a cell must look before its own keyword shows. */
-const CELL_KEYWORDS_FROM = 92;
+const CELL_KEYWORDS_FROM = 80;
 
 export interface Label {
   key: string;
@@ -93,7 +93,11 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picking =
       note: !prominent ? "" : hits ? number(counts.of(place)) : compact ? "" : shortened(companion),
       colour: markColour(shown, place),
       at: hearts(view)[place.region](place.sub),
-      size: !prominent ? 12 : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
+      size: !prominent
+        ? isRegion || compact
+          ? 12
+          : 13.5
+        : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
       place,
       muted,
     };

@@ -71,7 +71,10 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
     const land = grouping ? mix(neutral, theme.ink, 0.25) : tone(own);
     const missed = counts.length - 1;
     // The largest group goes on top, where it shows from above; the pages that miss go to the bottom.
-    const groups = [...counts.keys()].slice(0, missed).sort((a, b) => counts[a] - counts[b]);
+    // Ties take turns from cell to cell, so that no group looks more common than it is.
+    const groups = [...counts.keys()]
+      .slice(0, missed)
+      .sort((a, b) => counts[a] - counts[b] || ((a + cell) % missed) - ((b + cell) % missed));
     const weight = (group: number) => counts[group] * (group === missed ? BACKGROUND_RELIEF : 1);
     const weights = totals[cell] - counts[missed] + weight(missed);
     const layers = [missed, ...groups]

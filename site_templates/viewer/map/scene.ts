@@ -46,7 +46,7 @@ export class MapScene {
     this.renderer = new WebGLRenderer({ canvas, context, stencil: true });
     this.renderer.outputColorSpace = LinearSRGBColorSpace;
     this.renderer.debug.checkShaderErrors = false;
-    this.rig = new Rig(canvas);
+    this.rig = new Rig(canvas.parentElement as HTMLElement);
     this.rig.controls.addEventListener("change", () => {
       this.moved = true;
       this.glide.stop();

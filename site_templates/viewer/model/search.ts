@@ -22,10 +22,10 @@ function holding(index: Index, token: string, whole: boolean): Pages {
     }
   });
   const phrase = token.replace(NOT_A_LETTER, " ").trim();
-  const inTitle = anywhere ? phrase : ` ${phrase}${whole ? " " : ""}`;
+  const inTitle = new RegExp(anywhere ? phrase : ` ${phrase}${whole ? " " : ""}`);
   if (phrase) {
     index.titles.forEach((title, page) => {
-      if (title.includes(inTitle)) pages[page] = 1;
+      if (inTitle.test(title)) pages[page] = 1;
     });
   }
   return pages;
@@ -86,8 +86,12 @@ function markFoundBy(token: string, pages: Pages): Pages {
 }
 
 export async function search(query: string): Promise<Pages | undefined> {
-  const tokens = tokensOf(query);
-  if (!tokens.length) return undefined;
+  const typed = tokensOf(query);
+  if (!typed.length) return undefined;
+  // The index lacks stop words, so beside other words they must not be required: "bank of england".
+  const { stopWords } = await searchIndex();
+  const telling = typed.filter((token) => !stopWords.has(token));
+  const tokens = telling.some((token) => !token.startsWith("-")) ? telling : typed;
   const hits = new Uint8Array(titles.length).fill(1);
   for (const token of tokens) {
     const pages = await matchingToken(token);

@@ -39,11 +39,11 @@ function startScene(canvas: HTMLCanvasElement): MapScene | undefined {
 function FlatMap({ size }: { size: Point }) {
   const { shown, theme, picked } = subject.value;
   const sheet = sheetOf(shown, theme, size, picked);
-  const cellAt = ({ target }: MouseEvent) => Number((target as Element).closest("g")?.dataset.cell ?? -1);
+
   useLayoutEffect(markReady, []);
   return (
     <>
-      <svg class="flat" aria-hidden="true" {...pointerHandlers(cellAt)}>
+      <svg class="flat" aria-hidden="true">
         <Tiles sheet={sheet} />
       </svg>
       <Labels labels={{ value: sheet.labels }} />
@@ -87,6 +87,12 @@ function Controls({ scene }: { scene: MapScene }) {
   );
 }
 
+function cellAt({ target, clientX, clientY }: MouseEvent): number {
+  if (!scene.value) return Number((target as Element).closest("g")?.dataset.cell ?? -1);
+  const { left, top } = scene.value.canvas.getBoundingClientRect();
+  return scene.value.cellAt(clientX - left, clientY - top);
+}
+
 function onKeyDown(event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const factor = { "+": ZOOM, "=": ZOOM, "-": 1 / ZOOM }[event.key];
@@ -105,12 +111,19 @@ export function Stage() {
     });
     observer.observe(stage.current as HTMLElement);
   }, []);
-  const cellAt = (event: MouseEvent) => scene.value?.cellAt(event.offsetX, event.offsetY) ?? -1;
+
   return (
     <div class="stage" ref={stage} aria-busy={busy.value}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys of its own */}
-      <div class="map" role="application" aria-label={t.map} tabIndex={0} onKeyDown={onKeyDown}>
-        <canvas ref={canvas} {...pointerHandlers(cellAt)} />
+      <div
+        class="map"
+        role="application"
+        aria-label={t.map}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys of its own
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        {...pointerHandlers(cellAt)}
+      >
+        <canvas ref={canvas} />
         {scene.value ? <Labels labels={scene.value.labels} /> : size.value && <FlatMap size={size.value} />}
       </div>
       {scene.value && <Controls scene={scene.value} />}

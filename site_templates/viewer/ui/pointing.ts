@@ -10,24 +10,32 @@ const CLICK_SLACK = 6;
 
 export const pointed = signal<{ cell: number; x: number; y: number } | undefined>(undefined);
 
-let pressedAt = [0, 0];
+let pressed: PointerEvent | undefined;
 
-/** Handlers for an element that shows the map. */
+const labelUnder = ({ target }: Event) => (target as Element).closest<HTMLElement>("button.label");
+
+/** Handlers for the element that holds the map and its labels. */
 export function pointerHandlers(cellAt: (event: MouseEvent) => number) {
   return {
     onPointerDown(event: PointerEvent) {
-      pressedAt = [event.clientX, event.clientY];
+      pressed = event;
     },
     onPointerMove(event: PointerEvent) {
-      const cell = event.buttons || event.pointerType === "touch" ? -1 : cellAt(event);
+      const cell = event.buttons || event.pointerType === "touch" || labelUnder(event) ? -1 : cellAt(event);
       pointed.value = cell < 0 ? undefined : { cell, x: event.clientX, y: event.clientY };
     },
     onPointerLeave() {
       pointed.value = undefined;
     },
     onClick(event: MouseEvent) {
-      const dragged = Math.hypot(event.clientX - pressedAt[0], event.clientY - pressedAt[1]) > CLICK_SLACK;
-      if (!dragged) choose(cellAt(event));
+      const start = pressed;
+      pressed = undefined;
+      if (!start || labelUnder(event)) return;
+      if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > CLICK_SLACK) return;
+      // The orbit controls capture the pointer, so that a drag may begin on a label; its click comes here.
+      const label = labelUnder(start);
+      if (label) label.click();
+      else choose(cellAt(start));
     },
   };
 }
