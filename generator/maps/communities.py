@@ -7,9 +7,8 @@ from generator.maps.partitions import by_size, consensus, leiden, one_hot, spect
 
 _TOO_FEW_FOR_REGIONS = 10
 _TOO_FEW_FOR_SUBREGIONS = 8
-_MOST_SUBREGIONS = 6
+_MOST_SUBREGIONS = 7
 _RESOLUTIONS = (1.0, 1.4, 2.0)
-_LEIDEN_VOTE = 0.6  # beside 1 for the spectral partitions together
 _FEWEST_BY_JOINING = 5
 _ONE_TOPIC = 0.3  # groups that correlate more than this are joined
 _CLEAR_GAP = 0.15
@@ -22,7 +21,7 @@ def find_regions(graph: Floats, similarity: Floats, spectrum: Floats, most: int,
         return np.zeros(pages, np.int64)
     counts = range(3, min(pages // 8, 18 + pages // 120, spectrum.shape[1] - 4) + 1, 2)
     partitions = [spectral(spectrum, count) for count in counts] + leiden(graph, _RESOLUTIONS, seed)
-    weights = [1 / len(counts) for _ in counts] + [_LEIDEN_VOTE / len(_RESOLUTIONS) for _ in _RESOLUTIONS]
+    weights = [1 / len(counts) for _ in counts] + [1 / len(_RESOLUTIONS) for _ in _RESOLUTIONS]
     labels, together = consensus(partitions, weights)
     smallest = max(3, min(pages // 70, 12))
     predictor = _leave_one_out(similarity) + 0.2 * graph / (
@@ -37,8 +36,10 @@ def find_subregions(graph: Floats, similarity: Floats, seed: int) -> Ints:
     """All -1 where the pages do not divide."""
     if len(graph) < _TOO_FEW_FOR_SUBREGIONS:
         return np.full(len(graph), -1)
+    # A large region holds more topics than modularity resolves by itself.
+    finer = min(1 + len(graph) / 300, 1.4)
     for resolution in _RESOLUTIONS:
-        labels = leiden(graph, [resolution], seed)[0]
+        labels = leiden(graph, [resolution * finer], seed)[0]
         labels = _absorb_small(labels, similarity, max(3, len(graph) // 20), _MOST_SUBREGIONS)
         if labels.max():
             return labels

@@ -11,6 +11,7 @@ from generator.text.corpus import Corpus
 _MOST_CANDIDATES = 30_000
 _RANKED = 40
 _PHRASE_BONUS = 1.5
+_SAID_IN_FULL = 0.55
 
 
 def g(shares: Floats, others: Floats | float = 0.0) -> Floats:
@@ -47,7 +48,7 @@ class Candidates:
             columns = self.counts.indices[entries]
             uses = np.bincount(columns, self.counts.data[entries], shape[1])
             shares[j] = uses / max(len(rows) if self.by_pages else uses.sum(), 1)
-            trust[j] = np.maximum(1 - 1 / np.maximum(np.bincount(columns, minlength=shape[1]), 1), 1e-4)
+            trust[j] = (1 - 0.99 / np.maximum(np.bincount(columns, minlength=shape[1]), 1)) ** 2
         return shares, trust * self.merit
 
     def ranked(self, scores: Floats) -> list[int]:
@@ -61,11 +62,22 @@ class Candidates:
     def name(self, column: int) -> str:
         return str(self.corpus.names[self.terms[column]])
 
+    def in_full(self, columns: list[int], shares: Floats) -> list[int]:
+        """Lead with a phrase in place of the first word, where most of its pages here say the phrase."""
+        for column in columns[1:]:
+            inside = set(self._stems(columns[0])) < set(self._stems(column))
+            if inside and shares[column] >= _SAID_IN_FULL * shares[columns[0]]:
+                return [column, *columns]
+        return columns
+
+    def _stems(self, column: int) -> tuple[int, ...]:
+        return self.corpus.stems_of(int(self.terms[column]))
+
     def distinct(self, columns: Iterable[int]) -> Iterator[int]:
         """Without those that share a word with an earlier one, as "Blair" does after "Tony Blair"."""
         seen: set[int] = set()
         for column in columns:
-            stems = self.corpus.stems_of(int(self.terms[column]))
+            stems = self._stems(column)
             if seen.isdisjoint(stems):
                 seen.update(stems)
                 yield column

@@ -1,4 +1,4 @@
-"""The maps of Sano, Hatano and Tanaka: components are terms, and a region is the cells with one first keyword."""
+"""The first paper's maps: components are terms, and a region is the cells with one first keyword."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -30,7 +30,7 @@ def describe_regions(
     regions: dict[int, Region] = {}
     # Where two regions want one name, it goes to the one that it fits best.
     for j in np.argsort(-scores.max(axis=1, initial=0), kind="stable").tolist():
-        regions[j] = _describe(table, scores[j], pages, clusters[j], vectors, taken, FEATURE_TERMS)
+        regions[j] = _describe(table, shares[j], scores[j], pages, clusters[j], vectors, taken, FEATURE_TERMS)
     taken.update(fold(region.companion) for region in regions.values())
     everywhere = shares.sum(axis=0) + table.background
     for j, rows in enumerate(clusters):
@@ -39,18 +39,28 @@ def describe_regions(
         if groups.subregion[rows[0]] >= 0:
             parts = [rows[part] for part in members(groups.subregion[rows], 1)]
             part_shares, part_merit = table.shares(parts)
-            for part, part_scores in zip(parts, g(part_shares, elsewhere) * part_merit, strict=True):
-                subregions.append(_describe(table, part_scores, pages, part, vectors, taken, SUBREGION_TERMS))
+            part_scores = g(part_shares, elsewhere) * part_merit
+            subregions = [
+                _describe(table, part_shares[k], part_scores[k], pages, part, vectors, taken, SUBREGION_TERMS)
+                for k, part in enumerate(parts)
+            ]
         by_query = terms_by_query(table, pages, rows, elsewhere)
         regions[j] = replace(regions[j], subregions=tuple(subregions), by_query=by_query)
     return [regions[j] for j in range(len(clusters))]
 
 
 def _describe(
-    table: Candidates, scores: Floats, pages: Ints, rows: Ints, vectors: Floats, taken: set[str], terms: int
+    table: Candidates,
+    shares: Floats,
+    scores: Floats,
+    pages: Ints,
+    rows: Ints,
+    vectors: Floats,
+    taken: set[str],
+    terms: int,
 ) -> Region:
     ranked = table.ranked(scores)
-    free = [column for column in ranked if fold(table.name(column)) not in taken]
+    free = table.in_full([column for column in ranked if fold(table.name(column)) not in taken], shares)
     typical = typical_pages(pages[rows], vectors[rows])
     if free:
         keyword = table.name(free[0])

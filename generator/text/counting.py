@@ -76,8 +76,10 @@ def _phrase_quality(stream: Stream, phrases: Phrases, by_form: Floats) -> Floats
     capitalised = np.array([entry.written[:1].isupper() for entry in stream.entries])[phrases.forms]
     proper = (capitalised | ~is_word).all(axis=1)
     head = np.where(is_word[:, -1], parts[:, -1], 0.8)
-    best = np.nanmax(parts, axis=1, initial=0)
-    quality: Floats = np.where(proper, best, np.sqrt(head * best)) * (np.nanmin(parts, axis=1, initial=1) > 0)
+    best, worst = np.nanmax(parts, axis=1, initial=0), np.nanmin(parts, axis=1, initial=1)
+    stems = np.sort(stream.form_stem[phrases.forms], axis=1)
+    stutters = (stems[:, 1:] == stems[:, :-1]).any(axis=1)
+    quality: Floats = np.where(proper, best, head * np.sqrt(best) * worst**0.2) * (worst > 0) * ~stutters
     return quality
 
 

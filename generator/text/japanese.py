@@ -14,33 +14,7 @@ _LETTERS = r"々〆ぁ-ゖァ-ヺー\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002f
 _RUN = re.compile(rf"([{_LETTERS}]{{1,500}}|・)")
 _KANA = re.compile(r"[ぁ-ゖァ-ヺー]|[ぁ-ゖー]{2}")
 _HIRAGANA = re.compile(r"[ぁ-ゖー]+")
-_DATE_UNITS = frozenset(
-    [
-        "年",
-        "月",
-        "日",
-        "時",
-        "分",
-        "秒",
-        "円",
-        "年度",
-        "曜",
-        "曜日",
-        "年間",
-        "日間",
-        "時間",
-        "歳",
-        "件",
-        "回",
-        "人",
-        "個",
-        "度",
-        "位",
-        "枚",
-        "万",
-        "億",
-    ]
-)
+_UNITS = re.compile(r"[年月日時分秒円歳件回人個度位枚万億曜]|年度|曜日|[年日時]間")
 _ROLES = (
     (("名詞,接尾,人名", "名詞,接尾,助数詞", "名詞,接尾,副詞可能", "名詞,接尾,助動詞語幹"), Role.STOP),
     (("名詞,非自立", "名詞,代名詞", "名詞,数", "名詞,副詞可能", "名詞,特殊", "名詞,接尾,特殊"), Role.STOP),
@@ -81,7 +55,7 @@ def _token(surface: str, part_of_speech: str, lemma: str) -> str:
     role = next((role for prefixes, role in _ROLES if part_of_speech.startswith(prefixes)), Role.STOP)
     lemma = surface if lemma == "*" or not part_of_speech.startswith(("動詞", "形容詞")) else lemma
     is_affix = role in (Role.PREFIX, Role.SUFFIX)
-    if surface in _DATE_UNITS or (_HIRAGANA.fullmatch(surface) if is_affix else _KANA.fullmatch(lemma)):
+    if _UNITS.fullmatch(surface) or (_HIRAGANA.fullmatch(surface) if is_affix else _KANA.fullmatch(lemma)):
         role = Role.STOP
     return tagged(surface, lemma, role)
 

@@ -37,7 +37,11 @@ def read_token(token: str, language: str) -> Entry:
         return Entry(lemma.replace("_", " "), stem.lower(), Role.STOP if is_stop else Role(int(role)))
     written = _without_clitics(token.replace("’", "'"), language)
     lower = written.lower()
-    return Entry(written, _stem(lower.replace(".", ""), language), _role(written, lower, language))
+    return Entry(
+        written,
+        _stem(lower.replace(".", "") if lower.endswith(".") else lower, language),
+        _role(written, lower, language),
+    )
 
 
 def _without_clitics(word: str, language: str) -> str:

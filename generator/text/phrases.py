@@ -57,6 +57,8 @@ def _well_formed(stream: Stream, places: Ints, runs: Ints, length: int, uses: In
     # A phrase does not stop, or start, in the middle of a hyphenated word.
     hyphen = stream.stem_index.get("-", -1)
     good &= (stream.stems[places + length] != hyphen) & (stream.stems[places - 1] != hyphen)
+    # Nor does it end at an initial, as "John F." would.
+    good &= (roles[:, -1] != Role.PART) | (stream.roles[places + length] != Role.END)
     places, forms = places[good], forms[good]
     _, phrase = np.unique(runs[good], return_inverse=True)
     spelling = forms.astype(np.int64) @ (1_000_003 ** np.arange(length, dtype=np.int64))

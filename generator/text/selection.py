@@ -31,7 +31,7 @@ class Query:
 def select(
     documents: tuple[Document, ...], stream: Stream, queries: tuple[str, ...], limit: int, find: Finder
 ) -> dict[int, Document]:
-    """The best `limit` documents for each query, by index. Those that a search found are taken as they are."""
+    """The best `limit` documents for each query, by index. What a search found is taken as it is."""
     searched = np.array([any(query in queries for query in document.queries) for document in documents])
     found_by: dict[int, list[str]] = {}
     for query in queries:

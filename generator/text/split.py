@@ -11,7 +11,10 @@ _NEEDS_ICU = re.compile(r"[\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff\
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
 _INVISIBLE = re.compile(r"[\x00\xad\u200b\u2060\ufeff\ud800-\udfff¶]")
 _TOKEN = re.compile(
-    r"(?:[A-Z]\.){2,}|\b[A-Z](?:\+\+|#)|\w+(?:(?:['’&]|(?<=\d)[.,](?=\d))\w+)*|(?<=\w)-(?=\w)|\n\s*\n|[^\w\s]",
+    r"""(?:[A-Z]\.){2,} | [A-Z](?:\+\+|\#)                            # U.S., C++
+      | \w+ (?: (?:['’&] | \.(?=[a-z0-9]) | (?<=\d),(?=\d)) \w+ )*   # AT&T, os.path, 1,000
+      | (?<=\w)-(?=\w) | \n\s*\n | [^\w\s]""",
+    re.VERBOSE,
 )
 _WORD = re.compile(r"\w")
 _LINE_END = re.compile(r"\n(?=[^\S\n]*[^\sa-z])")
@@ -52,7 +55,7 @@ def split_document(splitter: Splitter, title: str, text: str, language: str) -> 
 
 def split_words(text: str) -> list[str]:
     # A line that goes on in lower case was only wrapped.
-    text = _LINE_END.sub(" . ", _DASH.sub(" , ", text))
+    text = _LINE_END.sub(" . ", _DASH.sub(" , ", text)).replace(" St. ", " St ")
     return [token if token[0].isalnum() else _mark(token) for token in _TOKEN.findall(text)]
 
 

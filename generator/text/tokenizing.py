@@ -5,12 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from w3lib.encoding import html_to_unicode
-
 from generator.documents import Document
-from generator.errors import UsageError
 from generator.runtime import Runtime
 from generator.runtime.cache import digest
+from generator.sources.formats.decoding import decode_plain, read_bytes
 from generator.spec.model import Text
 from generator.text.language import fallback, identify
 from generator.text.split import Splitter, split_document
@@ -22,10 +20,7 @@ def splitter_for(settings: Text) -> Splitter:
     path = settings.user_dictionary
     if path is None:
         return Splitter(settings.tokenizer)
-    try:
-        rows = html_to_unicode(None, path.read_bytes())[1]
-    except OSError as error:
-        raise UsageError(f"text.user_dictionary: cannot read {path}: {error.strerror}") from None
+    rows = decode_plain(read_bytes(path))
     words = (unicodedata.normalize("NFKC", row[0]).strip() for row in csv.reader(rows.splitlines()) if row)
     return Splitter(settings.tokenizer, tuple(sorted({word for word in words if word})))
 
