@@ -62,7 +62,7 @@ def report_time(pages: list[WebPage]) -> None:
         trafilatura.extract(page.body)
     peer = time.perf_counter() - start
     print(
-        f"{len(pages)} pages to a finished map: {ours:.1f} s; trafilatura alone: {peer:.1f} s ({ours / peer:.2f})"
+        f"{len(pages)} pages to a finished map: {ours:.1f} s; trafilatura: {peer:.1f} s ({ours / peer:.2f})"
     )
 
 

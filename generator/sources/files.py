@@ -20,7 +20,7 @@ from generator.sources.formats.documents import HTML, MARKDOWN, PDF, PLAIN, read
 from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
 from generator.sources.links import web_link
-from generator.sources.reading import AT_ONCE, Blob, read_blobs
+from generator.sources.reading import Blob, read_blobs
 from generator.spec.sources import FilesSource
 
 _TYPES = {
@@ -30,6 +30,7 @@ _TYPES = {
     ".pdf": PDF,
 }
 _NOT_DOCUMENTS = ("_drafts", "drafts", "node_modules", "__pycache__", "__MACOSX")
+_HELD_BYTES = 200_000_000
 _LOCAL_PATH = re.compile(r"file:/|\b[A-Za-z]:\\|^\\\\|^~?/\S+/")
 
 
@@ -93,16 +94,18 @@ def _readable(paths: Sequence[Path], source: FilesSource, job: Job) -> list[Path
 
 
 def _contents(paths: Sequence[Path], folder: Path, job: Job) -> Iterator[tuple[Path, dict[str, Any]]]:
-    for start in range(0, len(paths), AT_ONCE):
-        blobs = {}
-        for path in paths[start : start + AT_ONCE]:
-            try:
-                blobs[path] = _blob(path, folder)
-            except UnreadableError as error:
-                yield path, {"failure": str(error)}
-        yield from zip(
-            blobs, read_blobs(job, "Reading files", read_document, list(blobs.values())), strict=True
-        )
+    blobs: dict[Path, Blob] = {}
+    held = 0
+    for path in paths:
+        try:
+            blobs[path] = _blob(path, folder)
+            held += len(blobs[path].data)
+        except UnreadableError as error:
+            yield path, {"failure": str(error)}
+        if held > _HELD_BYTES or path is paths[-1]:
+            contents = read_blobs(job, "Reading files", read_document, list(blobs.values()))
+            yield from zip(blobs, contents, strict=True)
+            blobs, held = {}, 0
 
 
 def _blob(path: Path, folder: Path) -> Blob:

@@ -12,7 +12,8 @@ from generator.sources.job import Job
 from generator.sources.links import page_key, web_link
 from generator.sources.net.retrieval import Kind, Result, Retrieval
 from generator.sources.pooling import joined
-from generator.sources.reading import AT_ONCE
+
+_AT_ONCE = 2_000  # pages held in memory together
 
 
 def _is_hollow(now: Result, before: Result) -> bool:
@@ -31,7 +32,7 @@ def fetch_pages(
     waiting = pages.distinct(leads)
     retrieval = Retrieval(job, _PAGES, named)
     while waiting and (wanted := (stop_at or limits.DOCUMENTS) - len(pages.documents)) > 0:
-        count = min(wanted, AT_ONCE)
+        count = min(wanted, _AT_ONCE)
         some, waiting = waiting[:count], waiting[count:]
         results = retrieval.get(_address(lead) for lead in some)
         for lead in some:

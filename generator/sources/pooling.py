@@ -1,5 +1,6 @@
 """Joins what the sources deliver into one collection, with clean texts and unique ids."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,8 +8,11 @@ from dataclasses import replace
 
 from generator import limits
 from generator.documents import Collection, Document, Skipped
+from generator.sources.formats.decoding import too_long
 from generator.sources.job import check_count
 from generator.sources.links import page_key
+
+_TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
 def pooled(collections: Sequence[Collection]) -> Collection:
@@ -16,7 +20,7 @@ def pooled(collections: Sequence[Collection]) -> Collection:
     documents = []
     for document in _each_page_once(collections):
         if len(document.text) + len(document.title) > limits.DOCUMENT_CHARACTERS:
-            skipped.append(Skipped(document.id, f"longer than {limits.DOCUMENT_CHARACTERS:,} characters"))
+            skipped.append(Skipped(document.id, too_long()))
         elif (tidy := _tidied(document)).title or tidy.text:
             documents.append(tidy)
         else:
@@ -55,9 +59,15 @@ def _tidied(document: Document) -> Document:
 
 
 def _clean(text: str) -> str:
+    # Looking first is many times quicker than a pattern that finds nothing.
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text.replace("\0", "")).strip()
+    if "\x1b" in text:
+        text = _TERMINAL_COLOURS.sub("", text)
+    text = text.replace("\0", "").replace("\xa0", " ")
+    if " \n" in text:
+        text = "\n".join(map(str.rstrip, text.split("\n")))
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def _with_unique_ids(documents: Iterable[Document]) -> tuple[Document, ...]:

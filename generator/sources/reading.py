@@ -12,7 +12,6 @@ from generator.sources.job import Job
 # Takes bytes, their content type and their address. Gives JSON, or raises UnreadableError.
 Reader = Callable[[bytes, str, str], dict[str, Any]]
 
-AT_ONCE = 2_000  # files or pages held in memory together
 _SECONDS_A_BYTE = 6e-8
 _PACKING = 4
 
@@ -42,5 +41,6 @@ def _read(reader: Reader, blob: Blob) -> dict[str, Any]:
         return reader(data, blob.content_type, blob.url)
     except UnreadableError as error:
         return {"failure": str(error)}
-    except RecursionError:
-        return {"failure": "nested too deeply to read"}
+    except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError) as error:
+        # A parser that trips over one odd file must not stop the build.
+        return {"failure": f"too malformed to read ({type(error).__name__})"}

@@ -14,7 +14,7 @@ from generator.sources.links import typed_link, web_link
 from generator.sources.pages import fetch_pages
 from generator.spec.sources import UrlsSource
 
-_BOOKMARK = re.compile(r"""<a\s[^<>]*?\bhref\s*=\s*(["'])(.*?)\1[^<>]*>([^<]*)""", re.IGNORECASE)
+_BOOKMARK = re.compile(r"""<a\s[^<>]*?\bhref\s*=\s*(["'])([^"<>]*?)\1[^<>]*>([^<]*)""", re.IGNORECASE)
 _ADDRESS = re.compile(r"""https?://[^\s<>"]+""", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?(/\S*)?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^/]+\.(html?|txt|md|pdf|docx?|csv)", re.IGNORECASE)

@@ -41,6 +41,8 @@ SAVED = {
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "utf16.csv": delimited("\t").encode("utf-16"),
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
+    "pasted.csv": CLEAN.replace("Tea", "\x1b[32mTea\x1b[0m\0").replace("hot ", "hot\xa0"),
     "mac.csv": CLEAN.replace("\n", "\r"),
     "titled.csv": "Title\nDrinks, by kind\n\n" + CLEAN,
     "gaps.csv": CLEAN.replace("\nb", "\n\n,,\nb") + ",,\n",
@@ -151,7 +153,7 @@ def test_html_in_a_text_is_dropped_and_half_a_surrogate_is_mended(read):
     [
         ("t.csv", "who;what\na;b\n", {}, "the columns are: who, what"),
         ("t.csv", "kind,said\nsummary,b\n", {}, "the columns are: kind, said"),
-        ("t.csv", "", {}, "no column is called text"),
+        ("t.csv", "", {}, "the file is empty"),
         ("t.csv", CLEAN, {"facets": ["year"]}, 'names a column "year"'),
         ("t.csv", 'title,text\nA,fine\nB,"open\nC,lost\n', {}, "line 3"),
         ("t.jsonl", '{"text": "a"}\n{"text": oops}\n', {}, "line 2"),

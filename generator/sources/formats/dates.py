@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 _YEAR_FIRST = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(\d{1,2})(?:\s*[-/.月]\s*(\d{1,2}))?)?(?!\d)(?! [^\W\d])")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)  # a date that lost its format is a count of days
 
 
 @lru_cache(maxsize=4096)
@@ -15,6 +16,8 @@ def iso_date(written: str) -> str:
     written = unicodedata.normalize("NFKC", written[:80]).strip()
     if match := _YEAR_FIRST.match(written) or re.fullmatch(r"([12]\d{3})(\d\d)(\d\d)", written):
         return _valid([int(part) for part in match.groups() if part])
+    if serial := re.fullmatch(r"([2-5]\d{4})(\.\d+)?", written):
+        return (_SPREADSHEET_EPOCH + timedelta(days=int(serial[1]))).isoformat()
     year = _YEAR.search(written)
     return _agreed(written) or year[0] if year else ""
 

@@ -22,6 +22,10 @@ def too_large(limit: int) -> str:
     return f"larger than the limit of {limit / 1e6:,.0f} MB"
 
 
+def too_long() -> str:
+    return f"longer than {limits.DOCUMENT_CHARACTERS:,} characters"
+
+
 def unpacked(data: bytes, limit: int) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from generator.sources.formats.decoding import UnreadableError, decode, decode_plain
+from generator import limits
+from generator.sources.formats.decoding import UnreadableError, decode, decode_plain, too_long
 
 MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
 
@@ -24,15 +25,22 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
 
         return read_pdf(data)
     text = decode(data, content_type, url or None) if url or kind == HTML else decode_plain(data)
-    if not _READABLE.match(kind) or "\0" in text[:4000]:
+    if not _READABLE.match(kind) or _is_binary(text[:4000]):
         raise UnreadableError("binary or of another type: not HTML, text or PDF")
     if kind == PLAIN or "markdown" in kind:
+        if len(text) > limits.DOCUMENT_CHARACTERS:
+            raise UnreadableError(too_long())
         from generator.sources.formats.markdown import read_markdown, read_plain
 
         return read_plain(text) if kind == PLAIN else read_markdown(text)
     from generator.sources.formats.html import read_html
 
     return read_html(text)
+
+
+def _is_binary(start: str) -> bool:
+    """Random bytes are a tenth control characters; an export may leave a stray one."""
+    return len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > max(3, len(start) / 50)
 
 
 def read_page(data: bytes, content_type: str, url: str) -> dict[str, Any]:

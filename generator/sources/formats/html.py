@@ -38,19 +38,27 @@ def read_html(markup: str) -> dict[str, Any]:
         "date": iso_date(next(iter(tree.xpath(_DATES)), published[1] if published else "")),
         "canonical": tree.xpath("string(//link[@rel='canonical']/@href)").strip(),
     }
-    strip_elements(tree, *_FURNITURE, with_tail=False)
-    text = _main_text(tree, fast=True)
+    text = _main_text(_unfurnished(tree), fast=True)
     # The fallbacks double the cost, and seldom gain unless the fast pass found little.
     if len(text) < _ENOUGH_CHARACTERS:
+        text = max(text, _main_text(tree, fast=False), key=len)
+    if not text:
         tree = _parsed(markup)
-        text = max(text, _main_text(tree, fast=False), key=len) or _body_text(tree)
-    return {**about, "text": text}
+        text = _main_text(tree, fast=False) or _body_text(tree)
+    return {**about, "text": text.removeprefix(about["title"] + "\n")}
 
 
 def _parsed(markup: str) -> Any:
     """trafilatura takes whole pages only, so a fragment is made one."""
     tree = load_html(markup) if "<html" in markup[:20_000].lower() else None
     return load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
+
+
+def _unfurnished(tree: Any) -> Any:
+    strip_elements(tree, *_FURNITURE, with_tail=False)
+    for banner in tree.xpath("/html/body/header[not(.//article or .//main)]"):
+        banner.drop_tree()
+    return tree
 
 
 def _main_text(tree: Any, *, fast: bool) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +19,7 @@ Table = tuple[list[str], Iterable[Sequence[Any]]]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".json", ".jsonl", ".ndjson")
 TABLE_KINDS = (".csv", ".tsv", *_JSON, *_WORKBOOKS)
+_CODE_FENCE = re.compile(r"```\w*\r?\n")  # around a table copied from a chat or a README
 _HEADER_WITHIN = 30  # rows
 # The first stands for a table of one column, whose commas are only commas.
 _DELIMITERS = "\x1f,\t;|"
@@ -36,9 +38,13 @@ def cell_text(value: Any) -> str:
 
 
 def read_table(data: bytes, kind: str, score: Score, sheet: str | None = None) -> Table:
+    if not data or data.isspace():
+        raise UnreadableError("the file is empty")
     if kind in _WORKBOOKS:
         return _workbook(data, score, sheet)
     text = decode_plain(data)
+    if fenced := _CODE_FENCE.match(text):
+        text = "\n" + text[fenced.end() :].rstrip().removesuffix("```")
     return _records(text) if kind in _JSON else _delimited(text, score)
 
 
@@ -120,7 +126,8 @@ def _json_values(text: str) -> Iterator[Any]:
             value, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
             raise UnreadableError(
-                f"line {error.lineno}, column {error.colno}: not JSON ({error.msg})"
+                f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}); "
+                "JSON takes no comments, and no comma before a closing bracket"
             ) from None
         except (RecursionError, ValueError):
             raise UnreadableError("JSON that is nested too deeply, or holds an endless number") from None

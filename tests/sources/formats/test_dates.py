@@ -22,6 +22,7 @@ from generator.sources.formats.dates import iso_date
         ("25/03/2024", "2024-03-25"),
         ("01/02/2024", "2024"),
         ("Spring 2024", "2024"),
+        ("45356", "2024-03-05"),
         ("soon", ""),
     ],
 )
