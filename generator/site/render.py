@@ -22,6 +22,10 @@ from generator.spec.model import SiteSettings
 FOLDER = "site_templates"
 BUILT_IN = Path(__file__).parents[2] / FOLDER
 _SUFFIXES = (".html", ".css", ".svg")
+_STYLESHEETS = {
+    "map": ("base.css", "controls.css", "panel.css", "map.css", "custom.css"),
+    "index": ("base.css", "index.css", "custom.css"),
+}
 
 
 @dataclass(frozen=True)
@@ -115,7 +119,7 @@ def _render(kind: str, root: Path, live: bool, bundles: list[str], **context: An
     allowed = [*scripts, _bundle("viewer")] if bundles else scripts  # The loader starts the viewer.
     environment = _environment(root, templates_digest(root))
     try:
-        style = "".join(_stylesheet(root, name) for name in ("base.css", f"{kind}.css", "custom.css"))
+        style = "".join(_stylesheet(root, name) for name in _STYLESHEETS[kind])
         return environment.get_template(f"{kind}.html").render(
             policy=Markup(_policy(style, allowed, live)),
             style=Markup(style),

@@ -5,7 +5,7 @@ import { render } from "preact";
 import { pathOf } from "./model/resolve";
 import { flat, goUp, shown } from "./model/state";
 import { Panel } from "./ui/Panel";
-import { Stage, scene } from "./ui/Stage";
+import { Controls, Stage, scene } from "./ui/Stage";
 import { Trail } from "./ui/Trail";
 
 function announceViews(): void {
@@ -45,6 +45,7 @@ render(
   <>
     <Trail />
     <Stage />
+    <Controls />
     <Panel />
   </>,
   document.getElementById("viewer") as HTMLElement,

@@ -42,6 +42,12 @@ async function mapGently(texts: string[], convert: (text: string) => string): Pr
   return results;
 }
 
+/** `MiniBatchKMeans` is found by its parts too. */
+function titleWords(title: string): string {
+  const parted = title.replace(/([a-z])([A-Z])/g, "$1 $2");
+  return ` ${plain(parted === title ? title : `${title} ${parted}`).replace(NOT_A_LETTER, " ")} `;
+}
+
 export const searchIndex = once(async (): Promise<Index> => {
   const { head, arrays } =
     core.text === "none" ? NO_WORDS : await readBlock<Record<"words" | "stopWords", string[]>>("words");
@@ -52,7 +58,7 @@ export const searchIndex = once(async (): Promise<Index> => {
     words,
     known: new Set(words),
     stopWords: new Set(head.stopWords.map(plain)),
-    titles: await mapGently(titles, (title) => ` ${plain(title).replace(NOT_A_LETTER, " ")} `),
+    titles: await mapGently(titles, titleWords),
     mark(word, pages) {
       for (let i = starts[word], page = 0; i < starts[word + 1]; i++) {
         page += gaps[i];

@@ -3,8 +3,9 @@
 import type { Shown } from "../model/shown";
 import { css, mix, type Theme } from "./colours";
 import { corner, type Point, RADIUS, SIDES } from "./hex";
-import { FONT, labelsOf, NOTE_SIZE, type Placed, placeLabels } from "./labels";
+import { labelsOf } from "./labels";
 import { paint, type Tile } from "./paint";
+import { FONT, NOTE_SIZE, type Placed, placeLabels } from "./placing";
 
 const MARGIN = 0.9;
 const LARGEST_CELL = 90;

@@ -8,6 +8,7 @@ import type { Tile } from "./paint";
 const FIELD_OF_VIEW = 14;
 const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 const NEAREST = 17;
+const WIDEST_FITTED_CELL = 110; // pixels
 const FROM_ABOVE = 0.0001;
 
 export interface Pose {
@@ -80,7 +81,8 @@ export class Rig {
   }
 
   /** The pose in which the tiles take up `fill` of the window. A narrow window gets a steeper look. */
-  fitting(tiles: Tile[], flat: boolean, fill: number): Pose {
+  fitting(tiles: Tile[], flat: boolean, fill: number, windowHeight: number): Pose {
+    const nearest = Math.max(windowHeight / (2 * HALF_VIEW * WIDEST_FITTED_CELL), NEAREST);
     const camera = this.camera.clone();
     const points = tiles
       .filter((tile) => tile.borders.length)
@@ -106,7 +108,7 @@ export class Rig {
       pose.z -= (((low.y + high.y) / 2) * reach) / Math.cos(tilt);
       pose.distance = Math.max(
         (pose.distance * Math.max(high.x - low.x, high.y - low.y)) / (2 * fill),
-        2 * NEAREST,
+        nearest,
       );
     }
     return pose;

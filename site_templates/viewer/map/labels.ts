@@ -1,4 +1,4 @@
-/** Which labels a map has, and where they fit without touching. */
+/** Which labels a map has. */
 
 import { memo } from "../memo";
 import type { Shown } from "../model/shown";
@@ -7,20 +7,8 @@ import { number } from "../phrases";
 import { markColour } from "./colours";
 import { centre, heart, type Point } from "./hex";
 
-export const FONT = getComputedStyle(document.body).fontFamily;
-export const NOTE_SIZE = 11.5;
 const LONGEST = 26;
-const GAP = 3;
-/** Where a label may move to find room, in its own widths and heights. Minor labels try fewer. */
-const NUDGES = [
-  [0, 0],
-  ...[0.35, 0.7, 1.05, 1.3].flatMap((down) =>
-    [0, 0.25, -0.25].flatMap((right) => [
-      [right, down],
-      [right, -down],
-    ]),
-  ),
-];
+const FEW_HITS = 40;
 /** On a map of many regions only the largest get a frame, lest the frames hide it. */
 const PROMINENT = 24;
 /** How many pixels wide a cell must look before its own keyword shows. */
@@ -38,23 +26,6 @@ export interface Label {
   place?: Place;
   muted: boolean;
 }
-
-/** `x` and `y` are of the middle. */
-interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-export type Placed = Label & Box;
-
-const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-/** Of bold text, at a size of 1. */
-const widthOf = memo((text: string) => {
-  ruler.font = `700 100px ${FONT}`;
-  return ruler.measureText(text).width / 100;
-}, 4000);
 
 const hearts = memo((view: View) =>
   view.regions.map((each, region) =>
@@ -118,6 +89,12 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picking =
   return cellSize < CELL_KEYWORDS_FROM ? named : [...named, ...cellLabels(shown, open)];
 }
 
+/** Where a search has few hits, labels step aside for them. */
+export function soughtCells({ view, hits, counts }: Shown): number[] {
+  const cells = hits ? cellsOf(view).filter((cell) => counts.cells[cell]) : [];
+  return cells.length <= FEW_HITS ? cells : [];
+}
+
 function cellLabels({ view, counts }: Shown, region?: number): Label[] {
   const cells = cellsOf(view, region === undefined ? undefined : { region, sub: -1 });
   const look = { kind: "cell", note: "", colour: "", size: 11, muted: false } as const;
@@ -129,33 +106,4 @@ function cellLabels({ view, counts }: Shown, region?: number): Label[] {
       text: shortened(view.cellKeywords(cell)[0] ?? ""),
       at: centre(view, cell),
     }));
-}
-
-function touches(a: Box, b: Box): boolean {
-  return (
-    Math.abs(a.x - b.x) < (a.width + b.width) / 2 + GAP &&
-    Math.abs(a.y - b.y) < (a.height + b.height) / 2 + GAP
-  );
-}
-
-/** In turn, each label takes the first free spot near its place, or is left out. */
-export function placeLabels(labels: Label[], project: (at: Point) => Point, window: Point): Placed[] {
-  const placed: Placed[] = [];
-  for (const label of labels) {
-    const [x, y] = project(label.at);
-    if (x < 0 || y < 0 || x > window[0] || y > window[1]) continue;
-    const padding = label.kind === "region" ? 18 : 6;
-    const width = Math.ceil(
-      Math.max(widthOf(label.text) * label.size, widthOf(label.note) * NOTE_SIZE) + padding,
-    );
-    const height =
-      label.kind === "cell" ? 14 : Math.max(label.size + 10 + (label.note ? NOTE_SIZE + 2 : 0), 24);
-    const inside = (middle: number) =>
-      Math.min(Math.max(middle, width / 2 + GAP), window[0] - width / 2 - GAP);
-    const box = NUDGES.slice(0, { region: NUDGES.length, subregion: 9, cell: 1 }[label.kind])
-      .map(([right, down]) => ({ x: inside(x + right * width), y: y + down * height, width, height }))
-      .find((box) => !placed.some((other) => touches(box, other)));
-    if (box) placed.push({ ...label, ...box });
-  }
-  return placed;
 }

@@ -87,7 +87,10 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
     return {
       cell,
       at: centre(view, cell),
-      floor: mix(land, theme.ground, searching ? 0.86 : theme.dark ? 0.7 : 0.62),
+      floor:
+        searching && counts[missed] < totals[cell] && !outside
+          ? mix(land, theme.ink, 0.5)
+          : mix(land, theme.ground, searching ? 0.86 : theme.dark ? 0.7 : 0.62),
       spread: 0.25 + 0.75 * Math.sqrt(totals[cell] / fullest),
       height: weights * perPage * (outside && !detailed && !picked ? BACKGROUND_RELIEF : 1),
       layers,

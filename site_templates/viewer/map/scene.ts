@@ -5,13 +5,14 @@ import { LinearSRGBColorSpace, MathUtils, Raycaster, Vector2, Vector3, WebGLRend
 import type { Shown } from "../model/shown";
 import { type Pose, poseBetween, Rig } from "./camera";
 import type { Theme } from "./colours";
-import type { Point } from "./hex";
-import { labelsOf, type Placed, placeLabels } from "./labels";
+import { centre, type Point } from "./hex";
+import { labelsOf, soughtCells } from "./labels";
 import { paint, type Tile } from "./paint";
+import { type Placed, placeLabels } from "./placing";
 import { between, Terrain } from "./terrain";
 import { Tween } from "./tween";
 
-const WHOLE_MAP = 0.93;
+const WHOLE_MAP = 0.94;
 const ONE_REGION = 0.72;
 
 export interface Subject {
@@ -148,10 +149,10 @@ export class MapScene {
   /** The whole map, or nearer to the open region. */
   private fitted(): Pose {
     const { shown, flat } = this.subject;
-    const whole = this.rig.fitting(this.tiles, flat, WHOLE_MAP);
+    const whole = this.rig.fitting(this.tiles, flat, WHOLE_MAP, this.size[1]);
     this.wholeDistance = whole.distance;
     const inside = this.tiles.filter(({ cell }) => shown.view.cellRegion[cell] === openRegion(this.subject));
-    const near = inside.length ? this.rig.fitting(inside, flat, ONE_REGION) : whole;
+    const near = inside.length ? this.rig.fitting(inside, flat, ONE_REGION, this.size[1]) : whole;
     return near.distance < whole.distance
       ? { ...near, distance: Math.max(near.distance, whole.distance / 2.5) }
       : whole;
@@ -177,7 +178,12 @@ export class MapScene {
     };
     const zoom = this.wholeDistance / this.rig.pose.distance;
     const labels = labelsOf(shown, this.rig.cellSize * height, zoom, Boolean(picked));
-    return placeLabels(labels, project, this.size);
+    const side = 0.6 * this.rig.cellSize * height;
+    const avoided = soughtCells(shown).map((cell) => {
+      const [x, y] = project(centre(shown.view, cell));
+      return { x, y, width: side, height: side };
+    });
+    return placeLabels(labels, project, this.size, avoided);
   }
 }
 

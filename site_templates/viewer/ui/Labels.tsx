@@ -1,5 +1,5 @@
 import type { ReadonlySignal } from "@preact/signals";
-import type { Placed } from "../map/labels";
+import type { Placed } from "../map/placing";
 import { openPlace, picked, shown, togglePicked } from "../model/state";
 import { type Place, regionAt } from "../model/view";
 

@@ -73,16 +73,18 @@ function Tooltip() {
   );
 }
 
-function Controls({ scene }: { scene: MapScene }) {
+export function Controls() {
+  const map = scene.value;
+  if (!map) return null;
   const toggleFlat = () => {
     flat.value = !flat.value;
   };
   return (
     <div class="controls">
-      <IconButton name="plus" label={t.zoomIn} onClick={() => scene.zoom(ZOOM)} />
-      <IconButton name="minus" label={t.zoomOut} onClick={() => scene.zoom(1 / ZOOM)} />
+      <IconButton name="plus" label={t.zoomIn} onClick={() => map.zoom(ZOOM)} />
+      <IconButton name="minus" label={t.zoomOut} onClick={() => map.zoom(1 / ZOOM)} />
       <IconButton name="flat" label={t.flat} pressed={flat.value} onClick={toggleFlat} />
-      <IconButton name="reset" label={t.reset} onClick={() => scene.reset()} />
+      <IconButton name="reset" label={t.reset} onClick={() => map.reset()} />
     </div>
   );
 }
@@ -126,7 +128,7 @@ export function Stage() {
         <canvas ref={canvas} />
         {scene.value ? <Labels labels={scene.value.labels} /> : size.value && <FlatMap size={size.value} />}
       </div>
-      {scene.value && <Controls scene={scene.value} />}
+
       {notice.value && (
         <p class="notice" role="alert">
           {notice.value}
