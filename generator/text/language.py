@@ -25,9 +25,13 @@ def identify(text: str) -> str:
             return "ja"
         if han > len(sample) / 5 and han < 20:
             return UNKNOWN
-    reliable, _, ranked = pycld2.detect(sample, isPlainText=True)
+    # In another script even a guess is better than reading the text as English.
+    other_script = len(sample.encode()) > 1.5 * len(sample)
+    reliable, _, ranked = pycld2.detect(sample, isPlainText=True, bestEffort=other_script)
     code: str = ranked[0][1]
-    if not reliable or (code != "en" and sample.isascii() and len(sample) < _SURE_OF_LATIN):
+    if not other_script and (
+        not reliable or (code != "en" and sample.isascii() and len(sample) < _SURE_OF_LATIN)
+    ):
         return UNKNOWN
     return _CODES.get(code, code)
 

@@ -26,38 +26,47 @@ from generator.text.tokens import Role
 def read_corpus(
     collection: Collection, spec: Spec, method: Method, runtime: Runtime
 ) -> tuple[Corpus, tuple[Skipped, ...]]:
-    documents = collection.documents[: None if spec.query else spec.limit]
-    if not documents:
-        reasons = Counter(skip.reason for skip in collection.skipped).most_common(3)
-        why = "; ".join(f"{count:,} skipped: {reason}" for reason, count in reasons)
-        raise SomsiteError(f"there is nothing to map: the source gave no documents{why and f' ({why})'}")
+    documents = _in_order(collection, None if spec.query else spec.limit)
     splitter = splitter_for(spec.text)
     stream = _with_authors_words(
         stream_of(*tokenize(documents, spec.language, splitter, runtime)), spec, splitter
     )
-    chosen = dict(enumerate(documents))
-    if spec.query:
-        chosen = select(documents, stream, spec.query, spec.per_query, partial(_find, splitter))
-        if not chosen:
-            asked = " or ".join(map(repr, spec.query))
-            raise SomsiteError(
-                f"there is nothing to map: none of the {len(documents):,} documents matches {asked}"
-            )
+    chosen = _matching(documents, stream, spec, splitter) if spec.query else dict(enumerate(documents))
     worded = np.logical_or.reduceat(stream.roles > Role.PAUSE, stream.starts[:-1])
     skipped = tuple(Skipped(document.id, "no words") for i, document in chosen.items() if not worded[i])
-    # In order of id, so that the map does not depend on the order of the input.
-    order = sorted((i for i in chosen if worded[i]), key=lambda i: (len(documents[i].id), documents[i].id))
-    if not order:
+    kept = sorted(i for i in chosen if worded[i])
+    if not kept:
         raise SomsiteError("there is nothing to map: no document holds a word")
-    mapped = [chosen[i] for i in order]
-    stream = stream.select(np.array(order))
+    mapped = [chosen[i] for i in kept]
+    if len(kept) < len(documents):
+        stream = stream.select(np.array(kept))
     queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
     corpus = count_terms(mapped, stream, _query_words(stream, list(queries), splitter), method)
+    if method.regions == "keyword" and not corpus.counts.nnz:
+        raise SomsiteError("there is nothing to map: every word is a stop word or too rare")
     if spec.text.semantic:
         from generator.text.semantic import embed
 
         corpus = replace(corpus, embeddings=embed(mapped, spec.text.semantic, corpus.language, runtime))
     return corpus, skipped
+
+
+def _in_order(collection: Collection, limit: int | None) -> tuple[Document, ...]:
+    """By id, so that the map does not depend on the order of the input."""
+    if not collection.documents:
+        reasons = Counter(skip.reason for skip in collection.skipped).most_common(3)
+        why = "; ".join(f"{count:,} skipped: {reason}" for reason, count in reasons)
+        raise SomsiteError(f"there is nothing to map: the source gave no documents{why and f' ({why})'}")
+    return tuple(sorted(collection.documents[:limit], key=lambda document: (len(document.id), document.id)))
+
+
+def _matching(
+    documents: tuple[Document, ...], stream: Stream, spec: Spec, splitter: Splitter
+) -> dict[int, Document]:
+    if chosen := select(documents, stream, spec.query, spec.per_query, partial(_find, splitter)):
+        return chosen
+    asked = " or ".join(map(repr, spec.query))
+    raise SomsiteError(f"there is nothing to map: none of the {len(documents):,} documents matches {asked}")
 
 
 def _find(splitter: Splitter, stream: Stream, words: str) -> list[tuple[Ints, int]]:

@@ -37,7 +37,8 @@ _PAGE_FURNITURE = """
 advertisement article articles click comment comments copyright faq home homepage link links login
 newsletter official online page pages post posted posts reserved site sites subscribe website welcome writes
 wrote thanks people time way lot lots number kind sort fact case example information info encyclopedia free
-new spokesman contact profile features download browse cookie cookies privacy inc llc use used using following great best original
+new spokesman contact profile features download browse cookie cookies privacy inc llc use used using
+following great best original
 記事 関連 情報 詳細 ページ サイト リンク コメント 場合 今回 自分 こちら 写真 画像 紹介 執筆 編集
 提供 登場 必要 感じ 本作 同社 皆さん 話題 人気 最新
 """

@@ -1,0 +1,69 @@
+"""Checks that each step does what it says, for every region of several real maps."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+from samples import CORPORA, atlas_of, parser, sample
+
+from generator.atlas import Atlas
+from generator.maps.territory import patches
+from generator.maps.view import View
+from generator.steps import Step
+
+
+def pages_of(view: View, *keywords: str) -> set[int]:
+    regions = [i for i, region in enumerate(view.regions) if region.keyword in keywords]
+    return set(view.pages[np.isin(view.page_region, regions)].tolist())
+
+
+def cells_of(view: View, keyword: str) -> int:
+    return int(np.bincount(view.cell_region)[[region.keyword for region in view.regions].index(keyword)])
+
+
+def measures(atlas: Atlas) -> Iterator[tuple[str, float]]:
+    first = atlas.view()
+    keywords = [region.keyword for region in first.regions]
+    yield "first view: share of cells with a page", len(set(first.page_cell)) / first.grid.size
+    steps = [Step(kind, (keyword,)) for keyword in keywords for kind in ("enlarge", "delete", "focus")]
+    for step in steps + [Step("merge", pair, "both") for pair in combinations(keywords, 2)]:
+        view, own = atlas.view([step]), pages_of(first, *step.keywords)
+        expected = set(first.pages.tolist()) - own if step.kind == "delete" else own
+        found = (
+            pages_of(view, step.name or step.keyword)
+            if step.kind in ("enlarge", "merge")
+            else set(view.pages)
+        )
+        yield f"{step.kind}: exactly the right pages", found == expected
+        yield (
+            "any step: every region is one patch",
+            patches(view.grid, view.cell_region)[0] == len(view.regions),
+        )
+        if step.kind == "enlarge":
+            yield "enlarge: growth in cells", cells_of(view, step.keyword) / cells_of(first, step.keyword)
+        if step.kind != "focus":
+            others = {(r.keyword, r.colour) for r in first.regions if r.keyword not in step.keywords}
+            yield "others keep name and colour", others <= {(r.keyword, r.colour) for r in view.regions}
+            before = first.page_cell[np.searchsorted(first.pages, view.pages)]
+            moves = view.grid.distance(before, view.page_cell)[~np.isin(view.pages, list(own))]
+            yield f"{step.kind}: others' median move", float(np.median(moves))
+            yield f"{step.kind}: share of cells with a page", len(set(view.page_cell)) / view.grid.size
+
+
+def main() -> None:
+    arguments = parser(__doc__).parse_args()
+    results = defaultdict(list)
+    for corpus in CORPORA:
+        for seed, size in enumerate((100, 400, 400, 1200)):
+            rows = sample(arguments.shared, corpus, seed, size)
+            for name, value in measures(atlas_of(rows, text={"tokenizer": "mecab"})):
+                results[name].append(float(value))
+    for name, values in sorted(results.items()):
+        print(
+            f"{name}: least {min(values):.2f}, mean {np.mean(values):.2f}, most {max(values):.2f} of {len(values)}"
+        )
+
+
+if __name__ == "__main__":
+    main()

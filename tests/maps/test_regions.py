@@ -1,0 +1,157 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from generator.documents import Document
+from generator.errors import SomsiteError
+from generator.maps import grouping
+from generator.maps.evaluation import errors
+from generator.maps.lookup import search_words, similar_pages
+from generator.maps.territory import patches
+from tests.topics import TOPICS, atlas_of, ids_by_region, topic_documents
+
+METHODS = ["auto", "sano", "yasukawa"]
+
+
+def topics_by_region(view):
+    return {keyword: {i.split("-")[0] for i in ids} for keyword, ids in ids_by_region(view).items()}
+
+
+@pytest.mark.parametrize("method", ["auto", "yasukawa"])
+def test_regions_are_the_topics_and_are_named_by_their_words(method):
+    view = atlas_of(topic_documents(), method=method).view()
+    found = topics_by_region(view)
+    assert sorted(topic for topics in found.values() for topic in topics) == sorted(TOPICS)
+    assert all(keyword in f"{topic} {TOPICS[topic][0]}".split() for keyword, (topic,) in found.items())
+    assert patches(view.grid, view.cell_region)[0] == len(view.regions)
+
+
+def test_subregions_are_named_by_what_sets_them_apart():
+    view = atlas_of(topic_documents()).view()
+    for region, (topic,) in zip(view.regions, topics_by_region(view).values(), strict=True):
+        names = {part.keyword for part in region.subregions}
+        assert all(names & set(branch.split()) for branch in TOPICS[topic][1:])
+
+
+def test_pages_beyond_the_sample_join_their_topic(monkeypatch):
+    monkeypatch.setattr(grouping, "_SAMPLE", 120)
+    view = atlas_of(topic_documents(60)).view()
+    assert sorted(map(len, ids_by_region(view).values())) == [60] * 6
+    assert all(len(topics) == 1 for topics in topics_by_region(view).values())
+
+
+def test_a_page_on_two_topics_names_its_second_region():
+    mixed = Document(
+        "mixed", "", f"bread {' and '.join(TOPICS['bread'][0].split() + TOPICS['space'][0].split())} space"
+    )
+    view = atlas_of([*topic_documents(), mixed]).view()
+    (page,) = np.flatnonzero(view.page_also >= 0)
+    assert view.corpus.documents[page].id == "mixed"
+    both = [list(topics_by_region(view).values())[i] for i in (view.page_region[page], view.page_also[page])]
+    assert set.union(*both) == {"bread", "space", "mixed"}
+
+
+def test_a_notice_on_pages_of_every_topic_neither_groups_nor_names_them():
+    notice = " Our partners store trackers on devices. Manage consent preferences under browser settings."
+    documents = [
+        replace(d, text=f"{d.text}.{notice}") if i % 3 == 0 else d for i, d in enumerate(topic_documents())
+    ]
+    view = atlas_of(documents).view()
+    assert all(len(topics) == 1 for topics in topics_by_region(view).values())
+    assert not {word for keyword in view.cell_keywords.ravel() for word in keyword.split()} & set(
+        notice.split()
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_near_copies_share_their_twins_cell(method):
+    documents = topic_documents()
+    copy = replace(documents[5], id="copy", text=documents[5].text + " reprinted")
+    view = atlas_of([*documents, copy], method=method).view()
+    cell = {
+        view.corpus.documents[page].id: cell for page, cell in zip(view.pages, view.page_cell, strict=True)
+    }
+    assert cell["copy"] == cell[documents[5].id]
+    assert np.count_nonzero(view.basis.weights) == len(documents)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_order_of_the_input_does_not_matter(method):
+    documents = topic_documents(10)
+    views = [atlas_of(d, method=method).view() for d in (documents, random.Random(1).sample(documents, 60))]
+    assert views[0].regions == views[1].regions
+    assert (views[0].page_cell == views[1].page_cell).all()
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["A lone page on bread"],
+        ["A page on bread", "Another on rockets"],
+        ["The very same words on bread"] * 30,
+        [f"unique{chr(97 + i)}word" for i in range(26)],
+        ["the and of", "bread", "!!!"],
+    ],
+)
+def test_odd_collections_get_a_usable_map(method, texts):
+    atlas = atlas_of(texts, method=method)
+    for view in atlas.variants(20).views:
+        assert all(region.keyword for region in view.regions)
+        assert np.isfinite(errors(view)).all()
+    assert len(atlas.view().pages) + len(atlas.skipped) == len(texts)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("texts", "cause"), [([], "no documents"), (["", "?!"], "no document holds a word")])
+def test_nothing_to_map_names_the_cause(method, texts, cause):
+    with pytest.raises(SomsiteError, match=cause) as error:
+        atlas_of(texts, method=method)
+    assert error.value.exit_status == 1
+
+
+def test_sano_needs_a_term():
+    with pytest.raises(SomsiteError, match="stop word") as error:
+        atlas_of(["the", "of a"], method="sano")
+    assert error.value.exit_status == 1
+
+
+def test_sano_regions_are_first_keywords_and_subregions_second_ones():
+    view = atlas_of(topic_documents(), method="sano").view()
+    for keywords, region, part in zip(view.cell_keywords, view.cell_region, view.cell_subregion, strict=True):
+        assert view.regions[region].keyword == keywords[0]
+        assert part < 0 or view.regions[region].subregions[part].keyword == keywords[1]
+
+
+def test_sano_vectors_are_counts_over_the_pages_word_count():
+    view = atlas_of(["the oven heats the oven", "a rocket"], method="sano").view()
+    first = dict(zip(view.corpus.names[view.basis.terms], view.basis.vectors.toarray()[0], strict=True))
+    assert first == pytest.approx({"oven": 2 / 5, "heats": 1 / 5, "rocket": 0})
+
+
+@pytest.mark.parametrize("masked", [True, False])
+def test_masking_groups_by_concept_and_not_by_query(masked):
+    queries = ["endive", "kohlrabi", "trevise"]
+    documents = [
+        replace(d, text=f"{d.text} {f'and {queries[i % 3]} ' * 25}", queries=(queries[i % 3],))
+        for i, d in enumerate(topic_documents(30, ["bread", "garden"]))
+    ]
+    view = atlas_of(documents, method="yasukawa", query=queries, text={"mask_queries": masked}).view()
+    assert (min(len(region.by_query) for region in view.regions) > 1) == masked
+    assert not masked or all(len(topics) == 1 for topics in topics_by_region(view).values())
+
+
+def test_the_page_can_look_up_words_and_similar_pages():
+    view = atlas_of(topic_documents()).view()
+    words, held = search_words(view.corpus, 3)
+    assert words == sorted(words)
+    for page, similar in enumerate(similar_pages(view, 3)):
+        document = view.corpus.documents[page]
+        assert len(own := held[[page]].indices) == 3
+        assert all(words[word] in f"{document.title} {document.text}".lower() for word in own)
+        assert page not in similar
+        assert {view.corpus.documents[other].id.split("-")[0] for other in similar} == {
+            document.id.split("-")[0]
+        }

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from generator.maps import som
+from generator.maps.evaluation import som_errors
+from generator.maps.features import g
+from generator.maps.grid import Grid
+from generator.maps.keyword_maps import w
+
+
+def test_the_online_rule_matches_a_hand_worked_case():
+    grid, prototypes = Grid(1, 3), np.zeros((3, 2), np.float32)
+    # All cells tie, so the first wins: it moves by α = 0.5, its neighbour by 0.5 / e, the third not at all.
+    som.online_update(grid, prototypes, np.array([1, 0], np.float32), alpha=0.5, sigma=1, radius=1)
+    np.testing.assert_allclose(prototypes, [[0.5, 0], [0.18394, 0], [0, 0]], atol=1e-5)
+    # Now the third is nearest. The second moves by 0.18394 × ((0, 1) − (0.18394, 0)).
+    som.online_update(grid, prototypes, np.array([0, 1], np.float32), alpha=0.5, sigma=1, radius=1)
+    np.testing.assert_allclose(prototypes, [[0.5, 0], [0.15011, 0.18394], [0, 0.5]], atol=1e-5)
+
+
+def test_the_batch_rule_matches_a_hand_worked_case():
+    vectors, weights = np.array([[1], [3]], np.float32), np.ones(2, np.float32)
+    # Each page counts e^−0.5 = 0.60653 in the other's cell: (1 + 3 × 0.60653) / 1.60653.
+    prototypes = som.update(Grid(1, 2), vectors, weights, np.array([0, 1]), sigma=1)
+    np.testing.assert_allclose(prototypes, [[1.75508], [2.24492]], atol=1e-5)
+
+
+def test_errors_match_a_hand_worked_case():
+    prototypes, vectors = np.array([[0.0], [10.0], [1.0]]), np.array([[0.25], [9.0]])
+    # The first page's runner-up is two cells from its winner; the second's is beside it.
+    assert som_errors(Grid(1, 3), vectors, prototypes) == pytest.approx((0.625, 0.5))
+
+
+@pytest.mark.parametrize("online", [False, True])
+def test_a_square_of_points_is_laid_out_in_order(online):
+    grid, vectors = Grid(8, 8), np.random.default_rng(0).random((300, 2), np.float32)
+    prototypes, _ = (
+        som.fit_online(grid, vectors, 0, 6) if online else som.fit(grid, vectors, np.ones(300, "f"), 0)
+    )
+    quantization, topographic = som_errors(grid, vectors, prototypes)
+    assert prototypes.dtype == np.float32
+    assert quantization < 0.07
+    assert topographic < 0.15
+
+
+def test_w_follows_the_papers_recurrence():
+    assert w(np.arange(4)).tolist() == [5, 3, 2, 1.5]
+
+
+def test_g_matches_a_hand_worked_case():
+    shares = np.array([[0.6, 0.4], [0.2, 0.8]])
+    np.testing.assert_allclose(g(shares), [[0.36 / 0.8, 0.16 / 1.2], [0.04 / 0.8, 0.64 / 1.2]])

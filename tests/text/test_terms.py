@@ -1,0 +1,114 @@
+import unicodedata
+
+import pytest
+
+from generator.documents import Document
+from generator.errors import SomsiteError
+from generator.text.language import identify
+from tests.topics import corpus_of, terms_of
+
+JAPANESE = "新鮮なトマトを3個切って、オリーブオイルをかけました。"
+
+
+def quality(corpus, name):
+    return corpus.quality[corpus.spellings[name.lower()]]
+
+
+def test_english_words_count_as_stems_and_show_as_written():
+    corpus = corpus_of(
+        ["The company’s companies and the company said 42 things. See https://example.org/junk"]
+    )
+    assert terms_of(corpus) == {"company", "See"}
+    assert corpus.counts[0, corpus.spellings["companies"]] == 3
+
+
+@pytest.mark.parametrize("tokenizer", ["janome", "mecab"])
+def test_japanese_keeps_content_words_and_joins_compounds(tokenizer):
+    pytest.importorskip({"janome": "janome", "mecab": "fugashi"}[tokenizer])
+    corpus = corpus_of([JAPANESE, "パンにはオリーブオイルが合う。"], text={"tokenizer": tokenizer})
+    assert terms_of(corpus) == {"新鮮", "トマト", "切る", "オリーブ", "オイル", "オリーブオイル", "かける"}
+    assert quality(corpus, "オリーブオイル") > 5 * quality(corpus, "オリーブ")
+
+
+def test_a_user_dictionary_keeps_a_word_whole_however_it_was_saved(tmp_path):
+    (tmp_path / "words.csv").write_bytes(
+        "\r\nトマト料理店,カスタム名詞,トマトリョウリテン\r\n".encode("utf-8-sig")
+    )
+    corpus = corpus_of(["駅前のトマト料理店が好きです。"], text={"user_dictionary": tmp_path / "words.csv"})
+    assert "トマト料理店" in terms_of(corpus)
+    assert "トマト" not in terms_of(corpus)
+
+
+def test_phrases_beat_their_fragments():
+    texts = [f"An {w} by Giuseppe Verdi on the Xbox 360, at the Bank of England." for w in ("opera", "aria")]
+    corpus = corpus_of(texts)
+    assert {"Giuseppe Verdi", "Xbox 360", "Bank of England"} <= terms_of(corpus)
+    assert quality(corpus, "Giuseppe Verdi") > 5 * quality(corpus, "Giuseppe")
+
+
+def test_dates_are_no_names_in_any_language():
+    french = "Le gouvernement a présenté en janvier un nouveau projet pour les écoles de la région, mais il attend."
+    corpus = corpus_of(["The council met on Monday to talk about the new harbour", french])
+    assert quality(corpus, "Monday") == quality(corpus, "janvier") == 0 < quality(corpus, "harbour")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "word"),
+    [
+        (
+            "de",
+            "Die Häuser in der Straße sind älter als die Kirche, und wir wohnen gerne in diesem Haus.",
+            "Kirche",
+        ),
+        ("ru", "Библиотеки нашего города открыты каждый день, и в этой библиотеке много книг.", "книг"),
+        ("zh", "这座城市的经济发展很快，很多年轻人都喜欢在图书馆里学习历史和科学知识。", "经济"),
+        ("ko", "도서관에서 역사를 공부하는 학생들이 많고 도서관은 매일 열려 있습니다.", "도서관"),
+        ("th", "ประเทศไทยมีอาหารอร่อยมากมายและนักท่องเที่ยวชอบอาหารไทย", "อาหาร"),
+        ("hi", "भारत में किसान खेती करते हैं और किसानों को बारिश का इंतज़ार रहता है।", "बारिश"),
+        ("ja", JAPANESE, "トマト"),
+    ],
+)
+def test_each_document_is_read_in_its_own_language(language, text, word):
+    assert identify(text) == language
+    corpus = corpus_of([text, *["This is an English page about the weather and the sea."] * 2])
+    assert word in terms_of(corpus)
+    assert not {"Die", "und", "的", "และ"} & terms_of(corpus)
+
+
+def test_width_and_accents_do_not_split_a_term():
+    corpus = corpus_of([f"the café, the {unicodedata.normalize('NFD', 'café')}, the ｃａｆｅ"], language="en")
+    assert corpus.counts.data.tolist() == [3]
+
+
+def test_the_spec_sets_stop_words_and_synonyms():
+    text = {"stop_words": ["fifa", "world cup"], "synonyms": {"football": ["soccer", "beautiful game"]}}
+    corpus = corpus_of(["FIFA and the World Cup: soccer, the beautiful game, football in a cup"], text=text)
+    assert terms_of(corpus) == {"football", "cup"}
+    assert corpus.counts[0, corpus.spellings["football"]] == 3
+
+
+def test_a_query_selects_and_ranks_local_documents():
+    texts = [
+        "an oven",
+        "ovens and ovens and flour",
+        "a rocket",
+        "an oven with gas",
+        "an oven among many words here",
+    ]
+    corpus = corpus_of(texts, query=["oven -gas", '"a rocket"'], limit=2)
+    assert {d.id: d.queries for d in corpus.documents} == {
+        "0": ("oven -gas",),
+        "1": ("oven -gas",),
+        "2": ('"a rocket"',),
+    }
+    assert terms_of(corpus, 1) == {"flour"}
+    with pytest.raises(SomsiteError, match="none of the 5 documents matches 'zeppelin'"):
+        corpus_of(texts, query="zeppelin")
+
+
+def test_yasukawa_drops_far_and_rare_words():
+    pages = [
+        Document(str(i), "", f"endive salad {rare} {'and ' * 50} advert")
+        for i, rare in enumerate(["kale", "fig", "nut"])
+    ]
+    assert terms_of(corpus_of(pages, method="yasukawa", query="endive")) == {"salad"}
