@@ -3,7 +3,7 @@ import webbrowser
 
 import pytest
 
-from tests.projects import SPEC
+from tests.projects import SPEC, articles
 
 REPORT_IMPORTS = "import atexit, sys; atexit.register(lambda: print('\\n', *sys.modules))"
 HEAVY = {"numpy", "scipy", "sklearn", "requests", "trafilatura", "joblib", "janome"}
@@ -70,7 +70,9 @@ def test_open_shows_the_map_that_was_named(project, monkeypatch, name):
 
 
 def test_the_locale_changes_no_byte(project):
-    project.write("queries/野菜 の 地図.toml", SPEC)
+    project.root = project.root.rename(project.root.with_name("地図"))
+    project.write_articles(articles(), "記事.csv")
+    project.write("queries/野菜 の 地図.toml", SPEC.replace("articles", "記事"))
     project.run("build")
     usual = project.output()
     (project.root / "output").rename(project.root / "usual")

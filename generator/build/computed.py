@@ -51,7 +51,7 @@ class Inputs:
     def key(self) -> str:
         return digest(
             code_digest(),
-            self.spec.model_dump_json(exclude={"title", "description", "fetch"}),
+            repr(self.spec.model_dump(exclude={"title", "description", "fetch"})),
             *(path.read_bytes() if path.is_file() else b"" for path in language_files(self.spec)),
             repr((self.collection.skipped, self.collection.credits)),
             *(

@@ -1,5 +1,6 @@
 """The base of every table in a spec, and the value types they share."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,12 +12,21 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
 
 
+def _file_name(text: str) -> str:
+    """A name that the locale cannot spell is UTF-8 on disk."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return os.fsdecode(text.encode())
+    return text
+
+
 def beside_spec(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path())
     if re.search(r"[\x00-\x1f]", str(path)):
         raise ValueError("holds a control character, such as \\n or \\t; write a path with /")
     try:
-        return folder / Path(str(path).replace("\\", "/")).expanduser()
+        return folder / Path(_file_name(str(path).replace("\\", "/"))).expanduser()
     except RuntimeError:
         raise ValueError("starts with ~, but names no user's home") from None
 

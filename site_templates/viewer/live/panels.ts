@@ -20,6 +20,13 @@ const FLOATING: Style = {
   color: "#fff",
   font: "14px/1.5 system-ui, sans-serif",
 };
+const BUTTON: Style = {
+  marginLeft: "0.6rem",
+  padding: "0 0.5rem",
+  border: "1px solid",
+  borderRadius: "4px",
+  font: "inherit",
+};
 const CODE: Style = {
   margin: "0.4rem 0",
   whiteSpace: "pre-wrap",
@@ -47,7 +54,7 @@ function replace(id: string, panel?: HTMLElement): void {
 export function showErrors(errors: string[]): void {
   const panel = element(
     "div",
-    { ...FLOATING, top: "4rem", background: "#8f1d1d" },
+    { ...FLOATING, top: "0.5rem", background: "#8f1d1d" },
     element("strong", {}, "The build failed. Save a fix and this page will follow."),
     ...errors.map((error) => element("pre", CODE, error)),
   );
@@ -56,7 +63,7 @@ export function showErrors(errors: string[]): void {
 }
 
 function offer(purpose: string, line: string): HTMLElement {
-  const copy = element("button", { marginLeft: "0.6rem", font: "inherit", padding: "0 0.5rem" }, "Copy");
+  const copy = element("button", BUTTON, "Copy");
   copy.onclick = async () => {
     await navigator.clipboard.writeText(line);
     copy.textContent = "Copied";
