@@ -5,7 +5,8 @@ from generator.runtime.cache import digest
 from generator.sources.formats.decoding import read_bytes
 from generator.sources.job import Job
 from generator.sources.links import web_link
-from generator.sources.net.retrieval import Kind, Result, Retrieval
+from generator.sources.net.contents import Result
+from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.reading import Blob, read_blobs
 from generator.spec.sources import FeedSource, SitemapSource
 

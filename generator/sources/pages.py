@@ -10,7 +10,8 @@ from generator.runtime.cache import digest
 from generator.sources.formats.documents import read_page
 from generator.sources.job import Job
 from generator.sources.links import page_key, web_link
-from generator.sources.net.retrieval import Kind, Result, Retrieval
+from generator.sources.net.contents import Result
+from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.pooling import joined
 
 _AT_ONCE = 2_000  # pages held in memory together

@@ -10,7 +10,8 @@ from generator.errors import SomsiteError
 from generator.sources.formats.sitemaps import read_sitemap
 from generator.sources.job import Job, check_count
 from generator.sources.listings import is_emptied, read_listing
-from generator.sources.net.retrieval import Kind, Result, Retrieval
+from generator.sources.net.contents import Result
+from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.pages import fetch_pages
 from generator.spec.sources import SitemapSource
 

@@ -1,10 +1,12 @@
 import gzip
+import threading
 import time
 
 import pytest
 
 from generator import limits
 from generator.errors import SomsiteError
+from generator.sources.reading import read_blobs
 from tests.loopback import article, reply
 
 
@@ -158,3 +160,19 @@ def test_dead_hosts(read, serve):
     found = read.urls(stopped.url("/"), "http://unknown.invalid/", plain.url("/").replace("http", "https"))
     starts = ["no connection", "host not found", "no secure connection"]
     assert [entry.reason[: len(start)] for entry, start in zip(found.skipped, starts, strict=True)] == starts
+
+
+def test_pages_are_read_while_others_are_on_their_way(read, serve, monkeypatch):
+    first_was_read = threading.Event()
+
+    def last(_request):
+        return article("larks") if first_was_read.wait(10) else reply(status=500)
+
+    def noting(*arguments):
+        first_was_read.set()
+        return read_blobs(*arguments)
+
+    monkeypatch.setattr("generator.sources.net.retrieval._ROUND", 1)
+    monkeypatch.setattr("generator.sources.net.contents.read_blobs", noting)
+    found = read.urls(serve({"/": last}).url("/"), serve({"/": article("owls")}).url("/"))
+    assert [document.title for document in found.documents] == ["About larks", "About owls"]

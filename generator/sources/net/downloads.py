@@ -1,9 +1,10 @@
 """Many addresses at once: hosts side by side, and each host's in turn."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
 from multiprocessing.pool import ThreadPool
+from queue import SimpleQueue
 
 from generator.runtime.cache import digest
 from generator.sources.job import Job
@@ -27,18 +28,27 @@ class Downloader:
         self._permit = Robots(self._client).permit if obeys_robots else Manners().permit
         self._failures: Counter[str] = Counter()
 
-    def run(self, earlier: Mapping[str, Snapshot | None], deliver: Callable[[str, Download], None]) -> None:
-        """Calls `deliver` from other threads, as each address is done."""
+    def run(
+        self, earlier: Mapping[str, Snapshot | None], deliver: Callable[[str, Download], None]
+    ) -> Generator[list[str], None, None]:
+        """Calls `deliver` from other threads as each address is done, and yields those done meanwhile."""
+        done: SimpleQueue[str | BaseException] = SimpleQueue()
 
         def run_lane(urls: list[str]) -> None:
             for url in urls:
                 deliver(url, self._download(url, earlier[url]))
+                done.put(url)
 
-        lanes = _lanes(earlier)
+        lanes, left = _lanes(earlier), len(earlier)
         # This pool's threads are daemons, so Ctrl-C does not wait for a slow server.
         with closing(self._client), ThreadPool(min(_THREADS, len(lanes))) as pool:
             try:
-                list(pool.imap_unordered(run_lane, lanes))
+                for lane in lanes:
+                    pool.apply_async(run_lane, (lane,), error_callback=done.put)
+                while left:
+                    urls = [_unless_failure(done.get()) for _ in range(max(1, done.qsize()))]
+                    left -= len(urls)
+                    yield urls
             except BaseException:
                 self._client.interrupt()
                 raise
@@ -71,6 +81,12 @@ class Downloader:
             etag=reply.headers.get("ETag", ""),
             modified=reply.headers.get("Last-Modified", ""),
         )
+
+
+def _unless_failure(outcome: str | BaseException) -> str:
+    if isinstance(outcome, BaseException):
+        raise outcome
+    return outcome
 
 
 def _lanes(urls: Iterable[str]) -> list[list[str]]:

@@ -1,21 +1,22 @@
 """Addresses to what they hold: from snapshots where they will do, and else from the network."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from generator.sources.job import Job
+from generator.sources.net.contents import Contents, Result, is_good
 from generator.sources.net.errors import FetchError, GoneError, RefusedError
 from generator.sources.net.snapshots import Snapshot, Snapshots, age_of
-from generator.sources.reading import Blob, Reader, read_blobs
+from generator.sources.reading import Reader
 
 if TYPE_CHECKING:
     from generator.sources.net.downloads import Downloader
 
-Result = dict[str, Any]  # what the reader gave, and the final "url"; or {"failure": reason}
-
 _RETRY_FAILURES_AFTER_SECONDS = 3600
+_ROUND = 80
 
 
 @dataclass(frozen=True)
@@ -36,23 +37,24 @@ class Retrieval:
         self._job, self._kind, self._named = job, kind, named
         self._snapshots = Snapshots(job, kind.name)
         fetch = job.spec.fetch
+        self._contents = Contents(job, kind.name, kind.reader)
         self._has_good = False
         self._settings = repr((fetch.timeout, fetch.retries, sorted(fetch.hosts)))
 
     def get_essential(self, url: str) -> Result:
         """Without it there is no map, so an earlier failure is no reason not to ask."""
-        known = self._read({url: self._snapshots.load(url)})[url]
+        known = self._contents.read({url: self._snapshots.load(url)})[url]
         return self.get([url], insist="failure" in known and not self._job.runtime.offline)[url]
 
     def get(self, urls: Iterable[str], *, insist: bool = False) -> dict[str, Result]:
         earlier = {url: self._snapshots.load(url) for url in urls}
-        self._has_good |= any(map(_is_good, earlier.values()))
+        self._has_good |= any(map(is_good, earlier.values()))
         due = {url: snapshot for url, snapshot in earlier.items() if insist or self._is_due(snapshot)}
         self._report_reuse([snapshot for url, snapshot in earlier.items() if snapshot and url not in due])
         fresh, outages = self._download(due) if due else ({}, {})
-        results = self._read({url: fresh.get(url) or snapshot for url, snapshot in earlier.items()})
+        results = self._contents.read({url: fresh.get(url) or snapshot for url, snapshot in earlier.items()})
         changed = {url: due[url] for url in fresh if _is_change(due[url], fresh[url])}
-        for url, before in self._read(changed).items():
+        for url, before in self._contents.read(changed).items():
             if suspicion := self._suspicion(results[url], before):
                 outages[url], results[url] = suspicion, before
             else:
@@ -85,7 +87,7 @@ class Retrieval:
         def deliver(url: str, download: Snapshot | FetchError) -> None:
             advance(1)
             if isinstance(download, FetchError):
-                if _is_good(due[url]) and not (self._kind.is_crawled and isinstance(download, GoneError)):
+                if is_good(due[url]) and not (self._kind.is_crawled and isinstance(download, GoneError)):
                     outages[url] = str(download)
                     return
                 download = self._failed(download, due[url])
@@ -93,14 +95,26 @@ class Retrieval:
             if not (_is_change(due[url], download) or _may_pass(download)):
                 self._snapshots.save(url, download)
 
-        with self._job.runtime.reporter.task(f"Fetching {self._kind.name}", len(due)) as advance:
-            self._downloader.run(due, deliver)
+        with (
+            self._job.runtime.reporter.task(f"Fetching {self._kind.name}", len(due)) as advance,
+            closing(self._downloader.run(due, deliver)) as arrivals,
+        ):
+            self._read_ahead(arrivals, fresh, len(due))
         # Where no page has ever come, the network may be down: the next build tries again at once.
-        if self._has_good or any(map(_is_good, fresh.values())):
+        if self._has_good or any(map(is_good, fresh.values())):
             for url, snapshot in fresh.items():
                 if _may_pass(snapshot):
                     self._snapshots.save(url, snapshot)
         return fresh, outages
+
+    def _read_ahead(self, arrivals: Iterable[list[str]], fresh: Mapping[str, Snapshot], left: int) -> None:
+        """Reads pages while the rest are on their way, in rounds that are worth the workers' while."""
+        waiting: list[str] = []
+        for urls in arrivals:
+            waiting, left = waiting + urls, left - len(urls)
+            if min(len(waiting), left) >= _ROUND:
+                self._contents.read({url: fresh.get(url) for url in waiting}, quietly=True)
+                waiting = []
 
     def _failed(self, error: FetchError, earlier: Snapshot | None) -> Snapshot:
         """A withdrawn page leaves the map, but its last copy stays in the file."""
@@ -115,19 +129,6 @@ class Retrieval:
             return ""
         return now.get("failure") or ("almost empty now" if self._kind.is_hollow(now, before) else "")
 
-    def _read(self, snapshots: Mapping[str, Snapshot | None]) -> dict[str, Result]:
-        results: dict[str, Result] = {}
-        blobs = {}
-        for url, snapshot in snapshots.items():
-            about = snapshot.about if snapshot else {"failure": "no snapshot yet, and the build is offline"}
-            results[url] = {key: about[key] for key in ("failure", "url") if key in about}
-            if snapshot and _is_good(snapshot):
-                blobs[url] = Blob(snapshot.packed, about["digest"], about["type"], about["url"], packed=True)
-        read = read_blobs(self._job, f"Reading {self._kind.name}", self._kind.reader, list(blobs.values()))
-        for url, result in zip(blobs, read, strict=True):
-            results[url].update(result)
-        return results
-
     def _report_reuse(self, used: Sequence[Snapshot]) -> None:
         if used:
             self._job.say(f"From snapshots ({age_of(used)}), {self._kind.name}: {len(used):,}")
@@ -141,15 +142,11 @@ class Retrieval:
             self._job.say(f"The same for {len(kept) - 5:,} more {self._kind.name}")
 
 
-def _is_good(snapshot: Snapshot | None) -> bool:
-    return snapshot is not None and "failure" not in snapshot.about
-
-
 def _may_pass(snapshot: Snapshot) -> bool:
     return bool(snapshot.about.get("may_pass"))
 
 
 def _is_change(earlier: Snapshot | None, new: Snapshot) -> bool:
     return bool(
-        earlier and _is_good(earlier) and _is_good(new) and earlier.about["digest"] != new.about["digest"]
+        earlier and is_good(earlier) and is_good(new) and earlier.about["digest"] != new.about["digest"]
     )
