@@ -60,9 +60,7 @@ def main() -> None:
             for name, value in measures(atlas_of(rows, text={"tokenizer": "mecab"})):
                 results[name].append(float(value))
     for name, values in sorted(results.items()):
-        print(
-            f"{name}: least {min(values):.2f}, mean {np.mean(values):.2f}, most {max(values):.2f} of {len(values)}"
-        )
+        print(f"{name}: mean {np.mean(values):.2f} of {len(values)}, {min(values):.2f}–{max(values):.2f}")
 
 
 if __name__ == "__main__":

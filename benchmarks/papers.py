@@ -97,9 +97,7 @@ def masking(shared: Path, corpus: str) -> None:
         view = atlas.view()
         truths = labels_of(atlas, rows), [document.queries[0] for document in view.corpus.documents]
         concept, query = (normalized_mutual_info_score(truth, view.page_region) for truth in truths)
-        print(
-            f"{corpus}, masking {'on' if masked else 'off'}: NMI with labels {concept:.2f}, with queries {query:.2f}"
-        )
+        print(f"{corpus}, masked {masked}: NMI with labels {concept:.2f}, with queries {query:.2f}")
 
 
 def main() -> None:

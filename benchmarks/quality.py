@@ -18,9 +18,7 @@ def main() -> None:
             atlas = atlas_of(rows)
             scores.append(adjusted_rand_score(labels_of(atlas, rows), atlas.view().page_region))
             regions.append(len(atlas.view().regions))
-        print(
-            f"{corpus}: ARI {np.mean(scores):.3f} ± {np.std(scores):.3f}, {min(regions)}–{max(regions)} regions"
-        )
+        print(f"{corpus}: ARI {np.mean(scores):.3f} ± {np.std(scores):.3f}, {np.mean(regions):.0f} regions")
 
 
 if __name__ == "__main__":

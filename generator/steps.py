@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Literal, cast, get_args
+from typing import Literal, get_args
 from urllib.parse import unquote
 
 from generator.errors import UsageError
@@ -43,7 +43,7 @@ def parse_step(text: str) -> Step:
         raise UsageError(f"step {text!r} must start with enlarge:, delete:, focus: or merge:")
     name, equals, listed = rest.rpartition("=")
     keywords = tuple(unquote(part).strip() for part in listed.split(","))
-    step = Step(cast("Kind", kind), keywords, unquote(name).strip())
+    step = Step(kind, keywords, unquote(name).strip())
     if not all(keywords) or (equals and not step.name):
         raise UsageError(f"step {text!r} has an empty keyword or name")
     if kind != "merge" and (equals or len(keywords) > 1):

@@ -40,7 +40,7 @@ def cell_keywords(
     corpus: Corpus, pages: Ints, layout: Layout, regions: Sequence[Region], hidden: Ints
 ) -> Strings:
     """The three most telling terms of each cell's pages. An empty cell shows its sub-region's."""
-    terms, scores = (array[pages] for array in corpus.keywords)
+    terms, scores = corpus.keywords[0][pages], corpus.keywords[1][pages]
     allowed = np.ones(len(corpus.names) + 1, bool)
     allowed[hidden] = allowed[-1] = False
     page, place = np.nonzero(allowed[terms])

@@ -83,8 +83,8 @@ def _without_empty(groups: Groups, regions: Sequence[Region]) -> tuple[Groups, l
         if any(row):
             kept.append(region if len(parts) == len(region.subregions) else replace(region, subregions=parts))
     numbers = np.cumsum(present, axis=1) - 1 - present[:, :1]
-    region = (np.cumsum(present.any(axis=1)) - 1)[groups.region]
-    return Groups(region, numbers[groups.region, groups.subregion + 1]), kept
+    region_numbers = np.cumsum(present.any(axis=1)) - 1
+    return Groups(region_numbers[groups.region], numbers[groups.region, groups.subregion + 1]), kept
 
 
 def _view(

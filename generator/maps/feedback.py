@@ -35,6 +35,7 @@ def next_view(view: View, step: Step) -> View:
     targets = [find_target(view, keyword) for keyword in step.keywords]
     by_keyword = view.basis.method.regions == "keyword"
     steps = keyword_maps if by_keyword else community_steps
+    result: View
     if step.kind == "enlarge":
         result = steps.enlarge(view, targets[0])
     elif step.kind == "merge":

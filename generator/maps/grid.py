@@ -68,9 +68,9 @@ class Grid:
 def _kernels(rows: int, cols: int, sigma: float) -> tuple[Floats, Floats]:
     def gaussian(offsets: Floats) -> Floats:
         # The floor keeps float32 products out of the denormal range, where they are slow.
-        return np.exp(np.maximum(-(offsets**2) / (2 * sigma**2), -30)).astype(np.float32)
+        return np.asarray(np.exp(np.maximum(-(offsets**2) / (2 * sigma**2), -30)), np.float32)
 
-    row, col = np.arange(rows), np.arange(cols)
+    row, col = np.arange(rows, dtype=float), np.arange(cols, dtype=float)
     vertical = gaussian((row[:, None] - row) * ROW_HEIGHT)
     down = np.stack([vertical * (row % 2 == parity) for parity in (0, 1)], axis=1).reshape(2 * rows, rows)
     sources = np.concatenate([col, col + 0.5])

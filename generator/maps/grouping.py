@@ -3,8 +3,9 @@
 import numpy as np
 
 from generator.arrays import Flags, Floats, Ints, Sparse, keep_columns, unit_rows, unit_sparse_rows
-from generator.maps.communities import by_size, find_regions, find_subregions
+from generator.maps.communities import find_regions, find_subregions
 from generator.maps.graph import coordinates, cosines, latent, neighbour_graph
+from generator.maps.partitions import by_size
 from generator.maps.pinned import Groups, members
 from generator.method import Method
 from generator.text.corpus import Corpus

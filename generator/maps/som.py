@@ -79,7 +79,8 @@ def principal_components(vectors: Floats, count: int, seed: int) -> Floats:
     basis = np.linalg.qr(sample.T @ (sample @ basis))[0]
     reduced = sample @ basis
     projected: Floats = vectors @ (basis @ np.linalg.eigh(reduced.T @ reduced)[1][:, ::-1])
-    return projected - projected.mean(axis=0)
+    projected -= projected.mean(axis=0)
+    return projected
 
 
 def _ranked_cells(grid: Grid, components: Floats) -> Ints:

@@ -51,8 +51,8 @@ def find_target(view: View, keyword: str) -> Target:
     for key in (wanted,) if term is None else (wanted, fold(view.corpus.names[term])):
         if target := _named(view, key):
             return target
-    if term is not None and (target := Target(view.corpus.names[term])).holders(view).any():
-        return target
+    if term is not None and (plain := Target(view.corpus.names[term])).holders(view).any():
+        return plain
     raise UsageError(f"no region or term of this view is called {keyword!r}; {_suggestions(view, wanted)}")
 
 

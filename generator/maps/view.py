@@ -29,7 +29,7 @@ class Basis:
     """What a view was trained on, which the next step starts from."""
 
     method: Method
-    vectors: Floats | Sparse  # for each page; sparse where the components are terms
+    vectors: Sparse  # for each page; a dense array unless the components are terms
     weights: Floats  # for each page; a near copy has none
     hidden: tuple[str, ...] = ()  # keywords that name nothing any more
     terms: Ints | None = None  # the term of each component, where they are terms

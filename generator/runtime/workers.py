@@ -75,7 +75,7 @@ class Workers:
         except ImportError:
             raise UsageError("--cluster needs somsite's `cluster` extra") from None
         try:
-            client = Client(self.cluster, timeout=10)
+            client = Client(self.cluster, timeout=10)  # type: ignore[no-untyped-call, unused-ignore]
         except (OSError, ValueError) as error:
             raise SomsiteError(f"cannot reach the cluster at {self.cluster}: {error}") from None
         with client, parallel_config("dask", n_jobs=-1):

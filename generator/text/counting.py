@@ -24,7 +24,7 @@ def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flag
     repeated = find_boilerplate(stream, twins) if method.refined else np.zeros(len(usable), bool)
     if method.mask_queries:
         usable &= ~query_words
-    words = np.flatnonzero(usable & (stream.roles >= Role.PLAIN))
+    words: Ints = np.flatnonzero(usable & (stream.roles >= Role.PLAIN))
     shown, by_form = commonest_forms(stream), form_quality(stream)
     names = [stream.entries[form].written for form in shown.tolist()]
     places, terms, qualities = [words], [stream.stems[words]], [by_form[shown]]
@@ -40,7 +40,8 @@ def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flag
                 stream.stem_index[e.stem] for e in entries if e.role == Role.WORD
             )
             names.append(join_words([entry.written for entry in entries]))
-    quality = np.concatenate(qualities) * _independence(places, terms, found, len(names), len(stream.forms))
+    quality = np.concatenate(qualities)
+    quality *= _independence(places, terms, found, len(names), len(stream.forms))
     counts, boilerplate = _counts(
         stream, np.concatenate(places), np.concatenate(terms), len(names), repeated, method
     )

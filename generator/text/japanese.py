@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from typing import Any
 
 from generator.errors import UsageError
 from generator.text.tokens import PAUSE, SENTENCE_END, Role, tagged
@@ -70,7 +71,7 @@ def _any_of(user_words: tuple[str, ...]) -> re.Pattern[str] | None:
 def _janome() -> Analyzer:
     from janome.tokenizer import Tokenizer
 
-    tokenize = Tokenizer().tokenize
+    tokenize: Callable[[str], Iterator[Any]] = Tokenizer().tokenize
     return lambda run: [(token.surface, token.part_of_speech, token.base_form) for token in tokenize(run)]
 
 

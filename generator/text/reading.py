@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from generator.arrays import Flags, Ints
-from generator.documents import Collection, Skipped
+from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.method import Method
 from generator.runtime import Runtime

@@ -12,7 +12,7 @@ _ODD = np.uint32(2654435761)
 
 
 def _random_per_stem(stream: Stream, dtype: type[np.unsignedinteger]) -> Ints:
-    return np.random.default_rng(0).integers(1, np.iinfo(dtype).max, len(stream.stem_index), dtype)  # type: ignore
+    return np.random.default_rng(0).integers(1, np.iinfo(dtype).max, len(stream.stem_index), dtype)
 
 
 def find_twins(stream: Stream) -> Ints:

@@ -51,7 +51,7 @@ def _scores(stream: Stream, query: Query, find: Finder) -> Floats:
 
     def frequency(words: str) -> Floats:
         places = np.unique(np.concatenate([np.zeros(0, int), *(places for places, _ in find(stream, words))]))
-        return np.bincount(stream.owners[places], 1.0 + stream.in_title[places], len(lengths))
+        return np.bincount(stream.owners[places], 1.0 + stream.in_title[places], len(lengths)).astype(float)
 
     scores = np.full(len(lengths), 1e-9)
     matches: Flags = np.ones(len(lengths), bool)
@@ -59,7 +59,7 @@ def _scores(stream: Stream, query: Query, find: Finder) -> Floats:
         if find(stream, words):
             counts = frequency(words)
             matches &= counts > 0
-            scores += np.log1p(len(lengths) / max(np.count_nonzero(counts), 1)) * counts / (counts + damping)
+            scores += np.log1p(len(lengths) / (np.count_nonzero(counts) + 0.5)) * counts / (counts + damping)
     for words in query.unwanted:
         matches &= frequency(words) == 0
-    return scores * matches
+    return np.where(matches, scores, 0.0)

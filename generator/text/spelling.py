@@ -53,7 +53,8 @@ def form_quality(stream: Stream) -> Floats:
 
 def _share(stream: Stream, among: Flags, uses: Ints, where: Flags, usual: float) -> Floats:
     """Of each form's uses, the share at these tokens; drawn toward the usual one where uses are few."""
-    return (np.bincount(stream.forms[among & where], minlength=len(uses)) + 3 * usual) / (uses + 3)
+    share: Floats = (np.bincount(stream.forms[among & where], minlength=len(uses)) + 3 * usual) / (uses + 3)
+    return share
 
 
 def _spelling_quality(written: str) -> float:
@@ -81,7 +82,7 @@ def _english_nouns(stream: Stream, words: list[str], share: Share) -> Floats:
 def _japanese_nouns(stream: Stream, words: list[str], share: Share) -> Floats:
     """A noun that する often follows is really a verb: 発売, 表示."""
     verb_next = np.roll(np.array([word in ("する", "できる") for word in words])[stream.forms], -1)
-    return np.clip(1.1 - 1.8 * share(verb_next, 0.05), 0.2, 1)
+    return np.interp(share(verb_next, 0.05), [0.05, 0.5], [1, 0.2])
 
 
 def _german_nouns(_stream: Stream, words: list[str], _share: Share) -> Floats:

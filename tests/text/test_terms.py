@@ -47,7 +47,7 @@ def test_phrases_beat_their_fragments():
 
 
 def test_dates_are_no_names_in_any_language():
-    french = "Le gouvernement a présenté en janvier un nouveau projet pour les écoles de la région, mais il attend."
+    french = "Le gouvernement a présenté en janvier un nouveau projet pour les écoles de la région."
     corpus = corpus_of(["The council met on Monday to talk about the new harbour", french])
     assert quality(corpus, "Monday") == quality(corpus, "janvier") == 0 < quality(corpus, "harbour")
 
