@@ -9,6 +9,11 @@ UNKNOWN = ""
 _SAMPLE_CHARACTERS = 2000
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]")
 _HAN = re.compile(r"[一-鿿]")
+_LANGUAGES_OF_SCRIPT = (
+    (_HAN, ("ja", "zh")),
+    (re.compile(r"[а-я]{3}"), ("ru", "uk", "bg", "sr")),
+    (re.compile(r"[\u0621-\u064a]{3}"), ("ar", "fa", "ur")),
+)
 _NOT_WORDS = re.compile(r"[\x00-\x40\x7f-\xbf\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]+")
 _CODES = {"zh-Hant": "zh", "iw": "he", "nn": "no", "un": UNKNOWN}
 _SURE_OF_LATIN = 120  # shorter texts in Latin letters are often a few names, which fit any language
@@ -25,19 +30,16 @@ def identify(text: str) -> str:
             return "ja"
         if han > len(sample) / 5 and han < 20:
             return UNKNOWN
-    # In another script even a guess is better than reading the text as English.
-    other_script = len(sample.encode()) > 1.5 * len(sample)
-    reliable, _, ranked = pycld2.detect(sample, isPlainText=True, bestEffort=other_script)
+    reliable, _, ranked = pycld2.detect(sample, isPlainText=True)
     code: str = ranked[0][1]
-    if not other_script and (
-        not reliable or (code != "en" and sample.isascii() and len(sample) < _SURE_OF_LATIN)
-    ):
+    if not reliable or (code != "en" and sample.isascii() and len(sample) < _SURE_OF_LATIN):
         return UNKNOWN
     return _CODES.get(code, code)
 
 
 def fallback(text: str, usual: str) -> str:
     """The language to read an unidentified text in, given that of most other texts."""
-    if _HAN.search(text):
-        return usual if usual in ("ja", "zh") else "ja"
+    for script, languages in _LANGUAGES_OF_SCRIPT:
+        if script.search(text):
+            return usual if usual in languages else languages[0]
     return usual or "en"

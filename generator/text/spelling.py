@@ -76,7 +76,8 @@ def _english_nouns(stream: Stream, words: list[str], share: Share) -> Floats:
     verbal = np.array([_VERBAL_ENDING.search(word) is not None for word in words])
     common = np.clip(opens / 0.3, 0.2, 1) * np.clip(closes / 0.4, 0.4, 1) * np.where(verbal, 0.4, 1)
     common *= np.clip(1.2 - 4 * takes_object, 0.2, 1)
-    return np.where(proper, 0.9 * np.clip(closes / 0.35, 0.5, 1), common)
+    likeness: Floats = np.where(proper, 0.9 * np.clip(closes / 0.35, 0.5, 1), common)
+    return likeness
 
 
 def _japanese_nouns(stream: Stream, words: list[str], share: Share) -> Floats:

@@ -4,7 +4,6 @@ import pytest
 
 from generator.documents import Document
 from generator.errors import SomsiteError
-from generator.text.language import identify
 from tests.topics import corpus_of, terms_of
 
 JAPANESE = "新鮮なトマトを3個切って、オリーブオイルをかけました。"
@@ -69,8 +68,8 @@ def test_dates_are_no_names_in_any_language():
     ],
 )
 def test_each_document_is_read_in_its_own_language(language, text, word):
-    assert identify(text) == language
     corpus = corpus_of([text, *["This is an English page about the weather and the sea."] * 2])
+    assert corpus.stream.languages == (language, "en", "en")
     assert word in terms_of(corpus)
     assert not {"Die", "und", "的", "และ"} & terms_of(corpus)
 
