@@ -53,7 +53,7 @@ def _described(front: Mapping[str, str], title: str, text: str) -> dict[str, Any
 
 
 def _split(text: str) -> tuple[dict[str, str], str]:
-    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"\r\n?", "\n", text).replace("\0", "")
     match = _FRONT_MATTER.match(text)
     front = _front_matter(match[1], match[2]) if match else {}
     if not (match and front):
