@@ -166,3 +166,15 @@ def test_the_smallest_maps_are_drawn(reader, build, count):
     page.locator(".label").first.click()
     expect(reader.panel.get_by_role("button", name="Delete")).to_be_disabled()
     expect(reader.panel.locator(".pages li")).to_have_count(count)
+
+
+def test_a_served_page_keeps_its_camera_across_a_reload(reader, news):
+    reader.page.add_init_script("window.somsiteLive = {}")
+    page = reader.open(news)
+    label = page.locator(".label.region", has_text="bread")
+    fitted = label.get_attribute("style")
+    page.get_by_label("Zoom out").click()
+    expect(label).not_to_have_attribute("style", fitted)
+    moved = label.get_attribute("style")
+    page.reload()
+    expect(label).to_have_attribute("style", moved)

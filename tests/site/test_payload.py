@@ -52,13 +52,20 @@ def test_how_much_text_is_published(project, atlas_of, text, opening, ending):
 
 def test_a_tight_budget_is_met_and_reported(project, atlas_of, monkeypatch):
     project.write_articles(articles(250))
-    project.write("queries/news.toml", SOURCE)
-    monkeypatch.setattr(payload, "size_budget", lambda _pages: payload.VIEWER_BYTES + 50_000)
+    atlas = atlas_of(project)
+    whole = page_data(atlas).blocks
+    budget = sum(map(len, whole.values())) - len(whole["texts-0"]) // 2
+    monkeypatch.setattr(payload, "size_budget", lambda _pages: payload.VIEWER_BYTES + budget)
     monkeypatch.setattr(summary, "OUTLINE_LINKS", 100)
+    data = page_data(atlas)
+    assert sum(map(len, data.blocks.values())) <= budget
+    assert data.notices[-1].startswith("excerpts are cut to")
+    assert 90 < sum(len(section.links) for section in data.outline) <= 100
+
+    project.write("queries/news.toml", SOURCE)
     data = page_data(atlas_of(project))
-    assert sum(map(len, data.blocks.values())) <= 50_000
-    assert [notice.split()[0] for notice in data.notices] == ["chains", "excerpts"]
-    assert sum(len(section.links) for section in data.outline) == 100
+    assert data.variants < 200
+    assert data.notices[0].startswith("chains of steps")
 
 
 def test_excerpts_end_between_words():

@@ -48,7 +48,7 @@ function titleWords(title: string): string {
   return ` ${plain(parted === title ? title : `${title} ${parted}`).replace(NOT_A_LETTER, " ")} `;
 }
 
-export const searchIndex = once(async (): Promise<Index> => {
+const publishedIndex = once(async (): Promise<Index> => {
   const { head, arrays } =
     core.text === "none" ? NO_WORDS : await readBlock<Record<"words" | "stopWords", string[]>>("words");
   const [counts, gaps] = arrays;
@@ -67,3 +67,10 @@ export const searchIndex = once(async (): Promise<Index> => {
     },
   };
 });
+
+/** Documents that a live search has brought since are found by their titles. */
+export async function searchIndex(): Promise<Index> {
+  const index = await publishedIndex();
+  for (const title of titles.slice(index.titles.length)) index.titles.push(titleWords(title));
+  return index;
+}

@@ -60,13 +60,16 @@ function matching(index: Index, token: string, whole: boolean): Pages {
   return pages.map((flag, page) => flag || Number(each.every((flags) => flags[page])));
 }
 
-const matchingToken = memo(async (token: string) => {
+async function matchingToken(token: string): Promise<Pages> {
   const unwanted = token.startsWith("-");
   // Leaving out every word that merely begins alike would hide pages for no reason a reader can see.
   const whole = unwanted && !UNSPACED.test(token);
   const word = unwanted ? token.slice(1) : token;
   return markFoundBy(word, matching(await searchIndex(), word, whole));
-});
+}
+
+/** A keystroke changes only the last token. Answers hold for as long as no document is added. */
+const matcherFor = memo((_documents: number) => memo(matchingToken), 1);
 
 export function tokensOf(query: string): string[] {
   const tokens = plain(query).replaceAll("−", "-").split(/\s+/);
@@ -94,7 +97,7 @@ export async function search(query: string): Promise<Pages | undefined> {
   const tokens = telling.some((token) => !token.startsWith("-")) ? telling : typed;
   const hits = new Uint8Array(titles.length).fill(1);
   for (const token of tokens) {
-    const pages = await matchingToken(token);
+    const pages = await matcherFor(titles.length)(token);
     const wanted = token.startsWith("-") ? 0 : 1;
     for (let page = 0; page < hits.length; page++) if (pages[page] !== wanted) hits[page] = 0;
   }
