@@ -8,7 +8,6 @@ import numpy as np
 from samples import CORPORA, atlas_of, parser, sample
 
 from generator.atlas import Atlas
-from generator.maps.territory import patches
 from generator.maps.view import View
 from generator.steps import Step
 
@@ -38,7 +37,7 @@ def measures(atlas: Atlas) -> Iterator[tuple[str, float]]:
         yield f"{step.kind}: exactly the right pages", found == expected
         yield (
             "any step: every region is one patch",
-            patches(view.grid, view.cell_region)[0] == len(view.regions),
+            view.grid.patches(view.cell_region)[0] == len(view.regions),
         )
         if step.kind == "enlarge":
             yield "enlarge: growth in cells", cells_of(view, step.keyword) / cells_of(first, step.keyword)

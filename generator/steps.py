@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, get_args
 from urllib.parse import unquote
 
@@ -12,6 +13,7 @@ Kind = Literal["enlarge", "delete", "focus", "merge"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
+@lru_cache(maxsize=50_000)
 def fold(keyword: str) -> str:
     """The form in which keywords are compared: any letter case, any character width."""
     return " ".join(unicodedata.normalize("NFKC", keyword).lower().split())

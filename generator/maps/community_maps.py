@@ -28,7 +28,7 @@ def new_map(corpus: Corpus, pages: Ints, grid: Grid, method: Method, hidden: tup
         _, cells = som.fit_online(grid, vectors, method.seed, method.epochs)
     else:
         _, cells = som.fit(grid, vectors, once, method.seed, method.epochs or 4, last=max(width, 1))
-    sigmas = som.schedule(width, som.FINAL_SIGMA, 7)
+    sigmas = som.schedule(width, som.FINAL_SIGMA, 7 if width > 1.5 else 4)
     layout = settle(grid, vectors, once, groups, cells, _fair_shares(grid, groups, once), sigmas)
     weights = np.zeros(len(pages), np.float32)
     weights[distinct] = 1

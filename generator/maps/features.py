@@ -64,10 +64,11 @@ class Candidates:
 
     def in_full(self, columns: list[int], shares: Floats) -> list[int]:
         """Lead with a phrase in place of the first word, where most of its pages here say the phrase."""
-        for column in columns[1:]:
-            inside = set(self._stems(columns[0])) < set(self._stems(column))
-            if inside and shares[column] >= _SAID_IN_FULL * shares[columns[0]]:
-                return [column, *columns]
+        if columns:
+            word, least = set(self._stems(columns[0])), _SAID_IN_FULL * shares[columns[0]]
+            for column in columns[1:10]:
+                if shares[column] >= least and word < set(self._stems(column)):
+                    return [column, *columns]
         return columns
 
     def _stems(self, column: int) -> tuple[int, ...]:

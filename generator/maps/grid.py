@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
+from scipy import ndimage
 
 from generator.arrays import Flags, Floats, Ints
 
 ROW_HEIGHT = math.sqrt(3) / 2
 LEGIBLE_SIDE = 40
+
+_AXIAL_NEIGHBOURS = np.array([[0, 1, 1], [1, 1, 1], [1, 1, 0]], bool)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,23 @@ class Grid:
         touching[labels[:, None], labels[self.neighbours]] = True
         np.fill_diagonal(touching, False)
         return touching
+
+    def patches(self, labels: Ints) -> tuple[int, Ints]:
+        """The number of connected patches of one label, and each cell's patch."""
+        pixels, between, shape = self._picture
+        image = np.zeros(shape, bool)
+        image.ravel()[between] = labels[self.neighbours] == labels[:, None]
+        image.ravel()[pixels] = True
+        numbered, count = ndimage.label(image, _AXIAL_NEIGHBOURS, np.int32)
+        return count, numbered.ravel()[pixels] - 1
+
+    @cached_property
+    def _picture(self) -> tuple[Ints, Ints, tuple[int, int]]:
+        """The grid as an image in axial coordinates: a pixel for each cell, and one between neighbours."""
+        row, col = np.divmod(np.arange(self.size), self.cols)
+        width = 2 * self.cols + self.rows
+        pixels = 2 * (row * width + col - row // 2 + self.rows // 2)
+        return pixels, (pixels[:, None] + pixels[self.neighbours]) // 2, (2 * self.rows, width)
 
     def smooth(self, values: Floats, sigma: float) -> Floats:
         """For each cell, the Gaussian-weighted sum of all cells' rows of `values`.

@@ -1,8 +1,6 @@
 """Gives each group of pages one connected patch of cells, of about the size it is due."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
@@ -38,20 +36,9 @@ def _give_each_a_cell(owner: Ints, pull: Floats) -> None:
         area[group], owner[cell] = 1, group
 
 
-def patches(grid: Grid, owner: Ints) -> tuple[int, Ints]:
-    """The number of connected patches of one owner, and each cell's patch."""
-    cells = np.arange(grid.size + 1, dtype=np.int32)
-    joined = np.where(owner[grid.neighbours] == owner[:, None], grid.neighbours, cells[:-1, None])
-    links = sparse.csr_array(
-        (np.ones(joined.size), joined.ravel().astype(np.int32), cells * 6), (grid.size,) * 2
-    )
-    count, patch = connected_components(links, directed=False)
-    return count, patch
-
-
 def _join_strays(grid: Grid, owner: Ints, votes: Floats, land: Ints) -> Ints:
     """Keep each group's main patch, and flood the rest from their neighbours."""
-    count, patch = patches(grid, owner)
+    count, patch = grid.patches(owner)
     if count == votes.shape[1]:
         return owner
     support = np.bincount(patch, votes[np.arange(grid.size), owner] + 0.01)

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator.errors import UsageError
-from generator.maps.territory import patches
 from generator.steps import KINDS, Step, fold
 from tests.topics import after, atlas_of, cells_by_region, ids_by_region, topic_documents
 
@@ -49,7 +48,7 @@ def test_merge_makes_one_patch_even_of_distant_regions():
     for a, b in combinations(before, 2):
         view = after(atlas(), f"merge:Both={a},{b}")
         assert ids_by_region(view)["Both"] == before[a] | before[b]
-        assert patches(view.grid, view.cell_region)[0] == len(before) - 1
+        assert view.grid.patches(view.cell_region)[0] == len(before) - 1
         assert_bearings_kept(view, a, b)
 
 
@@ -131,4 +130,4 @@ def test_any_chain_keeps_each_page_in_one_cell_and_region(method, side, data):
             )
             assert set(region.typical) <= set(view.pages[view.page_region == i])
         if method != "sano":
-            assert patches(view.grid, view.cell_region)[0] == len(view.regions) == len(set(view.page_region))
+            assert view.grid.patches(view.cell_region)[0] == len(view.regions) == len(set(view.page_region))

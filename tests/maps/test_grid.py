@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.sparse.csgraph import shortest_path
+from scipy.sparse.csgraph import connected_components, shortest_path
 
 from generator.maps.grid import Grid, grid_for
 
@@ -30,6 +30,15 @@ def test_separable_smoothing_equals_the_full_gaussian(grid, sigma):
     values = np.random.default_rng(0).random((grid.size, 3), np.float32)
     expected = np.exp(-(euclidean(grid) ** 2) / (2 * sigma**2)) @ values
     np.testing.assert_allclose(grid.smooth(values, sigma), expected, rtol=1e-4)
+
+
+@settings(derandomize=True, database=None, max_examples=60, deadline=None)
+@given(grids, st.integers(0, 100))
+def test_patches_are_the_connected_cells_of_one_label(grid, seed):
+    labels = np.random.default_rng(seed).integers(0, 3, grid.size)
+    count, expected = connected_components((euclidean(grid) < 1.01) & (labels[:, None] == labels))
+    found, patch = grid.patches(labels)
+    assert found == count == len(set(zip(patch, expected, strict=True)))
 
 
 def test_odd_rows_sit_half_a_cell_right():

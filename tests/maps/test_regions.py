@@ -9,7 +9,6 @@ from generator.errors import SomsiteError
 from generator.maps import grouping
 from generator.maps.evaluation import errors
 from generator.maps.lookup import search_words, similar_pages
-from generator.maps.territory import patches
 from tests.topics import TOPICS, atlas_of, ids_by_region, topic_documents
 
 METHODS = ["auto", "sano", "yasukawa"]
@@ -25,7 +24,7 @@ def test_regions_are_the_topics_and_are_named_by_their_words(method):
     found = topics_by_region(view)
     assert sorted(topic for topics in found.values() for topic in topics) == sorted(TOPICS)
     assert all(keyword in f"{topic} {TOPICS[topic][0]}".split() for keyword, (topic,) in found.items())
-    assert patches(view.grid, view.cell_region)[0] == len(view.regions)
+    assert view.grid.patches(view.cell_region)[0] == len(view.regions)
 
 
 def test_subregions_are_named_by_what_sets_them_apart():

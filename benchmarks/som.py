@@ -1,0 +1,101 @@
+"""The SOM beside its peers on one tf-idf matrix, and a whole variant beside one fastersom fit."""
+
+import importlib.util
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from fastersom import SOM
+from minisom import MiniSom
+from rebuild import median_seconds
+from samples import atlas_of, parser, read, sample
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import pairwise_distances
+
+from generator.maps import som
+from generator.maps.evaluation import som_errors
+from generator.maps.grid import grid_of
+from generator.site.payload import page_data
+
+EPOCHS = 10  # fastersom's default, given to every peer
+
+
+def matrix(shared: Path, corpus: str, pages: int) -> np.ndarray:
+    texts = [row["text"] for row in read(shared / f"corpora/full/{corpus}.jsonl.gz")]
+    chosen = np.random.default_rng(0).permutation(len(texts))[:pages]
+    vectorizer = TfidfVectorizer(max_features=500, stop_words="english", dtype=np.float32)
+    return np.asarray(vectorizer.fit_transform([texts[i] for i in chosen]).toarray())
+
+
+def square_grid_errors(vectors: np.ndarray, prototypes: np.ndarray, side: int) -> tuple[float, float]:
+    """The peers' grids are square, where all eight surrounding cells count as neighbours."""
+    distances = pairwise_distances(vectors, prototypes.reshape(side * side, -1))
+    row, col = np.divmod(np.argpartition(distances, 1, axis=1)[:, :2], side)
+    return distances.min(axis=1).mean(), (np.maximum(np.ptp(row, axis=1), np.ptp(col, axis=1)) > 1).mean()
+
+
+def fit_fastersom(vectors: np.ndarray, side: int) -> Any:
+    return SOM(side, side, random_state=0).fit(vectors).weights_
+
+
+def fit_minisom(vectors: np.ndarray, side: int) -> Any:
+    peer = MiniSom(side, side, vectors.shape[1], sigma=side / 4, random_seed=0)
+    peer.train(vectors, EPOCHS, use_epochs=True)
+    return peer.get_weights()
+
+
+def fit_sparse_som(vectors: np.ndarray, side: int) -> Any:
+    from sparse_som import BSom
+
+    peer = BSom(side, side, vectors.shape[1])
+    peer.train(sparse.csr_matrix(vectors), epochs=EPOCHS)
+    return peer.codebook
+
+
+def timed(fit: Callable[[], Any], runs: int) -> tuple[float, Any]:
+    results = []
+    return median_seconds(lambda _: results.append(fit()), runs), results[-1]
+
+
+def compare(vectors: np.ndarray, side: int, peers: dict[str, Any], runs: int) -> float:
+    grid, weights = grid_of(side, side), np.ones(len(vectors), np.float32)
+    ours, (prototypes, _) = timed(partial(som.fit, grid, vectors, weights, 0), runs)
+    print(f"{vectors.shape} on {side}×{side}")
+    print(
+        "  somsite    {:9.4f} s         QE {:.4f}  TE {:.3f}".format(
+            ours, *som_errors(grid, vectors, prototypes)
+        )
+    )
+    times = {}
+    for name, fit in peers.items():
+        times[name], found = timed(partial(fit, vectors, side), runs if name == "fastersom" else 1)
+        errors = "QE {:.4f}  TE {:.3f}".format(*square_grid_errors(vectors, found, side))
+        print(f"  {name:<11}{times[name]:9.4f} s {times[name] / ours:6.1f}× {errors}", flush=True)
+    return times["fastersom"]
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--quick", action="store_true", help="only the fastest peer")
+    arguments = options.parse_args()
+    peers = {"fastersom": fit_fastersom}
+    if not arguments.quick:
+        peers["MiniSom"] = fit_minisom
+        if importlib.util.find_spec("sparse_som"):
+            peers["sparse-som"] = fit_sparse_som
+    one_fit = compare(matrix(arguments.shared, "bbc", 400), 20, peers, 21)
+    compare(matrix(arguments.shared, "newsgroups", 10_000), 40, peers, 5)
+    for corpus in ("bbc", "newsgroups"):
+        atlas = atlas_of(sample(arguments.shared, corpus, seed=7))
+        started = time.perf_counter()
+        variants = page_data(atlas).variants
+        each = (time.perf_counter() - started) / variants
+        print(f"a variant of {corpus}: {each * 1000:.1f} ms, {each / one_fit:.2f} of a fastersom fit")
+
+
+if __name__ == "__main__":
+    main()
