@@ -60,6 +60,7 @@ def test_a_facet_colours_and_filters(reader, news):
     expect(page.locator(".legend [aria-pressed=true]")).to_be_visible()
     assert reader.regions() == dict.fromkeys(TOPICS, 5)
     assert [row["date"] for row in reader.saved_rows()] == ["2021-05-01"] * 20
+    assert {"2020", "2022"} <= set(ElementTree.fromstring(reader.save("SVG")).itertext())
 
 
 def test_a_region_splits_by_query(reader, news):

@@ -100,6 +100,7 @@ function cellLabels({ view, counts }: Shown, region?: number): Label[] {
   const look = { kind: "cell", note: "", colour: "", size: 11, muted: false } as const;
   return cells
     .filter((cell) => counts.cells[cell])
+    .sort((a, b) => counts.cells[b] - counts.cells[a])
     .map((cell) => ({
       ...look,
       key: `${cell}`,

@@ -109,7 +109,7 @@ export class MapScene {
 
   /** Draws at the target's own resolution. WebGL keeps a frame only until the browser shows it. */
   copyTo(target: OffscreenCanvasRenderingContext2D): void {
-    this.renderer.setPixelRatio(target.canvas.width / this.size[0]);
+    this.renderer.setPixelRatio(target.canvas.height / this.size[1]);
     this.draw();
     target.drawImage(this.canvas, 0, 0);
     this.resize(...this.size);
