@@ -63,7 +63,8 @@ def timed(fit: Callable[[], Any], runs: int) -> tuple[float, Any]:
 
 def compare(vectors: np.ndarray, side: int, peers: dict[str, Any], runs: int) -> float:
     grid, weights = grid_of(side, side), np.ones(len(vectors), np.float32)
-    ours, (prototypes, _) = timed(partial(som.fit, grid, vectors, weights, 0), runs)
+    last = som.final_sigma(grid, len(vectors))
+    ours, (prototypes, _) = timed(partial(som.fit, grid, vectors, weights, 0, None, last), runs)
     print(f"{vectors.shape} on {side}×{side}")
     print(
         "  somsite    {:9.4f} s         QE {:.4f}  TE {:.3f}".format(

@@ -1,6 +1,7 @@
 """Regions and sub-regions: communities of pages, whose number is found from the data."""
 
 import numpy as np
+from scipy import linalg
 
 from generator.arrays import Floats, Ints
 from generator.maps.partitions import by_size, consensus, leiden, one_hot, spectral
@@ -59,7 +60,7 @@ def _absorb_small(labels: Ints, similarity: Floats, smallest: int, most: int) ->
 
 def _leave_one_out(similarity: Floats) -> Floats:
     """Times any labels, this gives each page's as ridge regression on all the other pages predicts it."""
-    inverse = np.linalg.inv(similarity + np.eye(len(similarity), dtype=np.float32))
+    inverse = linalg.inv(similarity + np.eye(len(similarity), dtype=np.float32), assume_a="pos")
     predictor: Floats = -inverse / np.diag(inverse)[:, None]
     np.fill_diagonal(predictor, 0)
     return predictor

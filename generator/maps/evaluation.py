@@ -1,7 +1,6 @@
 """How well a SOM fits its pages."""
 
 import numpy as np
-from scipy import sparse
 
 from generator.arrays import Floats
 from generator.maps import som
@@ -23,8 +22,10 @@ def som_errors(grid: Grid, vectors: Floats, prototypes: Floats) -> tuple[float, 
 
 def errors(view: View) -> tuple[float, float]:
     basis = view.basis
-    vectors = basis.vectors.toarray() if isinstance(basis.vectors, sparse.csr_array) else basis.vectors
+    vectors, sigma = basis.vectors, som.FINAL_SIGMA
+    if basis.terms is not None:
+        vectors, sigma = vectors.toarray(), som.final_sigma(view.grid, len(view.pages))
     prototypes = basis.prototypes
     if prototypes is None:
-        prototypes = som.update(view.grid, vectors, basis.weights, view.page_cell, som.FINAL_SIGMA)
+        prototypes = som.update(view.grid, vectors, basis.weights, view.page_cell, sigma)
     return som_errors(view.grid, vectors, prototypes)

@@ -24,7 +24,9 @@ _CENTRING = 0.7
 def group_pages(
     corpus: Corpus, pages: Ints, hidden: Ints, method: Method, cells: int
 ) -> tuple[Floats, Groups]:
-    sample = np.sort(np.random.default_rng(method.seed).permutation(len(pages))[:_SAMPLE])
+    # A part of the corpus holds fewer topics, and there are many parts to map.
+    size = _SAMPLE if len(pages) > len(corpus.documents) / 2 else _SAMPLE // 2
+    sample = np.sort(np.random.default_rng(method.seed).permutation(len(pages))[:size])
     terms = _term_vectors(corpus, pages, sample, hidden, method)
     kernel = cosines(terms[sample] if len(sample) < len(pages) else terms)
     similarity = (

@@ -23,8 +23,6 @@ from generator.text.weights import most_frequent, term_frequencies
 
 Merged = tuple[tuple[str, tuple[int, ...]], ...]
 
-_WARM_SIGMAS = som.schedule(1.5, som.FINAL_SIGMA, 3)
-
 
 def new_map(
     corpus: Corpus, pages: Ints, grid: Grid, method: Method, hidden: tuple[str, ...], merged: Merged = ()
@@ -35,7 +33,8 @@ def new_map(
         prototypes, _ = som.fit_online(grid, vectors[basis.weights > 0], method.seed, method.epochs)
         basis, cells = replace(basis, prototypes=prototypes), som.winners(vectors, prototypes)
     else:
-        prototypes, cells = som.fit(grid, vectors, basis.weights, method.seed, method.epochs)
+        last = som.final_sigma(grid, len(pages))
+        prototypes, cells = som.fit(grid, vectors, basis.weights, method.seed, method.epochs, last)
     return _view(corpus, pages, grid, basis, vectors, prototypes, cells, ())
 
 
@@ -122,9 +121,8 @@ def _summed(basis: Basis, name: str, components: list[int]) -> Basis:
 
 def _retrained(parent: View, staying: Ints, basis: Basis) -> View:
     basis, vectors = replace(basis, prototypes=None), basis.vectors.toarray()
-    prototypes, cells = som.train(
-        parent.grid, vectors, basis.weights, parent.page_cell[staying], _WARM_SIGMAS
-    )
+    sigmas = som.schedule(1.5, som.final_sigma(parent.grid, len(staying)), 3)
+    prototypes, cells = som.train(parent.grid, vectors, basis.weights, parent.page_cell[staying], sigmas)
     return _view(
         parent.corpus, parent.pages[staying], parent.grid, basis, vectors, prototypes, cells, parent.regions
     )

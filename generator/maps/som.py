@@ -11,8 +11,7 @@ from generator.maps.grid import Grid
 FINAL_SIGMA = 0.6
 
 _SCORES_AT_ONCE = 500_000  # stays in the processor's cache
-_SKETCH_DIMENSIONS = 24
-_FULL_EPOCHS = 3
+_SKETCH_DIMENSIONS = 48
 
 
 def schedule(first: float, last: float, epochs: int) -> list[float]:
@@ -54,21 +53,22 @@ def train(
     return prototypes, cells
 
 
+def final_sigma(grid: Grid, pages: int) -> float:
+    """With many pages a cell, a narrow neighbourhood gains little precision and breaks the map's order."""
+    return float(np.interp(pages / grid.size, [1, 6], [FINAL_SIGMA, 2 * FINAL_SIGMA]))
+
+
 def fit(
-    grid: Grid,
-    vectors: Floats,
-    weights: Floats,
-    seed: int,
-    epochs: int | None = None,
-    last: float = FINAL_SIGMA,
+    grid: Grid, vectors: Floats, weights: Floats, seed: int, epochs: int | None, last: float
 ) -> tuple[Floats, Ints]:
     """A cold start. A wide neighbourhood sees only the main directions, so early epochs use only those."""
     sketch = principal_components(vectors, _SKETCH_DIMENSIONS, seed)
-    sigmas = schedule(max(grid.rows, grid.cols) / 5, last, epochs or 10)
+    full_epochs = int(np.clip(len(vectors) // grid.size, 2, 5))
+    sigmas = schedule(max(grid.rows, grid.cols) / 5, last, epochs or full_epochs + 6)
     cells = _ranked_cells(grid, sketch)
-    if early := sigmas[:-_FULL_EPOCHS]:
+    if early := sigmas[:-full_epochs]:
         _, cells = train(grid, sketch, weights, cells, early)
-    return train(grid, vectors, weights, cells, sigmas[-_FULL_EPOCHS:])
+    return train(grid, vectors, weights, cells, sigmas[-full_epochs:])
 
 
 def principal_components(vectors: Floats, count: int, seed: int) -> Floats:

@@ -14,6 +14,7 @@ Results = list[tuple[int, bytes]]
 
 _WORTH_WORKERS_SECONDS = 0.8
 _BATCH_SECONDS = 0.1
+_MOST_BATCHES = 64  # each is a write to the cache
 
 
 def _call_all(function: Callable[..., Any], calls: list[tuple[int, tuple[Any, ...]]]) -> Results:
@@ -24,11 +25,11 @@ def _call_all(function: Callable[..., Any], calls: list[tuple[int, tuple[Any, ..
 def _batches(costs: Mapping[int, float]) -> Iterator[list[int]]:
     """Dearest first, so that the workers finish together."""
     batch: list[int] = []
-    seconds = 0.0
+    seconds, enough = 0.0, max(_BATCH_SECONDS, sum(costs.values()) / _MOST_BATCHES)
     for i in sorted(costs, key=costs.__getitem__, reverse=True):
         batch.append(i)
         seconds += costs[i]
-        if seconds >= _BATCH_SECONDS:
+        if seconds >= enough:
             yield batch
             batch, seconds = [], 0.0
     if batch:

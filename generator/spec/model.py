@@ -15,7 +15,7 @@ from pydantic import (
 from generator import limits
 from generator.errors import UsageError
 from generator.spec.section import Section, SpecPath, beside_spec, listed
-from generator.spec.sources import SEARCH_TYPES, Fetch, Source
+from generator.spec.sources import SEARCH_TYPES, Fetch, Source, WebAddress
 from generator.steps import parse_step
 
 
@@ -159,5 +159,5 @@ class SiteSettings(Section):
     """Shown in the gallery and in link previews."""
     contact: str = ""
     """Your e-mail address or URL. It is sent in the User-Agent, and never published."""
-    url: str = ""
+    url: WebAddress = ""
     """Where `output/` is published."""

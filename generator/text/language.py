@@ -6,7 +6,7 @@ import pycld2
 
 UNKNOWN = ""
 
-_SAMPLE_CHARACTERS = 2000
+_SAMPLE_CHARACTERS = 600
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]")
 _HAN = re.compile(r"[一-鿿]")
 _LANGUAGES_OF_SCRIPT = (

@@ -7,7 +7,7 @@ from generator.text.stream import Stream
 from generator.text.tokens import Role
 
 _COPY_OVERLAP = 0.9
-_BANDS, _BAND_HASHES = 4, 2
+_HASHES = 12
 _ODD = np.uint32(2654435761)
 
 
@@ -28,22 +28,30 @@ def find_twins(stream: Stream) -> Ints:
     before = np.roll(values, 1)
     before[bounds[worded]] = 0
     shingles = values + before * _ODD
-    hashed = shingles.copy()
-    for _ in range(_BANDS):
-        band = np.zeros(len(worded), np.uint64)
-        for _ in range(_BAND_HASHES):
-            hashed *= _ODD
-            hashed ^= hashed >> 15
-            band = band << np.uint64(32) | np.minimum.reduceat(hashed, bounds[worded])
-        _, first, group = np.unique(band, return_index=True, return_inverse=True)
-        for copy, original in zip(worded.tolist(), worded[first[group]].tolist(), strict=True):
-            if copy != original and twins[copy] == copy:
-                a, b = (set(shingles[bounds[i] : bounds[i + 1]].tolist()) for i in (copy, original))
-                if len(a & b) >= _COPY_OVERLAP * len(a | b):
-                    twins[copy] = original
+    for copy, original in worded[_candidate_pairs(shingles, bounds[worded])].tolist():
+        if twins[copy] == copy:
+            a, b = (set(shingles[bounds[i] : bounds[i + 1]].tolist()) for i in (copy, original))
+            if len(a & b) >= _COPY_OVERLAP * len(a | b):
+                twins[copy] = original
     while (twins[twins] != twins).any():
         twins = twins[twins]
     return twins
+
+
+def _candidate_pairs(shingles: Ints, starts: Ints) -> Ints:
+    """(later, earlier) documents that agree in a band of two MinHashes, and in most of the others."""
+    hashed, signatures = shingles.astype(np.uint32), np.empty((len(starts), _HASHES), np.uint32)
+    for column in range(_HASHES):
+        hashed *= _ODD
+        hashed ^= hashed >> 15
+        signatures[:, column] = np.minimum.reduceat(hashed, starts)
+    pairs = []
+    for band in signatures.view(np.uint64).T:
+        _, first, group = np.unique(band, return_index=True, return_inverse=True)
+        agreeing = (signatures == signatures[first[group]]).mean(axis=1) > 0.6
+        later = np.flatnonzero(agreeing & (first[group] < np.arange(len(starts))))
+        pairs.append(np.column_stack([later, first[group[later]]]))
+    return np.unique(np.concatenate(pairs), axis=0)
 
 
 def find_boilerplate(stream: Stream, twins: Ints) -> Flags:

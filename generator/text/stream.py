@@ -86,7 +86,7 @@ def stream_of(texts: Sequence[str], languages: Sequence[str]) -> Stream:
     numbering = count()
     forms_of: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(numbering.__next__))
     documents = [
-        np.array(list(map(forms_of[language].__getitem__, [*text.split(), SENTENCE_END])), np.int32)
+        np.fromiter(map(forms_of[language].__getitem__, f"{text} {SENTENCE_END}".split()), np.int32)
         for text, language in zip(texts, languages, strict=True)
     ]
     entries = {

@@ -35,7 +35,9 @@ def test_errors_match_a_hand_worked_case():
 def test_a_square_of_points_is_laid_out_in_order(online):
     grid, vectors = Grid(8, 8), np.random.default_rng(0).random((300, 2), np.float32)
     prototypes, _ = (
-        som.fit_online(grid, vectors, 0, 6) if online else som.fit(grid, vectors, np.ones(300, "f"), 0)
+        som.fit_online(grid, vectors, 0, 6)
+        if online
+        else som.fit(grid, vectors, np.ones(300, "f"), 0, None, 0.6)
     )
     quantization, topographic = som_errors(grid, vectors, prototypes)
     assert prototypes.dtype == np.float32
