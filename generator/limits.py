@@ -11,6 +11,7 @@ SPEC_BYTES = 1_000_000
 # Sizes are counted after decompression.
 TABLE_BYTES = 1_000_000_000
 COLUMNS = 2_000  # different keys in a JSON table
+SHEET_CELLS = 30_000_000  # of an .xlsx sheet, from A1 to its last filled row and column
 FILE_BYTES = 100_000_000  # one local document, URL list or feed
 PAGE_BYTES = 10_000_000
 LISTING_BYTES = 52_428_800  # a fetched feed, sitemap or search reply; the sitemap protocol's own limit

@@ -29,7 +29,9 @@ _TYPES = {
     **dict.fromkeys((".txt", ".text", ".rst"), PLAIN),
     ".pdf": PDF,
 }
-_NOT_DOCUMENTS = ("_drafts", "drafts", "node_modules", "__pycache__", "__MACOSX")
+_NOT_DOCUMENTS = ("_drafts", "drafts", "node_modules", "__pycache__", "__MACOSX", "404.html")
+# Sphinx writes these beside its pages: a second copy of each, and lists of all their words.
+_SPHINX_EXTRAS = re.compile(r"_(sources|static|modules)|(genindex(-.+)?|\w+-modindex|search)(\.html)?")
 _HELD_BYTES = 200_000_000
 _LOCAL_PATH = re.compile(r"file:/|\b[A-Za-z]:\\|^\\\\|^~?/\S+/")
 
@@ -75,8 +77,11 @@ def _walk(top: Path, exclude: Sequence[str], site: Path) -> Iterator[Path]:
         yield top
         return
     for folder, subfolders, names in os.walk(top, onerror=fail):
-        subfolders[:] = sorted(name for name in subfolders if is_wanted(Path(folder, name)))
-        yield from filter(is_wanted, (Path(folder, name) for name in sorted(names)))
+        extras = set(
+            filter(_SPHINX_EXTRAS.fullmatch, subfolders + names) if "searchindex.js" in names else ()
+        )
+        subfolders[:] = sorted(name for name in set(subfolders) - extras if is_wanted(Path(folder, name)))
+        yield from filter(is_wanted, (Path(folder, name) for name in sorted(set(names) - extras)))
 
 
 def _readable(paths: Sequence[Path], source: FilesSource, job: Job) -> list[Path]:
@@ -122,7 +127,7 @@ def _blob(path: Path, folder: Path) -> Blob:
 
 
 def _document(name: str, found: dict[str, Any], source: FilesSource) -> Document:
-    front = found.get("front", {})
+    front = {"folder": name.rpartition("/")[0], **found.get("front", {})}
     title = "" if _LOCAL_PATH.search(found["title"]) else found["title"]
     return Document(
         id=name,

@@ -1,6 +1,7 @@
 """`table`: one document a row."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from generator import limits
@@ -12,8 +13,9 @@ from generator.sources.formats.decoding import UnreadableError, file_bytes, kind
 from generator.sources.formats.metadata import facet_values
 from generator.sources.formats.rows import cell_text, read_table
 from generator.sources.formats.snippets import plain, unescaped
+from generator.sources.formats.workbooks import LinkedText
 from generator.sources.job import Job, check_count
-from generator.sources.links import typed_link
+from generator.sources.links import typed_link, web_link
 from generator.spec.sources import TableSource
 
 _NO_TEXT = "[No abstract available]"  # Scopus
@@ -21,16 +23,17 @@ _NO_TEXT = "[No abstract available]"  # Scopus
 
 def read(source: TableSource, job: Job) -> Collection:
     try:
-        return _read(source)
+        return _read(source, job)
     except UnreadableError as error:
         raise SomsiteError(f"{source.path}: {error}") from None
 
 
-def _read(source: TableSource) -> Collection:
+def _read(source: TableSource, job: Job) -> Collection:
     wanted = Wanted(source.columns, source.facets)
     data = file_bytes(source.path, limits.TABLE_BYTES)
     header, rows = read_table(data, kind_of(source.path), wanted.score, source.sheet)
     layout, width = wanted.layout(header), len(header)
+    job.say(layout.described(header))
     documents, skipped = [], []
     filled = (row for row in rows if _is_filled(row) and row != header)
     for number, row in enumerate(filled, 1):
@@ -57,7 +60,16 @@ def _document(cells: Sequence[Any], number: int, layout: Layout, source: TableSo
     def first(role: str) -> str:
         return next(iter(values(role)), "")
 
-    links = (typed_link(text.strip(), source.base_url or "") for text in values("url"))
+    def targets(role: str) -> list[str]:
+        linked = (cells[place] for place in layout.roles[role])
+        return [cell.target for cell in linked if isinstance(cell, LinkedText)]
+
+    # A link behind a cell is absolute or else a local file, so `base_url` does not apply to it.
+    links = chain(
+        map(web_link, targets("url")),
+        (typed_link(text.strip(), source.base_url or "") for text in values("url")),
+        map(web_link, targets("title") if source.columns.url is None else ()),
+    )
     url = next(filter(None, links), "")
     queries = facet_values({"": [cells[place] for place in layout.roles["query"]]})
     return Document(

@@ -117,3 +117,26 @@ def test_a_folder_without_documents_says_what_it_holds(read):
     read.write("docs/a.docx", "x")
     with pytest.raises(SomsiteError, match=r"only \.docx \(1\)"):
         read(FILES)
+
+
+def test_what_site_generators_add_is_no_document(read):
+    names = [
+        "owls.html",
+        "search.html",
+        "genindex-A.html",
+        "py-modindex.html",
+        "_sources/owls.rst.txt",
+        "404.html",
+    ]
+    for name in names:
+        read.write(f"docs/built/{name}", article(name))
+    read.write("docs/built/searchindex.js", "")
+    read.write("docs/search.html", article("searching"))
+    assert [document.id for document in read(FILES).documents] == ["search.html", "built/owls.html"]
+
+
+def test_the_folder_is_a_facet(read):
+    read.write("docs/birds/night/owls.md", "They hoot.")
+    read.write("docs/top.md", "At the top.")
+    facets = [document.facets for document in read({**FILES, "facets": ["Folder"]}).documents]
+    assert facets == [{}, {"Folder": ("birds/night",)}]

@@ -177,3 +177,44 @@ def test_limits_on_size_and_count(read, monkeypatch):
         read.table("t.csv.gz", gzip.compress(b"text\n" + b"a" * 20_000))
     with pytest.raises(SomsiteError, match="more than 2 documents"):
         read.table("t.csv", "text\na\nb\nc\n")
+
+
+@pytest.mark.parametrize("name", ["Article text", "post_body", "Main Content", "記事本文"])
+def test_a_usual_name_may_be_qualified(read, name):
+    [document] = read.table("t.csv", f"Source title,Paper title,{name}\nNature,Owls,They hoot\n").documents
+    assert (document.title, document.text) == ("Owls", "They hoot")
+    assert f"text = {name}; title = Paper title. Not read: Source title" in read.said
+    assert "only titles" not in read.said
+
+
+def test_mapping_only_titles_is_said(read):
+    read.table("t.csv", "Title,Write-up\nOwls,They hoot\n")
+    assert "Not read: Write-up\n  No text column, so only titles are mapped" in read.said
+
+
+def sheet_of(cells, links=()):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for place, value in cells.items():
+        book.active[place] = value
+    for place, target in links:
+        book.active[place].hyperlink = target
+    book.save(file)
+    return file.getvalue()
+
+
+def test_links_behind_cells(read):
+    cells = {"B2": "Title", "C2": "Link", "B3": "Owls", "C3": "here", "B4": "Wrens", "B5": "Mine"}
+    links = [("B3", "https://a.test/no"), ("C3", "https://a.test/1"), ("B4", "https://a.test/2")]
+    book = sheet_of(cells, [*links, ("B5", "file:///home/me/notes.pdf")])
+    assert [d.url for d in read.table("t.xlsx", book).documents] == [
+        "https://a.test/1",
+        "https://a.test/2",
+        "",
+    ]
+    assert not any(d.url for d in read.table("t.xlsx", book, columns={"url": ""}).documents)
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused(read):
+    with pytest.raises(SomsiteError, match="column XFD and row 1,048,576"):
+        read.table("t.xlsx", sheet_of({"A1": "title", "A2": "Owls", "XFD1048576": "x"}))
+    assert read.table("t.xlsx", sheet_of({"A1": "title", "A2": "Owls", "XFD1048576": None})).documents

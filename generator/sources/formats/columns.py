@@ -11,13 +11,24 @@ from generator.spec.sources import Columns
 # Folded names, the best first. A row's value comes from the first of them that it fills.
 _USUAL = {
     "text": "text fulltext body content contents 本文 テキスト 内容 abstract abstractnote 抄録 "
-    "要旨 要約 概要 postcontent summary description snippet 説明",
-    "title": "title documenttitle articletitle posttitle headline タイトル 題名 表題 論文名 見出し 件名",
+    "要旨 要約 概要 summary description snippet 説明",
+    "title": "title headline タイトル 題名 表題 論文名 見出し 件名",
     "id": "id key eid",
     "url": "url link href permalink リンク doi",
     "query": "query queries クエリ 検索語",
     "date": "date published publicationdate datepublished 日付 公開日 発行日",
 }
+
+# What may stand before a usual name, as in "Article text". Not any word: "Source title" is a journal's.
+_QUALIFIERS = "article document post page paper story news item main body full 記事 論文 文書 ページ"
+
+
+def _usual_names(role: str) -> list[str]:
+    qualifiers = ["", *_QUALIFIERS.split()]
+    return list(dict.fromkeys(before + name for name in _USUAL[role].split() for before in qualifiers))
+
+
+_NAMES = {role: _usual_names(role) for role in _USUAL}
 
 
 def folded(name: str) -> str:
@@ -30,6 +41,25 @@ class Layout:
 
     roles: dict[str, list[int]]
     facets: dict[str, int]
+
+    def described(self, header: Sequence[str]) -> str:
+        """Columns are found by their names, so the author is told which were."""
+        used = {*self.facets.values(), *(place for places in self.roles.values() for place in places)}
+        unread = _listed([name for place, name in enumerate(header) if place not in used])
+        roles = "; ".join(
+            f"{role} = {_listed([header[place] for place in places])}"
+            for role, places in self.roles.items()
+            if places
+        )
+        advice = (
+            '\n  No text column, so only titles are mapped; name one under [source]: columns.text = "NAME"'
+        )
+        lacks_text = bool(unread) and not self.roles["text"]
+        return f"Columns: {roles}" + f". Not read: {unread}" * bool(unread) + advice * lacks_text
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(name[:40] for name in names[:40] if name)
 
 
 @dataclass(frozen=True)
@@ -44,7 +74,7 @@ class Wanted:
 
     def layout(self, header: Sequence[str]) -> Layout:
         names = [folded(name) for name in header]
-        present = ", ".join(name[:40] for name in header[:40] if name) or "none"
+        present = _listed(header) or "none"
         named = [name for role in Columns.model_fields for name in self._named(role) or ()]
         for name in (*named, *self.facets):
             if folded(name) not in names:
@@ -65,8 +95,8 @@ class Wanted:
         for place, name in enumerate(header):
             places.setdefault(folded(name[:200]), []).append(place)
         roles = {}
-        for role, usual in _USUAL.items():
+        for role, usual in _NAMES.items():
             named = self._named(role)
-            names = usual.split() if named is None else map(folded, named)
+            names = usual if named is None else map(folded, named)
             roles[role] = [place for name in names for place in places.get(name, ())]
         return roles

@@ -4,14 +4,14 @@ import csv
 import io
 import json
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from generator import limits
-from generator.sources.formats.decoding import UnreadableError, decode_plain, too_large
+from generator.sources.formats.decoding import UnreadableError, decode_plain
+from generator.sources.formats.workbooks import read_sheets
 
 Score = Callable[[Sequence[str]], int]
 Table = tuple[list[str], Iterable[Sequence[Any]]]
@@ -143,27 +143,10 @@ def _unwrapped(value: Any) -> list[Any]:
 
 
 def _workbook(data: bytes, score: Score, sheet: str | None) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if data.startswith(b"PK") and _unzipped_size(data) > limits.TABLE_BYTES:
-            raise UnreadableError(f"{too_large(limits.TABLE_BYTES)} once unpacked")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if sheet is not None and sheet not in book.sheet_names:
-            raise UnreadableError(f'no sheet "{sheet}"; the sheets are: {", ".join(book.sheet_names)}')
-        visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-        tables: list[Table] = []
-        for name in visible if sheet is None else [sheet]:
-            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
-            found, number, header = _best_header(rows, score)
-            tables.append((header, rows[number + 1 :]))
-            if found:
-                return tables[-1]
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise UnreadableError(f"not a workbook that can be opened ({error})") from None
+    tables: list[Table] = []
+    for rows in read_sheets(data, sheet):
+        found, number, header = _best_header(rows, score)
+        tables.append((header, rows[number + 1 :]))
+        if found:
+            return tables[-1]
     return tables[0] if tables else ([], [])
-
-
-def _unzipped_size(data: bytes) -> int:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return sum(member.file_size for member in archive.infolist())

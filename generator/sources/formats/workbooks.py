@@ -1,0 +1,78 @@
+"""The sheets of a workbook, as rows of cells."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any
+
+from generator import limits
+from generator.sources.formats.decoding import UnreadableError, too_large
+
+_PLACE = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
+
+
+class LinkedText(str):
+    """A cell's text, with the link behind it."""
+
+    target: str
+
+
+def read_sheets(data: bytes, only: str | None) -> Iterator[list[list[Any]]]:
+    """The visible sheets, or `only` that one."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        is_xlsx = data.startswith(b"PK") and _checked_is_xlsx(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if only is not None and only not in book.sheet_names:
+            raise UnreadableError(f'no sheet "{only}"; the sheets are: {", ".join(book.sheet_names)}')
+        visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+        for name in visible if only is None else [only]:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=is_xlsx)
+            yield _with_links(sheet) if is_xlsx else sheet.to_python()
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        raise UnreadableError(f"not a workbook that can be opened ({error})") from None
+
+
+def _checked_is_xlsx(data: bytes) -> bool:
+    """Refuses an archive that is past a limit."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.TABLE_BYTES:
+            raise UnreadableError(f"{too_large(limits.TABLE_BYTES)} once unpacked")
+        for name in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                _check_extent(archive.read(name))
+        return "xl/workbook.xml" in archive.namelist()
+
+
+def _check_extent(sheet: bytes) -> None:
+    """calamine allocates the whole rectangle of filled cells, and aborts the process if it cannot."""
+    columns, last_row = {b"A"}, 0
+    for place in _PLACE.finditer(sheet):
+        columns.add(place[1])
+        last_row = max(last_row, int(place[2]))
+    last_column = max(columns, key=_column_number)
+    if _column_number(last_column) * last_row > limits.SHEET_CELLS:
+        raise UnreadableError(
+            f"a sheet reaches column {last_column.decode()} and row {last_row:,}, which is more than "
+            f"{limits.SHEET_CELLS:,} cells, the limit; clear any stray cell far from the table"
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+
+
+def _with_links(sheet: Any) -> list[list[Any]]:
+    rows: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for link in sheet.hyperlinks:
+        row, column = link.range[0][0] - top, link.range[0][1] - left
+        is_inside = 0 <= row < len(rows) and 0 <= column < len(rows[row])
+        if link.target and is_inside and isinstance(rows[row][column], str):
+            cell = rows[row][column] = LinkedText(rows[row][column])
+            cell.target = link.target + (f"#{link.location}" if link.location else "")
+    return rows
