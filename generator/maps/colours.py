@@ -52,18 +52,15 @@ _LOOKALIKES = [[(other, like) for other, like in enumerate(row) if like] for row
 
 
 def assign_colours(touching: Flags, kept: Sequence[int | None]) -> list[int]:
-    """An index into the palette for each region.
-
-    Those in `kept` stay as they are, unless two of one colour have come to touch.
-    """
+    """An index into the palette for each region. Those in `kept` stay as they are."""
     neighbours: list[list[int]] = [[] for _ in kept]
     for region, other in np.argwhere(touching).tolist():
         neighbours[region].append(other)
     colours = [-1 if colour is None else colour for colour in kept]
     uses = [colours.count(colour) for colour in range(len(PALETTE))]
     for region in sorted(range(len(kept)), key=lambda region: -len(neighbours[region])):
-        beside = [colours[other] for other in neighbours[region] if colours[other] >= 0]
-        if colours[region] < 0 or colours[region] in beside:
+        if colours[region] < 0:
+            beside = [colours[other] for other in neighbours[region] if colours[other] >= 0]
             colours[region] = _best_beside(beside, uses)
             uses[colours[region]] += 1
     return colours
