@@ -97,7 +97,8 @@ class _Searcher:
         else:
             results = self._searched(query, key, snapshot, earlier)
         if len(results.hits) < self._limit and not self._job.excluded:
-            self._say(query, f"only {len(results.hits):,} results, fewer than the limit of {self._limit:,}")
+            fewer = f"only {len(results.hits):,} results, fewer than the limit of {self._limit:,}"
+            self._say(query, fewer if results.hits else "no results")
         return results
 
     def _searched(self, query: str, key: str, snapshot: Snapshot | None, earlier: Results) -> Results:

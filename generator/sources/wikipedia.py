@@ -2,12 +2,14 @@
 
 import re
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin, urlsplit
 
 from generator.documents import Collection, Credit, Document
+from generator.runtime.progress import Reporter
 from generator.sources.job import Job
 from generator.sources.links import host_of, web_link
 from generator.sources.net.errors import BusyError, FetchError
@@ -19,24 +21,37 @@ from generator.spec.sources import WikipediaSource
 if TYPE_CHECKING:
     from generator.sources.net.transport import Reply
 
+Cursor = dict[str, Any] | None
+
 _WIKIMEDIA = re.compile(
     r"(^|\.)(wik(ipedia|imedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage)|mediawiki)\.org$"
 )
 _LICENCE = ("CC BY-SA 4.0", "https://creativecommons.org/licenses/by-sa/4.0/")
 _BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
 _BATCH = 20  # the most extracts that one reply may hold
+_LIST = 500  # the most hits, without extracts
+_COMMON = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
 _DEPTH = 10_000
 _HINTS = {403: "refused; set `contact` in site.toml", 404: "the source's `url` must be the wiki's api.php"}
 
 
 def read(source: WikipediaSource, job: Job) -> Collection:
     url = _api_address(source, job)
-    found = search(Service("Wikipedia", (url, source.articles), partial(_batch, job, source, url)), job)
+    found = _found(source, url, job)
     if any(document.text for document in found.documents):
         return found
     # Only a wiki with the TextExtracts extension gives texts.
     leads = [replace(document, text=document.title) for document in found.documents]
     return replace(fetch_pages(job, leads), credits=found.credits)
+
+
+def _found(source: WikipediaSource, url: str, job: Job) -> Collection:
+    page = partial(_batch, job, source, url)
+    if job.excluded:
+        stored = replace(job.runtime, refresh=False, reporter=Reporter())
+        first = _found(source, url, Job(job.spec, stored))
+        page = partial(_batch_again, job, source, url, {hit.id: hit.text for hit in first.documents})
+    return search(Service("Wikipedia", (url, source.articles), page), job)
 
 
 def _api_address(source: WikipediaSource, job: Job) -> str:
@@ -53,43 +68,67 @@ def least_delay(url: str, contact: str) -> float:
     return 0.3 if contact.strip() else 6
 
 
-def _batch(job: Job, source: WikipediaSource, url: str, query: str, cursor: dict[str, Any] | None) -> Results:
-    """The next pages in rank, through as many replies as their extracts take."""
+def _batch(job: Job, source: WikipediaSource, url: str, query: str, cursor: Cursor) -> Results:
+    """The next pages in rank, with their extracts."""
     if cursor is None and least_delay(url, job.runtime.site.contact) > 1 and query == job.spec.query[0]:
         job.say("Wikipedia allows 10 requests a minute; with `contact` in site.toml it allows 200")
-    parameters = _parameters(source, query, min(_BATCH, job.spec.per_query))
+    count = min(_BATCH, job.spec.per_query)
+    asked = {**_search(source, query, count), **_extracts(source, count), "prop": "extracts|info"}
+    pages, cursor, credit = _pages(job, url, asked, cursor)
+    return Results([_document(page, url) for page in pages], cursor, credit=credit)
+
+
+def _batch_again(
+    job: Job, source: WikipediaSource, url: str, known: Mapping[str, str], query: str, cursor: Cursor
+) -> Results:
+    """A delete finds mostly the same pages again, so it lists them all and asks only for the new texts."""
+    pages, cursor, credit = _pages(job, url, _search(source, query, min(_LIST, job.spec.per_query)), cursor)
+    hits = {page["pageid"]: _document(page, url) for page in pages}
+    texts = {number: known[hit.id] for number, hit in hits.items() if hit.id in known}
+    new = [str(number) for number in hits if number not in texts]
+    for start in range(0, len(new), _BATCH):
+        asked = {"pageids": "|".join(new[start : start + _BATCH]), **_extracts(source, _BATCH)}
+        texts |= {page["pageid"]: page.get("extract") or "" for page in _pages(job, url, asked, None)[0]}
+    return Results([replace(hit, text=texts.get(n, "")) for n, hit in hits.items()], cursor, credit=credit)
+
+
+def _pages(
+    job: Job, url: str, asked: Mapping[str, Any], cursor: Cursor
+) -> tuple[list[dict[str, Any]], Cursor, Credit]:
+    """In rank, through as many replies as their extracts take."""
     pages: dict[int, dict[str, Any]] = {}
     credit = None
     for _ in range(2 * _BATCH):
-        answer = _ask(job, url, {**parameters, **(cursor or {})})
+        answer = _ask(job, url, {**_COMMON, **asked, **(cursor or {})})
         found, cursor = answer.get("query", {}), answer.get("continue")
         credit = credit or _credit(found, url)
         listed = found.get("pages", ())
         for page in listed.values() if isinstance(listed, dict) else listed:
             pages.setdefault(page["pageid"], {}).update(page)
         if not cursor or "excontinue" not in cursor:
-            ranked = sorted(pages.values(), key=lambda page: page.get("index", 0))
             cursor = cursor if cursor and int(cursor.get("gsroffset", 0)) < _DEPTH else None
-            return Results([_document(page, url) for page in ranked], cursor, credit=credit)
+            return sorted(pages.values(), key=lambda page: page.get("index", 0)), cursor, credit
     raise FetchError("the wiki never finished sending its extracts")
 
 
-def _parameters(source: WikipediaSource, query: str, count: int) -> dict[str, Any]:
+def _search(source: WikipediaSource, query: str, count: int) -> dict[str, Any]:
     return {
-        "action": "query",
-        "format": "json",
-        "formatversion": 2,
-        "maxlag": 5,
         "generator": "search",
         "gsrsearch": query,
         "gsrwhat": "text",
         "gsrlimit": count,
-        "prop": "extracts|info",
+        "prop": "info",
         "inprop": "url",
+        **({"meta": "siteinfo", "siprop": "general|rightsinfo"} if source.url else {}),
+    }
+
+
+def _extracts(source: WikipediaSource, count: int) -> dict[str, Any]:
+    return {
+        "prop": "extracts",
         "explaintext": 1,
         "exsectionformat": "plain",
         **({"exintro": 1, "exlimit": count} if source.articles == "lead" else {"exlimit": 1}),
-        **({"meta": "siteinfo", "siprop": "general|rightsinfo"} if source.url else {}),
     }
 
 

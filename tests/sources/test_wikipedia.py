@@ -20,7 +20,7 @@ def wiki(total=45):
             {"pageid": n, "title": f"Page {n}", "index": n, "fullurl": f"https://wiki.test/{n}"}
             for n in ranks
         ]
-        step = 20 if "exintro" in asked else 1
+        step = 500 if asked["prop"] == "info" else 20 if "exintro" in asked else 1
         for page in pages[done : done + step]:
             page["extract"] = f"{'Lead' if step > 1 else 'Whole'} {page['pageid']}"
         body = {"query": {"pages": pages[::-1]}} if pages else {"batchcomplete": True}
@@ -69,7 +69,7 @@ def test_fewer_results_are_reported_and_several_queries_pool(read, search):
 
 def test_excluded_terms_cannot_act_as_operators(search, server):
     found = search(excluded=("ski", "ice hockey", 'x" insource:/y'))
-    assert server.requests[0].query["gsrsearch"] == 'owl -ski -"ice hockey" -"x insource /y"'
+    assert server.requests[-1].query["gsrsearch"] == 'owl -ski -"ice hockey" -"x insource /y"'
     assert found.documents[0].queries == ("owl",)
 
 
@@ -146,3 +146,25 @@ def test_the_examples(read, request, monkeypatch, name, host, queries):
     values = tomllib.loads((request.config.rootpath / f"queries/examples/{name}.toml").read_text("utf-8"))
     read(values["source"], query=Spec.model_validate(values).query)
     assert asked == [f"https://{host}.wikipedia.org/w/api.php"] * queries
+
+
+def test_a_requery_asks_only_for_new_texts(search, server):
+    def answer(request):
+        asked = request.query
+        if "pageids" in asked:
+            numbers = map(int, asked["pageids"].split("|"))
+            return {"query": {"pages": [{"pageid": n, "extract": f"Lead {n}"} for n in numbers]}}
+        if "-barn" not in asked["gsrsearch"]:
+            return wiki(200)(request)
+        assert asked["prop"] == "info"
+        pages = [
+            {"pageid": n, "title": f"Page {n}", "index": n, "fullurl": f"https://wiki.test/{n}"}
+            for n in range(25, 25 + int(asked["gsrlimit"]))
+        ]
+        return {"query": {"pages": pages}}
+
+    search(answer, limit=100)
+    found = search(answer, limit=100, excluded=("barn",), refresh=True)
+    assert [document.text for document in found.documents] == [f"Lead {n}" for n in range(25, 125)]
+    assert len(server.requests) == 3
+    assert search(answer, limit=100, excluded=("barn",), offline=True) == found
