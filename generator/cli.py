@@ -26,8 +26,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly
-        except (SomsiteError, OSError) as error:
-            _reporter().say(f"error: {error}")
+        except (SomsiteError, OSError, MemoryError) as error:
+            from generator.build.failures import explained
+
+            _reporter().say(f"error: {explained(error)}")
             ctx.exit(getattr(error, "exit_status", 1))
 
 

@@ -13,6 +13,7 @@ TABLE_BYTES = 1_000_000_000
 COLUMNS = 2_000  # different keys in a JSON table
 SHEET_CELLS = 30_000_000  # of an .xlsx sheet, from A1 to its last filled row and column
 FILE_BYTES = 100_000_000  # one local document, URL list or feed
+HTML_TAGS = 500_000  # in one document
 PAGE_BYTES = 10_000_000
 LISTING_BYTES = 52_428_800  # a fetched feed, sitemap or search reply; the sitemap protocol's own limit
 ROBOTS_BYTES = 524_288  # the rest of a longer robots.txt is ignored

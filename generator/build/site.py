@@ -1,12 +1,12 @@
 """A build of the whole site. One map's failure does not stop the others."""
 
 import time
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from generator.build.computed import Inputs, compute
+from generator.build.failures import explained
 from generator.build.pages import MapPage
 from generator.build.summary import summary
 from generator.documents import Collection
@@ -81,15 +81,7 @@ def _recording(page: str, origin: str, outcome: Outcome, runtime: Runtime) -> It
     try:
         yield
     except Exception as error:
-        message = _explained(error)
+        message = explained(error)
         message = message if message.startswith(origin) else f"{origin}: {message}"
         outcome.failures[page] = (UsageError if isinstance(error, UsageError) else SomsiteError)(message)
         runtime.reporter.say(f"error: {message}")
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, SomsiteError | OSError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "out of memory; set a lower limit, or use fewer --workers"
-    return f"somsite has a bug; please report this:\n{''.join(traceback.format_exception(error))}"

@@ -51,6 +51,8 @@ def read(source: FilesSource, job: Job) -> Collection:
             skipped.append(Skipped(name, found["failure"]))
         else:
             documents.append(_document(name, found, source))
+    if documents and not any(document.url for document in documents):
+        job.say("The documents have no links; `base_url` under [source] says where readers can open them")
     if drafts:
         job.say(f"Drafts and private files left out: {drafts:,}")
     return Collection(tuple(documents), tuple(skipped))
@@ -120,8 +122,6 @@ def _blob(path: Path, folder: Path) -> Blob:
             part[0] == "." for part in target.relative_to(folder).parts
         ):
             raise UnreadableError("a link that leads out of the folder, or to a hidden file")
-    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises where permission is denied)
-        raise UnreadableError("not a regular file")
     data = file_bytes(path, limits.FILE_BYTES)
     return Blob(data, digest(data), _TYPES[kind_of(path)])
 
@@ -146,4 +146,6 @@ def _link(name: str, front: dict[str, str], source: FilesSource) -> str:
     if source.link_suffix is not None:
         name = name.rpartition(".")[0] + source.link_suffix
         name = re.sub(r"(^|/)_?index/$", r"\1", name)
+    if base.startswith("."):
+        return base + quote(name)
     return web_link(base + quote(name)) if base else ""

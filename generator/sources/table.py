@@ -33,12 +33,13 @@ def _read(source: TableSource, job: Job) -> Collection:
     data = file_bytes(source.path, limits.TABLE_BYTES)
     header, rows = read_table(data, kind_of(source.path), wanted.score, source.sheet)
     layout, width = wanted.layout(header), len(header)
+    needed = max(layout.used) + 1
     job.say(layout.described(header))
     documents, skipped = [], []
     filled = (row for row in rows if _is_filled(row) and row != header)
     for number, row in enumerate(filled, 1):
         check_count(number, source.path)
-        cells = [*row, *[""] * (width - len(row))]
+        cells = [*row, *[""] * (needed - len(row))]
         document = _document(cells, number, layout, source)
         if _is_filled(row[width:]):
             skipped.append(Skipped(document.id, "more cells than the header has; a delimiter needs quotes"))

@@ -5,16 +5,22 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
+from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.sources.formats.decoding import decode, read_bytes
+from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
 from generator.sources.links import typed_link, web_link
 from generator.sources.pages import fetch_pages
 from generator.spec.sources import UrlsSource
 
-_BOOKMARK = re.compile(r"""<a\s[^<>]*?\bhref\s*=\s*(["'])([^"<>]*?)\1[^<>]*>([^<]*)""", re.IGNORECASE)
+_BOOKMARK = re.compile(
+    r"""<a\s[^<>]*?\bhref\s*=\s*(["'])([^"<>]*?)\1[^<>]*>([^<]*)|<h3[^<>]*>(?P<folder>[^<]*)|(?P<end></dl>)""",
+    re.IGNORECASE,
+)
 _ADDRESS = re.compile(r"""https?://[^\s<>"]+""", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?(/\S*)?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^/]+\.(html?|txt|md|pdf|docx?|csv)", re.IGNORECASE)
@@ -24,23 +30,29 @@ _ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 def read(source: UrlsSource, job: Job) -> Collection:
     text = decode(read_bytes(source.path))
     is_bookmarks = re.search(r"netscape-bookmark|<html|<a\s[^<>]*href", text[:4000], re.IGNORECASE)
-    entries = list(_bookmarks(text) if is_bookmarks else _lines(text))
+    entries = list(islice(_bookmarks(text, source) if is_bookmarks else _lines(text), limits.DOCUMENTS + 1))
+    check_count(len(entries), source.path)
     leads = [entry for entry in entries if isinstance(entry, Document)]
     if not leads:
         raise SomsiteError(f"{source.path}: no http(s) address; write one a line")
-    check_count(len(leads), source.path)
     pages = fetch_pages(job, leads, [lead.url for lead in leads], stop_at=job.stop_at)
     return replace(
         pages, skipped=(*(entry for entry in entries if isinstance(entry, Skipped)), *pages.skipped)
     )
 
 
-def _bookmarks(text: str) -> Iterator[Document]:
+def _bookmarks(text: str, source: UrlsSource) -> Iterator[Document]:
     """Bookmarklets, `place:` queries and local files are no pages, and are passed over."""
+    folders: list[str] = []
     for match in _BOOKMARK.finditer(text):
-        url = web_link(re.sub("&amp;", "&", match[2], flags=re.IGNORECASE))
-        if url and not re.search(r'\bprivate="1"', match[0], re.IGNORECASE):
-            yield Document(url, html.unescape(match[3]), "", url)
+        if match["folder"] is not None:
+            folders.append(html.unescape(match["folder"]))
+        elif match["end"]:
+            del folders[-1:]
+        elif not re.search(r'\bprivate="1"', match[0], re.IGNORECASE):
+            url = web_link(re.sub("&amp;", "&", match[2], flags=re.IGNORECASE))
+            facets = facet_values(dict.fromkeys(source.facets, folders[-1:]))
+            yield from [Document(url, html.unescape(match[3]), "", url, facets=facets)] * bool(url)
 
 
 def _lines(text: str) -> Iterator[Document | Skipped]:

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
@@ -17,6 +17,15 @@ def _web_address(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("must be an address that starts with https:// or http://")
     return url.strip()
+
+
+def _base_address(url: str) -> str:
+    if re.match(r"\.\.?(/|$)", url.strip()):
+        return quote(url.strip(), safe="/%")
+    try:
+        return _web_address(url)
+    except ValueError as error:
+        raise ValueError(f"{error}, or a path from output/ that starts with ../ or ./") from None
 
 
 def _duration(value: Any) -> timedelta:
@@ -77,8 +86,8 @@ class FilesSource(Section):
     """Patterns of files or folders to leave out, such as `genindex*` or `archive/2019`."""
     facets: Names = ()
     """Front matter keys to publish, by which readers colour and filter the map."""
-    base_url: WebAddress | None = None
-    """Where the folder is published. Without it, documents have no link."""
+    base_url: Annotated[str, AfterValidator(_base_address)] | None = None
+    """Where the folder is published, or the way to it from output/, such as `../docs`."""
     link_suffix: str | None = None
     """Replaces each file's extension in its link, such as `.html` or `/`."""
 
@@ -101,6 +110,8 @@ class UrlsSource(Section):
     type: Literal["urls"]
     path: SpecPath
     """One URL a line, or a browser's bookmarks export."""
+    facets: Annotated[tuple[Literal["folder"], ...], BeforeValidator(listed)] = ()
+    """`folder` publishes the name of each bookmark's folder, by which readers colour and filter the map."""
 
 
 class _Listing(Section):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from generator.build.computed import language_files
+from generator.build.failures import explained
 from generator.build.pages import MapPage
 from generator.build.setup import with_settings
 from generator.build.site import build
@@ -64,8 +65,8 @@ class Session:
             try:
                 self._build(stale)
             except (SomsiteError, OSError) as error:
-                self._errors[GALLERY] = str(error)
-                self.runtime.reporter.say(f"error: {error}")
+                self._errors[GALLERY] = explained(error)
+                self.runtime.reporter.say(f"error: {explained(error)}")
         self.runtime = replace(self.runtime, refresh=False)  # --refresh is for the first build only
         self._post()
         return True

@@ -1,5 +1,6 @@
 import pytest
 
+from generator import limits
 from generator.documents import Document
 from generator.errors import SomsiteError
 from tests.loopback import article
@@ -140,3 +141,19 @@ def test_the_folder_is_a_facet(read):
     read.write("docs/top.md", "At the top.")
     facets = [document.facets for document in read({**FILES, "facets": ["Folder"]}).documents]
     assert facets == [{}, {"Folder": ("birds/night",)}]
+
+
+def test_links_may_be_relative_to_the_output(read):
+    read.write("docs/night birds.md", "They hoot.")
+    read(FILES)
+    assert "no links" in read.said
+    [document] = read({**FILES, "base_url": "../my docs"}).documents
+    assert (document.url, read.said) == ("../my%20docs/night%20birds.md", "")
+    with pytest.raises(ValueError, match="from output/"):
+        read({**FILES, "base_url": "/home/me/docs"})
+
+
+def test_html_with_too_many_tags_is_skipped(read, monkeypatch):
+    monkeypatch.setattr(limits, "HTML_TAGS", 10)
+    read.write("docs/a.html", article("owls"))
+    assert [entry.reason for entry in read(FILES).skipped] == ["more than 10 HTML tags"]

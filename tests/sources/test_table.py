@@ -2,6 +2,7 @@ import datetime
 import gzip
 import io
 import json
+import os
 
 import openpyxl
 import pytest
@@ -218,3 +219,16 @@ def test_a_stray_cell_in_the_far_corner_is_refused(read):
     with pytest.raises(SomsiteError, match="column XFD and row 1,048,576"):
         read.table("t.xlsx", sheet_of({"A1": "title", "A2": "Owls", "XFD1048576": "x"}))
     assert read.table("t.xlsx", sheet_of({"A1": "title", "A2": "Owls", "XFD1048576": None})).documents
+
+
+def test_json_lines_past_the_limit_are_not_parsed(read, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENTS", 2)
+    with pytest.raises(SomsiteError, match="more than 2 documents"):
+        read.table("t.jsonl", '{"title": "a"}\n' * 3 + "broken")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_and_not_waited_for(read):
+    os.mkfifo(read.root / "t.csv")
+    with pytest.raises(SomsiteError, match="not a regular file"):
+        read({"type": "table", "path": "t.csv"})

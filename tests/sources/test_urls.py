@@ -176,3 +176,19 @@ def test_pages_are_read_while_others_are_on_their_way(read, serve, monkeypatch):
     monkeypatch.setattr("generator.sources.net.contents.read_blobs", noting)
     found = read.urls(serve({"/": last}).url("/"), serve({"/": article("owls")}).url("/"))
     assert [document.title for document in found.documents] == ["About larks", "About owls"]
+
+
+def test_bookmark_folders_are_published_only_on_request(read, serve):
+    server = serve({f"/{name}": article(name) for name in "abc"})
+    a, b, c = (f'<DT><A HREF="{server.url("/" + name)}">x</A>' for name in "abc")
+    text = f'<DL><DT><H3 ADD_DATE="1">Birds</H3><DL><DT><H3>Owls &amp; co</H3><DL>{a}</DL>{b}</DL>{c}</DL>'
+    source = {"type": "urls", "path": read.write("b.html", text)}
+    assert not any(document.facets for document in read(source).documents)
+    facets = [document.facets for document in read({**source, "facets": "folder"}).documents]
+    assert facets == [{"folder": ("Owls & co",)}, {"folder": ("Birds",)}, {}]
+
+
+def test_a_list_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr("generator.limits.DOCUMENTS", 2)
+    with pytest.raises(SomsiteError, match="more than 2 documents"):
+        read.urls("one", "two", "three")

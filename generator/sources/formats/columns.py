@@ -42,9 +42,13 @@ class Layout:
     roles: dict[str, list[int]]
     facets: dict[str, int]
 
+    @property
+    def used(self) -> set[int]:
+        return {*self.facets.values(), *(place for places in self.roles.values() for place in places)}
+
     def described(self, header: Sequence[str]) -> str:
         """Columns are found by their names, so the author is told which were."""
-        used = {*self.facets.values(), *(place for places in self.roles.values() for place in places)}
+        used = self.used
         unread = _listed([name for place, name in enumerate(header) if place not in used])
         roles = "; ".join(
             f"{role} = {_listed([header[place] for place in places])}"

@@ -43,6 +43,8 @@ def file_bytes(path: Path, limit: int) -> bytes:
     try:
         if path.stat().st_size > limit:
             raise UnreadableError(too_large(limit))
+        if not path.is_file():  # A pipe or a device has no size, and may have no end.
+            raise UnreadableError("a folder, not a file" if path.is_dir() else "not a regular file")
         return unpacked(path.read_bytes(), limit)
     except OSError as error:
         raise UnreadableError(f"cannot be read ({error.strerror})") from None

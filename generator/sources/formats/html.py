@@ -7,7 +7,9 @@ from typing import Any
 from lxml.etree import strip_elements
 from lxml.html import tostring
 
+from generator import limits
 from generator.sources.formats.dates import iso_date
+from generator.sources.formats.decoding import UnreadableError
 from generator.sources.formats.snippets import text_of_html, unescaped
 
 # Its downloader, which is not used here, warns of a missing SOCKS library.
@@ -29,6 +31,8 @@ _ENOUGH_CHARACTERS = 250
 
 
 def read_html(markup: str) -> dict[str, Any]:
+    if markup.count("<") > limits.HTML_TAGS:
+        raise UnreadableError(f"more than {limits.HTML_TAGS:,} HTML tags")
     tree = _parsed(markup)
     if tree is None:
         return {"title": "", "text": ""}

@@ -97,9 +97,11 @@ def _checked_rows(text: str, delimiter: str, first: int) -> Iterator[list[str]]:
 
 
 def _records(text: str) -> Table:
-    values = list(_json_values(text))
+    values = list(islice(_json_values(text), limits.DOCUMENTS + 1))
     if len(values) == 1:
         values = _unwrapped(values[0])
+    if len(values) > limits.DOCUMENTS:
+        raise UnreadableError(f"holds more than {limits.DOCUMENTS:,} documents, the limit for one map")
     for number, value in enumerate(values, 1):
         if not isinstance(value, dict):
             raise UnreadableError(f'record {number} is not an object such as {{"title": …, "text": …}}')

@@ -34,7 +34,9 @@ def read_sheets(data: bytes, only: str | None) -> Iterator[list[list[Any]]]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=is_xlsx)
             yield _with_links(sheet) if is_xlsx else sheet.to_python()
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise UnreadableError(f"not a workbook that can be opened ({error})") from None
+        raise UnreadableError(
+            f"not a workbook that can be opened ({error}); save it again, as .xlsx or CSV"
+        ) from None
 
 
 def _checked_is_xlsx(data: bytes) -> bool:

@@ -1,0 +1,16 @@
+"""A failure, in words for the author."""
+
+import traceback
+
+from generator.errors import SomsiteError
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        path = error.filename2 or error.filename
+        return f"{path}: {error.strerror}" if path else error.strerror
+    if isinstance(error, SomsiteError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory; set a lower limit, or use fewer --workers"
+    return f"somsite has a bug; please report this:\n{''.join(traceback.format_exception(error))}"
