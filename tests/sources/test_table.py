@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import os
+import zipfile
 
 import openpyxl
 import pytest
@@ -216,7 +217,7 @@ def test_links_behind_cells(read):
 
 
 def test_a_stray_cell_in_the_far_corner_is_refused(read):
-    with pytest.raises(SomsiteError, match="column XFD and row 1,048,576"):
+    with pytest.raises(SomsiteError, match="row 1,048,576 and column 16,384"):
         read.table("t.xlsx", sheet_of({"A1": "title", "A2": "Owls", "XFD1048576": "x"}))
     assert read.table("t.xlsx", sheet_of({"A1": "title", "A2": "Owls", "XFD1048576": None})).documents
 
@@ -232,3 +233,24 @@ def test_a_pipe_is_refused_and_not_waited_for(read):
     os.mkfifo(read.root / "t.csv")
     with pytest.raises(SomsiteError, match="not a regular file"):
         read({"type": "table", "path": "t.csv"})
+
+
+def test_an_ods_sheet_is_measured_by_its_filled_cells(read):
+    def ods(last):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+        gap = '<table:table-cell table:number-columns-repeated="1000"/>'
+        rows = [(1, cell("title")), (1, cell("Owls")), (1_000_000, gap), (1, gap + (last and cell(last)))]
+        table = "".join(
+            f'<table:table-row table:number-rows-repeated="{n}">{cells}</table:table-row>'
+            for n, cells in rows
+        )
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest:manifest></manifest:manifest>")
+            archive.writestr("content.xml", f'<table:table table:name="a">{table}</table:table>')
+        return file.getvalue()
+
+    assert [document.title for document in read.table("t.ods", ods("")).documents] == ["Owls"]
+    with pytest.raises(SomsiteError, match="row 1,000,003 and column 1,001"):
+        read.table("t.ods", ods("x"))

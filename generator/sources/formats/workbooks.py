@@ -11,7 +11,9 @@ from typing import Any
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, too_large
 
-_PLACE = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
+_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)(?![\w-])([^<>]*)>")
+_ODS_REPEATS = re.compile(rb"""-repeated=["'](\d{1,12})""")
 
 
 class LinkedText(str):
@@ -46,22 +48,39 @@ def _checked_is_xlsx(data: bytes) -> bool:
             raise UnreadableError(f"{too_large(limits.TABLE_BYTES)} once unpacked")
         for name in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                _check_extent(archive.read(name))
+                _check_extent(*_xlsx_extent(archive.read(name)))
+            elif name == "content.xml":
+                for table in re.split(rb"<table:table[\s>]", archive.read(name)):
+                    _check_extent(*_ods_extent(table))
         return "xl/workbook.xml" in archive.namelist()
 
 
-def _check_extent(sheet: bytes) -> None:
+def _check_extent(rows: int, columns: int) -> None:
     """calamine allocates the whole rectangle of filled cells, and aborts the process if it cannot."""
-    columns, last_row = {b"A"}, 0
-    for place in _PLACE.finditer(sheet):
-        columns.add(place[1])
-        last_row = max(last_row, int(place[2]))
-    last_column = max(columns, key=_column_number)
-    if _column_number(last_column) * last_row > limits.SHEET_CELLS:
+    if rows * columns > limits.SHEET_CELLS:
         raise UnreadableError(
-            f"a sheet reaches column {last_column.decode()} and row {last_row:,}, which is more than "
+            f"a sheet reaches row {rows:,} and column {columns:,}, which is more than "
             f"{limits.SHEET_CELLS:,} cells, the limit; clear any stray cell far from the table"
         )
+
+
+def _xlsx_extent(sheet: bytes) -> tuple[int, int]:
+    rows, columns = 0, {b"A"}
+    for place in _XLSX_CELL.finditer(sheet):
+        columns.add(place[1])
+        rows = max(rows, int(place[2]))
+    return rows, max(map(_column_number, columns))
+
+
+def _ods_extent(table: bytes) -> tuple[int, int]:
+    row = column = rows = columns = 0
+    for tag in _ODS_TAG.finditer(table):
+        repeated = _ODS_REPEATS.search(tag[2])
+        count = int(repeated[1]) if repeated else 1
+        row, column = (row + count, 0) if tag[1] == b"row" else (row, column + count)
+        if b":value-type" in tag[2]:
+            rows, columns = row, max(columns, column)
+    return rows, columns
 
 
 def _column_number(letters: bytes) -> int:
