@@ -16,7 +16,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 @lru_cache(maxsize=50_000)
 def fold(keyword: str) -> str:
     """The form in which keywords are compared: any letter case, any character width."""
-    return " ".join(unicodedata.normalize("NFKC", keyword).lower().split())
+    return " ".join(unicodedata.normalize("NFKC", keyword).casefold().split())
 
 
 def _escape(keyword: str) -> str:

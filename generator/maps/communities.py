@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from generator.arrays import Floats, Ints
+from generator.maps.graph import without_diagonal
 from generator.maps.partitions import by_size, consensus, leiden, one_hot, spectral
 
 _TOO_FEW_FOR_REGIONS = 10
@@ -76,8 +77,7 @@ def _corrected(labels: Ints, predictor: Floats) -> Ints:
 
 def _clearest_level(labels: Ints, similarity: Floats) -> Ints:
     """Join the most alike groups in turn. Where likeness then drops sharply, the topics end: stop there."""
-    excess = similarity.copy()
-    np.fill_diagonal(excess, 0)
+    excess = without_diagonal(similarity)
     totals = excess.sum(axis=1)
     excess -= np.outer(totals, totals) / (totals.sum() + np.float32(1e-9))
     np.fill_diagonal(excess, 0)

@@ -10,7 +10,7 @@ import numpy as np
 from generator.arrays import Flags
 from generator.errors import UsageError
 from generator.maps.community_maps import retrained
-from generator.maps.naming import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_PAGES
+from generator.maps.naming import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_PAGES, first_free
 from generator.maps.pinned import Groups
 from generator.maps.targets import Target
 from generator.maps.view import Region, View
@@ -47,7 +47,7 @@ def merge(view: View, targets: Sequence[Target], name: str) -> View:
     """The parts become the new region's sub-regions."""
     _check_name(view, targets, name)
     if len(targets) == 1 and targets[0].region >= 0:
-        return _renamed(view, targets[0], name)
+        return _renamed(replace(view, regions=_freeing(name, view.regions)), targets[0], name)
     part_of = np.full(len(view.pages), -1)
     for j, target in reversed(list(enumerate(targets))):
         part_of[target.pages(view)] = j
@@ -63,7 +63,7 @@ def merge(view: View, targets: Sequence[Target], name: str) -> View:
     groups = Groups(region, np.where(chosen, part_of, view.page_subregion))
     if len(groups_left := np.unique(region)) > view.grid.size:
         raise UsageError(f"the grid has too few cells for {len(groups_left)} regions")
-    return retrained(view, np.ones_like(chosen), chosen, groups, regions, view.basis)
+    return retrained(view, np.ones_like(chosen), chosen, groups, _freeing(name, regions), view.basis)
 
 
 def _groups(view: View) -> Groups:
@@ -76,6 +76,18 @@ def _check_name(view: View, targets: Sequence[Target], name: str) -> None:
             raise UsageError(
                 f"another region is already called {region.keyword!r}; merge it too, or choose a new name"
             )
+
+
+def _freeing(name: str, regions: Sequence[Region]) -> tuple[Region, ...]:
+    """A sub-region that has this name takes its next best, so that every keyword means one thing."""
+    taken = {fold(name), *(fold(part.keyword) for region in regions for part in (region, *region.subregions))}
+
+    def freed(part: Region) -> Region:
+        return (
+            replace(part, keyword=first_free(part.terms, taken)) if fold(part.keyword) == fold(name) else part
+        )
+
+    return tuple(replace(region, subregions=tuple(map(freed, region.subregions))) for region in regions)
 
 
 def _renamed(view: View, target: Target, name: str) -> View:

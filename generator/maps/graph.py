@@ -1,13 +1,15 @@
 """The graph of similar pages, and the pages' coordinates in it."""
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from generator.arrays import Floats, Sparse, keep_columns, unit_rows
 
 _NEIGHBOURS = 32
 _LSA_DIMENSIONS = 30
 _LSA_SHARPNESS = 0.6
+_BORROWED = 0.8
+_ENOUGH_TO_BORROW = 80
 _DIMENSIONS = 32
 _EXACT_UP_TO = 600
 
@@ -39,9 +41,24 @@ def latent(similarity: Floats, count: int, seed: int) -> Floats:
 
 
 def neighbour_graph(similarity: Floats, seed: int) -> Floats:
-    """Links each page to those most like it, both word for word and by latent topic."""
+    """Links each page to those most like it. A page's own words are few, so it borrows its neighbours'."""
+    graph = _nearest(similarity, seed)
+    if len(graph) < _ENOUGH_TO_BORROW:
+        return graph
+    borrowing = _BORROWED * graph / (graph.sum(axis=1, keepdims=True) + np.float32(1e-9))
+    blend = sparse.csr_array(borrowing + np.eye(len(graph), dtype=np.float32))
+    return _nearest(blend @ (blend @ without_diagonal(similarity)).T, seed)
+
+
+def without_diagonal(similarity: Floats) -> Floats:
     others = similarity.copy()
     np.fill_diagonal(others, 0)
+    return others
+
+
+def _nearest(similarity: Floats, seed: int) -> Floats:
+    """Nearest both word for word and by latent topic."""
+    others = without_diagonal(similarity)
     values, vectors = leading_eigenvectors(others, min(_LSA_DIMENSIONS, len(others) // 5 + 2), seed)
     topics = unit_rows(vectors * values**_LSA_SHARPNESS)
     affinity = np.sqrt(np.maximum(others, 0)) * np.maximum(topics @ topics.T, 0)

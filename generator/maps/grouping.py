@@ -17,8 +17,7 @@ _SAMPLE = 2000  # the graph is dense, so beyond this many pages it is built on a
 _TERM_DIRECTIONS = 128
 _ENOUGH_TO_TELL_SERIES = 100
 _SERIES_LIKENESS = 1.5
-_MEANING = 0.5
-_CENTRING = 0.7
+_MEANING = 0.35
 
 
 def group_pages(
@@ -75,7 +74,7 @@ def _marks_a_series(boilerplate: Sparse, similarity: Floats) -> Flags:
 
 
 def _with_meaning(similarity: Floats, embeddings: Floats) -> Floats:
-    centred = unit_rows(embeddings - embeddings.mean(axis=0) * _CENTRING)
+    centred = unit_rows(embeddings - embeddings.mean(axis=0))
     mixed: Floats = (1 - _MEANING) * similarity + _MEANING * (centred @ centred.T)
     return mixed
 

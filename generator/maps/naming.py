@@ -66,7 +66,7 @@ def _describe(
         keyword = table.name(free[0])
     else:
         title = " ".join(table.corpus.documents[typical[0]].title.split()[:4])[:30]
-        keyword = _first_free([title] if title else [], taken)
+        keyword = first_free([title] if title else [], taken)
     taken.add(fold(keyword))
     listed = list(islice(table.distinct(free[:1] + ranked), terms))
     rivals = [column for column in listed[1:] if column in free]
@@ -74,7 +74,7 @@ def _describe(
     return Region(keyword, companion, tuple(map(table.name, listed)), typical)
 
 
-def _first_free(names: Iterable[str], taken: set[str]) -> str:
+def first_free(names: Iterable[str], taken: set[str]) -> str:
     return next(name for name in chain(names, (f"#{i}" for i in count(1))) if fold(name) not in taken)
 
 

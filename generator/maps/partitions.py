@@ -13,6 +13,7 @@ from generator.arrays import Floats, Ints, unit_rows
 
 _IGRAPH_RANDOMNESS = threading.Lock()  # igraph has one generator a process
 _EXTRA_DIMENSIONS = 4
+_TOGETHER = 0.55
 
 
 def one_hot(labels: Ints) -> Floats:
@@ -49,10 +50,10 @@ def spectral(spectrum: Floats, count: int) -> Ints:
 
 
 def consensus(partitions: Sequence[Ints], weights: Sequence[float]) -> tuple[Ints, Floats]:
-    """Groups whose pages are together in half of the partitions, and that share for every pair."""
+    """Groups whose pages are together in most partitions, and that share for every pair."""
     votes = np.hstack(
         [one_hot(p) * (w / sum(weights)) ** 0.5 for p, w in zip(partitions, weights, strict=True)]
     )
     together = votes @ votes.T
     apart = np.maximum(1 - together[np.triu_indices(len(together), 1)], 0)
-    return fcluster(linkage(apart, "average"), 0.5, "distance") - 1, together
+    return fcluster(linkage(apart, "average"), 1 - _TOGETHER, "distance") - 1, together

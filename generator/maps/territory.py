@@ -5,7 +5,7 @@ import numpy as np
 from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
 
-_BALANCING_ROUNDS = 5
+_BALANCING_ROUNDS = 8
 _OUT_OF_BOUNDS = np.float32(-1e6)
 
 

@@ -35,6 +35,10 @@ class Corpus:
         return flags
 
     @cached_property
+    def is_capitalised(self) -> Flags:
+        return np.array([name[:1].isupper() for name in self.names])
+
+    @cached_property
     def lengths(self) -> Floats:
         """Each document's number of words."""
         words = self.stream.roles > Role.PAUSE

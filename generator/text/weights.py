@@ -5,8 +5,9 @@ import numpy as np
 from generator.arrays import Ints, Sparse, keep_columns, row_of_entries, unit_sparse_rows
 from generator.text.corpus import Corpus
 
-_SATURATION = 1.6
-_PHRASE_WEIGHT = 0.7
+_SATURATION = 1.3
+_PHRASE_WEIGHT = 0.85
+_PROPER_NAME_WEIGHT = 1.25
 _NOUN_BIAS = 0.4
 
 
@@ -36,6 +37,7 @@ def saturated_tfidf(corpus: Corpus, counts: Sparse, banned: Ints) -> Sparse:
     weights = (np.log((1 + pages) / (1 + spread[terms])) + 1) * np.where(
         corpus.is_phrase[terms], _PHRASE_WEIGHT, 1
     )
+    weights *= np.where(corpus.is_capitalised[terms], _PROPER_NAME_WEIGHT, 1)
     if corpus.language == "en":  # Elsewhere a poor name is often a telling verb.
         weights *= 1 - _NOUN_BIAS + _NOUN_BIAS * corpus.quality[terms]
     lengths = np.bincount(row_of_entries(counts), counts.data, pages)

@@ -130,4 +130,8 @@ def test_any_chain_keeps_each_page_in_one_cell_and_region(method, side, data):
             )
             assert set(region.typical) <= set(view.pages[view.page_region == i])
         if method != "sano":
+            keywords = [
+                fold(part.keyword) for region in view.regions for part in (region, *region.subregions)
+            ]
+            assert len(set(keywords)) == len(keywords)
             assert view.grid.patches(view.cell_region)[0] == len(view.regions) == len(set(view.page_region))
