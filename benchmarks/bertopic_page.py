@@ -1,0 +1,27 @@
+"""BERTopic's topics of a corpus as datamapplot's offline page, for builds.py: `bertopic_page.py ROWS PAGE`."""
+
+import json
+import sys
+from pathlib import Path
+
+import datamapplot
+import numpy as np
+from bertopic import BERTopic
+from sentence_transformers import SentenceTransformer
+from umap import UMAP
+
+
+def main(corpus: str, page: str) -> None:
+    rows = [json.loads(line) for line in Path(corpus).read_bytes().splitlines()]
+    texts = [f"{row['title']}\n{row['text']}" for row in rows]
+    embeddings = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode(texts)
+    model = BERTopic()
+    topics, _ = model.fit_transform(texts, embeddings)
+    labels = np.array([model.topic_labels_[topic] for topic in topics])
+    points = UMAP(metric="cosine").fit_transform(embeddings)
+    titles = [row["title"] for row in rows]
+    datamapplot.create_interactive_plot(points, labels, hover_text=titles, offline_mode=True).save(page)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,100 @@
+"""Whole builds from an empty cache, each beside a peer that does only part of the job. All times include start-up."""
+
+import json
+import shutil
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from rebuild import SOMSITE, command_seconds
+from samples import Row, parser, sample
+from webpages import load_pages, serve, write_site
+
+JANOME_ALONE = """
+import json
+from janome.tokenizer import Tokenizer
+tokenizer = Tokenizer()
+for line in open("rows.jsonl", encoding="utf-8"):
+    row = json.loads(line)
+    list(tokenizer.tokenize(row["title"] + "\\n" + row["text"]))
+"""
+TRAFILATURA_ALONE = """
+import pathlib, trafilatura
+for path in pathlib.Path("pages").iterdir():
+    trafilatura.extract(path.read_bytes())
+"""
+
+
+def write_table_site(site: Path, rows: list[Row], settings: str = "") -> None:
+    (site / "queries").mkdir(exist_ok=True)
+    with (site / "rows.jsonl").open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps({key: row[key] for key in ("id", "title", "text")}) + "\n" for row in rows)
+    (site / "queries/map.toml").write_text(
+        f'[source]\ntype = "table"\npath = "../rows.jsonl"\n{settings}', "utf-8"
+    )
+
+
+def cold_build(site: Path, runs: int = 3) -> float:
+    seconds = []
+    for _ in range(runs):
+        for folder in (".somsite", "snapshots", "output"):
+            shutil.rmtree(site / folder, ignore_errors=True)
+        seconds.append(command_seconds([*SOMSITE, "build"], site, runs=1))
+    return sorted(seconds)[runs // 2]
+
+
+def report(work: str, ours: float, peer: str, theirs: float) -> None:
+    print(f"{work}: {ours:.2f} s; {peer}: {theirs:.2f} s; {theirs / ours:.2f}× as fast", flush=True)
+
+
+def english(shared: Path, site: Path) -> None:
+    from datamapplot_page import fill_cache
+
+    write_table_site(site, sample(shared, "bbc", seed=7))
+    with chdir(site):
+        fill_cache()
+    peer = [sys.executable, str(Path(__file__).with_name("bertopic_page.py")), "rows.jsonl", "peer.html"]
+    command_seconds(peer, site, runs=1)  # fetches the model and fills numba's cache
+    report(
+        "400 English texts", cold_build(site), "BERTopic + datamapplot", command_seconds(peer, site, runs=1)
+    )
+
+
+def web(shared: Path, site: Path) -> None:
+    pages = load_pages(shared, "mixed")
+    (site / "pages").mkdir()
+    for number, page in enumerate(pages):
+        (site / f"pages/{number}").write_bytes(page.body)
+    alone = command_seconds([sys.executable, "-c", TRAFILATURA_ALONE], site, runs=3)
+    with serve(pages) as urls:
+        write_site(site, urls)
+        report("400 web pages", cold_build(site), "trafilatura.extract alone", alone)
+
+
+def japanese(shared: Path, site: Path) -> None:
+    rows = sample(shared, "livedoor", seed=7)
+    write_table_site(site, rows)
+    with_janome = cold_build(site)
+    report(
+        "400 Japanese texts",
+        with_janome,
+        "janome alone",
+        command_seconds([sys.executable, "-c", JANOME_ALONE], site, 3),
+    )
+    write_table_site(site, rows, '[text]\ntokenizer = "mecab"\n')
+    report("the same with mecab", cold_build(site), "the janome build", with_janome)
+
+
+def main() -> None:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (english, web, japanese)}
+    options = parser(__doc__)
+    options.add_argument("--only", choices=benchmarks, action="append")
+    arguments = options.parse_args()
+    for name in arguments.only or benchmarks:
+        with tempfile.TemporaryDirectory() as site:
+            benchmarks[name](arguments.shared, Path(site))
+
+
+if __name__ == "__main__":
+    main()
