@@ -1,4 +1,4 @@
-"""BERTopic's topics of a corpus as datamapplot's offline page, for builds.py: `bertopic_page.py ROWS PAGE`."""
+"""BERTopic's topics as datamapplot's offline page, for builds.py: `bertopic_page.py ROWS PAGE`."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Whole builds from an empty cache, each beside a peer that does only part of the job. All times include start-up."""
+"""Whole builds from an empty cache, each beside a peer that does only part of the job."""
 
 import json
 import shutil
@@ -7,8 +7,9 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
+from options import shared_option
 from rebuild import SOMSITE, command_seconds
-from samples import Row, parser, sample
+from samples import Row, sample
 from webpages import load_pages, serve, write_site
 
 JANOME_ALONE = """
@@ -88,7 +89,7 @@ def japanese(shared: Path, site: Path) -> None:
 
 def main() -> None:
     benchmarks = {benchmark.__name__: benchmark for benchmark in (english, web, japanese)}
-    options = parser(__doc__)
+    options = shared_option(__doc__)
     options.add_argument("--only", choices=benchmarks, action="append")
     arguments = options.parse_args()
     for name in arguments.only or benchmarks:

@@ -1,15 +1,13 @@
-"""Real pages on loopback: the share mapped, F1 against known texts, and the time beside trafilatura alone."""
+"""Real pages on loopback: the share mapped, and F1 against known texts."""
 
 import re
-import subprocess
-import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
-from webpages import WebPage, load_pages, serve, shared_option, write_site
+from options import shared_option
+from webpages import WebPage, load_pages, serve, write_site
 
 from generator.runtime import Runtime
 from generator.sources import collect
@@ -47,29 +45,8 @@ def report_quality(pages: list[WebPage]) -> None:
     print(f"F1 on {len(pairs)} known texts: {f1(pairs):.3f}")
 
 
-def report_time(pages: list[WebPage]) -> None:
-    import trafilatura
-
-    with serve(pages) as urls, tempfile.TemporaryDirectory() as folder:
-        write_site(Path(folder), urls)
-        start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "generator", "build"], cwd=folder, check=True, capture_output=True
-        )
-        ours = time.perf_counter() - start
-    start = time.perf_counter()
-    for page in pages:
-        trafilatura.extract(page.body)
-    peer = time.perf_counter() - start
-    print(
-        f"{len(pages)} pages to a finished map: {ours:.1f} s; trafilatura: {peer:.1f} s ({ours / peer:.2f})"
-    )
-
-
 def main() -> None:
-    pages = load_pages(shared_option(__doc__).parse_args().shared)
-    report_quality(pages)
-    report_time([page for page in pages if page.name.startswith("mixed")])
+    report_quality(load_pages(shared_option(__doc__).parse_args().shared))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
-from samples import CORPORA, atlas_of, parser, sample
+from options import shared_option
+from samples import CORPORA, atlas_of, sample
 
 from generator.atlas import Atlas
 from generator.maps.view import View
@@ -51,7 +52,7 @@ def measures(atlas: Atlas) -> Iterator[tuple[str, float]]:
 
 
 def main() -> None:
-    arguments = parser(__doc__).parse_args()
+    arguments = shared_option(__doc__).parse_args()
     results = defaultdict(list)
     for corpus in CORPORA:
         for seed, size in enumerate((100, 400, 400, 1200)):

@@ -8,7 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import requests
-from webpages import load_pages, serve, shared_option, write_site
+from options import shared_option
+from webpages import load_pages, serve, write_site
 
 from generator.runtime import Runtime
 from generator.sources import collect

@@ -4,7 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from samples import CORPORA, atlas_of, labels_of, parser, read, sample
+from options import shared_option
+from samples import CORPORA, atlas_of, labels_of, read, sample
 from sklearn.metrics import normalized_mutual_info_score
 
 from generator.atlas import Atlas
@@ -101,7 +102,7 @@ def masking(shared: Path, corpus: str) -> None:
 
 
 def main() -> None:
-    shared = parser(__doc__).parse_args().shared
+    shared = shared_option(__doc__).parse_args().shared
     samples = [sample(shared, corpus, seed) for corpus in CORPORA for seed in (1, 2)]
     text = {"tokenizer": "mecab"}
     maps = {

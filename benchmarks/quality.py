@@ -1,12 +1,13 @@
 """Regions against people's labels (adjusted Rand index), on fresh samples of the full corpora."""
 
 import numpy as np
-from samples import CORPORA, atlas_of, labels_of, parser, sample
+from options import shared_option
+from samples import CORPORA, atlas_of, labels_of, sample
 from sklearn.metrics import adjusted_rand_score
 
 
 def main() -> None:
-    options = parser(__doc__)
+    options = shared_option(__doc__)
     options.add_argument("--samples", type=int, default=10)
     options.add_argument("--first-seed", type=int, default=1000)
     options.add_argument("--size", type=int, default=400)

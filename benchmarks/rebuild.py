@@ -1,6 +1,5 @@
 """Builds with little or nothing to do, beside `python -c "import sklearn.cluster"`."""
 
-import argparse
 import gzip
 import statistics
 import subprocess
@@ -11,6 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from options import shared_option
+
 SOMSITE = [sys.executable, "-m", "generator"]
 SOURCE = '[source]\ntype = "table"\npath = "../news.jsonl"\n'
 MAPS = 50
@@ -19,9 +20,7 @@ MAPS = 50
 @contextmanager
 def news_site(description: str | None) -> Iterator[Path]:
     """A site with one map of 400 BBC articles."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
-    corpus = parser.parse_args().shared / "corpora" / "quality" / "bbc-0.jsonl.gz"
+    corpus = shared_option(description).parse_args().shared / "corpora" / "quality" / "bbc-0.jsonl.gz"
     with tempfile.TemporaryDirectory() as folder:
         site = Path(folder)
         (site / "queries").mkdir()

@@ -1,6 +1,5 @@
 """Labelled samples from the shared corpora, and maps of them."""
 
-import argparse
 import gzip
 import json
 import random
@@ -15,12 +14,6 @@ from generator.spec.model import Spec
 
 Row = dict[str, Any]
 CORPORA = ("bbc", "livedoor", "newsgroups")
-
-
-def parser(description: str | None) -> argparse.ArgumentParser:
-    arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("--shared", type=Path, default=Path("../shared"), help="the folder of public data")
-    return arguments
 
 
 @cache

@@ -9,8 +9,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from builds import write_table_site
+from options import shared_option
 from rebuild import SOMSITE
-from samples import Row, parser, read
+from samples import Row, read
 
 
 def recombined(shared: Path, count: int) -> list[Row]:
@@ -32,7 +33,7 @@ def recombined(shared: Path, count: int) -> list[Row]:
 
 
 def main() -> None:
-    options = parser(__doc__)
+    options = shared_option(__doc__)
     options.add_argument("sizes", type=int, nargs="*", default=[1_000, 10_000, 100_000])
     arguments = options.parse_args()
     for size in arguments.sizes:

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from fastersom import SOM
 from minisom import MiniSom
+from options import shared_option
 from rebuild import median_seconds
-from samples import atlas_of, parser, read, sample
+from samples import atlas_of, read, sample
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import pairwise_distances
@@ -80,7 +81,7 @@ def compare(vectors: np.ndarray, side: int, peers: dict[str, Any], runs: int) ->
 
 
 def main() -> None:
-    options = parser(__doc__)
+    options = shared_option(__doc__)
     options.add_argument("--quick", action="store_true", help="only the fastest peer")
     arguments = options.parse_args()
     peers = {"fastersom": fit_fastersom}

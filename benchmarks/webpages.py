@@ -1,6 +1,5 @@
 """The real web pages of the shared corpora, served on loopback. Run it to serve them until Ctrl-C."""
 
-import argparse
 import csv
 import io
 import json
@@ -13,6 +12,8 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from options import shared_option
+
 
 @dataclass(frozen=True)
 class WebPage:
@@ -20,14 +21,6 @@ class WebPage:
     body: bytes
     content_type: str
     article: str | None  # the right main text, where it is known
-
-
-def shared_option(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument(
-        "--shared", type=Path, default=Path("../shared"), help="the folder that holds corpora/"
-    )
-    return parser
 
 
 def load_pages(shared: Path, folder: str = "") -> list[WebPage]:
