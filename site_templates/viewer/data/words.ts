@@ -1,6 +1,6 @@
 /** The search index: each word as written, and the pages that hold it. */
 
-import { once } from "../memo";
+import { memo, once } from "../memo";
 import { core, titles } from "./library";
 import { offsets, readBlock } from "./packet";
 
@@ -24,10 +24,10 @@ export interface Index {
   words: string[];
   known: Set<string>;
   stopWords: Set<string>;
-  /** Plain, with a space before and after each word. */
-  titles: string[];
   /** Sets the flag of each page that holds the word. */
   mark(word: number, pages: Uint8Array): void;
+  /** Flags the pages whose title holds the text. Titles are plain, with a space before and after each word. */
+  titled(text: string): Uint8Array;
 }
 
 const NO_WORDS = { head: { words: [], stopWords: [] }, arrays: [new Int32Array(), new Int32Array()] };
@@ -48,7 +48,23 @@ function titleWords(title: string): string {
   return ` ${plain(parted === title ? title : `${title} ${parted}`).replace(NOT_A_LETTER, " ")} `;
 }
 
-const publishedIndex = once(async (): Promise<Index> => {
+/** One pass over all titles in one string is many times as fast as a pass over each. */
+async function titleFinder(): Promise<Index["titled"]> {
+  const lines = await mapGently(titles, titleWords);
+  const starts = offsets(new Int32Array(lines.length).map((_, page) => lines[page].length + 1));
+  const all = lines.join("\n");
+  return memo((text) => {
+    const pages = new Uint8Array(lines.length);
+    const pattern = new RegExp(text, "g");
+    for (let page = 0; pattern.test(all); pattern.lastIndex = starts[++page]) {
+      while (starts[page + 1] < pattern.lastIndex) page++;
+      pages[page] = 1;
+    }
+    return pages;
+  });
+}
+
+const wordIndex = once(async (): Promise<Omit<Index, "titled">> => {
   const { head, arrays } =
     core.text === "none" ? NO_WORDS : await readBlock<Record<"words" | "stopWords", string[]>>("words");
   const [counts, gaps] = arrays;
@@ -58,7 +74,6 @@ const publishedIndex = once(async (): Promise<Index> => {
     words,
     known: new Set(words),
     stopWords: new Set(head.stopWords.map(plain)),
-    titles: await mapGently(titles, titleWords),
     mark(word, pages) {
       for (let i = starts[word], page = 0; i < starts[word + 1]; i++) {
         page += gaps[i];
@@ -68,9 +83,12 @@ const publishedIndex = once(async (): Promise<Index> => {
   };
 });
 
+const indexOf = memo(
+  async (_documents: number) => ({ ...(await wordIndex()), titled: await titleFinder() }),
+  1,
+);
+
 /** Documents that a live search has brought since are found by their titles. */
-export async function searchIndex(): Promise<Index> {
-  const index = await publishedIndex();
-  for (const title of titles.slice(index.titles.length)) index.titles.push(titleWords(title));
-  return index;
+export function searchIndex(): Promise<Index> {
+  return indexOf(titles.length);
 }

@@ -13,21 +13,20 @@ const LONGEST_WORD = 16;
 type Pages = Uint8Array;
 
 /** Text without spaces has no beginnings to go by, so there any part of a word matches. */
+function inTitles(index: Index, token: string, whole: boolean): Pages {
+  const phrase = token.replace(NOT_A_LETTER, " ").trim();
+  if (!phrase) return new Uint8Array(titles.length);
+  return index.titled(UNSPACED.test(token) ? phrase : ` ${phrase}${whole ? " " : ""}`);
+}
+
 function holding(index: Index, token: string, whole: boolean): Pages {
-  const pages = new Uint8Array(titles.length);
+  const pages = inTitles(index, token, whole).slice();
   const anywhere = UNSPACED.test(token);
   index.words.forEach((word, i) => {
     if (whole ? word === token : anywhere ? word.includes(token) : word.startsWith(token)) {
       index.mark(i, pages);
     }
   });
-  const phrase = token.replace(NOT_A_LETTER, " ").trim();
-  const inTitle = new RegExp(anywhere ? phrase : ` ${phrase}${whole ? " " : ""}`);
-  if (phrase) {
-    index.titles.forEach((title, page) => {
-      if (inTitle.test(title)) pages[page] = 1;
-    });
-  }
   return pages;
 }
 
@@ -111,12 +110,12 @@ export async function pagesWithTerm(term: string): Promise<Pages> {
 /** The pages whose titles hold the most of the query's words come first. */
 export function ranked(index: Index, pages: number[], query: string): number[] {
   const tokens = tokensOf(query).filter((token) => !token.startsWith("-"));
-  const starts = tokens.map((token) => (UNSPACED.test(token) ? token : ` ${token}`));
-  const ranks: number[][] = Array.from({ length: starts.length + 1 }, () => []);
-  for (const page of pages) {
-    let missing = 0;
-    for (const start of starts) if (!index.titles[page]?.includes(start)) missing++;
-    ranks[missing].push(page);
+  const titled = tokens.map((token) => inTitles(index, token, false));
+  const ranks: number[][] = Array.from({ length: tokens.length + 1 }, () => []);
+  for (let i = 0; i < pages.length; i++) {
+    let missing = tokens.length;
+    for (let j = 0; j < titled.length; j++) missing -= titled[j][pages[i]];
+    ranks[missing].push(pages[i]);
   }
   return ([] as number[]).concat(...ranks);
 }
