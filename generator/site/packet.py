@@ -14,7 +14,7 @@ import numpy as np
 
 from generator.arrays import Ints
 
-_LEVEL = 4  # within 3% of the best compression, in a third of the time
+_LEVEL = 5  # higher levels gain little, and cost a large map much time
 
 
 def _planes(array: Ints) -> tuple[int, bytes]:

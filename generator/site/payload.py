@@ -12,14 +12,14 @@ from generator.site.packet import pack
 from generator.site.shelf import Shelf, catalogue, facets
 from generator.site.summary import card_of, outline_of
 from generator.site.views import pack_views
-from generator.steps import Step
+from generator.spec.model import Spec
+from generator.steps import Step, parse_step
 
 VIEWER_BYTES = 600_000  # the script, styles and outline
 _CHAINS_SHARE = 0.4
 _BYTES_A_PAGE_A_VIEW = 1.0
 _WORDS_SHARE = 0.5
-_MOST_VIEWS_A_BLOCK = 24
-_PAGES_A_BLOCK = 300_000  # summed over its views, so that a step never unpacks much
+_NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step must never unpack much
 
 
 def size_budget(pages: int) -> int:
@@ -36,7 +36,7 @@ def page_data(atlas: Atlas) -> PageData:
     if affordable < spec.feedback.variants and affordable <= len(variants.views):
         notices.append(f"chains of steps are precomputed only up to {affordable} variants")
     shelf = Shelf(first)
-    blocks = _map_blocks(variants, shelf, spec.page.text)
+    blocks = _map_blocks(variants, shelf, spec)
     reading_blocks, cuts = _reading_blocks(atlas, shelf, budget - sum(map(len, blocks.values())))
     language = spec.page.language
     if language == "auto":
@@ -51,27 +51,40 @@ def page_data(atlas: Atlas) -> PageData:
     )
 
 
-def _map_blocks(variants: Variants, shelf: Shelf, text: str) -> dict[str, str]:
+def _map_blocks(variants: Variants, shelf: Shelf, spec: Spec) -> dict[str, str]:
     """The views, and the `core` that the viewer starts from."""
-    views = variants.views
-    per_block = max(min(_MOST_VIEWS_A_BLOCK, _PAGES_A_BLOCK // len(shelf.documents)), 1)
-    starts = range(0, len(views), per_block)
-    blocks = {f"views-{i}": pack_views(views[at : at + per_block], shelf) for i, at in enumerate(starts)}
-    moves: list[dict[str, int]] = [{} for _ in views]
-    for (origin, step), target in variants.moves.items():
-        moves[origin][str(step)] = target
+    views, text = variants.views, spec.page.text
+    per_block = max(_NUMBERS_A_BLOCK // (2 * len(shelf.documents) + 5 * views[0].grid.size), 1)
+    # The first view stands alone, since the first draw waits for it.
+    groups = [views[:1], *(views[at : at + per_block] for at in range(1, len(views), per_block))]
+    blocks = {f"views-{i}": pack_views(group, shelf) for i, group in enumerate(groups)}
     facet_heads, facet_arrays = facets(shelf.documents)
     core = {
         "catalogue": catalogue(shelf.documents, text),
         "facets": facet_heads,
         "palette": PALETTE,
-        "moves": moves,
+        "moves": _moves(variants, spec),
         "named": [(title, [str(step) for step in steps]) for title, steps in variants.named],
         "viewsPerBlock": per_block,
         "textsPerBlock": reading.DOCUMENTS_A_BLOCK,
         "text": text,
+        "regionsAreTerms": views[0].basis.method.regions == "keyword",
     }
     return {"core": pack(core, facet_arrays)} | blocks
+
+
+def _moves(variants: Variants, spec: Spec) -> list[dict[str, int]]:
+    """For each view, where its steps lead. The spec's own steps also go by the words that it wrote."""
+    moves: list[dict[str, int]] = [{} for _ in variants.views]
+    for (origin, step), target in variants.moves.items():
+        moves[origin][str(step)] = target
+    for view, (_, path) in zip(spec.feedback.views, variants.named, strict=True):
+        here = 0
+        for written, step in zip(view.steps, path, strict=True):
+            target = variants.moves[here, step]
+            moves[here][str(parse_step(written))] = target
+            here = target
+    return moves
 
 
 def _reading_blocks(atlas: Atlas, shelf: Shelf, allowance: int) -> tuple[dict[str, str], list[str]]:

@@ -1,7 +1,11 @@
-"""Views as packets. The viewer's `data/views.ts` reads them."""
+"""Views as packets. The viewer's `data/views.ts` reads them.
+
+The views of a packet are much alike, and regions come and go between them. So a region goes by its keyword,
+not by its place in a list, and each of its fields is stored once for each value that it takes.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -12,34 +16,73 @@ from generator.maps.view import Region, View
 from generator.site.packet import pack
 from generator.site.shelf import Shelf
 
+Versions = list[defaultdict[Hashable, int]]  # for each field of a region, its values by number
+
 
 def pack_views(views: Sequence[View], shelf: Shelf) -> str:
-    """Views of one packet share their words, and the regions that no step has touched."""
-    words: defaultdict[str, int] = defaultdict(count().__next__)
-    region_ids: dict[tuple[int, int], int] = {}
-    regions: list[list[Any]] = []
-    heads, arrays = [], []
-    for view in views:
+    words: defaultdict[str, int] = _numbering()
+    names = [_numbered(words, (region.keyword for region in view.regions)) for view in views]
+    tables: dict[str, Versions] = {}  # in the order of `words`
+    versions, arrays = [], []
+    for view, own in zip(views, names, strict=True):
         numbers = shelf.numbers(view)
-        keys = [(id(region), id(numbers)) for region in view.regions]
-        for key, region in zip(keys, view.regions, strict=True):
-            if region_ids.setdefault(key, len(regions)) == len(regions):
-                regions.append(_region(region, numbers))
-        heads.append([view.grid.rows, view.grid.cols, [region_ids[key] for key in keys]])
-        keywords = view.cell_keywords.T.ravel().tolist()
+        versions += [_versions(tables, region, numbers) for region in view.regions]
         pages = numbers[view.pages]
         arrays.append(
             (
                 _by_document(pages, view.page_cell),
-                _by_document(pages, view.page_also),
-                view.cell_region,
+                _by_document(pages, np.append(own, -1)[view.page_also]),
+                own[view.cell_region],
                 view.cell_subregion + 1,
-                np.fromiter(map(words.__getitem__, keywords), np.int32, len(keywords)),
+                *_cell_keywords(view, words),
+                own,
             )
         )
-    head = {"words": list(words), "regions": regions, "views": heads}
-    sizes = np.array([len(page_cells) for page_cells, *_ in arrays])
-    return pack(head, [sizes, *(np.concatenate(column) for column in zip(*arrays, strict=True))])
+    head = {
+        "words": list(words),
+        "fields": [[list(values) for values in field] for field in zip(*tables.values(), strict=True)],
+        "views": [
+            (view.grid.rows, view.grid.cols, len(page_cells), len(view.regions))
+            for view, (page_cells, *_) in zip(views, arrays, strict=True)
+        ],
+    }
+    return pack(head, [*map(np.concatenate, zip(*arrays, strict=True)), *np.array(versions).T])
+
+
+def _numbering() -> defaultdict[Any, int]:
+    return defaultdict(count().__next__)
+
+
+def _numbered(words: defaultdict[str, int], some: Iterable[str]) -> Ints:
+    return np.fromiter(map(words.__getitem__, some), np.int32)
+
+
+def _versions(tables: dict[str, Versions], region: Region, numbers: Ints) -> list[int]:
+    keyword, *fields = _row(region, numbers)
+    if keyword not in tables:
+        tables[keyword] = [_numbering() for _ in fields]
+    return [values[value] for values, value in zip(tables[keyword], fields, strict=True)]
+
+
+def _row(region: Region, numbers: Ints) -> tuple[Any, ...]:
+    return (
+        region.keyword,
+        region.companion,
+        region.terms,
+        tuple(map(numbers.item, region.typical)),
+        region.by_query,
+        tuple(_row(subregion, numbers) for subregion in region.subregions),
+        region.colour,
+        region.enlarged,
+    )
+
+
+def _cell_keywords(view: View, words: defaultdict[str, int]) -> Ints:
+    """By rank and cell: 0 for its region's keyword, 1 for its sub-region's, else the word's number plus 2."""
+    ids = _numbered(words, view.cell_keywords.T.ravel().tolist()).reshape(3, -1)
+    parts = _numbered(words, (part.keyword for each in view.regions for part in (each, *each.subregions)))
+    region = np.cumsum([0, *(1 + len(each.subregions) for each in view.regions)])[view.cell_region]
+    return np.select([ids == parts[region], ids == parts[region + 1 + view.cell_subregion]], [0, 1], ids + 2)
 
 
 def _by_document(pages: Ints, values: Ints) -> Ints:
@@ -47,16 +90,3 @@ def _by_document(pages: Ints, values: Ints) -> Ints:
     spread = np.zeros(pages.max(initial=-1) + 1, np.int32)
     spread[pages] = values + 1
     return spread
-
-
-def _region(region: Region, numbers: Ints) -> list[Any]:
-    return [
-        region.keyword,
-        region.companion,
-        region.terms,
-        [numbers.item(page) for page in region.typical],
-        region.by_query,
-        [_region(subregion, numbers) for subregion in region.subregions],
-        region.colour,
-        int(region.enlarged),
-    ]

@@ -75,7 +75,8 @@ def test_excerpts_end_between_words():
 
 
 @pytest.mark.skipif(not BBC.exists(), reason="needs ../shared")
-def test_four_hundred_articles_fit_the_size_promised(project):
-    project.write("queries/news.toml", f"[source]\ntype = 'table'\npath = '{BBC}'")
+@pytest.mark.parametrize("method", ["auto", "sano"])
+def test_four_hundred_articles_fit_the_size_promised(project, method):
+    project.write("queries/news.toml", f"method = '{method}'\n[source]\ntype = 'table'\npath = '{BBC}'")
     project.run("build")
     assert len(project.output()["news.html"]) <= 1_250_000

@@ -30,6 +30,8 @@ interface Core {
   viewsPerBlock: number;
   textsPerBlock: number;
   text: "excerpt" | "full" | "none";
+  /** As in the first paper: a region is a first keyword, and a sub-region a second one, which recurs. */
+  regionsAreTerms: boolean;
 }
 
 const { head, arrays } = await readBlock<Core>("core");

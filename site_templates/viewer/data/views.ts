@@ -5,46 +5,62 @@ import type { Region, View } from "../model/view";
 import { append, type Catalogue, core } from "./library";
 import { type Packet, readBlock, unpack } from "./packet";
 
-type RegionRow = [string, string, string[], number[], [string, string[]][], RegionRow[], number, number];
+type RegionRow = [string, string, string[], number[], [string, string[]][], RegionRow[], number, boolean];
+type Shape = [rows: number, cols: number, pages: number, regions: number];
 
 interface Head {
   words: string[];
-  regions: RegionRow[];
-  views: [rows: number, cols: number, regions: number[]][];
+  /** By field of a region and number of its keyword, the values that the field takes. */
+  fields: unknown[][][];
+  views: Shape[];
 }
 
 function toRegion(row: RegionRow): Region {
-  const [keyword, companion, terms, typical, byQuery, subregions, colour, enlarged] = row;
-  const flags = { colour, enlarged: enlarged > 0 };
-  return { keyword, companion, terms, typical, byQuery, subregions: subregions.map(toRegion), ...flags };
+  const [keyword, companion, terms, typical, byQuery, parts, colour, enlarged] = row;
+  return { keyword, companion, terms, typical, byQuery, subregions: parts.map(toRegion), colour, enlarged };
 }
 
 function decode({ head, arrays }: Packet<Head>, index: number): View {
-  const [pageCounts, pageCells, pageAlsos, cellRegions, cellSubregions, keywords] = arrays;
-  const [rows, cols, regions] = head.views[index];
-  const size = rows * cols;
-  const pagesAt = pageCounts.subarray(0, index).reduce((sum, count) => sum + count, 0);
-  const cellsAt = head.views.slice(0, index).reduce((sum, [rows, cols]) => sum + rows * cols, 0);
-  const lessOne = (array: Int32Array, at: number, length: number) =>
-    array.subarray(at, at + length).map((value) => value - 1);
+  const own = (some: Int32Array[], length: (shape: Shape) => number) => {
+    const start = head.views.slice(0, index).reduce((sum, shape) => sum + length(shape), 0);
+    return some.map((array) => array.subarray(start, start + length(head.views[index])));
+  };
+  const [pageCells, pageAlsos] = own(arrays.slice(0, 2), ([, , pages]) => pages);
+  const [cellNames, cellSubregions, ...keywords] = own(arrays.slice(2, 7), ([rows, cols]) => rows * cols);
+  const [names, ...versions] = own(arrays.slice(7), ([, , , regions]) => regions);
+  const regions = Array.from(names, (name, i) => {
+    const fields = head.fields.map((field, j) => field[name][versions[j][i]]);
+    return toRegion([head.words[name], ...fields] as RegionRow);
+  });
+  const regionOf = new Int32Array(head.words.length + 1).fill(-1);
+  for (const [region, name] of names.entries()) regionOf[name + 1] = region;
+  const [rows, cols] = head.views[index];
+  const cellRegion = cellNames.map((name) => regionOf[name + 1]);
+  const cellSubregion = cellSubregions.map((sub) => sub - 1);
   return {
     rows,
     cols,
     layout: "trained",
-    regions: regions.map((id) => toRegion(head.regions[id])),
-    pageCell: lessOne(pageCells, pagesAt, pageCounts[index]),
-    pageAlso: lessOne(pageAlsos, pagesAt, pageCounts[index]),
-    cellRegion: cellRegions.subarray(cellsAt, cellsAt + size),
-    cellSubregion: lessOne(cellSubregions, cellsAt, size),
-    cellKeywords: (cell) =>
-      [0, 1, 2].map((rank) => head.words[keywords[3 * cellsAt + rank * size + cell]]).filter(Boolean),
+    regions,
+    pageCell: pageCells.map((cell) => cell - 1),
+    pageAlso: pageAlsos.map((name) => regionOf[name]),
+    cellRegion,
+    cellSubregion,
+    cellKeywords(cell) {
+      const region = regions[cellRegion[cell]];
+      const places = [region, region.subregions[cellSubregion[cell]]];
+      return keywords
+        .map((rank) => places[rank[cell]]?.keyword ?? head.words[rank[cell] - 2])
+        .filter(Boolean);
+    },
   };
 }
 
 const viewBlock = memo((block: number) => readBlock<Head>(`views-${block}`));
 
+/** The first view has a block to itself. */
 export const variant = memo(async (index: number) =>
-  decode(await viewBlock(Math.floor(index / core.viewsPerBlock)), index % core.viewsPerBlock),
+  decode(await viewBlock(Math.ceil(index / core.viewsPerBlock)), index && (index - 1) % core.viewsPerBlock),
 );
 
 interface LiveReply {
