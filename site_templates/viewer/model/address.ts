@@ -16,7 +16,9 @@ export function parseAddress(hash: string): Address {
   const [, path, query] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
   const parameters = new URLSearchParams(query);
   try {
-    const steps = path.split("/").filter(Boolean).map(parseStep);
+    // Some programs encode a whole step, its colon too.
+    const texts = path.split("/").map((text) => (text.includes(":") ? text : decodeURIComponent(text)));
+    const steps = texts.filter(Boolean).map(parseStep);
     const values = Object.fromEntries(KEYS.map((key) => [key, parameters.get(key) ?? ""]));
     return steps.length > LONGEST_CHAIN ? FIRST : { ...FIRST, ...values, steps };
   } catch {

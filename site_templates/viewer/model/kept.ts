@@ -11,9 +11,17 @@ export interface Target {
   pages: Uint8Array;
 }
 
+export function isTerm(place: Place): boolean {
+  return core.regionsAreTerms && place.sub >= 0;
+}
+
 export async function targetOf(view: View, keyword: string): Promise<Target> {
   const place = findPlace(view, keyword);
-  if (!place) return { pages: await pagesWithTerm(keyword) };
+  if (!place || isTerm(place)) {
+    const pages = await pagesWithTerm(keyword);
+    // The search index may be too thin to know a sub-region's keyword.
+    if (!place || tally(view, pages).total) return { pages };
+  }
   const pages = new Uint8Array(view.pageCell.length);
   view.pageCell.forEach((cell, page) => {
     if (holds(view, place, cell)) pages[page] = 1;

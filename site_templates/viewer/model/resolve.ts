@@ -33,11 +33,14 @@ function move(index: number | undefined, step: Step): number | undefined {
 
 function renamed(view: View, names: Map<string, string>): View {
   if (!names.size) return view;
+  // Where a merge sums terms, its name is a term too, and stands wherever terms do.
+  const term = (word: string) => (core.regionsAreTerms && names.get(fold(word))) || word;
   const regions = view.regions.map((each) => {
     const keyword = names.get(fold(each.keyword));
-    return keyword ? { ...each, keyword, companion: "" } : each;
+    const subregions = each.subregions.map((part) => ({ ...part, keyword: term(part.keyword) }));
+    return { ...each, terms: each.terms.map(term), subregions, ...(keyword && { keyword, companion: "" }) };
   });
-  return { ...view, regions };
+  return { ...view, regions, cellKeywords: (cell) => view.cellKeywords(cell).map(term) };
 }
 
 /** Spelt as in the view, whatever the letter case in the address. */

@@ -9,9 +9,9 @@ export interface Step {
   name: string;
 }
 
-/** The form in which keywords are compared. */
+/** The form in which keywords are compared. By way of capitals, "ß" meets "SS". */
 export function fold(keyword: string): string {
-  return keyword.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
+  return keyword.normalize("NFKC").toUpperCase().toLowerCase().trim().replace(/\s+/g, " ");
 }
 
 const escapeMarks = (keyword: string) => keyword.replace(/[%,=/]/g, encodeURIComponent);
@@ -33,7 +33,7 @@ export function parseStep(text: string): Step {
 
 /** Equal for steps that differ only in letter case or in the order of their keywords. */
 export function stepKey({ kind, keywords, name }: Step): string {
-  return stepText({ kind, keywords: [...new Set(keywords.map(fold))].sort(), name });
+  return stepText({ kind, keywords: [...new Set(keywords.map(fold))].sort(), name: fold(name) });
 }
 
 /** The keyword of a merge's result. */

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { core, facets, readingOf, titles, urls, valuesOf } from "../data/library";
 import { having } from "../model/grouping";
+import { isTerm } from "../model/kept";
 import { goUp, shown } from "../model/state";
 import { census, holds, type Place, pagesWhere, regionAt, subregionsOf, tally } from "../model/view";
 import { number, t } from "../phrases";
@@ -51,7 +52,7 @@ export function RegionDetails({ place }: { place: Place }) {
         <PlaceSwatch place={place} />
         {keyword} <span class="companion">{companion}</span>
       </Heading>
-      <StepButtons keyword={keyword} count={count} mergeable />
+      <StepButtons keyword={keyword} count={count} mergeable={!isTerm(place)} />
       {terms.length > 0 && (
         <Section title={t.terms}>
           <Terms terms={terms} />

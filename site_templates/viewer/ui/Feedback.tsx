@@ -1,18 +1,20 @@
 /** The four steps: their buttons, and the form that puts a merge together. */
 
 import { useState } from "preact/hooks";
+import { targetOf } from "../model/kept";
 import { foreseen, nameIsTaken } from "../model/resolve";
 import type { Shown } from "../model/shown";
 import { picked, shown, takeStep, togglePicked } from "../model/state";
 import { mergedName } from "../model/steps";
-import { census, findPlace, pagesWhere, regionAt, regionsOf } from "../model/view";
+import { census, findPlace, pagesWhere, regionAt, regionsOf, tally } from "../model/view";
 import { number, t } from "../phrases";
 import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
 import { PlaceSwatch } from "./lists";
 
 /** Where maps are trained on terms, a delete takes every page with the keyword, in any region. */
-async function reachOf({ view, address }: Shown, keyword: string, count: number) {
+async function reachOf({ view, address }: Shown, keyword: string) {
+  const count = tally(view, (await targetOf(view, keyword)).pages).total;
   const [focused, left] = await Promise.all(
     (["focus", "delete"] as const).map((kind) =>
       foreseen(address.steps, { kind, keywords: [keyword], name: "" }),
@@ -35,19 +37,20 @@ export function StepButtons({
   mergeable?: boolean;
 }) {
   const now = shown.value;
-  const reach = useLoaded(() => reachOf(now, keyword, count), [now.view, keyword, count]);
-  const everything = count === census(now.view).total;
+  const reach = useLoaded(() => reachOf(now, keyword), [now.view, keyword]);
+  const pages = reach ?? { enlarge: count, focus: count, delete: count };
+  const impossible = { enlarge: false, focus: !pages.focus, delete: pages.delete === census(now.view).total };
   return (
     <div class="steps">
       {(["enlarge", "focus", "delete"] as const).map((kind) => (
         <button
           key={kind}
           type="button"
-          disabled={(!count && kind === "focus") || (everything && kind === "delete")}
+          disabled={impossible[kind]}
           onClick={() => takeStep(kind, [keyword])}
         >
           <Icon name={kind} />
-          <b>{t[kind]}</b> <small>{t.pages(reach?.[kind] ?? count)}</small>
+          <b>{t[kind]}</b> <small>{t.pages(pages[kind])}</small>
         </button>
       ))}
       {mergeable && (
