@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 
 from threadpoolctl import ThreadpoolController
 
@@ -11,7 +11,8 @@ from generator import limits
 from generator.documents import Collection
 from generator.errors import SomsiteError, UsageError
 from generator.maps.chains import Chains
-from generator.maps.feedback import first_view
+from generator.maps.feedback import first_view, spelt_as_in
+from generator.maps.targets import find_target, suggestions
 from generator.maps.variants import precompute, single_steps
 from generator.maps.view import Variants, View
 from generator.method import method_of
@@ -55,29 +56,45 @@ class Atlas:
         """The map after the spec's `start` and then these steps."""
         if len(steps) > limits.CHAIN_STEPS:
             raise UsageError(f"a chain may have {limits.CHAIN_STEPS} steps, and this one has {len(steps)}")
-        return replace(self._follow(self._first, steps, "step"), steps=tuple(steps))
+        return replace(reduce(self._follow, steps, self._first), steps=tuple(steps))
 
     def variants(self, total: int | None = None) -> Variants:
         total = self.spec.feedback.variants if total is None else total
-        named = [(view.title, list(map(parse_step, view.steps))) for view in self.spec.feedback.views]
         singles = single_steps(self._first)
-        self._announce_searches([*singles, *(step for _, steps in named for step in steps)])
+        views = self.spec.feedback.views
+        self._announce_searches([*singles, *(parse_step(step) for view in views for step in view.steps)])
+        named = [
+            (v.title, self._follow_kept(self._first, v.steps, f"feedback.views: {v.title}:")[1])
+            for v in views
+        ]
         with _repeatably(), self._runtime.reporter.task("variants", max(total, len(singles) + 1)) as advance:
             advance(1)
             return precompute(self._chains, self._first, named, total, advance)
 
     @cached_property
     def _first(self) -> View:
-        return self._follow(self._root, list(map(parse_step, self.spec.feedback.start)), "feedback.start:")
+        return self._follow_kept(self._root, self.spec.feedback.start, "feedback.start:")[0]
 
-    def _follow(self, view: View, steps: Sequence[Step], origin: str) -> View:
-        with _repeatably():
-            for step in steps:
-                try:
-                    view = self._chains.follow(view, step)
-                except UsageError as error:
-                    raise UsageError(f"{origin} {step}: {error}") from None
-        return view
+    def _follow(self, view: View, step: Step, origin: str = "step") -> View:
+        try:
+            with _repeatably():
+                return self._chains.follow(view, step)
+        except UsageError as error:
+            raise UsageError(f"{origin} {step}: {error}") from None
+
+    def _follow_kept(self, view: View, steps: Sequence[str], origin: str) -> tuple[View, tuple[Step, ...]]:
+        """The spec's steps, which may have been written for regions that a refresh has renamed."""
+        path = []
+        for step in map(parse_step, steps):
+            before, view = view, self._follow(view, step, origin)
+            path.append(spelt_as_in(before, step))
+            for keyword in step.keywords:
+                if self._method.regions == "communities" and find_target(before, keyword).region < 0:
+                    self._runtime.reporter.say(
+                        f"  note: {origin} {step}: {keyword!r} is no region, so the pages that contain it are "
+                        f"used; {suggestions(before, keyword)}"
+                    )
+        return view, tuple(path)
 
     def _announce_searches(self, steps: Sequence[Step]) -> None:
         if deletes := sum(self._chains.searches(self._first, step) for step in steps):

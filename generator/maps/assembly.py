@@ -17,9 +17,9 @@ _SECOND_REGION = 0.7  # of a page's likeness to its own region, what another mus
 
 
 def coloured(
-    grid: Grid, layout: Layout, regions: Sequence[Region], kept: Sequence[int | None]
+    grid: Grid, cell_region: Ints, regions: Sequence[Region], kept: Sequence[int | None]
 ) -> tuple[Region, ...]:
-    colours = assign_colours(grid.adjacency(layout.cell_region, len(regions)), kept)
+    colours = assign_colours(grid.adjacency(cell_region, len(regions)), kept)
     return tuple(r if r.colour == c else replace(r, colour=c) for r, c in zip(regions, colours, strict=True))
 
 

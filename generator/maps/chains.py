@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from generator.errors import UsageError
-from generator.maps.feedback import first_view, next_view, spelt_as_in
+from generator.maps.feedback import next_view, refilled_view, spelt_as_in
 from generator.maps.view import View
 from generator.steps import Step, fold
 from generator.text.corpus import Corpus
@@ -50,7 +50,7 @@ class Chains:
         # A merge's name is no word of the pages, so a search cannot exclude it.
         if not len(view.corpus.terms_named(deleted[-1:])) or not (corpus := self._refill(deleted)):
             return None
-        fresh = first_view(corpus, view.basis.method, deleted)
+        fresh = refilled_view(view, corpus, deleted)
         for earlier in chain:
             if earlier.kind != "delete":
                 with suppress(UsageError):  # Its keyword may have gone with the old pages.

@@ -19,12 +19,21 @@ from generator.text.corpus import Corpus
 _BEARINGS = 2  # cells that the pages a step leaves alone may move, at the median
 
 
-def new_map(corpus: Corpus, pages: Ints, grid: Grid, method: Method, hidden: tuple[str, ...]) -> View:
+def new_map(
+    corpus: Corpus,
+    pages: Ints,
+    grid: Grid,
+    method: Method,
+    hidden: tuple[str, ...],
+    known: Ints | None = None,
+) -> View:
     distinct, copy_of = np.unique(corpus.originals(pages), return_inverse=True)
     vectors, groups = group_pages(corpus, pages[distinct], corpus.terms_named(hidden), method, grid.size)
     once = np.ones(len(distinct), np.float32)
     width = max(grid.rows, grid.cols) / 8
-    if method.training == "online":
+    if known is not None:
+        cells = som.place_beside(grid, vectors, known[distinct])
+    elif method.training == "online":
         _, cells = som.fit_online(grid, vectors, method.seed, method.epochs)
     else:
         _, cells = som.fit(grid, vectors, once, method.seed, method.epochs or 4, last=max(width, 1))
@@ -110,6 +119,6 @@ def _view(
         layout.cell_region,
         layout.cell_subregion,
         cell_keywords(corpus, pages, layout, regions, corpus.terms_named(basis.hidden)),
-        coloured(grid, layout, regions, colours),
+        coloured(grid, layout.cell_region, regions, colours),
         basis,
     )

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator.arrays import Floats, Ints, Sparse, keep_columns
+from generator.arrays import Floats, Ints, Sparse, keep_columns, row_of_entries
 from generator.text.corpus import Corpus
 
 _MOST_CANDIDATES = 30_000
 _RANKED = 40
 _PHRASE_BONUS = 1.5
+_TITLE_BONUS = 1.5
 _SAID_IN_FULL = 0.55
 
 
@@ -97,7 +98,9 @@ def candidates(corpus: Corpus, pages: Ints, hidden: Ints, *, by_pages: bool) -> 
     counts = keep_columns(counts, terms)
     background = np.zeros(len(terms))
     if by_pages:
-        # A page counts about once; a little more where it dwells on the word.
-        counts.data = np.sqrt(np.minimum(counts.data, 4))
+        # A page counts about once: more where it dwells on the word, and most where that is in its title.
+        length = corpus.lengths[pages] / corpus.lengths.mean()
+        counts.data *= 2.5 / (counts.data + (0.75 + 0.75 * length)[row_of_entries(counts)])
+        counts = counts + _TITLE_BONUS * keep_columns(corpus.titles[pages], terms)
         background = 2 * corpus.spread[terms] / len(corpus.documents)
     return Candidates(corpus, terms, counts, merit[terms].astype(np.float32), background, by_pages)

@@ -1,12 +1,14 @@
 """The first view, and the one function that takes a view and a step to the next."""
 
 from dataclasses import replace
+from types import ModuleType
 
 import numpy as np
 
 from generator.arrays import Ints
 from generator.errors import UsageError
 from generator.maps import community_maps, community_steps, keyword_maps
+from generator.maps.assembly import coloured
 from generator.maps.grid import grid_for
 from generator.maps.targets import Target, find_target
 from generator.maps.view import View
@@ -15,14 +17,33 @@ from generator.steps import Step, fold
 from generator.text.corpus import Corpus
 
 
-def first_view(corpus: Corpus, method: Method, without: tuple[str, ...] = ()) -> View:
-    """The map of all documents that hold none of the keywords in `without`."""
+def first_view(corpus: Corpus, method: Method) -> View:
+    pages = np.arange(len(corpus.documents))
+    grid = grid_for(len(pages), method.rows, method.cols)
+    view: View = _maps(method).new_map(corpus, pages, grid, method, ())
+    return view
+
+
+def refilled_view(parent: View, corpus: Corpus, without: tuple[str, ...]) -> View:
+    """A new search's documents that hold none of these keywords. Those that the parent had start in their cells."""
     pages: Ints = np.flatnonzero(~corpus.holders(corpus.terms_named(without)))
     if not len(pages):
-        raise UsageError(f"no page is left without {' and '.join(map(repr, without))}")
-    maps = keyword_maps if method.regions == "keyword" else community_maps
-    view: View = maps.new_map(corpus, pages, grid_for(len(pages), method.rows, method.cols), method, without)
-    return view
+        raise UsageError("that would leave no page on the map")
+    cell_of = {
+        parent.corpus.documents[page].id: cell
+        for page, cell in zip(parent.pages, parent.page_cell, strict=True)
+    }
+    cells = np.array([cell_of.get(corpus.documents[page].id, -1) for page in pages])
+    known = cells if np.mean(cells[corpus.originals(pages)] >= 0) > 0.2 else None
+    method = parent.basis.method
+    view: View = _maps(method).new_map(corpus, pages, parent.grid, method, without, known=known)
+    colours = {region.keyword: region.colour for region in parent.regions}
+    kept = [colours.get(region.keyword) for region in view.regions]
+    return replace(view, regions=coloured(view.grid, view.cell_region, view.regions, kept))
+
+
+def _maps(method: Method) -> ModuleType:
+    return keyword_maps if method.regions == "keyword" else community_maps
 
 
 def spelt_as_in(view: View, step: Step) -> Step:

@@ -13,7 +13,7 @@ from generator.maps.assembly import coloured, second_regions
 from generator.maps.features import g
 from generator.maps.grid import Grid
 from generator.maps.naming import FEATURE_TERMS, TYPICAL_PAGES
-from generator.maps.pinned import Layout, members
+from generator.maps.pinned import members
 from generator.maps.targets import Target
 from generator.maps.view import Basis, Region, View
 from generator.method import Method
@@ -25,11 +25,19 @@ Merged = tuple[tuple[str, tuple[int, ...]], ...]
 
 
 def new_map(
-    corpus: Corpus, pages: Ints, grid: Grid, method: Method, hidden: tuple[str, ...], merged: Merged = ()
+    corpus: Corpus,
+    pages: Ints,
+    grid: Grid,
+    method: Method,
+    hidden: tuple[str, ...],
+    merged: Merged = (),
+    known: Ints | None = None,
 ) -> View:
     basis = _basis(corpus, pages, method, hidden, merged)
     vectors = basis.vectors.toarray()
-    if method.training == "online":
+    if known is not None:
+        prototypes, cells = _warm(grid, vectors, basis, som.place_beside(grid, vectors, known))
+    elif method.training == "online":
         prototypes, _ = som.fit_online(grid, vectors[basis.weights > 0], method.seed, method.epochs)
         basis, cells = replace(basis, prototypes=prototypes), som.winners(vectors, prototypes)
     else:
@@ -119,10 +127,14 @@ def _summed(basis: Basis, name: str, components: list[int]) -> Basis:
     return replace(basis, vectors=vectors, terms=terms[stays], merged=(*others, (name, tuple(sorted(parts)))))
 
 
+def _warm(grid: Grid, vectors: Floats, basis: Basis, cells: Ints) -> tuple[Floats, Ints]:
+    sigmas = som.schedule(1.5, som.final_sigma(grid, len(cells)), 3)
+    return som.train(grid, vectors, basis.weights, cells, sigmas)
+
+
 def _retrained(parent: View, staying: Ints, basis: Basis) -> View:
     basis, vectors = replace(basis, prototypes=None), basis.vectors.toarray()
-    sigmas = som.schedule(1.5, som.final_sigma(parent.grid, len(staying)), 3)
-    prototypes, cells = som.train(parent.grid, vectors, basis.weights, parent.page_cell[staying], sigmas)
+    prototypes, cells = _warm(parent.grid, vectors, basis, parent.page_cell[staying])
     return _view(
         parent.corpus, parent.pages[staying], parent.grid, basis, vectors, prototypes, cells, parent.regions
     )
@@ -156,9 +168,8 @@ def _view(
         terms = tuple(filter(None, names[feature_terms[j]]))
         parts = tuple(Region(names[term]) for term in second) if len(second) > 1 else ()
         regions.append(Region(names[first[j]], "", terms, tuple(typical.tolist()), subregions=parts))
-    layout = Layout(cells, cell_region, cell_subregion)
     colours = {region.keyword: region.colour for region in earlier}
-    painted = coloured(grid, layout, regions, [colours.get(region.keyword) for region in regions])
+    painted = coloured(grid, cell_region, regions, [colours.get(region.keyword) for region in regions])
     also = second_regions(vectors, page_region, len(regions))
     return View(
         (), corpus, grid, pages, cells, also, cell_region, cell_subregion, names[best], painted, basis

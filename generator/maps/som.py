@@ -71,6 +71,13 @@ def fit(
     return train(grid, vectors, weights, cells, sigmas[-full_epochs:])
 
 
+def place_beside(grid: Grid, vectors: Floats, known: Ints) -> Ints:
+    """Cells for all pages, where those with a known cell keep it and the rest are -1."""
+    old = known >= 0
+    prototypes = update(grid, vectors[old], np.ones(old.sum(), np.float32), known[old], sigma=1.5)
+    return np.where(old, known, winners(vectors, prototypes))
+
+
 def principal_components(vectors: Floats, count: int, seed: int) -> Floats:
     """The pages along their leading directions, which a sample and one power iteration find well enough."""
     sample = vectors[:: len(vectors) // 2000 + 1]

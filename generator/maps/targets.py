@@ -53,7 +53,7 @@ def find_target(view: View, keyword: str) -> Target:
             return target
     if term is not None and (plain := Target(view.corpus.names[term])).holders(view).any():
         return plain
-    raise UsageError(f"no region or term of this view is called {keyword!r}; {_suggestions(view, wanted)}")
+    raise UsageError(f"no region or term of this view is called {keyword!r}; {suggestions(view, keyword)}")
 
 
 def _named(view: View, key: str) -> Target | None:
@@ -70,9 +70,13 @@ def _named(view: View, key: str) -> Target | None:
     return None
 
 
-def _suggestions(view: View, wanted: str) -> str:
+def suggestions(view: View, keyword: str) -> str:
     parts = [part for region in view.regions for part in (region, *region.subregions)]
+    # A region that has the keyword among its terms is the likeliest to have been renamed from it.
+    nearest = [part.keyword for part in parts if fold(keyword) in map(fold, (part.companion, *part.terms))][
+        :3
+    ]
     known = {fold(name): name for part in parts for name in (*part.terms, part.keyword)}
-    nearest = [known[key] for key in get_close_matches(wanted, known, 3, 0.6)]
+    nearest = nearest or [known[key] for key in get_close_matches(fold(keyword), known, 3, 0.6)]
     regions = "its regions are " + ", ".join(region.keyword for region in view.regions[:25])
     return f"the nearest are {', '.join(nearest)}; {regions}" if nearest else regions

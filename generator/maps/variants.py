@@ -2,13 +2,13 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import count
 
 import numpy as np
 
 from generator.errors import UsageError
 from generator.maps.chains import Chains
-from generator.maps.feedback import spelt_as_in
 from generator.maps.view import Variants, View
 from generator.steps import Kind, Step, fold
 
@@ -68,26 +68,17 @@ class _Plan:
         except UsageError:  # such as deleting the only region
             return None
 
-    def walk(self, title: str, steps: Sequence[Step]) -> tuple[Step, ...]:
-        here, path = 0, []
-        for step in steps:
-            try:
-                path.append(spelt_as_in(self.views[here], step))
-                here = self.take(here, path[-1])
-            except UsageError as error:
-                raise UsageError(f"feedback.views: {title}: {step}: {error}") from None
-        return tuple(path)
-
 
 def precompute(
     chains: Chains,
     first: View,
-    named: Sequence[tuple[str, Sequence[Step]]],
+    named: Sequence[tuple[str, tuple[Step, ...]]],
     total: int,
     advance: Callable[[int], None],
 ) -> Variants:
     plan = _Plan(chains, first, advance)
-    paths = tuple((title, plan.walk(title, steps)) for title, steps in named)
+    for _, steps in named:
+        reduce(plan.take, steps, 0)
     for step in single_steps(first):
         plan.attempt(0, step)
     # Only single steps on regions may cost a search, so that the cost is known beforehand.
@@ -95,7 +86,7 @@ def precompute(
         if len(plan.views) < total and not chains.searches(first, step):
             plan.attempt(0, step)
     _add_chains(plan, total)
-    return Variants(tuple(plan.views), plan.moves, paths)
+    return Variants(tuple(plan.views), plan.moves, tuple(named))
 
 
 def _add_chains(plan: _Plan, total: int) -> None:

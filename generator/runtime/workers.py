@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -36,6 +37,26 @@ def _batches(costs: Mapping[int, float]) -> Iterator[list[int]]:
         yield batch
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers started meanwhile inherit the mask, so Ctrl-C reaches only this process, which ends them."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+    # Starting a tracker clears the mask.
+    resource_tracker.ensure_running()
+    loky_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 @dataclass(frozen=True)
 class Workers:
     count: int = field(default_factory=lambda: min(os.cpu_count() or 1, 16))
@@ -57,7 +78,9 @@ class Workers:
         try:
             with self._backend():
                 parallel = Parallel(batch_size=1, return_as="generator_unordered", max_nbytes=None)
-                yield from parallel(delayed(_call_all)(function, batch) for batch in batches)
+                with _interrupts_held():
+                    results = parallel(delayed(_call_all)(function, batch) for batch in batches)
+                yield from results
         except BrokenExecutor:
             raise SomsiteError(
                 "a worker process died, perhaps for lack of memory; finished work is cached, so build again"

@@ -22,6 +22,7 @@ class Corpus:
     stream: Stream = field(repr=False)
     counts: Sparse = field(repr=False)  # documents × terms
     boilerplate: Sparse = field(repr=False)  # the same for repeated sentences, which `counts` leaves out
+    titles: Sparse = field(repr=False)  # 1 where a term stands in a title
     names: Strings = field(repr=False)  # each term as people write it
     quality: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
     phrase_stems: Mapping[int, tuple[int, ...]] = field(repr=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -42,21 +43,55 @@ def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flag
             names.append(join_words([entry.written for entry in entries]))
     quality = np.concatenate(qualities)
     quality *= _independence(places, terms, found, len(names), len(stream.forms))
-    counts, boilerplate = _counts(
-        stream, np.concatenate(places), np.concatenate(terms), len(names), repeated, method
+    uses = _Uses(stream, np.concatenate(places), np.concatenate(terms), len(names))
+    quality *= uses.not_imperative()
+    counted, shared, titled = (
+        uses.frequent(method.min_frequency),
+        repeated[uses.places],
+        stream.in_title[uses.places],
     )
-    language = Counter(stream.languages).most_common(1)[0][0]
+    weights = (titled & method.refined) + np.float32(1)
     return Corpus(
-        tuple(documents),
-        language,
-        stream,
-        counts,
-        boilerplate,
-        np.array(names, object),
-        quality,
-        phrase_stems,
-        twins,
+        documents=tuple(documents),
+        language=Counter(stream.languages).most_common(1)[0][0],
+        stream=stream,
+        counts=uses.matrix(counted & ~shared, weights),
+        boilerplate=uses.matrix(counted & shared, weights),
+        titles=uses.matrix(counted & ~shared & titled, weights).sign(),
+        names=np.array(names, object),
+        quality=quality,
+        phrase_stems=phrase_stems,
+        twins=twins,
     )
+
+
+@dataclass(frozen=True, eq=False)
+class _Uses:
+    """Every use of every term."""
+
+    stream: Stream
+    places: Ints
+    terms: Ints
+    vocabulary: int
+
+    def frequent(self, least: int) -> Flags:
+        return (np.bincount(self.terms, minlength=self.vocabulary) >= least)[self.terms]
+
+    def matrix(self, chosen: Flags, weights: Floats) -> Sparse:
+        cells = self.stream.owners[self.places[chosen]], self.terms[chosen]
+        return sparse.csr_array((weights[chosen], cells), (len(self.stream.languages), self.vocabulary))
+
+    def not_imperative(self) -> Floats:
+        """Low for an English term that nearly always opens a sentence, as "Choose Format" does."""
+        stream = self.stream
+        prose = (np.array(stream.languages) == "en")[stream.owners[self.places]] & ~stream.in_title[
+            self.places
+        ]
+        opens = np.roll(stream.roles, 1)[self.places] == Role.END
+        uses, openings = (
+            np.bincount(self.terms[where], minlength=self.vocabulary) for where in (prose, prose & opens)
+        )
+        return np.interp(openings / (uses + 3), [0.55, 0.8], [1, 0.15])
 
 
 def _near(marked: Flags, stream: Stream, window: int) -> Flags:
@@ -99,18 +134,3 @@ def _independence(
                 part = term_at[places[long] + offset]
                 np.maximum.at(inside, part[part >= 0], uses[terms[long][part >= 0]])
     return np.clip((0.8 - inside / np.maximum(uses, 1)) / 0.3, 0.02, 1)
-
-
-def _counts(
-    stream: Stream, places: Ints, terms: Ints, size: int, repeated: Flags, method: Method
-) -> tuple[Sparse, Sparse]:
-    """Documents × terms: in their own text, and in their boilerplate."""
-    frequent = (np.bincount(terms, minlength=size) >= method.min_frequency)[terms]
-
-    def matrix(chosen: Flags) -> Sparse:
-        weights = (stream.in_title[places[chosen]] & method.refined) + np.float32(1)
-        return sparse.csr_array(
-            (weights, (stream.owners[places[chosen]], terms[chosen])), (len(stream.languages), size)
-        )
-
-    return matrix(frequent & ~repeated[places]), matrix(frequent & repeated[places])

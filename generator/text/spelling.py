@@ -14,7 +14,7 @@ from generator.text.tokens import Role
 
 Share = Callable[[Flags, float], Floats]
 
-_VERBAL_ENDING = re.compile(r"[^e]ed$|[^i]ly$|...ing$")
+_NO_NOUN = re.compile(r"[A-Za-z][a-z]{2,}[^e]ed|[a-z]{2,}[^bip]ly|multi|anti|non|pre|semi|sub")
 _UNSPACED = re.compile(r"[-\u0e00-\u0eff\u3005-\u9fff]")
 _CODE_LIKE = re.compile(r"\d.*[a-z].*\d|_|^\d+[a-z]{1,3}$|^[a-z]{1,2}$|^[ぁ-ゖー]{1,3}$")
 
@@ -60,6 +60,8 @@ def _share(stream: Stream, among: Flags, uses: Ints, where: Flags, usual: float)
 def _spelling_quality(written: str) -> float:
     if written.lower() in poor_names() and not (written.isupper() and len(written) <= 3):
         return 0.15
+    if _NO_NOUN.fullmatch(written):
+        return 0.15
     if _CODE_LIKE.search(written):
         return 0.3
     return 0.5 if len(written) == 1 else 1.0
@@ -73,8 +75,8 @@ def _english_nouns(stream: Stream, words: list[str], share: Share) -> Floats:
     closes = share(~np.roll(is_word, -1), 0.5)
     takes_object = share(np.roll(np.array([w in ("the", "a", "an") for w in words])[stream.forms], -1), 0.03)
     proper = np.array([not word.islower() for word in words])
-    verbal = np.array([_VERBAL_ENDING.search(word) is not None for word in words])
-    common = np.clip(opens / 0.3, 0.2, 1) * np.clip(closes / 0.4, 0.4, 1) * np.where(verbal, 0.4, 1)
+    by_ending = np.array([0.4 if word.endswith("ing") else 1 for word in words])
+    common = np.clip(opens / 0.3, 0.2, 1) * np.clip(closes / 0.4, 0.4, 1) * by_ending
     common *= np.clip(1.2 - 4 * takes_object, 0.2, 1)
     likeness: Floats = np.where(proper, 0.9 * np.clip(closes / 0.35, 0.5, 1), common)
     return likeness
