@@ -1,5 +1,6 @@
 """The `somsite` command. Each command imports what it needs, so that `--help` is instant."""
 
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -41,6 +42,8 @@ def main() -> None:
     Run it in a site: a folder with queries/. Exit status: 0 done, 1 a map could not be built, 2 a bad spec,
     step or argument.
     """
+    # A build makes millions of small objects and almost no cycles.
+    gc.set_threshold(100_000)
 
 
 def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
