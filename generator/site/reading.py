@@ -5,10 +5,10 @@ from scipy import sparse
 
 from generator.arrays import Ints, Sparse
 from generator.maps.lookup import search_words, similar_pages
+from generator.maps.view import View
 from generator.site.packet import pack
 from generator.site.shelf import Shelf, excerpt
 from generator.steps import fold
-from generator.text.corpus import Corpus
 from generator.text.tokens import Role
 
 DOCUMENTS_A_BLOCK = 500
@@ -24,7 +24,7 @@ _SIMILAR = 5
 def word_block(shelf: Shelf, allowance: float) -> tuple[str, list[str]]:
     """The search index, and a notice if it had to be thinned."""
     per_document = max(min(WORDS, int(allowance / len(shelf.documents) / _BYTES_A_WORD)), _FEWEST_WORDS)
-    stop_words = _stop_words(shelf.introduced[0][0].corpus)
+    stop_words = _stop_words(shelf.introduced[0][0])
     while True:
         words, matrix = _word_matrix(shelf, per_document)
         block = _pack_words(words, stop_words, matrix)
@@ -49,9 +49,15 @@ def _word_matrix(shelf: Shelf, per_document: int) -> tuple[list[str], Sparse]:
     return words, sparse.vstack(parts, format="csr")
 
 
-def _stop_words(corpus: Corpus) -> list[str]:
-    unindexed = np.flatnonzero(np.isin(corpus.stream.form_role, (Role.STOP, Role.LINK)))
-    return sorted({fold(corpus.stream.entries[form].written) for form in unindexed.tolist()})
+def _stop_words(view: View) -> list[str]:
+    """Of the view's own pages only: long numbers and keys are among them, and other pages are unpublished."""
+    stream = view.corpus.stream
+    shown = np.zeros(len(view.corpus.documents), bool)
+    shown[view.pages] = True
+    used = np.zeros(len(stream.entries), bool)
+    used[stream.forms[shown[stream.owners]]] = True
+    unindexed = np.flatnonzero(used & np.isin(stream.form_role, (Role.STOP, Role.LINK)))
+    return sorted({fold(stream.entries[form].written) for form in unindexed.tolist()})
 
 
 def _pack_words(words: list[str], stop_words: list[str], matrix: Sparse) -> str:

@@ -29,14 +29,16 @@ def test_page_data_survives_the_cache(project, atlas_of):
 
 
 def test_unnamed_columns_and_deleted_pages_stay_unpublished(project, atlas_of):
-    project.write_articles([row | {"desk": "harbour", "salary": "confidential"} for row in articles()])
+    rows = [row | {"desk": "harbour", "salary": "confidential"} for row in articles()]
+    rows[18]["text"] += " Account 4012888888881881."
+    project.write_articles(rows)
     project.write(
         "queries/news.toml", SOURCE + "facets = 'desk'\n[feedback]\nvariants = 0\nstart = 'delete:bread'"
     )
     published = unpacked(page_data(atlas_of(project)))
     assert b"harbour" in published
     assert b"violin 3" in published
-    for secret in (b"confidential", b"bread 3", b"/bread/", project.root.name.encode()):
+    for secret in (b"confidential", b"bread 3", b"/bread/", b"4012888888881881", project.root.name.encode()):
         assert secret not in published
 
 
