@@ -91,8 +91,8 @@ class Atlas:
             for keyword in step.keywords:
                 if self._method.regions == "communities" and find_target(before, keyword).region < 0:
                     self._runtime.reporter.say(
-                        f"  note: {origin} {step}: {keyword!r} is no region, so the pages that contain it are "
-                        f"used; {suggestions(before, keyword)}"
+                        f"  note: {origin} {step}: {keyword!r} is no region, so the pages that contain it "
+                        f"stand in; {suggestions(before, keyword)}"
                     )
         return view, tuple(path)
 

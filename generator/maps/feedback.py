@@ -25,7 +25,7 @@ def first_view(corpus: Corpus, method: Method) -> View:
 
 
 def refilled_view(parent: View, corpus: Corpus, without: tuple[str, ...]) -> View:
-    """A new search's documents that hold none of these keywords. Those that the parent had start in their cells."""
+    """A new search's documents that hold none of these keywords. Old ones start in their cells."""
     pages: Ints = np.flatnonzero(~corpus.holders(corpus.terms_named(without)))
     if not len(pages):
         raise UsageError("that would leave no page on the map")
@@ -49,6 +49,8 @@ def _maps(method: Method) -> ModuleType:
 def spelt_as_in(view: View, step: Step) -> Step:
     """One spelling for all the ways to write a step."""
     keywords = {find_target(view, keyword).keyword for keyword in step.keywords}
+    if step.kind == "merge" and len(keywords) == 1 and not step.name:
+        raise UsageError(f"these are all spellings of {keywords.pop()!r}, so there is nothing to merge")
     return replace(step, keywords=tuple(sorted(keywords, key=fold)))
 
 

@@ -69,9 +69,13 @@ def _describe(
         keyword = first_free([title] if title else [], taken)
     taken.add(fold(keyword))
     listed = list(islice(table.distinct(free[:1] + ranked), terms))
-    rivals = [column for column in listed[1:] if column in free]
+    rivals = [column for column in listed[1:] if column in free and not _overlap(table.name(column), keyword)]
     companion = _companion(table, scores, rows, free[0], rivals) if rivals and terms == FEATURE_TERMS else ""
     return Region(keyword, companion, tuple(map(table.name, listed)), typical)
+
+
+def _overlap(a: str, b: str) -> bool:
+    return fold(a) in fold(b) or fold(b) in fold(a)
 
 
 def first_free(names: Iterable[str], taken: set[str]) -> str:

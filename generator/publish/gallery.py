@@ -1,4 +1,4 @@
-"""The gallery and the sitemap, made from the pages that `output/` holds."""
+"""The gallery, the sitemap and the pictures for link previews, made from the pages that `output/` holds."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +9,7 @@ from generator.publish.output import ForeignFileError, Output
 from generator.publish.stamp import Stamp, read_stamp
 from generator.runtime import Runtime
 from generator.site.data import Card
-from generator.site.render import Entry, render_index
+from generator.site.render import Entry, picture_name, render_index
 from generator.spec.names import GALLERY, SpecFile
 
 _SITEMAP = "sitemap.xml"
@@ -39,8 +39,20 @@ def publish_gallery(output: Output, specs: Sequence[SpecFile], runtime: Runtime)
             output.write(file_name, text, Stamp(file_name))
         except ForeignFileError as error:
             runtime.reporter.say(f"note: {error}")
-    for file_name in output.keep_only([*files, *(spec.page for spec in specs)]):
+    pictures = [_publish_picture(output, entry) for entry in entries if runtime.site.url]
+    for file_name in output.keep_only([*files, *pictures, *(spec.page for spec in specs)]):
         runtime.reporter.say(f"removed output/{file_name}")
+
+
+def _publish_picture(output: Output, entry: Entry) -> str:
+    """Returns its name. A picture of the user's under that name takes its place."""
+    stamp = Stamp(picture_name(entry.file_name), card=entry.card.to_bytes())
+    if read_stamp(output.folder / stamp.file_name) != stamp:
+        from generator.site.preview import preview_png
+
+        with suppress(ForeignFileError):
+            output.write(stamp.file_name, preview_png(entry.card), stamp)
+    return stamp.file_name
 
 
 def _sitemap(url: str, entries: Sequence[Entry]) -> str:

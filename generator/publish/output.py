@@ -30,10 +30,11 @@ def _changing(file_name: str) -> Iterator[None]:
 class Output:
     folder: Path
 
-    def write(self, file_name: str, text: str, stamp: Stamp) -> int:
+    def write(self, file_name: str, content: str | bytes, stamp: Stamp) -> int:
         """Returns the file's size. An unchanged file keeps its time, so that uploads skip it."""
         path = self.folder / file_name
-        data = text.rstrip().encode("utf-8", "replace") + b"\n" + stamp.to_bytes()
+        body = content if isinstance(content, bytes) else content.rstrip().encode("utf-8", "replace")
+        data = body + b"\n" + stamp.to_bytes()
         with _changing(file_name):
             if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
                 return len(data)
@@ -50,7 +51,7 @@ class Output:
         wanted = set(map(readable, file_names))
         removed = []
         for path in sorted(self.folder.glob("*")):
-            stamp = read_stamp(path) if path.suffix in (".html", ".xml") else None
+            stamp = read_stamp(path) if path.suffix in (".html", ".xml", ".png") else None
             stale = stamp is not None and stamp.file_name not in wanted
             if stale or path.name.endswith(TEMPORARY_SUFFIX):
                 with _changing(path.name):

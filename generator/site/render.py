@@ -38,6 +38,11 @@ class Entry:
     card: Card
 
 
+def picture_name(file_name: str) -> str:
+    """Of a map's picture for link previews, which stands beside its page."""
+    return file_name.removesuffix(".html") + ".png"
+
+
 def render_map(
     data: PageData,
     *,
@@ -49,6 +54,7 @@ def render_map(
     live: bool = False,
 ) -> str:
     page = {"title": title, "description": description, "url": _public_url(site, file_name)}
+    page["image"] = _public_url(site, picture_name(file_name))
     return _render("map", root, live, ["loader"], site=site, data=data, language=data.card.language, **page)
 
 
@@ -56,6 +62,7 @@ def render_index(entries: Sequence[Entry], *, site: SiteSettings, root: Path, li
     japanese = sum(entry.card.language == "ja" for entry in entries)
     language = "ja" if 2 * japanese > len(entries) else "en"
     page = {"title": site.title, "description": site.description, "url": _public_url(site, "")}
+    page["image"] = _public_url(site, picture_name(entries[0].file_name)) if entries else ""
     return _render("index", root, live, [], site=site, entries=entries, language=language, **page)
 
 

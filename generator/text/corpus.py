@@ -78,12 +78,22 @@ class Corpus:
                 seen.update(stems)
         return terms, scores / (scores[:, :1] + np.float32(1e-12))
 
+    @cached_property
+    def _dotted_names(self) -> dict[str, list[int]]:
+        """For each word, the terms that have it between dots, as "org.uk" has "UK"."""
+        wholes: dict[str, list[int]] = {}
+        for term, name in enumerate(self.names):
+            for word in name.split(".") if "." in name else ():
+                wholes.setdefault(fold(word), []).append(term)
+        return wholes
+
     def terms_named(self, keywords: Iterable[str]) -> Ints:
         return np.array([self.spellings[key] for key in map(fold, keywords) if key in self.spellings], int)
 
     def holders(self, terms: Ints) -> Flags:
         """Which documents hold any of these terms."""
-        entries = np.flatnonzero(np.isin(self.counts.indices, terms))
+        dotted = [whole for name in self.names[terms] for whole in self._dotted_names.get(fold(name), ())]
+        entries = np.flatnonzero(np.isin(self.counts.indices, [*terms, *dotted]))
         flags = np.zeros(len(self.documents), bool)
         flags[np.searchsorted(self.counts.indptr, entries, "right") - 1] = True
         return flags

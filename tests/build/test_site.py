@@ -2,6 +2,7 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 
 from generator.build import summary
 from tests.projects import SOURCE, SPEC, articles
@@ -65,13 +66,17 @@ def test_any_name_gets_a_page_that_the_gallery_and_sitemap_link(project):
     project.run("build")
     output = project.output()
     links = ["index.map.html", "news.html", "%E9%87%8E%E8%8F%9C%20%26%20%231.html"]
-    assert output.keys() == {"index.html", "index.map.html", "news.html", "野菜 & #1.html", "sitemap.xml"}
+    maps = {name + suffix for name in ("index.map", "news", "野菜 & #1") for suffix in (".html", ".png")}
+    assert output.keys() == {"index.html", "sitemap.xml", *maps}
+    assert b'og:image" content="https://example.org/maps/news.png"' in output["news.html"]
+    with Image.open(project.root / "output" / "news.png") as picture:
+        assert picture.size == (1200, 630)
     assert all(f'href="{link}"' in output["index.html"].decode().replace('"./', '"') for link in links)
     listed = [url[0].text for url in ElementTree.fromstring(output["sitemap.xml"])]
     assert listed == [f"https://example.org/maps/{link}" for link in ["", *links]]
     settings.unlink()
     project.run("build")
-    assert "sitemap.xml" not in project.output()
+    assert all(name.endswith(".html") for name in project.output())
 
 
 def test_two_specs_cannot_share_a_page(project):

@@ -79,6 +79,16 @@ def test_a_plain_term_stands_for_the_pages_that_contain_it(method):
     assert "window" not in view.cell_keywords
 
 
+def test_a_word_between_dots_is_contained():
+    view = after(atlas_of(["tea in the UK", "see tea.org.uk", "coffee"], method="sano"), "delete:uk")
+    assert view.pages.tolist() == [2]
+
+
+def test_two_spellings_of_one_keyword_are_no_merge():
+    with pytest.raises(UsageError, match="nothing to merge"):
+        after(atlas_of(["the rocket", "two rockets"]), "merge:rocket,rockets")
+
+
 def test_sano_enlarge_multiplies_the_component_by_w():
     first, view = atlas("sano").view(), after(atlas("sano"), "enlarge:rocket")
     column = list(first.corpus.names[first.basis.terms]).index("rocket")
