@@ -55,7 +55,7 @@ def train(
 
 def final_sigma(grid: Grid, pages: int) -> float:
     """With many pages a cell, a narrow neighbourhood gains little precision and breaks the map's order."""
-    return float(np.interp(pages / grid.size, [1, 6], [FINAL_SIGMA, 2 * FINAL_SIGMA]))
+    return float(np.interp(pages / grid.size, [1, 6], [FINAL_SIGMA, 1.15]))
 
 
 def fit(

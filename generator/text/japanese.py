@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from typing import Any
 
 from generator.errors import UsageError
 from generator.text.tokens import PAUSE, SENTENCE_END, Role, tagged
 
-Analyzer = Callable[[str], list[tuple[str, str, str]]]  # to (surface, part of speech, lemma)
+Analyzer = Callable[[str], list[str]]  # to IPADIC's lines: the surface, a tab, and its features
 
 _LETTERS = r"々〆ぁ-ゖァ-ヺー\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 # Only runs of Japanese letters go to the analyzer, which is slow and takes other text for nouns.
@@ -36,23 +35,26 @@ def split_japanese(
             yield tagged(piece.replace(" ", "_"), piece.replace(" ", "_"), Role.WORD)
             continue
         for position, run in enumerate(_RUN.split(piece)):
-            if position % 2:
-                yield _tokens(analyze, run)
-            elif "\n" in run:
-                yield from split_other(run.replace("\n", f" {SENTENCE_END} "))
-            elif run:
-                yield from split_other(run) or [PAUSE]
+            if run:
+                yield _tokens(analyze, run) if position % 2 else _other_tokens(split_other, run)
+
+
+@lru_cache(maxsize=10_000)
+def _other_tokens(split: Callable[[str], list[str]], run: str) -> str:
+    return " ".join(split(run.replace("\n", f" {SENTENCE_END} "))) or PAUSE
 
 
 @lru_cache(maxsize=50_000)
 def _tokens(analyze: Analyzer, run: str) -> str:
     if run == "・":
         return tagged(run, run, Role.LINK)
-    return " ".join([_token(*analysis) for analysis in analyze(run)])
+    return " ".join(map(_token, analyze(run)))
 
 
 @lru_cache(maxsize=100_000)
-def _token(surface: str, part_of_speech: str, lemma: str) -> str:
+def _token(line: str) -> str:
+    surface, part_of_speech = line.split("\t")
+    lemma = part_of_speech.split(",")[6]
     role = next((role for prefixes, role in _ROLES if part_of_speech.startswith(prefixes)), Role.STOP)
     lemma = surface if lemma == "*" or not part_of_speech.startswith(("動詞", "形容詞")) else lemma
     is_affix = role in (Role.PREFIX, Role.SUFFIX)
@@ -71,8 +73,8 @@ def _any_of(user_words: tuple[str, ...]) -> re.Pattern[str] | None:
 def _janome() -> Analyzer:
     from janome.tokenizer import Tokenizer
 
-    tokenize: Callable[[str], Iterator[Any]] = Tokenizer().tokenize
-    return lambda run: [(token.surface, token.part_of_speech, token.base_form) for token in tokenize(run)]
+    tokenize = Tokenizer().tokenize
+    return lambda run: list(map(str, tokenize(run)))
 
 
 @cache
@@ -83,4 +85,4 @@ def _mecab() -> Analyzer:
     except ImportError:
         raise UsageError('text.tokenizer: "mecab" needs somsite\'s `mecab` extra') from None
     tagger = fugashi.GenericTagger(ipadic.MECAB_ARGS)
-    return lambda run: [(node.surface, node.feature_raw, node.feature[6]) for node in tagger(run)]
+    return lambda run: tagger.parse(run).split("\n")[:-1]
