@@ -3,7 +3,6 @@
 datamapplot runs in the Python given by --peers. Other pages, such as those of large maps, can be named.
 """
 
-import argparse
 import shutil
 import statistics
 import subprocess
@@ -13,6 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from options import shared_option
 from playwright.sync_api import Browser, Page, sync_playwright
 
 RUNS = 5
@@ -103,9 +103,8 @@ def build_pages(site: Path, corpus: Path, peers: Path | None) -> list[Path]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = shared_option(__doc__)
     parser.add_argument("pages", nargs="*", type=Path, help="by default, a map of 400 BBC articles")
-    parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
     parser.add_argument("--peers", type=Path, help="a Python that has the `peers` group")
     options = parser.parse_args()
     corpus = options.shared.resolve() / "corpora" / "quality" / "bbc-0.jsonl.gz"

@@ -15,7 +15,7 @@ _COMPARED_AT_ONCE = 1000
 
 
 def search_words(corpus: Corpus, per_document: int) -> tuple[list[str], Sparse]:
-    """Sorted, folded words as written, and documents × words: each document's most telling ones."""
+    """Sorted, folded words as written, and the counts of each document's most telling ones."""
     stream = corpus.stream
     searchable = stream.form_role >= Role.PREFIX
     spellings = [
@@ -30,9 +30,10 @@ def search_words(corpus: Corpus, per_document: int) -> tuple[list[str], Sparse]:
     longest = int(np.diff(counts.indptr).max())
     if longest > per_document:
         rarity = np.log1p(shape[0] / np.maximum(np.bincount(counts.indices), 1)).astype(np.float32)
-        best, _ = best_in_rows(counts, counts.data * rarity[counts.indices], per_document)
+        best, scores = best_in_rows(counts, counts.data * rarity[counts.indices], per_document)
         rows, ranks = np.nonzero(best >= 0)
-        counts = sparse.csr_array((np.ones(len(rows), np.float32), (rows, best[rows, ranks])), shape)
+        kept = best[rows, ranks]
+        counts = sparse.csr_array((np.rint(scores[rows, ranks] / rarity[kept]), (rows, kept)), shape)
     used = np.flatnonzero(np.bincount(counts.indices, minlength=len(words)))
     return [words[i] for i in used.tolist()], keep_columns(counts, used)
 

@@ -17,8 +17,9 @@ EXCERPT_CHARACTERS = {"ja": 130, "zh": 130, "ko": 130}
 OTHER_EXCERPT_CHARACTERS = 260
 _SHORTEST_EXCERPT = 24
 _FEWEST_WORDS = 5
-_BYTES_A_WORD = 1.5
+_BYTES_A_WORD = 1.7
 _SIMILAR = 5
+_EMPHASIS_FROM = (1, 3, 9, 27)  # uses of a word
 
 
 def word_block(shelf: Shelf, allowance: float) -> tuple[str, list[str]]:
@@ -61,14 +62,15 @@ def _stop_words(view: View) -> list[str]:
 
 
 def _pack_words(words: list[str], stop_words: list[str], matrix: Sparse) -> str:
-    """For each word, how many documents hold it, and the gaps between their numbers."""
+    """For each word, how many documents hold it, the gaps between their numbers, and how much they use it."""
     postings = matrix.tocsc()
     counts = np.diff(postings.indptr)
     used = np.flatnonzero(counts)
     gaps = np.diff(postings.indices, prepend=0)
     starts = postings.indptr[used]
     gaps[starts] = postings.indices[starts]
-    return pack({"words": [words[i] for i in used], "stopWords": stop_words}, [counts[used], gaps])
+    emphasis = np.searchsorted(_EMPHASIS_FROM, postings.data, "right")
+    return pack({"words": [words[i] for i in used], "stopWords": stop_words}, [counts[used], gaps, emphasis])
 
 
 def similar_numbers(shelf: Shelf) -> Ints:

@@ -30,6 +30,16 @@ def test_search_covers_texts_in_any_form(reader, news):
         expect(reader.panel.locator("h2")).to_have_text(found)
 
 
+def test_hits_are_ranked_by_title_and_then_by_use(reader, build):
+    rows = articles()
+    for row, uses in zip(rows, (1, 30, 4), strict=False):
+        row |= {"title": f"Count: {uses} of them", "text": row["text"] + " zeppelin" * uses}
+    rows[3]["title"] = "The last zeppelin"
+    reader.open(build("[feedback]\nvariants = 0", rows), "#/?q=zepp")
+    expected = ["The last zeppelin", *(f"Count: {uses} of them" for uses in (30, 4, 1))]
+    expect(reader.panel.locator(".pages .title")).to_have_text(expected)
+
+
 def test_a_region_is_found_by_its_name(reader, news):
     reader.open(news, "#/merge:Kitchen=bread?q=kitch")
     reader.panel.locator(".named button").click()

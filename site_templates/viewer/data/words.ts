@@ -24,13 +24,13 @@ export interface Index {
   words: string[];
   known: Set<string>;
   stopWords: Set<string>;
-  /** Sets the flag of each page that holds the word. */
+  /** Raises the flag of each page that holds the word: from 1 for a mention to 4 for many. */
   mark(word: number, pages: Uint8Array): void;
   /** Flags the pages whose title holds the text. Titles are plain, with a space before and after each word. */
   titled(text: string): Uint8Array;
 }
 
-const NO_WORDS = { head: { words: [], stopWords: [] }, arrays: [new Int32Array(), new Int32Array()] };
+const NO_WORDS = { head: { words: [], stopWords: [] }, arrays: Array(3).fill(new Int32Array()) };
 const BATCH = 4000;
 
 /** Lets the browser breathe between batches, so that a large index never blocks typing. */
@@ -67,7 +67,7 @@ async function titleFinder(): Promise<Index["titled"]> {
 const wordIndex = once(async (): Promise<Omit<Index, "titled">> => {
   const { head, arrays } =
     core.text === "none" ? NO_WORDS : await readBlock<Record<"words" | "stopWords", string[]>>("words");
-  const [counts, gaps] = arrays;
+  const [counts, gaps, emphasis] = arrays;
   const starts = offsets(counts);
   const words = await mapGently(head.words, plain);
   return {
@@ -77,7 +77,7 @@ const wordIndex = once(async (): Promise<Omit<Index, "titled">> => {
     mark(word, pages) {
       for (let i = starts[word], page = 0; i < starts[word + 1]; i++) {
         page += gaps[i];
-        pages[page] = 1;
+        pages[page] = Math.max(pages[page], emphasis[i]);
       }
     },
   };

@@ -47,7 +47,7 @@ export function having(facet: Facet, value: string, among?: Uint8Array): Uint8Ar
   const wanted = facet.values.indexOf(value);
   const pages = new Uint8Array(titles.length);
   eachValue(facet, (page, id) => {
-    if (id === wanted && (!among || among[page])) pages[page] = 1;
+    if (id === wanted) pages[page] = among ? among[page] : 1;
   });
   return pages;
 }

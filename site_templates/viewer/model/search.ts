@@ -8,8 +8,9 @@ import { eachValue } from "./grouping";
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const PARTICLES = /^[\p{sc=Hiragana}]{1,2}$/u;
 const LONGEST_WORD = 16;
+const MOST_RELEVANT = 31;
 
-/** Flags by document number. */
+/** By document number: 0 for no match, and more for a better one. */
 type Pages = Uint8Array;
 
 /** Text without spaces has no beginnings to go by, so there any part of a word matches. */
@@ -97,8 +98,11 @@ export async function search(query: string): Promise<Pages | undefined> {
   const hits = new Uint8Array(titles.length).fill(1);
   for (const token of tokens) {
     const pages = await matcherFor(titles.length)(token);
-    const wanted = token.startsWith("-") ? 0 : 1;
-    for (let page = 0; page < hits.length; page++) if (pages[page] !== wanted) hits[page] = 0;
+    const unwanted = token.startsWith("-");
+    for (let page = 0; page < hits.length; page++) {
+      const passes = hits[page] && pages[page] > 0 !== unwanted;
+      hits[page] = passes ? Math.min(hits[page] + pages[page], MOST_RELEVANT) : 0;
+    }
   }
   return hits;
 }
@@ -107,15 +111,15 @@ export async function pagesWithTerm(term: string): Promise<Pages> {
   return matching(await searchIndex(), plain(term), true);
 }
 
-/** The pages whose titles hold the most of the query's words come first. */
-export function ranked(index: Index, pages: number[], query: string): number[] {
+/** First the pages whose titles hold the most of the query's words, then those that use them most. */
+export function ranked(index: Index, pages: number[], hits: Pages, query: string): number[] {
   const tokens = tokensOf(query).filter((token) => !token.startsWith("-"));
   const titled = tokens.map((token) => inTitles(index, token, false));
-  const ranks: number[][] = Array.from({ length: tokens.length + 1 }, () => []);
+  const ranks: number[][] = Array.from({ length: (tokens.length + 1) * MOST_RELEVANT }, () => []);
   for (let i = 0; i < pages.length; i++) {
     let missing = tokens.length;
     for (let j = 0; j < titled.length; j++) missing -= titled[j][pages[i]];
-    ranks[missing].push(pages[i]);
+    ranks[(missing + 1) * MOST_RELEVANT - hits[pages[i]]].push(pages[i]);
   }
   return ([] as number[]).concat(...ranks);
 }

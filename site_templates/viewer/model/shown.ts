@@ -71,7 +71,7 @@ function pagesOf({ address, view, hits, place, cell }: Selection, index?: Index)
   const inside = (at: number) => (cell >= 0 ? at === cell : !place || holds(view, place, at));
   const wanted = (page: number, at: number) => inside(at) && (!hits || hits[page]);
   const pages = pagesWhere(view, wanted);
-  if (index) return ranked(index, pages, address.q);
+  if (index && hits) return ranked(index, pages, hits, address.q);
   if (!place) return pages;
   const typical = regionAt(view, place).typical.filter((page) => wanted(page, view.pageCell[page]));
   return typical.concat(pages.filter((page) => !typical.includes(page)));

@@ -22,7 +22,7 @@ export function Overview() {
       <h2 class="unseen" tabIndex={-1}>
         {t.start}
       </h2>
-      {!address.steps.length && <p class="hint">{t.intro}</p>}
+      {!address.steps.length && <p class="hint intro">{t.intro}</p>}
       {core.named.length > 0 && <NamedViews />}
       <Colouring />
       {hits && (
@@ -134,7 +134,7 @@ export function Results() {
         </p>
       )}
       {!pages.length && <p class="hint">{t.noHits}</p>}
-      {address.only && <Colouring />}
+      {address.by && <Colouring />}
       {where.length > 1 && <PlaceList places={where} first={3} />}
       {pages.length > 0 && (
         <Section title={t.pageList}>

@@ -7,6 +7,10 @@ import { census } from "../model/view";
 import { t } from "../phrases";
 import { Icon } from "./Icon";
 
+function verbOf(step: Step): string {
+  return step.kind === "merge" && step.keywords.length === 1 ? t.rename : t[step.kind];
+}
+
 function subjectOf(step: Step): string {
   return step.kind === "merge" ? mergedName(step) : step.keywords[0];
 }
@@ -31,7 +35,7 @@ export function Trail() {
               aria-current={taken === steps.length && "step"}
               onClick={() => goToSteps(steps.slice(0, taken))}
             >
-              {step ? t[step.kind] : t.start} {step && <b>{subjectOf(step)}</b>}
+              {step ? verbOf(step) : t.start} {step && <b>{subjectOf(step)}</b>}
             </button>
           </li>
         ))}

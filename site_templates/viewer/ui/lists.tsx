@@ -2,12 +2,13 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { dates, siteOf, titles, urls } from "../data/library";
+import { dates, readingOf, siteOf, titles, urls } from "../data/library";
 import { css, groupColour, markColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
 import { go, openPage, openPlace, shown } from "../model/state";
 import { type Place, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
+import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {
@@ -146,6 +147,14 @@ export function byline(page: number): string {
   return [siteOf(page), dates[page]].filter(Boolean).join(" · ");
 }
 
+const TELLING_TITLE = 12;
+
+/** A bare title such as "Options" needs the page's first words to tell it apart. */
+function Opening({ page }: { page: number }) {
+  const text = useLoaded(async () => (await readingOf(page)).text.slice(0, 100), [page]);
+  return <>{[byline(page), text].filter(Boolean).join(" · ")}</>;
+}
+
 export function PageList({ pages }: { pages: number[] }) {
   const { view, grouping, place } = shown.value;
   const colourOf = (page: number) => {
@@ -164,7 +173,7 @@ export function PageList({ pages }: { pages: number[] }) {
             <Swatch colour={colourOf(page)} />
             <span>
               <span class="title">{titles[page]}</span>
-              <small>{byline(page)}</small>
+              <small>{titles[page].length < TELLING_TITLE ? <Opening page={page} /> : byline(page)}</small>
             </span>
           </button>
           {urls[page] && (
