@@ -16,6 +16,7 @@ from samples import atlas_of, read, sample
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import pairwise_distances
+from threadpoolctl import threadpool_limits
 
 from generator.maps import som
 from generator.maps.evaluation import som_errors
@@ -65,7 +66,8 @@ def timed(fit: Callable[[], Any], runs: int) -> tuple[float, Any]:
 def compare(vectors: np.ndarray, side: int, peers: dict[str, Any], runs: int) -> float:
     grid, weights = grid_of(side, side), np.ones(len(vectors), np.float32)
     last = som.final_sigma(grid, len(vectors))
-    ours, (prototypes, _) = timed(partial(som.fit, grid, vectors, weights, 0, None, last), runs)
+    with threadpool_limits(1, "blas"):  # as in a build, where the SOM starts threads of its own
+        ours, (prototypes, _) = timed(partial(som.fit, grid, vectors, weights, 0, None, last), runs)
     print(f"{vectors.shape} on {side}×{side}")
     print(
         "  somsite    {:9.4f} s         QE {:.4f}  TE {:.3f}".format(

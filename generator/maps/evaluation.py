@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from generator.arrays import Floats
+from generator.arrays import Floats, Ints
 from generator.maps import som
 from generator.maps.grid import Grid
 from generator.maps.view import View
@@ -10,14 +10,15 @@ from generator.maps.view import View
 
 def som_errors(grid: Grid, vectors: Floats, prototypes: Floats) -> tuple[float, float]:
     """Quantization error (mean distance to the winner) and topographic error (runner-up not beside it)."""
-    best, second = [], []
-    for scores in som.closeness(vectors, prototypes):
-        best.append(scores.argmax(axis=1))
-        scores[np.arange(len(scores)), best[-1]] = -np.inf
-        second.append(scores.argmax(axis=1))
-    winners = np.concatenate(best)
-    quantization = np.linalg.norm(vectors - prototypes[winners], axis=1).mean()
-    return float(quantization), float((grid.distance(winners, np.concatenate(second)) > 1).mean())
+    best, second = som.choose(vectors, prototypes, _best_two).T
+    quantization = np.linalg.norm(vectors - prototypes[best], axis=1).mean()
+    return float(quantization), float((grid.distance(best, second) > 1).mean())
+
+
+def _best_two(scores: Floats) -> Ints:
+    best = scores.argmax(axis=1)
+    scores[np.arange(len(scores)), best] = -np.inf
+    return np.column_stack([best, scores.argmax(axis=1)])
 
 
 def errors(view: View) -> tuple[float, float]:

@@ -128,7 +128,8 @@ def _summed(basis: Basis, name: str, components: list[int]) -> Basis:
 
 
 def _warm(grid: Grid, vectors: Floats, basis: Basis, cells: Ints) -> tuple[Floats, Ints]:
-    sigmas = som.schedule(1.5, som.final_sigma(grid, len(cells)), 3)
+    last = som.final_sigma(grid, len(cells))
+    sigmas = som.schedule(1.5, last, 3 if last < 0.75 else 2)
     return som.train(grid, vectors, basis.weights, cells, sigmas)
 
 

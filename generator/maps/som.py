@@ -1,6 +1,8 @@
 """The self-organizing map: the batch rule, and the first paper's online rule."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import sparse
@@ -29,18 +31,27 @@ def update(grid: Grid, vectors: Floats, weights: Floats, cells: Ints, sigma: flo
     return prototypes
 
 
-def closeness(vectors: Floats, prototypes: Floats) -> Iterator[Floats]:
-    """x·m − |m|²/2, which is largest where ‖x − m‖ is least, for a block of pages at a time."""
+def choose(vectors: Floats, prototypes: Floats, pick: Callable[[Floats], Ints]) -> Ints:
+    """`pick` from x·m − |m|²/2, which is largest where ‖x − m‖ is least, for a block of pages at a time.
+
+    The blocks are fixed, so the result does not depend on how many threads share them.
+    """
     offset = np.einsum("ij,ij->i", prototypes, prototypes) / 2
     block = max(_SCORES_AT_ONCE // len(prototypes), 256)
-    for start in range(0, len(vectors), block):
+
+    def in_block(start: int) -> Ints:
         scores = vectors[start : start + block] @ prototypes.T
         scores -= offset
-        yield scores
+        return pick(scores)
+
+    if len(vectors) <= block:
+        return in_block(0)
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return np.concatenate(list(threads.map(in_block, range(0, len(vectors), block))))
 
 
 def winners(vectors: Floats, prototypes: Floats) -> Ints:
-    return np.concatenate([scores.argmax(axis=1) for scores in closeness(vectors, prototypes)])
+    return choose(vectors, prototypes, lambda scores: scores.argmax(axis=1))
 
 
 def train(
