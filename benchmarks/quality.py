@@ -16,14 +16,14 @@ def score(rows: list[Row], semantic: bool | str) -> tuple[float, int]:
 def main() -> None:
     options = shared_option(__doc__)
     options.add_argument("--only", choices=["ambient", *CORPORA], action="append")
-    options.add_argument("--samples", type=int, default=10)
+    options.add_argument("--samples", type=int, default=20)
     options.add_argument("--semantic", nargs="?", const=True, default=False, metavar="MODEL")
     arguments = options.parse_args()
     for corpus in arguments.only or CORPORA:
         if corpus == "ambient":  # It has no larger set to draw from.
             sets = list(map(read, sorted(arguments.shared.glob("corpora/quality/ambient-*"))))
         else:
-            sets = [sample(arguments.shared, corpus, 1000 + i) for i in range(arguments.samples)]
+            sets = [sample(arguments.shared, corpus, 5000 + i) for i in range(arguments.samples)]
         scores, regions = zip(*(score(rows, arguments.semantic) for rows in sets), strict=True)
         print(f"{corpus}: ARI {np.mean(scores):.3f} ± {np.std(scores):.3f}, {np.mean(regions):.0f} regions")
 

@@ -12,8 +12,9 @@ _TOO_FEW_FOR_SUBREGIONS = 8
 _MOST_SUBREGIONS = 7
 _RESOLUTIONS = (1.0, 1.4, 2.0)
 _FEWEST_BY_JOINING = 5
-_ONE_TOPIC = 0.3  # groups that correlate more than this are joined
-_CLEAR_GAP = 0.15
+_ONE_TOPIC = 0.35  # groups that correlate more than this are always joined
+_UNRELATED = 0.05
+_CLEAR_CONTRAST = 0.21
 
 
 def find_regions(graph: Floats, similarity: Floats, spectrum: Floats, most: int, seed: int) -> Ints:
@@ -76,20 +77,22 @@ def _corrected(labels: Ints, predictor: Floats) -> Ints:
 
 
 def _clearest_level(labels: Ints, similarity: Floats) -> Ints:
-    """Join the most alike groups in turn. Where likeness then drops sharply, the topics end: stop there."""
+    """Join the most alike groups until the rest are unrelated, if that level stands out from the joins."""
     excess = without_diagonal(similarity)
     totals = excess.sum(axis=1)
     excess -= np.outer(totals, totals) / (totals.sum() + np.float32(1e-9))
     np.fill_diagonal(excess, 0)
-    best, widest, previous = labels, _CLEAR_GAP, 0.0
+    fine = labels
+    joins: list[float] = []
     while labels.max() + 1 >= _FEWEST_BY_JOINING:
         first, second, likeness = _most_alike(labels, excess)
-        if previous > _ONE_TOPIC:
-            best = labels
-        elif previous > 0 and previous - likeness > widest:
-            best, widest = labels, previous - likeness
-        labels, previous = by_size(np.where(labels == second, first, labels)), likeness
-    return best
+        if likeness < _UNRELATED or labels.max() + 1 == _FEWEST_BY_JOINING:
+            return labels if joins and np.mean(joins) - likeness > _CLEAR_CONTRAST else fine
+        labels = by_size(np.where(labels == second, first, labels))
+        joins.append(min(likeness, _ONE_TOPIC))
+        if min(joins) == _ONE_TOPIC:
+            fine = labels
+    return fine
 
 
 def _most_alike(labels: Ints, excess: Floats) -> tuple[int, int, float]:
