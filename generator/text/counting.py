@@ -13,7 +13,7 @@ from generator.method import Method
 from generator.text.corpus import Corpus
 from generator.text.phrases import Phrases, find_phrases
 from generator.text.repeats import find_boilerplate, find_twins
-from generator.text.spelling import commonest_forms, form_quality, join_words
+from generator.text.spelling import commonest_forms, form_quality, join_words, standing_alone
 from generator.text.stream import Stream
 from generator.text.tokens import Role
 
@@ -45,6 +45,7 @@ def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flag
     quality *= _independence(places, terms, found, len(names), len(stream.forms))
     uses = _Uses(stream, np.concatenate(places), np.concatenate(terms), len(names))
     quality *= uses.not_imperative()
+    quality[: len(shown)] *= standing_alone(stream)
     counted, shared, titled = (
         uses.frequent(method.min_frequency),
         repeated[uses.places],

@@ -51,6 +51,17 @@ def form_quality(stream: Stream) -> Floats:
     return quality
 
 
+def standing_alone(stream: Stream) -> Floats:
+    """For each stem; low for one that Japanese nearly always joins to other nouns, as it does デジ."""
+    joins = np.isin(stream.roles, (Role.PREFIX, Role.SUFFIX, Role.WORD))
+    japanese = (np.array(stream.languages) == "ja")[stream.owners]
+    joined = japanese & (np.roll(joins, 1) | np.roll(joins, -1))
+    uses, joinings = (
+        np.bincount(stream.stems[at], minlength=len(stream.stem_index)) for at in (japanese, joined)
+    )
+    return np.interp(joinings / (uses + 1), [0.7, 0.9], [1, 0.2])
+
+
 def _share(stream: Stream, among: Flags, uses: Ints, where: Flags, usual: float) -> Floats:
     """Of each form's uses, the share at these tokens; drawn toward the usual one where uses are few."""
     share: Floats = (np.bincount(stream.forms[among & where], minlength=len(uses)) + 3 * usual) / (uses + 3)

@@ -45,6 +45,16 @@ def test_phrases_beat_their_fragments():
     assert quality(corpus, "Giuseppe Verdi") > 5 * quality(corpus, "Giuseppe")
 
 
+def test_a_piece_of_many_compounds_is_a_poor_name():
+    corpus = corpus_of(
+        [
+            f"再生{word}を買った。"
+            for word in ["装置", "機器", "時計", "画面", "端末", "部品", "雑誌", "電池", "道具", "商品"]
+        ]
+    )
+    assert quality(corpus, "再生") < 0.5 * quality(corpus, "時計")
+
+
 def test_dates_are_no_names_in_any_language():
     french = "Le gouvernement a présenté en janvier un nouveau projet pour les écoles de la région."
     corpus = corpus_of(["The council met on Monday to talk about the new harbour", french])
