@@ -3,7 +3,6 @@
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
-from generator.errors import UsageError
 from generator.spec.model import Spec
 
 
@@ -37,9 +36,5 @@ def method_of(spec: Spec) -> Method:
     method = replace(PRESETS[spec.method], **overrides)
     if method.regions == "communities":
         return method
-    if spec.text.weighting == "graph":
-        raise UsageError(
-            'text.weighting: "graph" vectors hold no terms, so they need map.regions = "communities"'
-        )
     weighting = "tfidf" if method.weighting == "graph" else method.weighting
     return replace(method, weighting=weighting, vocabulary=method.vocabulary or 500)

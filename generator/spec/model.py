@@ -149,6 +149,15 @@ class Spec(Section):
             raise ValueError(f"query: a {searches[0]} source needs one")
         return self
 
+    @model_validator(mode="after")
+    def _keyword_regions_have_terms(self) -> Self:
+        regions = self.map.regions or ("keyword" if self.method == "sano" else "communities")
+        if self.text.weighting == "graph" and regions == "keyword":
+            raise ValueError(
+                'text.weighting: "graph" holds no terms, so it needs map.regions = "communities"'
+            )
+        return self
+
 
 class SiteSettings(Section):
     """`site.toml`: what all maps share."""

@@ -125,3 +125,9 @@ def test_the_schema_accepts_specs_as_they_are_written():
 @given(st.text() | st.lists(st.text()))
 def test_offered_values_read_back(value):
     assert tomllib.loads(f"key = {toml(value)}") == {"key": value}
+
+
+def test_graph_vectors_cannot_give_keyword_regions(project):
+    spec = 'method = "sano"\n[source]\ntype = "python"\npackages = "json"\n[text]\nweighting = "graph"'
+    with pytest.raises(UsageError, match=r"text\.weighting.*map\.regions"):
+        load_spec(project.write("queries/odd.toml", spec))

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -109,6 +110,13 @@ def test_a_damaged_snapshot_is_kept_aside_and_fetched_again(read, server, damage
     assert read.urls(server.url("/a")) == first
     assert "damaged" in read.said
     assert [aside.read_bytes() for aside in path.parent.glob("*.damaged")] == [damaged]
+
+
+def test_stored_snapshots_of_format_1_open(read):
+    shutil.copytree(Path(__file__).parent / "format-1", read.root / "snapshots")
+    [document] = read.urls("http://127.0.0.1:35077/owls", offline=True).documents
+    assert document.title == "About owls"
+    assert document.text.startswith("Part 0 of this article is about owls, and says enough of owl")
 
 
 def test_a_newer_format_is_refused_and_left_alone(read, again):
