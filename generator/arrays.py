@@ -17,6 +17,22 @@ def row_of_entries(matrix: Sparse) -> Ints:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
+def row_places(bounds: Ints, rows: Ints) -> Ints:
+    """The places of these rows' items, where row r spans `bounds[r]` to `bounds[r + 1]`."""
+    lengths = bounds[rows + 1] - bounds[rows]
+    return np.asarray(
+        np.repeat(bounds[rows] - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    )
+
+
+def sum_by_label(vectors: Floats, weights: Floats, labels: Ints, count: int) -> Floats:
+    """For each of `count` labels, the weighted sum of its rows."""
+    sums: Floats = (
+        sparse.csc_array((weights, labels, np.arange(len(labels) + 1)), (count, len(labels))) @ vectors
+    )
+    return sums
+
+
 def keep_columns(matrix: Sparse, columns: Ints) -> Sparse:
     """`matrix[:, columns]` for ascending columns, several times as fast."""
     renumbered = np.full(matrix.shape[1], -1, matrix.indices.dtype)

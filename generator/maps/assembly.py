@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Floats, Ints, Sparse, Strings, best_in_rows, unit_rows
+from generator.arrays import Floats, Ints, Sparse, Strings, best_in_rows, sum_by_label, unit_rows
 from generator.maps.colours import assign_colours
 from generator.maps.grid import Grid
 from generator.maps.pinned import Layout
@@ -23,13 +23,19 @@ def coloured(
     return tuple(r if r.colour == c else replace(r, colour=c) for r, c in zip(regions, colours, strict=True))
 
 
+def coloured_like(
+    earlier: Sequence[Region], grid: Grid, cell_region: Ints, regions: Sequence[Region]
+) -> tuple[Region, ...]:
+    """A region takes the colour of the earlier one with its keyword."""
+    colours = {region.keyword: region.colour for region in earlier}
+    return coloured(grid, cell_region, regions, [colours.get(region.keyword) for region in regions])
+
+
 def second_regions(vectors: Floats, page_region: Ints, regions: int) -> Ints:
     """For each page, another region that it resembles almost as much as its own, or -1."""
     pages = np.arange(len(vectors))
-    membership = sparse.csc_array(
-        (np.ones(len(pages), np.float32), page_region, np.arange(len(pages) + 1)), (regions, len(pages))
-    )
-    likeness = unit_rows(vectors) @ unit_rows(membership @ vectors).T
+    sums = sum_by_label(vectors, np.ones(len(pages), np.float32), page_region, regions)
+    likeness = unit_rows(vectors) @ unit_rows(sums).T
     own = likeness[pages, page_region]
     likeness[pages, page_region] = -1
     second = likeness.argmax(axis=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator.arrays import Floats, Ints, Sparse, keep_columns, row_of_entries
+from generator.arrays import Floats, Ints, Sparse, keep_columns, row_of_entries, row_places
 from generator.text.corpus import Corpus
 
 _MOST_CANDIDATES = 30_000
@@ -32,20 +32,12 @@ class Candidates:
     background: Floats  # F(w) in the whole corpus
     by_pages: bool
 
-    def entries(self, rows: Ints) -> Ints:
-        """Where these rows' values stand in `counts`."""
-        starts = self.counts.indptr[rows]
-        lengths = self.counts.indptr[rows + 1] - starts
-        return np.asarray(
-            np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-        )
-
     def shares(self, clusters: list[Ints]) -> tuple[Floats, Floats]:
         """F_j(w) for each cluster of rows, and a factor that all but rules out a word from one page."""
         shape = (len(clusters), len(self.terms))
         shares, trust = np.empty(shape, np.float32), np.empty(shape, np.float32)
         for j, rows in enumerate(clusters):
-            entries = self.entries(rows)
+            entries = row_places(self.counts.indptr, rows)
             columns = self.counts.indices[entries]
             uses = np.bincount(columns, self.counts.data[entries], shape[1])
             shares[j] = uses / max(len(rows) if self.by_pages else uses.sum(), 1)

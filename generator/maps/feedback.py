@@ -8,7 +8,7 @@ import numpy as np
 from generator.arrays import Ints
 from generator.errors import UsageError
 from generator.maps import community_maps, community_steps, keyword_maps
-from generator.maps.assembly import coloured
+from generator.maps.assembly import coloured_like
 from generator.maps.grid import grid_for
 from generator.maps.targets import Target, find_target
 from generator.maps.view import View
@@ -37,9 +37,7 @@ def refilled_view(parent: View, corpus: Corpus, without: tuple[str, ...]) -> Vie
     known = cells if np.mean(cells[corpus.originals(pages)] >= 0) > 0.2 else None
     method = parent.basis.method
     view: View = _maps(method).new_map(corpus, pages, parent.grid, method, without, known=known)
-    colours = {region.keyword: region.colour for region in parent.regions}
-    kept = [colours.get(region.keyword) for region in view.regions]
-    return replace(view, regions=coloured(view.grid, view.cell_region, view.regions, kept))
+    return replace(view, regions=coloured_like(parent.regions, view.grid, view.cell_region, view.regions))
 
 
 def _maps(method: Method) -> ModuleType:

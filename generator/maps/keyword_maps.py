@@ -9,7 +9,7 @@ from scipy import sparse
 from generator.arrays import Flags, Floats, Ints, Sparse, Strings, best_in_rows, row_of_entries
 from generator.errors import UsageError
 from generator.maps import som
-from generator.maps.assembly import coloured, second_regions
+from generator.maps.assembly import coloured_like, second_regions
 from generator.maps.features import g
 from generator.maps.grid import Grid
 from generator.maps.naming import FEATURE_TERMS, TYPICAL_PAGES
@@ -169,8 +169,7 @@ def _view(
         terms = tuple(filter(None, names[feature_terms[j]]))
         parts = tuple(Region(names[term]) for term in second) if len(second) > 1 else ()
         regions.append(Region(names[first[j]], "", terms, tuple(typical.tolist()), subregions=parts))
-    colours = {region.keyword: region.colour for region in earlier}
-    painted = coloured(grid, cell_region, regions, [colours.get(region.keyword) for region in regions])
+    painted = coloured_like(earlier, grid, cell_region, regions)
     also = second_regions(vectors, page_region, len(regions))
     return View(
         (), corpus, grid, pages, cells, also, cell_region, cell_subregion, names[best], painted, basis

@@ -77,7 +77,7 @@ def _epoch(
     votes = np.bincount(cells * len(due) + group, weights, grid.size * len(due)).astype(np.float32)
     owner = claim_cells(grid, votes.reshape(grid.size, -1), due, max(sigma, _NARROWEST_VOTE), land, home)
     prototypes = som.update(grid, vectors, weights, cells, sigma)
-    offset = np.einsum("ij,ij->i", prototypes, prototypes) / 2
+    offset = som.half_squares(prototypes)
     cells = np.empty_like(cells)
     for pages, patch in zip(members(group, len(due)), members(owner, len(due)), strict=True):
         cells[pages] = patch[(vectors[pages] @ prototypes[patch].T - offset[patch]).argmax(axis=1)]

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from scipy import sparse
 
-from generator.arrays import Floats, Ints
+from generator.arrays import Floats, Ints, sum_by_label
 from generator.maps.grid import Grid
 
 FINAL_SIGMA = 0.6
@@ -24,11 +23,16 @@ def schedule(first: float, last: float, epochs: int) -> list[float]:
 
 def update(grid: Grid, vectors: Floats, weights: Floats, cells: Ints, sigma: float) -> Floats:
     """The batch rule: each prototype is the mean of the pages, weighted by their cells' nearness."""
-    placement = sparse.csc_array((weights, cells, np.arange(len(cells) + 1)), (grid.size, len(cells)))
     mass = np.bincount(cells, weights, grid.size).astype(np.float32)
-    prototypes = grid.smooth(placement @ vectors, sigma)
+    prototypes = grid.smooth(sum_by_label(vectors, weights, cells, grid.size), sigma)
     prototypes /= grid.smooth(mass[:, None], sigma)
     return prototypes
+
+
+def half_squares(prototypes: Floats) -> Floats:
+    """|m|²/2 for each prototype."""
+    halves: Floats = np.einsum("ij,ij->i", prototypes, prototypes) / 2
+    return halves
 
 
 def choose(vectors: Floats, prototypes: Floats, pick: Callable[[Floats], Ints]) -> Ints:
@@ -36,7 +40,7 @@ def choose(vectors: Floats, prototypes: Floats, pick: Callable[[Floats], Ints]) 
 
     The blocks are fixed, so the result does not depend on how many threads share them.
     """
-    offset = np.einsum("ij,ij->i", prototypes, prototypes) / 2
+    offset = half_squares(prototypes)
     block = max(_SCORES_AT_ONCE // len(prototypes), 256)
 
     def in_block(start: int) -> Ints:

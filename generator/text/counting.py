@@ -1,6 +1,5 @@
 """From the stream of tokens to the corpus: which tokens count, and as which terms."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -54,7 +53,7 @@ def count_terms(documents: Sequence[Document], stream: Stream, query_words: Flag
     weights = (titled & method.refined) + np.float32(1)
     return Corpus(
         documents=tuple(documents),
-        language=Counter(stream.languages).most_common(1)[0][0],
+        language=stream.ranked_languages[0],
         stream=stream,
         counts=uses.matrix(counted & ~shared, weights),
         boilerplate=uses.matrix(counted & shared, weights),
@@ -85,9 +84,7 @@ class _Uses:
     def not_imperative(self) -> Floats:
         """Low for an English term that nearly always opens a sentence, as "Choose Format" does."""
         stream = self.stream
-        prose = (np.array(stream.languages) == "en")[stream.owners[self.places]] & ~stream.in_title[
-            self.places
-        ]
+        prose = (stream.written_in("en") & ~stream.in_title)[self.places]
         opens = np.roll(stream.roles, 1)[self.places] == Role.END
         uses, openings = (
             np.bincount(self.terms[where], minlength=self.vocabulary) for where in (prose, prose & opens)

@@ -72,7 +72,7 @@ def _matching(
 def _find(splitter: Splitter, stream: Stream, words: str) -> list[tuple[Ints, int]]:
     """The places and length of a word or phrase, as each of the documents' languages would split it."""
     readings: dict[tuple[str, ...], None] = {}
-    for language, _ in Counter(stream.languages).most_common(8):
+    for language in stream.ranked_languages[:8]:
         entries = [read_token(token, language) for token in splitter(words, language).split()]
         if any(entry.role > Role.PAUSE for entry in entries):
             readings[tuple(entry.stem for entry in entries if entry.role > Role.PAUSE)] = None
@@ -85,9 +85,9 @@ def _with_authors_words(stream: Stream, spec: Spec, splitter: Splitter) -> Strea
     wanted += [
         (words, Role.WORD, name) for name, others in spec.text.synonyms.items() for words in (name, *others)
     ]
+    language = stream.ranked_languages[0]
     changes = []
     for words, role, name in wanted:
-        language = Counter(stream.languages).most_common(1)[0][0]
         stem = " ".join(read_token(token, language).stem for token in splitter(name, language).split())
         changes += [
             (places, length, Entry(name, stem, role)) for places, length in _find(splitter, stream, words)

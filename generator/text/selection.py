@@ -49,17 +49,17 @@ def _scores(stream: Stream, query: Query, find: Finder) -> Floats:
     lengths = np.diff(stream.starts)
     damping = _BM25_SATURATION * (1 - _BM25_LENGTH + _BM25_LENGTH * lengths / lengths.mean())
 
-    def frequency(words: str) -> Floats:
-        places = np.unique(np.concatenate([np.zeros(0, int), *(places for places, _ in find(stream, words))]))
+    def frequency(found: list[tuple[Ints, int]]) -> Floats:
+        places = np.unique(np.concatenate([np.zeros(0, int), *(places for places, _ in found)]))
         return np.bincount(stream.owners[places], 1.0 + stream.in_title[places], len(lengths)).astype(float)
 
     scores = np.full(len(lengths), 1e-9)
     matches: Flags = np.ones(len(lengths), bool)
     for words in query.wanted:
-        if find(stream, words):
-            counts = frequency(words)
+        if found := find(stream, words):
+            counts = frequency(found)
             matches &= counts > 0
             scores += np.log1p(len(lengths) / (np.count_nonzero(counts) + 0.5)) * counts / (counts + damping)
     for words in query.unwanted:
-        matches &= frequency(words) == 0
+        matches &= frequency(find(stream, words)) == 0
     return np.where(matches, scores, 0.0)

@@ -43,7 +43,7 @@ def form_quality(stream: Stream) -> Floats:
     quality[stream.form_role == Role.PLAIN] *= 0.1
     for language, noun_likeness in _NOUN_TESTS.items():
         if language in stream.languages:
-            written_in = (np.array(stream.languages) == language)[stream.owners]
+            written_in = stream.written_in(language)
             uses = np.bincount(stream.forms[written_in], minlength=len(words))
             quality *= np.where(
                 uses > 0, noun_likeness(stream, words, partial(_share, stream, written_in, uses)), 1
@@ -54,7 +54,7 @@ def form_quality(stream: Stream) -> Floats:
 def standing_alone(stream: Stream) -> Floats:
     """For each stem; low for one that Japanese nearly always joins to other nouns, as it does デジ."""
     joins = np.isin(stream.roles, (Role.PREFIX, Role.SUFFIX, Role.WORD))
-    japanese = (np.array(stream.languages) == "ja")[stream.owners]
+    japanese = stream.written_in("ja")
     joined = japanese & (np.roll(joins, 1) | np.roll(joins, -1))
     uses, joinings = (
         np.bincount(stream.stems[at], minlength=len(stream.stem_index)) for at in (japanese, joined)

@@ -1,6 +1,6 @@
 """All documents' tokens as one array, so that everything after the tokenizer is array work."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from generator.arrays import Flags, Ints
+from generator.arrays import Flags, Ints, row_places
 from generator.text.lexicon import Entry, read_token
 from generator.text.tokens import SENTENCE_END, TITLE_END, Role
 
@@ -53,6 +53,15 @@ class Stream:
         lengths = np.column_stack([ends - self.starts[:-1], self.starts[1:] - ends]).ravel()
         return np.repeat(np.tile([True, False], len(ends)), lengths)
 
+    @cached_property
+    def ranked_languages(self) -> list[str]:
+        """That of most documents first."""
+        return [language for language, _ in Counter(self.languages).most_common()]
+
+    def written_in(self, language: str) -> Flags:
+        """The tokens of documents in this language."""
+        return np.asarray(np.array(self.languages) == language)[self.owners]
+
     def find(self, stems: Sequence[str]) -> Ints:
         """Where these stems stand in a row."""
         if not stems or any(stem not in self.stem_index for stem in stems):
@@ -63,9 +72,8 @@ class Stream:
         return places
 
     def select(self, documents: Ints) -> "Stream":
-        lengths = np.diff(self.starts)[documents]
-        starts = np.concatenate([[0], np.cumsum(lengths)])
-        places = np.repeat(self.starts[documents] - starts[:-1], lengths) + np.arange(starts[-1])
+        starts = np.concatenate([[0], np.cumsum(np.diff(self.starts)[documents])])
+        places = row_places(self.starts, documents)
         languages = tuple(self.languages[document] for document in documents)
         return replace(self, forms=self.forms[places], starts=starts, languages=languages)
 

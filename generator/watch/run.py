@@ -45,4 +45,3 @@ def _warm_up() -> None:
     """A first build from the cache imports nothing heavy, which the first edit would then wait for."""
     import_module("generator.site.payload")
     import_module("generator.atlas")
-    import_module("generator.text").preload()
