@@ -1,4 +1,4 @@
-"""Where documents come from. Each type of source is the module of that name, with a `read(source, job)`.
+"""Where documents come from. `types/` has a module for each type of source; the rest is what they share.
 
 Libraries are imported where they are first needed, so that a build with nothing to do stays light.
 """
@@ -19,7 +19,9 @@ __all__ = ["collect", "guess_source", "local_paths"]
 def collect(spec: Spec, runtime: Runtime, excluded: tuple[str, ...] = ()) -> Collection:
     """The documents of all the spec's sources. Searches leave out what contains an `excluded` term."""
     job = Job(spec, runtime, excluded)
-    return pooled([import_module(f"{__name__}.{source.type}").read(source, job) for source in spec.source])
+    return pooled(
+        [import_module(f"{__name__}.types.{source.type}").read(source, job) for source in spec.source]
+    )
 
 
 def local_paths(spec: Spec) -> list[Path]:

@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 from generator.errors import UsageError
 from generator.sources.formats.decoding import decode, kind_of, read_bytes
 from generator.sources.formats.rows import TABLE_KINDS
-from generator.sources.links import typed_link, web_link
+from generator.sources.web_links import typed_link, web_link
+
+_SNIFFED_CHARACTERS = 4000
 
 
 def guess_source(path_or_url: str) -> dict[str, str]:
@@ -42,7 +44,7 @@ def _file_type(path: Path) -> str:
     kind = kind_of(path)
     if kind in TABLE_KINDS and kind != ".json":
         return "table"
-    start = decode(read_bytes(path))[:4000].lower()
+    start = decode(read_bytes(path))[:_SNIFFED_CHARACTERS].lower()
     if kind == ".json":
         return "feed" if "jsonfeed.org" in start else "table"
     if re.search(r"<(urlset|sitemapindex)\b", start):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from generator import limits
 from generator.errors import SomsiteError
 from generator.runtime import Runtime
-from generator.sources.links import web_link
+from generator.sources.web_links import web_link
 from generator.spec.model import Spec
 
 _SCRIPTS = {"ko": "[가-힣]", "ja": "[ぁ-ヿ一-鿿ｦ-ﾟ]"}

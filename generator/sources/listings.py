@@ -2,12 +2,12 @@
 
 from generator.errors import SomsiteError
 from generator.runtime.cache import digest
+from generator.sources.blobs import Blob, read_blobs
 from generator.sources.formats.decoding import read_bytes
 from generator.sources.job import Job
-from generator.sources.links import web_link
 from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
-from generator.sources.reading import Blob, read_blobs
+from generator.sources.web_links import web_link
 from generator.spec.sources import FeedSource, SitemapSource
 
 

@@ -10,7 +10,7 @@ from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.sources.formats.decoding import too_long
 from generator.sources.job import check_count
-from generator.sources.links import page_key
+from generator.sources.web_links import page_key
 
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 

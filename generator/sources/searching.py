@@ -9,13 +9,14 @@ from typing import Any, Self
 from generator.documents import Collection, Credit, Document
 from generator.errors import SomsiteError
 from generator.sources.job import Job
-from generator.sources.links import page_key
-from generator.sources.net.errors import FetchError
+from generator.sources.net.fetch_errors import FetchError
 from generator.sources.net.snapshots import Snapshot, Snapshots, age_of
 from generator.sources.pooling import joined
+from generator.sources.web_links import page_key
 
 _RESUME_WITHIN_SECONDS = 86_400
 _IDLE_PAGES = 3  # in a row that bring nothing new, before a search counts as ended
+_OUTAGE_SHARE = 0.5  # of the earlier results, below which a doubtful search is not believed
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class _Searcher:
         snapshot = self._finished.load(key)
         earlier = Results.from_snapshot(snapshot) if snapshot else Results()
         suffices = earlier.cursor is None or len(earlier.hits) >= self._limit or self._job.runtime.offline
-        if snapshot and suffices and not self._finished.is_due(snapshot):
+        if snapshot and suffices and not self._finished.is_stale(snapshot):
             self.reused.append(snapshot)
             results = earlier
         else:
@@ -122,7 +123,7 @@ class _Searcher:
     def _suspicion(self, now: Results, earlier: Results) -> str:
         if not now.hits and (earlier.hits or now.doubtful):
             return "no results, which may be an outage"
-        if now.doubtful and 2 * len(now.hits) < min(len(earlier.hits), self._limit):
+        if now.doubtful and len(now.hits) < _OUTAGE_SHARE * min(len(earlier.hits), self._limit):
             return "far fewer results than before, which may be an outage"
         return ""
 
@@ -156,7 +157,7 @@ class _Searcher:
         kept, offline = self._unfinished.load(key), self._job.runtime.offline
         if (
             kept
-            and not self._unfinished.is_due(kept)
+            and not self._unfinished.is_stale(kept)
             and (offline or kept.seconds_old < _RESUME_WITHIN_SECONDS)
         ):
             return Results.from_snapshot(kept)

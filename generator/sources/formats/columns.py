@@ -18,6 +18,8 @@ _USUAL = {
     "query": "query queries クエリ 検索語",
     "date": "date published publicationdate datepublished 日付 公開日 発行日",
 }
+_NAME_CHARACTERS = 200
+_LISTED_NAMES, _LISTED_CHARACTERS = 40, 40  # in a message
 
 # What may stand before a usual name, as in "Article text". Not any word: "Source title" is a journal's.
 _QUALIFIERS = "article document post page paper story news item main body full 記事 論文 文書 ページ"
@@ -63,7 +65,7 @@ class Layout:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(name[:40] for name in names[:40] if name)
+    return ", ".join(name[:_LISTED_CHARACTERS] for name in names[:_LISTED_NAMES] if name)
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class Wanted:
     def _roles(self, header: Sequence[str]) -> dict[str, list[int]]:
         places: dict[str, list[int]] = {}
         for place, name in enumerate(header):
-            places.setdefault(folded(name[:200]), []).append(place)
+            places.setdefault(folded(name[:_NAME_CHARACTERS]), []).append(place)
         roles = {}
         for role, usual in _NAMES.items():
             named = self._named(role)

@@ -8,12 +8,13 @@ from functools import lru_cache
 _YEAR_FIRST = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(\d{1,2})(?:\s*[-/.月]\s*(\d{1,2}))?)?(?!\d)(?! [^\W\d])")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)  # a date that lost its format is a count of days
+_DATE_CHARACTERS = 80
 
 
 @lru_cache(maxsize=4096)
 def iso_date(written: str) -> str:
     """Only as much as is certain: of 01/02/2024, the year."""
-    written = unicodedata.normalize("NFKC", written[:80]).strip()
+    written = unicodedata.normalize("NFKC", written[:_DATE_CHARACTERS]).strip()
     if match := _YEAR_FIRST.match(written) or re.fullmatch(r"([12]\d{3})(\d\d)(\d\d)", written):
         return _valid([int(part) for part in match.groups() if part])
     if serial := re.fullmatch(r"([2-5]\d{4})(\.\d+)?", written):

@@ -12,7 +12,7 @@ from generator.sources.formats.decoding import UnreadableError, decode, unpacked
 from generator.sources.formats.metadata import is_draft
 from generator.sources.formats.rows import cell_text
 from generator.sources.formats.snippets import plain, text_of_html, unescaped
-from generator.sources.links import web_link
+from generator.sources.web_links import web_link
 
 _NOT_POSTS = re.compile(r"attachment|nav_menu_item|revision|custom_css|customize_|wp_|acf-|feedback|oembed")
 _SHORTCODE = re.compile(r"\[/?(?:caption|gallery|embed|audio|video|playlist|vc_\w+|et_pb_\w+)\b[^\[\]]*\]")

@@ -28,6 +28,8 @@ _TABLE_RULES = re.compile(r"\|(?:-{3}\|)+|(?<!\S)\|(?!\S)")
 # trafilatura drops these too, but only after it has copied and searched them several times.
 _FURNITURE = ("style", "svg", "nav", "footer", "aside", "select", "iframe", "link", "meta", "button")
 _ENOUGH_CHARACTERS = 250
+_HEAD_CHARACTERS = 20_000  # within which a whole page opens its <html>
+_TITLE_CHARACTERS = 500
 
 
 def read_html(markup: str) -> dict[str, Any]:
@@ -54,7 +56,7 @@ def read_html(markup: str) -> dict[str, Any]:
 
 def _parsed(markup: str) -> Any:
     """trafilatura takes whole pages only, so a fragment is made one."""
-    tree = load_html(markup) if "<html" in markup[:20_000].lower() else None
+    tree = load_html(markup) if "<html" in markup[:_HEAD_CHARACTERS].lower() else None
     return load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
 
 
@@ -77,7 +79,7 @@ def _body_text(tree: Any) -> str:
 def _title(tree: Any) -> str:
     """Without the site's name, where the page shows which part that is."""
     titles = (" ".join(tree.xpath(f"string({path})").split()) for path in _TITLES)
-    title = unescaped(next(filter(None, titles), ""))[:500]
+    title = unescaped(next(filter(None, titles), ""))[:_TITLE_CHARACTERS]
     site = tree.xpath("string(//meta[@property='og:site_name']/@content)").strip().casefold()
     if parts := _SITE_NAME.fullmatch(title):
         headings = (" ".join(heading.text_content().split()).rstrip("¶#") for heading in tree.iter("h1"))

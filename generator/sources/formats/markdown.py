@@ -21,13 +21,15 @@ _FIRST_HEADING = re.compile(r"<h([1-3])>(.*?)</h\1>", re.DOTALL)
 _HEADLINE = re.compile(r"(?:[=*#-]{3,}\n)?([^\n]{1,120})(?<![.。])\n(?:[=*#-]{3,})?[ \t]*\n")
 _TEMPLATE_TAG = re.compile(r"\{%[^{}\n]*%\}|\{\{[<%][^{}\n]*\}\}")
 _renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_HEADING_WITHIN = 5000  # characters
+_VALUE_ITEMS, _VALUE_CHARACTERS = 200, 2000
 
 
 def read_markdown(text: str) -> dict[str, Any]:
     front, body = _split(text)
     markup = _renderer.render(_TEMPLATE_TAG.sub("", body))
     title = ""
-    heading = _FIRST_HEADING.search(markup[:5000])
+    heading = _FIRST_HEADING.search(markup[:_HEADING_WITHIN])
     if heading and not front.get("title") and (heading[1] == "1" or heading.start() == 0):
         title, markup = text_of_html(heading[2]), markup[: heading.start()] + markup[heading.end() :]
     return _described(front, title, text_of_html(markup))
@@ -72,5 +74,5 @@ def _front_matter(fence: str, block: str) -> Mapping[Any, Any]:
 
 def _flat(value: Any) -> str:
     """Nested values are dropped: YAML's aliases can make them endless."""
-    items = value[:200] if isinstance(value, list) else [value]
-    return cell_text([item for item in items if not isinstance(item, list | dict)])[:2000]
+    items = value[:_VALUE_ITEMS] if isinstance(value, list) else [value]
+    return cell_text([item for item in items if not isinstance(item, list | dict)])[:_VALUE_CHARACTERS]

@@ -14,6 +14,7 @@ from generator.sources.formats.decoding import UnreadableError
 _NO_TITLE = re.compile(
     r"^untitled|^Microsoft \w+ - |\.(docx?|pptx?|pdf|dvi|tex|indd|rtf|odt)$", re.IGNORECASE
 )
+_TITLE_CHARACTERS = 200
 
 
 def read_pdf(data: bytes) -> dict[str, Any]:
@@ -26,7 +27,7 @@ def read_pdf(data: bytes) -> dict[str, Any]:
     if not text:
         raise UnreadableError("a PDF without text, perhaps a scan")
     if not title.strip() or _NO_TITLE.search(title):
-        title = text.splitlines()[0][:200]
+        title = text.splitlines()[0][:_TITLE_CHARACTERS]
     return {"title": title, "text": text, "date": iso_date(created.removeprefix("D:")[:8])}
 
 

@@ -23,6 +23,8 @@ _CODE_FENCE = re.compile(r"```\w*\r?\n")  # around a table copied from a chat or
 _HEADER_WITHIN = 30  # rows
 # The first stands for a table of one column, whose commas are only commas.
 _DELIMITERS = "\x1f,\t;|"
+_UNKNOWN_HEADER_WITHIN = 5  # rows, where none has a known name
+_SNIFFED_CHARACTERS = 200_000
 
 
 def cell_text(value: Any) -> str:
@@ -57,13 +59,15 @@ def _best_header(rows: Iterable[Sequence[Any]], score: Score) -> tuple[int, int,
     scores = [
         0 if n == 1 and max(widths[:i], default=0) >= max(2, widths[i]) else n for i, n in enumerate(scores)
     ]
-    best = max(range(len(headers)), key=lambda i: (scores[i], widths[i] > 1 and i < 5, -i))
+    best = max(
+        range(len(headers)), key=lambda i: (scores[i], widths[i] > 1 and i < _UNKNOWN_HEADER_WITHIN, -i)
+    )
     return scores[best], best, headers[best]
 
 
 def _delimited(text: str, score: Score) -> Table:
     csv.field_size_limit(limits.TABLE_BYTES)
-    start = text[:200_000]
+    start = text[:_SNIFFED_CHARACTERS]
     headers = {mark: _best_header(_split(start, mark), score) for mark in _DELIMITERS}
     mark = max(headers, key=lambda mark: (headers[mark][0], len(headers[mark][2])))
     _, number, header = headers[mark]

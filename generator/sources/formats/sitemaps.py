@@ -6,7 +6,7 @@ from typing import Any
 from generator import limits
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, decode, unpacked
-from generator.sources.links import web_link
+from generator.sources.web_links import web_link
 
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<>]*>)|&(?!#?\w+;)")
 

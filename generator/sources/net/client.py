@@ -13,20 +13,21 @@ from urllib3.util import Retry
 
 from generator import limits
 from generator.sources.job import Job
-from generator.sources.links import host_of, web_link
-from generator.sources.net.errors import BusyError, FetchError, GoneError, RefusedError
+from generator.sources.net.fetch_errors import BusyError, FetchError, GoneError, RefusedError
 from generator.sources.net.guard import public_addresses
 from generator.sources.net.pacing import pace_of
 from generator.sources.net.transport import Exchange, Reply, Transport
+from generator.sources.web_links import host_of, web_link
 
 PRODUCT = "somsite"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _BUSY = (408, 429, 500, 502, 503, 504)
 _PRINTABLE = "".join(map(chr, range(33, 127)))
+_FIRST_RETRY_SECONDS = 0.5  # doubled at each further try
 
 
 @dataclass(frozen=True)
-class Manners:
+class RequestOptions:
     limit: int = limits.LISTING_BYTES
     headers: Mapping[str, str] = field(default_factory=dict)  # sent to the first server only
     # Before each request, with its address: raises to forbid it, or gives the host's own least delay.
@@ -56,14 +57,14 @@ class Client:
         """No thread sends another request."""
         self._interrupted.set()
 
-    def get(self, url: str, manners: Manners) -> Reply:
+    def get(self, url: str, options: RequestOptions) -> Reply:
         """The reply at the end of any redirects, whatever its status, unless the server stays busy."""
         origin, trusted = urlsplit(url)[:2], True
         for _ in range(limits.REDIRECTS + 1):
             # Once a stranger has a say in where this leads, even the user's own hosts must be public.
             trusted = trusted and urlsplit(url).hostname in self._named
-            headers = manners.headers if urlsplit(url)[:2] == origin else {}
-            reply = self._persistently(url, {"User-Agent": self._agent, **headers}, manners, trusted)
+            headers = options.headers if urlsplit(url)[:2] == origin else {}
+            reply = self._persistently(url, {"User-Agent": self._agent, **headers}, options, trusted)
             if reply.status not in _REDIRECTS:
                 return reply
             location = quote(reply.headers.get("Location", ""), safe=_PRINTABLE, encoding="latin-1")
@@ -72,10 +73,12 @@ class Client:
                 raise RefusedError("redirects to something that is not an http(s) address")
         raise RefusedError("too many redirects")
 
-    def _persistently(self, url: str, headers: Mapping[str, str], manners: Manners, trusted: bool) -> Reply:
+    def _persistently(
+        self, url: str, headers: Mapping[str, str], options: RequestOptions, trusted: bool
+    ) -> Reply:
         # Parsed by the library that will connect, so that the name vetted is the name used.
         addresses = () if trusted and _hostname(url) in self._named else public_addresses(_hostname(url))
-        delay = max(self._fetch.delay, manners.permit(url))
+        delay = max(self._fetch.delay, options.permit(url))
         pace, tries = pace_of(host_of(url)), 0
         while True:
             with pace.turn:
@@ -83,14 +86,16 @@ class Client:
                     raise FetchError("interrupted")
                 exchange = Exchange(self._fetch.timeout, addresses)
                 try:
-                    return _unless_busy(self._transport.get(url, headers, manners.limit, exchange), manners)
+                    return _unless_busy(self._transport.get(url, headers, options.limit, exchange), options)
                 except BusyError as busy:
                     if busy.wait > limits.RETRY_AFTER_SECONDS:
                         raise BusyError(f"{busy}, and asked to wait {busy.wait:,.0f} s") from None
                     if tries == self._fetch.retries:
                         pace.rest(busy.wait)
                         raise
-                    pace.rest(max(busy.wait, min(0.5 * 2**tries, limits.RETRY_AFTER_SECONDS)))
+                    pace.rest(
+                        max(busy.wait, min(_FIRST_RETRY_SECONDS * 2**tries, limits.RETRY_AFTER_SECONDS))
+                    )
                     tries += 1
                 finally:
                     pace.record(exchange.sent)
@@ -103,10 +108,10 @@ def _hostname(url: str) -> str:
         raise RefusedError("not a valid address") from None
 
 
-def _unless_busy(reply: Reply, manners: Manners) -> Reply:
+def _unless_busy(reply: Reply, options: RequestOptions) -> Reply:
     if reply.status in _BUSY:
         raise BusyError(f"HTTP {reply.status}", retry_after(reply))
-    manners.inspect(reply)
+    options.inspect(reply)
     return reply
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from generator.runtime.progress import Reporter
+from generator.sources.blobs import Blob, Reader, read_blobs
 from generator.sources.job import Job
 from generator.sources.net.snapshots import Snapshot
-from generator.sources.reading import Blob, Reader, read_blobs
 
 Result = dict[str, Any]  # what the reader gave, and the final "url"; or {"failure": reason}
 

@@ -8,24 +8,25 @@ from queue import SimpleQueue
 
 from generator.runtime.cache import digest
 from generator.sources.job import Job
-from generator.sources.links import host_of
-from generator.sources.net.client import Client, Manners, check_status
-from generator.sources.net.errors import FetchError, RefusedError
+from generator.sources.net.client import Client, RequestOptions, check_status
+from generator.sources.net.fetch_errors import FetchError, RefusedError
 from generator.sources.net.robots import Robots
 from generator.sources.net.snapshots import Snapshot
+from generator.sources.web_links import host_of
 
 Download = Snapshot | FetchError
 
 _THREADS = 64
 _FAILURES_IN_A_ROW = 12
 _CONDITIONS = {"If-None-Match": "etag", "If-Modified-Since": "modified"}
+_LANES_A_HOST = 2
 
 
 class Downloader:
     def __init__(self, job: Job, named: Iterable[str], limit: int, obeys_robots: bool) -> None:
         self._client = Client(job, named)
         self._limit = limit
-        self._permit = Robots(self._client).permit if obeys_robots else Manners().permit
+        self._permit = Robots(self._client).permit if obeys_robots else RequestOptions().permit
         self._failures: Counter[str] = Counter()
 
     def run(
@@ -69,7 +70,7 @@ class Downloader:
     def _snapshot(self, url: str, earlier: Snapshot | None) -> Snapshot:
         about = earlier.about if earlier and "failure" not in earlier.about else {}
         conditions = {header: about[key] for header, key in _CONDITIONS.items() if about.get(key)}
-        reply = self._client.get(url, Manners(self._limit, conditions, self._permit))
+        reply = self._client.get(url, RequestOptions(self._limit, conditions, self._permit))
         if reply.status == 304 and earlier and conditions:
             return Snapshot(about, earlier.packed)
         check_status(reply)
@@ -94,6 +95,6 @@ def _lanes(urls: Iterable[str]) -> list[list[str]]:
     by_host: dict[str, list[str]] = {}
     for url in urls:
         by_host.setdefault(host_of(url), []).append(url)
-    split = 2 if 2 * len(by_host) <= _THREADS else 1
+    split = _LANES_A_HOST if _LANES_A_HOST * len(by_host) <= _THREADS else 1
     lanes = [same[start::split] for same in by_host.values() for start in range(min(split, len(same)))]
     return sorted(lanes, key=len, reverse=True)

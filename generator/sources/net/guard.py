@@ -3,7 +3,7 @@
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from generator.sources.net.errors import FetchError, RefusedError
+from generator.sources.net.fetch_errors import FetchError, RefusedError
 
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.
 _CARRIERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))

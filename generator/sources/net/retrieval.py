@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from generator.sources.blobs import Reader
 from generator.sources.job import Job
 from generator.sources.net.contents import Contents, Result, is_good
-from generator.sources.net.errors import FetchError, GoneError, RefusedError
+from generator.sources.net.fetch_errors import FetchError, GoneError, RefusedError
 from generator.sources.net.snapshots import Snapshot, Snapshots, age_of
-from generator.sources.reading import Reader
 
 if TYPE_CHECKING:
     from generator.sources.net.downloads import Downloader
 
 _RETRY_FAILURES_AFTER_SECONDS = 3600
 _ROUND = 80
+_OUTAGES_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -49,25 +50,31 @@ class Retrieval:
     def get(self, urls: Iterable[str], *, insist: bool = False) -> dict[str, Result]:
         earlier = {url: self._snapshots.load(url) for url in urls}
         self._has_good |= any(map(is_good, earlier.values()))
-        due = {url: snapshot for url, snapshot in earlier.items() if insist or self._is_due(snapshot)}
-        self._report_reuse([snapshot for url, snapshot in earlier.items() if snapshot and url not in due])
-        fresh, outages = self._download(due) if due else ({}, {})
+        to_fetch = {
+            url: snapshot for url, snapshot in earlier.items() if insist or self._needs_fetching(snapshot)
+        }
+        self._report_reuse(
+            [snapshot for url, snapshot in earlier.items() if snapshot and url not in to_fetch]
+        )
+        fresh, outages = self._download(to_fetch) if to_fetch else ({}, {})
         results = self._contents.read({url: fresh.get(url) or snapshot for url, snapshot in earlier.items()})
-        changed = {url: due[url] for url in fresh if _is_change(due[url], fresh[url])}
+        changed = {url: to_fetch[url] for url in fresh if _is_change(to_fetch[url], fresh[url])}
         for url, before in self._contents.read(changed).items():
             if suspicion := self._suspicion(results[url], before):
                 outages[url], results[url] = suspicion, before
             else:
                 self._snapshots.save(url, fresh[url])
-        self._report_outages({url: (reason, old) for url, reason in outages.items() if (old := due[url])})
+        self._report_outages(
+            {url: (reason, old) for url, reason in outages.items() if (old := to_fetch[url])}
+        )
         return results
 
-    def _is_due(self, snapshot: Snapshot | None) -> bool:
+    def _needs_fetching(self, snapshot: Snapshot | None) -> bool:
         if self._job.runtime.offline:
             return False
         return (
             snapshot is None
-            or self._snapshots.is_due(snapshot)
+            or self._snapshots.is_stale(snapshot)
             or (_may_pass(snapshot) and snapshot.seconds_old > _RETRY_FAILURES_AFTER_SECONDS)
             # Other settings, such as a longer time-out or a newly named host, may mend a failure.
             or snapshot.about.get("settings", self._settings) != self._settings
@@ -79,7 +86,9 @@ class Retrieval:
 
         return Downloader(self._job, self._named, self._kind.limit, obeys_robots=self._kind.is_crawled)
 
-    def _download(self, due: Mapping[str, Snapshot | None]) -> tuple[dict[str, Snapshot], dict[str, str]]:
+    def _download(
+        self, to_fetch: Mapping[str, Snapshot | None]
+    ) -> tuple[dict[str, Snapshot], dict[str, str]]:
         """New snapshots, and why others stay as they were. A changed page is saved only once it is read."""
         fresh: dict[str, Snapshot] = {}
         outages: dict[str, str] = {}
@@ -87,19 +96,19 @@ class Retrieval:
         def deliver(url: str, download: Snapshot | FetchError) -> None:
             advance(1)
             if isinstance(download, FetchError):
-                if is_good(due[url]) and not (self._kind.is_crawled and isinstance(download, GoneError)):
+                if is_good(to_fetch[url]) and not (self._kind.is_crawled and isinstance(download, GoneError)):
                     outages[url] = str(download)
                     return
-                download = self._failed(download, due[url])
+                download = self._failed(download, to_fetch[url])
             fresh[url] = download
-            if not (_is_change(due[url], download) or _may_pass(download)):
+            if not (_is_change(to_fetch[url], download) or _may_pass(download)):
                 self._snapshots.save(url, download)
 
         with (
-            self._job.runtime.reporter.task(f"Fetching {self._kind.name}", len(due)) as advance,
-            closing(self._downloader.run(due, deliver)) as arrivals,
+            self._job.runtime.reporter.task(f"Fetching {self._kind.name}", len(to_fetch)) as advance,
+            closing(self._downloader.run(to_fetch, deliver)) as arrivals,
         ):
-            self._read_ahead(arrivals, fresh, len(due))
+            self._read_ahead(arrivals, fresh, len(to_fetch))
         # Where no page has ever come, the network may be down: the next build tries again at once.
         if self._has_good or any(map(is_good, fresh.values())):
             for url, snapshot in fresh.items():
@@ -136,10 +145,10 @@ class Retrieval:
             self._job.say(f"Failed last time, and tried again after an hour or with --refresh: {failed:,}")
 
     def _report_outages(self, kept: Mapping[str, tuple[str, Snapshot]]) -> None:
-        for url, (reason, snapshot) in sorted(kept.items())[:5]:
+        for url, (reason, snapshot) in sorted(kept.items())[:_OUTAGES_LISTED]:
             self._job.say(f"{url}: {reason}; using its snapshot, {age_of([snapshot])}")
-        if len(kept) > 5:
-            self._job.say(f"The same for {len(kept) - 5:,} more {self._kind.name}")
+        if len(kept) > _OUTAGES_LISTED:
+            self._job.say(f"The same for {len(kept) - _OUTAGES_LISTED:,} more {self._kind.name}")
 
 
 def _may_pass(snapshot: Snapshot) -> bool:

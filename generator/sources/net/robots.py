@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 from protego import Protego
 
 from generator import limits
-from generator.sources.net.client import PRODUCT, Client, Manners
-from generator.sources.net.errors import FetchError, GoneError, OversizeError, RefusedError
+from generator.sources.net.client import PRODUCT, Client, RequestOptions
+from generator.sources.net.fetch_errors import FetchError, GoneError, OversizeError, RefusedError
 
 
 class Robots:
@@ -36,7 +36,7 @@ class Robots:
 
     def _fetched(self, address: str) -> Protego | str:
         try:
-            reply = self._client.get(address, Manners(limit=limits.ROBOTS_BYTES))
+            reply = self._client.get(address, RequestOptions(limit=limits.ROBOTS_BYTES))
             if reply.status >= 500:
                 raise FetchError(f"HTTP {reply.status}")
             body = reply.body if reply.status < 300 else b""

@@ -22,6 +22,7 @@ from generator.sources.job import Job
 FORMAT = 1
 _FIRST_LINE = re.compile(rb"somsite-snapshot (\d{1,9})\b(?: ([0-9a-f]{8})\n)?")
 _AGES = (("day", 86_400), ("hour", 3600), ("minute", 60))
+_COMPRESSION_LEVEL = 1
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Snapshot:
 
     @classmethod
     def of(cls, content: bytes, **about: Any) -> Self:
-        return cls(about, zlib.compress(content, 1, wbits=31))
+        return cls(about, zlib.compress(content, _COMPRESSION_LEVEL, wbits=31))
 
     @property
     def content(self) -> bytes:
@@ -59,7 +60,7 @@ class Snapshots:
         self._job = job
         self._folder = job.runtime.root / "snapshots" / kind
 
-    def is_due(self, snapshot: Snapshot) -> bool:
+    def is_stale(self, snapshot: Snapshot) -> bool:
         """Whether the user wants it fetched again."""
         runtime, max_age = self._job.runtime, self._job.spec.fetch.max_age
         too_old = max_age is not None and snapshot.seconds_old > max_age.total_seconds()

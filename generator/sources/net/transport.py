@@ -21,11 +21,14 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from generator.limits import ROBOTS_BYTES
 from generator.sources.formats.decoding import too_large
-from generator.sources.net.errors import BusyError, FetchError, OversizeError, RefusedError
+from generator.sources.net.fetch_errors import BusyError, FetchError, OversizeError, RefusedError
 from generator.sources.net.guard import is_loopback
 
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _ERROR_BYTES = 4096
+_CHUNK_BYTES = 1 << 18
+_LEAST_SECONDS = 0.01  # a time-out of zero would make the socket non-blocking
+_HOSTS_KEPT_OPEN = 100
 
 
 @dataclass(frozen=True)
@@ -65,15 +68,17 @@ def _cut(connection: socket.socket) -> None:
 
 
 class _Connection(HTTPConnection):
+    """`_new_conn` is private to urllib3, so pyproject.toml bounds its version and a test holds the hook."""
+
     def _new_conn(self) -> socket.socket:
         exchange = _exchange.get()
         if self.proxy or not exchange.addresses:
             return super()._new_conn()
         for address in exchange.addresses:
             with suppress(OSError):
-                seconds = max(exchange.left, 0.01) / min(2, len(exchange.addresses))
+                seconds = max(exchange.left, _LEAST_SECONDS) / min(2, len(exchange.addresses))
                 connection = socket.create_connection((address, self.port), seconds)
-                connection.settimeout(max(exchange.left, 0.01))
+                connection.settimeout(max(exchange.left, _LEAST_SECONDS))
                 return connection
         raise urllib3.exceptions.NewConnectionError(self, "no address answers")
 
@@ -99,7 +104,7 @@ _POOLS = {"http": _Pool, "https": _SecurePool}
 
 class Transport(HTTPAdapter):
     def __init__(self) -> None:
-        super().__init__(pool_connections=100, pool_maxsize=1)
+        super().__init__(pool_connections=_HOSTS_KEPT_OPEN, pool_maxsize=1)
         self.poolmanager.pool_classes_by_scheme = _POOLS
 
     def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
@@ -136,7 +141,7 @@ def _body(response: requests.Response, limit: int) -> bytes:
     if (kind := response.headers.get("Content-Type", "").lower()).startswith(_MEDIA):
         raise RefusedError(f"binary, not a document ({kind.partition('/')[0]})")
     body = bytearray()
-    while chunk := response.raw.read1(1 << 18, decode_content=True):
+    while chunk := response.raw.read1(_CHUNK_BYTES, decode_content=True):
         body += chunk
         if len(body) > limit:
             raise OversizeError(too_large(limit), bytes(body[:ROBOTS_BYTES]))

@@ -2,6 +2,8 @@
 
 from generator.errors import SomsiteError
 
+QUOTED_CHARACTERS = 300  # of a service's own message
+
 
 class FetchError(SomsiteError):
     """May pass, so it never replaces a good snapshot. The message is a reason that may be published."""

@@ -6,10 +6,10 @@ from functools import partial
 from generator.documents import Collection
 from generator.errors import UsageError
 from generator.sources.job import Job
-from generator.sources.net.errors import FetchError
+from generator.sources.net.fetch_errors import FetchError
 from generator.sources.net.pacing import pace_of
+from generator.sources.search_hits import LAST_PAGE, hit, search_web
 from generator.sources.searching import Results, Service
-from generator.sources.websearch import LAST_PAGE, hit, search_web
 from generator.spec.sources import WebSource
 
 _COUNTRIES = {"en": "us", "ja": "jp", "ko": "kr", "zh": "cn", "sv": "se", "da": "dk", "cs": "cz", "uk": "ua"}

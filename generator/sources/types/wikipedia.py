@@ -10,12 +10,12 @@ from urllib.parse import urljoin, urlsplit
 
 from generator.documents import Collection, Credit, Document
 from generator.runtime.progress import Reporter
+from generator.sources.crawling import fetch_pages
 from generator.sources.job import Job
-from generator.sources.links import host_of, web_link
-from generator.sources.net.errors import BusyError, FetchError
+from generator.sources.net.fetch_errors import QUOTED_CHARACTERS, BusyError, FetchError
 from generator.sources.net.pacing import pace_of
-from generator.sources.pages import fetch_pages
 from generator.sources.searching import Results, Service, search
+from generator.sources.web_links import host_of, web_link
 from generator.spec.sources import WikipediaSource
 
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ _LIST = 500  # the most hits, without extracts
 _COMMON = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5}
 _DEPTH = 10_000
 _HINTS = {403: "refused; set `contact` in site.toml", 404: "the source's `url` must be the wiki's api.php"}
+_DELAY_SECONDS, _ANONYMOUS_DELAY_SECONDS = 0.3, 6
+_SLOW_REPLY_SECONDS, _REST_SECONDS = 1, 5
+_REPLIES_A_BATCH = 2 * _BATCH
 
 
 def read(source: WikipediaSource, job: Job) -> Collection:
@@ -65,12 +68,16 @@ def least_delay(url: str, contact: str) -> float:
     """Wikimedia allows 200 requests a minute with a contact, and 10 without."""
     if not _WIKIMEDIA.search(urlsplit(url).hostname or ""):
         return 0
-    return 0.3 if contact.strip() else 6
+    return _DELAY_SECONDS if contact.strip() else _ANONYMOUS_DELAY_SECONDS
 
 
 def _batch(job: Job, source: WikipediaSource, url: str, query: str, cursor: Cursor) -> Results:
     """The next pages in rank, with their extracts."""
-    if cursor is None and least_delay(url, job.runtime.site.contact) > 1 and query == job.spec.query[0]:
+    if (
+        cursor is None
+        and least_delay(url, job.runtime.site.contact) > _DELAY_SECONDS
+        and query == job.spec.query[0]
+    ):
         job.say("Wikipedia allows 10 requests a minute; with `contact` in site.toml it allows 200")
     count = min(_BATCH, job.spec.per_query)
     asked = {**_search(source, query, count), **_extracts(source, count), "prop": "extracts|info"}
@@ -98,7 +105,7 @@ def _pages(
     """In rank, through as many replies as their extracts take."""
     pages: dict[int, dict[str, Any]] = {}
     credit = None
-    for _ in range(2 * _BATCH):
+    for _ in range(_REPLIES_A_BATCH):
         answer = _ask(job, url, {**_COMMON, **asked, **(cursor or {})})
         found, cursor = answer.get("query", {}), answer.get("continue")
         credit = credit or _credit(found, url)
@@ -133,25 +140,26 @@ def _extracts(source: WikipediaSource, count: int) -> dict[str, Any]:
 
 
 def _ask(job: Job, url: str, parameters: dict[str, Any]) -> dict[str, Any]:
-    from generator.sources.net.api import call
-    from generator.sources.net.client import Manners
+    from generator.sources.net.client import RequestOptions
+    from generator.sources.net.json_api import call
 
     delay, pace = least_delay(url, job.runtime.site.contact), pace_of(host_of(url))
-    answer = call(job, url, parameters, Manners(permit=lambda _: delay, inspect=_raise_errors), _HINTS)
-    if delay and time.monotonic() - pace.arrived > 1:
-        pace.rest(5)  # Wikimedia's robot policy, after a slow reply.
+    answer = call(job, url, parameters, RequestOptions(permit=lambda _: delay, inspect=_raise_errors), _HINTS)
+    if delay and time.monotonic() - pace.arrived > _SLOW_REPLY_SECONDS:
+        pace.rest(_REST_SECONDS)  # Wikimedia's robot policy, after a slow reply.
     for warning in answer.get("warnings", {}).values():
-        job.say(f"The wiki warns: {str(warning.get('warnings') or warning.get('*'))[:300]}")
+        message = str(warning.get("warnings") or warning.get("*"))
+        job.say(f"The wiki warns: {message[:QUOTED_CHARACTERS]}")
     return answer
 
 
 def _raise_errors(reply: "Reply") -> None:
     """They come under status 200."""
-    from generator.sources.net.api import json_of
     from generator.sources.net.client import retry_after
+    from generator.sources.net.json_api import json_of
 
     if error := json_of(reply).get("error"):
-        reason = f"{error.get('code')}: {str(error.get('info'))[:300]}"
+        reason = f"{error.get('code')}: {str(error.get('info'))[:QUOTED_CHARACTERS]}"
         raise BusyError(reason, retry_after(reply)) if error.get("code") in _BUSY else FetchError(reason)
 
 

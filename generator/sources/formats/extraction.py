@@ -16,6 +16,8 @@ _WALL = re.compile(
     re.IGNORECASE,
 )
 _WALL_CHARACTERS = 400
+_SNIFFED_CHARACTERS = 4000
+_STRAY_CONTROLS, _BINARY_SHARE = 3, 0.02
 
 
 def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
@@ -25,7 +27,7 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
 
         return read_pdf(data)
     text = decode(data, content_type, url or None) if url or kind == HTML else decode_plain(data)
-    if not _READABLE.match(kind) or _is_binary(text[:4000]):
+    if not _READABLE.match(kind) or _is_binary(text[:_SNIFFED_CHARACTERS]):
         raise UnreadableError("binary or of another type: not HTML, text or PDF")
     if kind == PLAIN or "markdown" in kind:
         if len(text) > limits.DOCUMENT_CHARACTERS:
@@ -40,7 +42,7 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
 
 def _is_binary(start: str) -> bool:
     """Random bytes are a tenth control characters; an export may leave a stray one."""
-    return len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > max(3, len(start) / 50)
+    return len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > max(_STRAY_CONTROLS, _BINARY_SHARE * len(start))
 
 
 def read_page(data: bytes, content_type: str, url: str) -> dict[str, Any]:

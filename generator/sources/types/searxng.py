@@ -4,9 +4,9 @@ from functools import partial
 
 from generator.documents import Collection, Credit
 from generator.sources.job import Job
-from generator.sources.links import web_link
+from generator.sources.search_hits import LAST_PAGE, hit, search_web
 from generator.sources.searching import Results, Service
-from generator.sources.websearch import LAST_PAGE, hit, search_web
+from generator.sources.web_links import web_link
 from generator.spec.sources import SearxngSource
 
 # The instance is often private, so the credit names the project.
@@ -21,12 +21,14 @@ def read(source: SearxngSource, job: Job) -> Collection:
 
 
 def _page(job: Job, url: str, query: str, cursor: int | None) -> Results:
-    from generator.sources.net.api import call
-    from generator.sources.net.client import Manners
+    from generator.sources.net.client import RequestOptions
+    from generator.sources.net.json_api import call
 
     number = cursor or 1
     language = {"language": job.search_language} if job.search_language else {}
-    answer = call(job, url, {"q": query, "format": "json", "pageno": number, **language}, Manners(), _HINTS)
+    answer = call(
+        job, url, {"q": query, "format": "json", "pageno": number, **language}, RequestOptions(), _HINTS
+    )
     hits = [
         document
         for result in answer["results"]

@@ -7,17 +7,18 @@ from fnmatch import fnmatchcase
 from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
+from generator.sources.crawling import fetch_pages
 from generator.sources.formats.sitemaps import read_sitemap
 from generator.sources.job import Job, check_count
 from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
-from generator.sources.pages import fetch_pages
 from generator.spec.sources import SitemapSource
 
 _SITEMAPS = Kind("sitemaps", read_sitemap, limits.LISTING_BYTES, is_emptied)
 _AT_ONCE = 5  # sitemaps, of up to 50,000 pages each
 _SPARE = 2  # times the limit, since some pages will be skipped
+_REASONS_LISTED = 3
 
 
 def read(source: SitemapSource, job: Job) -> Collection:
@@ -26,7 +27,7 @@ def read(source: SitemapSource, job: Job) -> Collection:
     walk = _Walk(source, job, named)
     walk.visit(top, depth=1)
     if not walk.leads:
-        reasons = "".join(f"; {entry.id}: {entry.reason}" for entry in walk.skipped[:3])
+        reasons = "".join(f"; {entry.id}: {entry.reason}" for entry in walk.skipped[:_REASONS_LISTED])
         raise SomsiteError(f"{source.path or source.url}: the sitemap leads to no page{reasons}")
     pages = fetch_pages(job, list(walk.leads.values()), named, stop_at=job.stop_at)
     return replace(pages, skipped=(*walk.skipped, *pages.skipped))

@@ -15,7 +15,7 @@ from generator.sources.formats.rows import cell_text, read_table
 from generator.sources.formats.snippets import plain, unescaped
 from generator.sources.formats.workbooks import LinkedText
 from generator.sources.job import Job, check_count
-from generator.sources.links import typed_link, web_link
+from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import TableSource
 
 _NO_TEXT = "[No abstract available]"  # Scopus

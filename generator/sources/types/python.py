@@ -19,12 +19,17 @@ from generator.sources.job import Job
 from generator.spec.sources import PythonSource
 
 _NOT_API = ("tests", "test", "conftest", "setup", "externals", "vendor", "vendored", "experimental")
+_SECONDS_A_PACKAGE = 2.0
 
 
 def read(source: PythonSource, job: Job) -> Collection:
     keys = [digest(name, _source_digest(name), *source.exclude) for name in source.packages]
     found = job.runtime.derive(
-        "Reading packages", entries, keys, lambda i: (source.packages[i], source.exclude), lambda _: 2.0
+        "Reading packages",
+        entries,
+        keys,
+        lambda i: (source.packages[i], source.exclude),
+        lambda _: _SECONDS_A_PACKAGE,
     )
     documents = (
         Document(name, name.rpartition(".")[2], text, (source.link or "").replace("{name}", name))

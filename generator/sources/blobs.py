@@ -14,6 +14,7 @@ Reader = Callable[[bytes, str, str], dict[str, Any]]
 
 _SECONDS_A_BYTE = 6e-8
 _PACKING = 4
+_SECONDS_A_BLOB = 0.001
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def read_blobs(job: Job, label: str, reader: Reader, blobs: Sequence[Blob]) -> l
     keys = [digest(reader.__name__, blob.digest, blob.content_type, blob.url) for blob in blobs]
 
     def seconds(i: int) -> float:
-        return 0.001 + len(blobs[i].data) * _SECONDS_A_BYTE * (_PACKING if blobs[i].packed else 1)
+        return _SECONDS_A_BLOB + len(blobs[i].data) * _SECONDS_A_BYTE * (_PACKING if blobs[i].packed else 1)
 
     return job.runtime.derive(label, _read, keys, lambda i: (reader, blobs[i]), seconds)
 

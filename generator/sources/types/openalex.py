@@ -11,9 +11,9 @@ from generator.errors import UsageError
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.snippets import plain
 from generator.sources.job import Job
-from generator.sources.links import web_link
 from generator.sources.net.guard import is_loopback
 from generator.sources.searching import Results, Service, search
+from generator.sources.web_links import web_link
 from generator.spec.sources import OpenalexSource
 
 _CREDIT = Credit(
@@ -22,6 +22,9 @@ _CREDIT = Credit(
 _FIELDS = "id,doi,display_name,publication_year,publication_date,primary_location,abstract_inverted_index"
 _HINTS = {401: "the key in OPENALEX_API_KEY was not accepted"}
 _PAGE = 100
+# OpenAlex allows one request a second for queries with more operators than this.
+_MANY_OPERATORS = 5
+_LONG_QUERY_DELAY_SECONDS = 1
 
 
 def read(source: OpenalexSource, job: Job) -> Collection:
@@ -42,13 +45,13 @@ def key_header(url: str) -> dict[str, str]:
 
 
 def _page(job: Job, url: str, filters: str, query: str, cursor: str | None) -> Results:
-    from generator.sources.net.api import call
-    from generator.sources.net.client import Manners
+    from generator.sources.net.client import RequestOptions
+    from generator.sources.net.json_api import call
 
     parameters = {"search": query, "filter": filters, "select": _FIELDS, "cursor": cursor or "*"}
-    delay = 1 if len(re.findall(r"\b(AND|OR|NOT)\b", query)) > 5 else 0  # their rule for long queries
-    manners = Manners(headers=key_header(url), permit=lambda _: delay)
-    answer = call(job, url, {**parameters, "per_page": min(_PAGE, job.spec.per_query)}, manners, _HINTS)
+    delay = _LONG_QUERY_DELAY_SECONDS if len(re.findall(r"\b(AND|OR|NOT)\b", query)) > _MANY_OPERATORS else 0
+    options = RequestOptions(headers=key_header(url), permit=lambda _: delay)
+    answer = call(job, url, {**parameters, "per_page": min(_PAGE, job.spec.per_query)}, options, _HINTS)
     works = [_document(work) for work in answer["results"]]
     return Results(works, answer["meta"].get("next_cursor") if works else None, credit=_CREDIT)
 

@@ -14,13 +14,13 @@ from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.runtime.cache import digest
+from generator.sources.blobs import Blob, read_blobs
 from generator.sources.formats.columns import folded
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
-from generator.sources.formats.documents import HTML, MARKDOWN, PDF, PLAIN, read_document
+from generator.sources.formats.extraction import HTML, MARKDOWN, PDF, PLAIN, read_document
 from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
-from generator.sources.links import web_link
-from generator.sources.reading import Blob, read_blobs
+from generator.sources.web_links import web_link
 from generator.spec.sources import FilesSource
 
 _TYPES = {
@@ -34,6 +34,7 @@ _NOT_DOCUMENTS = ("_drafts", "drafts", "node_modules", "__pycache__", "__MACOSX"
 _SPHINX_EXTRAS = re.compile(r"_(sources|static|modules)|(genindex(-.+)?|\w+-modindex|search)(\.html)?")
 _HELD_BYTES = 200_000_000
 _LOCAL_PATH = re.compile(r"file:/|\b[A-Za-z]:\\|^\\\\|^~?/\S+/")
+_KINDS_LISTED = 6  # of the files that are not read
 
 
 def read(source: FilesSource, job: Job) -> Collection:
@@ -89,7 +90,7 @@ def _walk(top: Path, exclude: Sequence[str], site: Path) -> Iterator[Path]:
 def _readable(paths: Sequence[Path], source: FilesSource, job: Job) -> list[Path]:
     readable = [path for path in paths if kind_of(path) in _TYPES]
     others = Counter(kind_of(path) or "no extension" for path in paths if kind_of(path) not in _TYPES)
-    counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common(6))
+    counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common(_KINDS_LISTED))
     if not readable:
         raise SomsiteError(
             f"{source.path}: no HTML, Markdown, text or PDF file" + f", only {counts}" * bool(counts)

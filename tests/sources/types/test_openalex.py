@@ -4,7 +4,7 @@ import pytest
 
 from generator.documents import Document
 from generator.errors import SomsiteError
-from generator.sources.openalex import key_header
+from generator.sources.types.openalex import key_header
 from tests.loopback import reply
 
 KEY = "not-a-real-key"

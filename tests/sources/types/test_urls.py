@@ -6,7 +6,7 @@ import pytest
 
 from generator import limits
 from generator.errors import SomsiteError
-from generator.sources.reading import read_blobs
+from generator.sources.blobs import read_blobs
 from tests.loopback import article, reply
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from generator.documents import Credit
 from generator.errors import SomsiteError
-from generator.sources.wikipedia import least_delay
+from generator.sources.types.wikipedia import least_delay
 from generator.spec.model import Spec
 from tests.loopback import article, in_turn, reply
 
@@ -142,7 +142,9 @@ def test_recorded_replies(read, search, samples):
 @pytest.mark.parametrize(("name", "host", "queries"), [("worldcup", "en", 1), ("vegetables", "ja", 16)])
 def test_the_examples(read, request, monkeypatch, name, host, queries):
     asked = []
-    monkeypatch.setattr("generator.sources.wikipedia._ask", lambda _job, url, _: asked.append(url) or {})
+    monkeypatch.setattr(
+        "generator.sources.types.wikipedia._ask", lambda _job, url, _: asked.append(url) or {}
+    )
     values = tomllib.loads((request.config.rootpath / f"queries/examples/{name}.toml").read_text("utf-8"))
     read(values["source"], query=Spec.model_validate(values).query)
     assert asked == [f"https://{host}.wikipedia.org/w/api.php"] * queries

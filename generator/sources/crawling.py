@@ -7,19 +7,22 @@ from urllib.parse import urldefrag
 from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.runtime.cache import digest
-from generator.sources.formats.documents import read_page
+from generator.sources.formats.extraction import read_page
 from generator.sources.job import Job
-from generator.sources.links import page_key, web_link
 from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.pooling import joined
+from generator.sources.web_links import page_key, web_link
 
 _AT_ONCE = 2_000  # pages held in memory together
+# A page is hollow below both this length and this share of its earlier length.
+_HOLLOW_CHARACTERS = 200
+_HOLLOW_SHARE = 0.25
 
 
 def _is_hollow(now: Result, before: Result) -> bool:
     """As "Back soon" would be."""
-    return len(now["text"]) < min(200, len(before["text"]) / 4)
+    return len(now["text"]) < min(_HOLLOW_CHARACTERS, _HOLLOW_SHARE * len(before["text"]))
 
 
 _PAGES = Kind("pages", read_page, limits.PAGE_BYTES, _is_hollow, is_crawled=True)

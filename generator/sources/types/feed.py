@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from generator import limits
 from generator.documents import Collection, Credit, Document
+from generator.sources.crawling import fetch_pages
 from generator.sources.formats.feeds import read_feed
 from generator.sources.job import Job
 from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.retrieval import Kind
-from generator.sources.pages import fetch_pages
 from generator.spec.sources import FeedSource
 
 _FEEDS = Kind("feeds", read_feed, limits.LISTING_BYTES, is_emptied)

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from generator.documents import Collection, Document
+from generator.sources.crawling import fetch_pages
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.snippets import plain, unescaped
 from generator.sources.job import Job
-from generator.sources.links import web_link
-from generator.sources.pages import fetch_pages
 from generator.sources.searching import Service, search
+from generator.sources.web_links import web_link
 
 LAST_PAGE = 50
 

@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from generator.sources.job import Job
-from generator.sources.net.client import Client, Manners
-from generator.sources.net.errors import FetchError
+from generator.sources.net.client import Client, RequestOptions
+from generator.sources.net.fetch_errors import QUOTED_CHARACTERS, FetchError
 from generator.sources.net.transport import Reply
 
 
@@ -23,15 +23,18 @@ def json_of(reply: Reply) -> dict[str, Any]:
 
 
 def call(
-    job: Job, url: str, parameters: Mapping[str, Any], manners: Manners, hints: Mapping[int, str]
+    job: Job, url: str, parameters: Mapping[str, Any], options: RequestOptions, hints: Mapping[int, str]
 ) -> dict[str, Any]:
     """`hints` say what a status means at this service."""
     with closing(Client(job)) as client:
-        reply = client.get(f"{url}{'&' if urlsplit(url).query else '?'}{urlencode(parameters)}", manners)
+        reply = client.get(f"{url}{'&' if urlsplit(url).query else '?'}{urlencode(parameters)}", options)
     answer = json_of(reply)
     if reply.status != 200:
-        detail = hints.get(reply.status) or str(answer.get("message") or answer.get("error") or "")[:300]
-        for secret in manners.headers.values():
+        detail = (
+            hints.get(reply.status)
+            or str(answer.get("message") or answer.get("error") or "")[:QUOTED_CHARACTERS]
+        )
+        for secret in options.headers.values():
             detail = detail.replace(secret.split()[-1], "…")
         raise FetchError(f"HTTP {reply.status}{': ' * bool(detail)}{detail}")
     if not answer:

@@ -10,11 +10,11 @@ from itertools import islice
 from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
+from generator.sources.crawling import fetch_pages
 from generator.sources.formats.decoding import decode, read_bytes
 from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
-from generator.sources.links import typed_link, web_link
-from generator.sources.pages import fetch_pages
+from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import UrlsSource
 
 _BOOKMARK = re.compile(
@@ -25,11 +25,14 @@ _ADDRESS = re.compile(r"""https?://[^\s<>"]+""", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?(/\S*)?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^/]+\.(html?|txt|md|pdf|docx?|csv)", re.IGNORECASE)
 _ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_SNIFFED_CHARACTERS = 4000
 
 
 def read(source: UrlsSource, job: Job) -> Collection:
     text = decode(read_bytes(source.path))
-    is_bookmarks = re.search(r"netscape-bookmark|<html|<a\s[^<>]*href", text[:4000], re.IGNORECASE)
+    is_bookmarks = re.search(
+        r"netscape-bookmark|<html|<a\s[^<>]*href", text[:_SNIFFED_CHARACTERS], re.IGNORECASE
+    )
     entries = list(islice(_bookmarks(text, source) if is_bookmarks else _lines(text), limits.DOCUMENTS + 1))
     check_count(len(entries), source.path)
     leads = [entry for entry in entries if isinstance(entry, Document)]

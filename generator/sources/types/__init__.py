@@ -1,0 +1,1 @@
+"""One module for each `type` of source, with a `read(source, job)`."""
