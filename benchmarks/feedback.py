@@ -15,7 +15,7 @@ from generator.steps import Step
 
 def pages_of(view: View, *keywords: str) -> set[int]:
     regions = [i for i, region in enumerate(view.regions) if region.keyword in keywords]
-    return set(view.pages[np.isin(view.page_region, regions)].tolist())
+    return set(view.documents[np.isin(view.document_region, regions)].tolist())
 
 
 def cells_of(view: View, keyword: str) -> int:
@@ -25,15 +25,15 @@ def cells_of(view: View, keyword: str) -> int:
 def measures(atlas: Atlas) -> Iterator[tuple[str, float]]:
     first = atlas.view()
     keywords = [region.keyword for region in first.regions]
-    yield "first view: share of cells with a page", len(set(first.page_cell)) / first.grid.size
+    yield "first view: share of cells with a page", len(set(first.document_cell)) / first.grid.size
     steps = [Step(kind, (keyword,)) for keyword in keywords for kind in ("enlarge", "delete", "focus")]
     for step in steps + [Step("merge", pair, "both") for pair in combinations(keywords, 2)]:
         view, own = atlas.view([step]), pages_of(first, *step.keywords)
-        expected = set(first.pages.tolist()) - own if step.kind == "delete" else own
+        expected = set(first.documents.tolist()) - own if step.kind == "delete" else own
         found = (
             pages_of(view, step.name or step.keyword)
             if step.kind in ("enlarge", "merge")
-            else set(view.pages)
+            else set(view.documents)
         )
         yield f"{step.kind}: exactly the right pages", found == expected
         yield (
@@ -45,10 +45,10 @@ def measures(atlas: Atlas) -> Iterator[tuple[str, float]]:
         if step.kind != "focus":
             others = {(r.keyword, r.colour) for r in first.regions if r.keyword not in step.keywords}
             yield "others keep name and colour", others <= {(r.keyword, r.colour) for r in view.regions}
-            before = first.page_cell[np.searchsorted(first.pages, view.pages)]
-            moves = view.grid.distance(before, view.page_cell)[~np.isin(view.pages, list(own))]
+            before = first.document_cell[np.searchsorted(first.documents, view.documents)]
+            moves = view.grid.distance(before, view.document_cell)[~np.isin(view.documents, list(own))]
             yield f"{step.kind}: others' median move", float(np.median(moves))
-            yield f"{step.kind}: share of cells with a page", len(set(view.page_cell)) / view.grid.size
+            yield f"{step.kind}: share of cells with a page", len(set(view.document_cell)) / view.grid.size
 
 
 def main() -> None:

@@ -22,12 +22,12 @@ READER_STEPS = 3
 
 
 def largest(view: View, count: int) -> list[str]:
-    sizes = np.bincount(view.page_region, minlength=len(view.regions))
+    sizes = np.bincount(view.document_region, minlength=len(view.regions))
     return [view.regions[i].keyword for i in np.argsort(-sizes, kind="stable")[:count]]
 
 
 def pages_by_place(view: View, keyword: str) -> np.ndarray:
-    return np.asarray((view.cell_keywords[view.page_cell] == keyword).sum(axis=0))
+    return np.asarray((view.cell_keywords[view.document_cell] == keyword).sum(axis=0))
 
 
 def table_1(atlas: Atlas) -> np.ndarray:
@@ -46,8 +46,8 @@ def precision_and_recall(view: View, labels: np.ndarray) -> tuple[float, float]:
     Pages that a step removed still count as relevant, so deleting costs recall.
     """
     scores = []
-    for region in np.unique(view.page_region):
-        inside = labels[view.pages[view.page_region == region]]
+    for region in np.unique(view.document_region):
+        inside = labels[view.documents[view.document_region == region]]
         label, hits = Counter(inside).most_common(1)[0]
         scores.append((hits / len(inside), hits / np.count_nonzero(labels == label)))
     precision, recall = 100 * np.mean(scores, axis=0)
@@ -58,8 +58,8 @@ def readers_step(view: View, labels: np.ndarray) -> Step:
     """Merge the regions of the topic that is split most; if none is split, delete the most mixed region."""
     topics: dict[str, list[str]] = {}
     purity = {}
-    for region in np.unique(view.page_region):
-        inside = labels[view.pages[view.page_region == region]]
+    for region in np.unique(view.document_region):
+        inside = labels[view.documents[view.document_region == region]]
         label, hits = Counter(inside).most_common(1)[0]
         purity[view.regions[region].keyword] = hits / len(inside)
         if hits / len(inside) > 0.5:
@@ -97,7 +97,7 @@ def masking(shared: Path, corpus: str) -> None:
         )
         view = atlas.view()
         truths = labels_of(atlas, rows), [document.queries[0] for document in view.corpus.documents]
-        concept, query = (normalized_mutual_info_score(truth, view.page_region) for truth in truths)
+        concept, query = (normalized_mutual_info_score(truth, view.document_region) for truth in truths)
         print(f"{corpus}, masked {masked}: NMI with labels {concept:.2f}, with queries {query:.2f}")
 
 

@@ -9,7 +9,9 @@ from sklearn.metrics import adjusted_rand_score
 def score(rows: list[Row], semantic: bool | str) -> tuple[float, int]:
     """Over the labelled documents."""
     atlas = atlas_of(rows, text={"semantic": semantic, "stop_words": rows[0].get("query", "").split()})
-    pairs = [pair for pair in zip(labels_of(atlas, rows), atlas.view().page_region, strict=True) if pair[0]]
+    pairs = [
+        pair for pair in zip(labels_of(atlas, rows), atlas.view().document_region, strict=True) if pair[0]
+    ]
     return adjusted_rand_score(*zip(*pairs, strict=True)), len(atlas.view().regions)
 
 

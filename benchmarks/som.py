@@ -18,10 +18,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import pairwise_distances
 from threadpoolctl import threadpool_limits
 
-from generator.maps import som
-from generator.maps.evaluation import som_errors
 from generator.maps.grid import grid_of
-from generator.site.payload import page_data
+from generator.maps.som import training
+from generator.maps.som.fit_errors import som_errors
+from generator.page.payload import page_data
 
 EPOCHS = 10  # fastersom's default, given to every peer
 
@@ -65,9 +65,9 @@ def timed(fit: Callable[[], Any], runs: int) -> tuple[float, Any]:
 
 def compare(vectors: np.ndarray, side: int, peers: dict[str, Any], runs: int) -> float:
     grid, weights = grid_of(side, side), np.ones(len(vectors), np.float32)
-    last = som.final_sigma(grid, len(vectors))
+    last = training.final_sigma(grid, len(vectors))
     with threadpool_limits(1, "blas"):  # as in a build, where the SOM starts threads of its own
-        ours, (prototypes, _) = timed(partial(som.fit, grid, vectors, weights, 0, None, last), runs)
+        ours, (prototypes, _) = timed(partial(training.fit, grid, vectors, weights, 0, None, last), runs)
     print(f"{vectors.shape} on {side}×{side}")
     print(
         "  somsite    {:9.4f} s         QE {:.4f}  TE {:.3f}".format(

@@ -7,20 +7,20 @@ from importlib.util import find_spec
 from itertools import compress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from generator import limits
 from generator.build.computed import Inputs, compute
+from generator.build.report import counted
 from generator.build.setup import open_site, title_of, with_settings
-from generator.build.summary import counted
 from generator.documents import Collection, Document, Skipped
 from generator.errors import UsageError
 from generator.export import placed_documents
 from generator.maps.view import Region, View
+from generator.page.render import render_map
 from generator.runtime import Runtime
-from generator.runtime.files import write_atomically
+from generator.runtime.atomic import write_atomically
 from generator.runtime.progress import Reporter
-from generator.site.render import render_map
 from generator.sources import collect
 from generator.spec.load import load_spec, validated
 from generator.spec.model import Spec
@@ -66,9 +66,9 @@ class DocumentMap:
         """Each document with its cell and region, as `somsite export` prints them."""
         return list(placed_documents(self.view))
 
-    def apply(self, *steps: str) -> "DocumentMap":
+    def apply(self, *steps: str) -> Self:
         """Steps as a spec writes them, such as `merge:hosts=france,korea`."""
-        return DocumentMap(self._inputs, self.title, (*self._steps, *map(parse_step, steps)))
+        return type(self)(self._inputs, self.title, (*self._steps, *map(parse_step, steps)))
 
     def enlarge(self, keyword: str) -> "DocumentMap":
         return self.apply(str(Step("enlarge", (keyword,))))
@@ -102,7 +102,7 @@ class DocumentMap:
         write_atomically(target, html.encode("utf-8", "replace"))
         return target
 
-    def widget(self) -> "Explorer":
+    def widget(self) -> "Explorer[DocumentMap]":
         """A scene for Jupyter whose clicks and steps run in Python."""
         if not find_spec("pythreejs"):
             raise UsageError("the notebook view needs somsite's `notebook` extra")
@@ -116,17 +116,19 @@ class DocumentMap:
 
     def __repr__(self) -> str:
         keywords = ", ".join(region.keyword for region in self.view.regions)
-        return f"<{self.title}: {counted(len(self.view.pages), 'page')} in {keywords}>"
+        return f"<{self.title}: {counted(len(self.view.documents), 'page')} in {keywords}>"
 
     def _topic(self, number: int, region: Region) -> Topic:
-        inside = self.view.page_region == number
-        page_part = self.view.cell_subregion[self.view.page_cell]
+        inside = self.view.document_region == number
+        subregion = self.view.document_subregion
 
         def topic(of: Region, chosen: Iterable[object], parts: tuple[Topic, ...] = ()) -> Topic:
-            documents = tuple(self.view.corpus.documents[page] for page in compress(self.view.pages, chosen))
+            documents = tuple(
+                self.view.corpus.documents[index] for index in compress(self.view.documents, chosen)
+            )
             return Topic(of.keyword, of.companion, of.terms, documents, parts)
 
-        parts = tuple(topic(part, inside & (page_part == i)) for i, part in enumerate(region.subregions))
+        parts = tuple(topic(part, inside & (subregion == i)) for i, part in enumerate(region.subregions))
         return topic(region, inside, parts)
 
 

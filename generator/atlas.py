@@ -1,7 +1,7 @@
 """One spec's map and all its views. Build, export, watch and the notebook all go through it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, cached_property, reduce
 
@@ -10,18 +10,19 @@ from threadpoolctl import ThreadpoolController
 from generator import limits
 from generator.documents import Collection
 from generator.errors import SomsiteError, UsageError
-from generator.maps.chains import Chains
-from generator.maps.feedback import first_view, spelt_as_in
-from generator.maps.targets import find_target, suggestions
-from generator.maps.variants import precompute, single_steps
+from generator.maps.feedback.chains import Chains
+from generator.maps.feedback.next_view import first_view
+from generator.maps.feedback.targets import find_target, spelt_as_in, suggestions
+from generator.maps.feedback.variants import precompute, single_steps
+from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
-from generator.method import method_of
+from generator.presets import settings_of
 from generator.runtime import Runtime
 from generator.spec.model import Spec
 from generator.spec.sources import SEARCH_TYPES
 from generator.steps import Step, parse_step
 from generator.text.corpus import Corpus
-from generator.text.reading import read_corpus
+from generator.text.pipeline import read_corpus
 
 SearchAgain = Callable[[tuple[str, ...]], Collection]
 
@@ -43,14 +44,15 @@ class Atlas:
         self, spec: Spec, collection: Collection, runtime: Runtime, search_again: SearchAgain | None = None
     ) -> None:
         self.spec, self.credits = spec, collection.credits
-        self._runtime, self._method = runtime, method_of(spec)
+        self._runtime, self.method = runtime, method_for(settings_of(spec))
+        self.failed_searches = 0
         searches = spec.feedback.requery and any(source.type in SEARCH_TYPES for source in spec.source)
         self._search_again = search_again if searches else None
-        corpus, wordless = read_corpus(collection, spec, self._method, runtime)
+        corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
         self.skipped = (*collection.skipped, *wordless)
         with _repeatably():
-            self._root = first_view(corpus, self._method)
-        self._chains = Chains(self._root, self._refill if self._search_again else None)
+            self._root = first_view(self.method, corpus)
+        self._chains = Chains(self.method, self._root, requery=bool(self._search_again))
 
     def view(self, steps: Sequence[Step] = ()) -> View:
         """The map after the spec's `start` and then these steps."""
@@ -67,6 +69,10 @@ class Atlas:
             (v.title, self._follow_kept(self._first, v.steps, f"feedback.views: {v.title}:")[1])
             for v in views
         ]
+        for step in singles:
+            if self._chains.searches(self._first, step):
+                with suppress(UsageError):  # such as deleting the only region
+                    self._follow(self._first, step)
         with _repeatably(), self._runtime.reporter.task("variants", max(total, len(singles) + 1)) as advance:
             advance(1)
             return precompute(self._chains, self._first, named, total, advance)
@@ -77,8 +83,9 @@ class Atlas:
 
     def _follow(self, view: View, step: Step, origin: str = "step") -> View:
         try:
+            found = self._search_without(self._chains.exclusions(view, step))
             with _repeatably():
-                return self._chains.follow(view, step)
+                return self._chains.follow(view, step, found)
         except UsageError as error:
             raise UsageError(f"{origin} {step}: {error}") from None
 
@@ -87,9 +94,9 @@ class Atlas:
         path = []
         for step in map(parse_step, steps):
             before, view = view, self._follow(view, step, origin)
-            path.append(spelt_as_in(before, step))
+            path.append(spelt_as_in(self.method, before, step))
             for keyword in step.keywords:
-                if self._method.regions == "communities" and find_target(before, keyword).region < 0:
+                if not self.method.regions_are_terms and find_target(self.method, before, keyword).region < 0:
                     self._runtime.reporter.say(
                         f"  note: {origin} {step}: {keyword!r} is no region, so the pages that contain it "
                         f"stand in; {suggestions(before, keyword)}"
@@ -103,11 +110,15 @@ class Atlas:
                 f"  requery: deletes cost up to {searches:,} searches; stored ones are reused"
             )
 
-    def _refill(self, keywords: tuple[str, ...]) -> Corpus | None:
-        assert self._search_again
+    def _search_without(self, keywords: tuple[str, ...]) -> Corpus | None:
+        if not (keywords and self._search_again):
+            return None
         try:
-            return read_corpus(self._search_again(keywords), self.spec, self._method, self._runtime)[0]
+            return read_corpus(self._search_again(keywords), self.spec, self.method.settings, self._runtime)[
+                0
+            ]
         except SomsiteError as error:
+            self.failed_searches += 1
             self._runtime.reporter.say(
                 f"  delete:{keywords[-1]} only drops pages, as its search failed: {error}"
             )

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from generator.runtime import Runtime
     from generator.runtime.progress import Reporter
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_MOST_WORKERS = 256
+
 
 def _reporter() -> "Reporter":
     from generator.runtime.progress import Reporter
@@ -43,7 +46,7 @@ def main() -> None:
     step or argument.
     """
     # A build makes millions of small objects and almost no cycles.
-    gc.set_threshold(100_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -52,7 +55,10 @@ def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
             "--cluster", metavar="ADDRESS", default="", help="Extract and tokenize on a Dask cluster."
         ),
         click.option(
-            "--workers", metavar="N", type=click.IntRange(1, 256), help="Processes; by default one a core."
+            "--workers",
+            metavar="N",
+            type=click.IntRange(1, _MOST_WORKERS),
+            help="Processes; by default one a core.",
         ),
         click.option("--refresh", is_flag=True, help="Search and fetch again."),
         click.option("--offline", is_flag=True, help="Make no request; use what was fetched before."),
@@ -120,12 +126,14 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     atlas = Inputs(spec, collect(spec, runtime), runtime).atlas
     view = atlas.view(chain)
 
-    from generator.build.summary import skipped_lines
+    from generator.build.report import skipped_lines
     from generator.export import as_csv, as_json
 
     for line in skipped_lines(atlas.skipped):
         runtime.reporter.say(line)
-    click.echo(as_json(view, atlas.skipped) if form == "json" else as_csv(view), nl=False)
+    click.echo(
+        as_json(view, atlas.skipped, atlas.method.errors(view)) if form == "json" else as_csv(view), nl=False
+    )
 
 
 @main.command()

@@ -8,15 +8,15 @@ from dataclasses import asdict
 from typing import Any
 
 from generator.documents import Skipped
-from generator.maps.evaluation import errors
 from generator.maps.view import Region, View
 
 _COLUMNS = ("id", "title", "url", "queries", "cell", "region", "subregion", "also", "date")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_DIGITS = 4
 
 
-def as_json(view: View, skipped: Sequence[Skipped]) -> bytes:
-    quantization, topographic = errors(view)
+def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float]) -> bytes:
+    quantization, topographic = errors
     table = {
         "steps": [str(step) for step in view.steps],
         "rows": view.grid.rows,
@@ -29,8 +29,8 @@ def as_json(view: View, skipped: Sequence[Skipped]) -> bytes:
         "regions": [_region(view, region) for region in view.regions],
         "skipped": [asdict(one) for one in skipped],
         "errors": {
-            "quantization": round(float(quantization), 4),
-            "topographic": round(float(topographic), 4),
+            "quantization": round(float(quantization), _DIGITS),
+            "topographic": round(float(topographic), _DIGITS),
         },
     }
     return json.dumps(table, ensure_ascii=False, allow_nan=False).encode("utf-8", "replace") + b"\n"
@@ -48,10 +48,10 @@ def as_csv(view: View) -> bytes:
 
 
 def placed_documents(view: View) -> Iterator[dict[str, Any]]:
-    for page, cell, also in zip(
-        view.pages.tolist(), view.page_cell.tolist(), view.page_also.tolist(), strict=True
+    for document, cell, also in zip(
+        view.documents.tolist(), view.document_cell.tolist(), view.document_also.tolist(), strict=True
     ):
-        document = view.corpus.documents[page]
+        document = view.corpus.documents[document]
         yield {
             "id": document.id,
             "title": document.title,
@@ -75,7 +75,7 @@ def _region(view: View, region: Region) -> dict[str, Any]:
         "keyword": region.keyword,
         "terms": list(region.terms),
         "companion": region.companion,
-        "typical": [view.corpus.documents[page].id for page in region.typical],
+        "typical": [view.corpus.documents[document].id for document in region.typical],
         "terms_by_query": dict(region.by_query),
         "subregions": [_region(view, part) for part in region.subregions],
     }

@@ -40,14 +40,14 @@ def test_chains_that_mean_the_same_are_one_variant():
     a, b = (Step("delete", (region.keyword,)) for region in atlas.view().regions[:2])
     assert moves[moves[0, a], b] == moves[moves[0, b], a]
     fresh = atlas_of(topic_documents())
-    assert np.array_equal(fresh.view([b, a]).page_cell, atlas.view([a, b]).page_cell)
+    assert np.array_equal(fresh.view([b, a]).document_cell, atlas.view([a, b]).document_cell)
 
 
 def test_start_comes_before_the_first_view_and_named_views_after_it():
     a, b, *_ = ids_by_region(atlas_of(topic_documents()).view())
     feedback = {"start": [f"delete:{a}"], "views": [{"title": "Mine", "steps": [f"merge:x={b.upper()}"]}]}
     variants = atlas_of(topic_documents(), feedback={**feedback, "variants": 0}).variants()
-    assert len(variants.views[0].pages) == 120
+    assert len(variants.views[0].documents) == 120
     ((title, (step,)),) = variants.named
     assert title == "Mine"
     assert "x" in ids_by_region(variants.views[variants.moves[0, step]])
@@ -72,7 +72,7 @@ def test_pages_that_a_requery_finds_again_stay_near_their_cells(method):
     atlas = atlas_of(found, lambda _excluded: Collection(found), method=method, **settings)
     first, view = atlas.view(), after(atlas, "delete:rocket")
     assert view.corpus is not first.corpus
-    assert np.median(view.grid.distance(first.page_cell[view.pages], view.page_cell)) <= 2
+    assert np.median(view.grid.distance(first.document_cell[view.documents], view.document_cell)) <= 2
 
 
 def searching_atlas(search_again, stream):
@@ -96,7 +96,7 @@ def test_requery_refills_the_map_at_the_announced_cost():
     assert sorted(asked) == sorted((keyword,) for keyword in keywords)
     assert f"up to {len(asked)} searches" in stream.getvalue()
     view = after(atlas, f"delete:{keywords[0]}")
-    left = [view.corpus.documents[page] for page in view.pages]
+    left = [view.corpus.documents[page] for page in view.documents]
     assert len(left) >= 60
     assert all(d.id.startswith("new-") and keywords[0] not in d.text.split() for d in left)
 

@@ -46,4 +46,4 @@ def test_heights_follow_page_counts(explorer):
     view = explorer.map.view
     corners = explorer.picker.controlling.geometry.attributes["position"].array
     heights = corners[:, 1].reshape(view.grid.size, -1).max(axis=1)
-    assert np.corrcoef(heights, np.bincount(view.page_cell, minlength=view.grid.size))[0, 1] > 0.9999
+    assert np.corrcoef(heights, np.bincount(view.document_cell, minlength=view.grid.size))[0, 1] > 0.9999

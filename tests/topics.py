@@ -7,11 +7,11 @@ import numpy as np
 
 from generator.atlas import Atlas
 from generator.documents import Collection, Document
-from generator.method import method_of
+from generator.presets import settings_of
 from generator.runtime import Runtime
 from generator.spec.model import Spec
 from generator.steps import parse_step
-from generator.text.reading import read_corpus
+from generator.text.pipeline import read_corpus
 
 TOPICS = {
     "bread": ("flour dough yeast oven", "baguette crust loaf bakery", "pastry croissant butter sugar"),
@@ -51,7 +51,7 @@ def spec_of(**settings):
 
 def corpus_of(texts, **settings):
     spec = spec_of(**settings)
-    return read_corpus(Collection(tuple(as_documents(texts))), spec, method_of(spec), Runtime(Path()))[0]
+    return read_corpus(Collection(tuple(as_documents(texts))), spec, settings_of(spec), Runtime(Path()))[0]
 
 
 def terms_of(corpus, document=0):
@@ -69,7 +69,7 @@ def after(atlas, *steps):
 
 def ids_by_region(view):
     return {
-        region.keyword: {view.corpus.documents[page].id for page in view.pages[view.page_region == i]}
+        region.keyword: {view.corpus.documents[page].id for page in view.documents[view.document_region == i]}
         for i, region in enumerate(view.regions)
     }
 

@@ -1,16 +1,15 @@
 """A map's page data: from the cache when nothing that it depends on has changed."""
 
 import json
-from dataclasses import astuple, dataclass, field
-from functools import cached_property
+from dataclasses import astuple, dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from generator.documents import Collection, Skipped
-from generator.errors import SomsiteError
+from generator.page.data import PageData
 from generator.runtime import Runtime
 from generator.runtime.cache import code_digest, digest
-from generator.site.data import PageData
 from generator.sources import collect
 from generator.spec.model import Spec
 
@@ -32,20 +31,12 @@ class Inputs:
     spec: Spec
     collection: Collection
     runtime: Runtime
-    failed_searches: list[tuple[str, ...]] = field(default_factory=list, init=False)
 
     @cached_property
     def atlas(self) -> "Atlas":
         from generator.atlas import Atlas
 
-        return Atlas(self.spec, self.collection, self.runtime, self._search_again)
-
-    def _search_again(self, excluded: tuple[str, ...]) -> Collection:
-        try:
-            return collect(self.spec, self.runtime, excluded)
-        except SomsiteError:
-            self.failed_searches.append(excluded)
-            raise
+        return Atlas(self.spec, self.collection, self.runtime, partial(collect, self.spec, self.runtime))
 
     @cached_property
     def key(self) -> str:
@@ -76,9 +67,9 @@ def compute(inputs: Inputs) -> Computed:
     if len(found) == len(keys):
         skipped = tuple(Skipped(*row) for row in json.loads(found[keys[1]]))
         return Computed(PageData.from_bytes(found[keys[0]]), skipped, cached=True)
-    from generator.site.payload import page_data
+    from generator.page.payload import page_data
 
     data, skipped = page_data(inputs.atlas), tuple(inputs.atlas.skipped)
-    if not inputs.failed_searches:  # or the next build would not try them again
+    if not inputs.atlas.failed_searches:  # or the next build would not try them again
         cache.write({keys[0]: data.to_bytes(), keys[1]: json.dumps(list(map(astuple, skipped))).encode()})
     return Computed(data, skipped, cached=False)

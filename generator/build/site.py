@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from generator.build.computed import Inputs, compute
 from generator.build.failures import explained
-from generator.build.pages import MapPage
-from generator.build.summary import summary
+from generator.build.map_page import MapPage
+from generator.build.report import report
 from generator.documents import Collection
 from generator.errors import SomsiteError, UsageError
 from generator.publish.gallery import publish_gallery
@@ -66,7 +66,7 @@ def _build_map(file: SpecFile, spec: Spec, runtime: Runtime, collector: Collecto
     inputs = Inputs(spec, collector(file, spec, runtime), runtime)
     page = MapPage(file, inputs, compute(inputs))
     size = page.publish(output)
-    runtime.reporter.say("\n".join(summary(page, size, time.perf_counter() - started)))
+    runtime.reporter.say("\n".join(report(page, size, time.perf_counter() - started)))
     return page
 
 

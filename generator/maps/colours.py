@@ -36,11 +36,13 @@ _RGB_TO_CONES = np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 
 _CONES_TO_OKLAB = np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]])
 # In Oklab, where 0.02 is just noticeable. Most readers have full colour vision, so they get more.
 _CLEAR_DIFFERENCE = np.array([0.2, 0.085, 0.085, 0.085])
+_GAMMA = 2.2
+_REUSE_COST = 0.25  # at most, where a lookalike neighbour costs up to 1
 
 
 def _likeness() -> Floats:
     """For each pair of colours: 0 if all eyes tell them apart at once, rising to 1 for the same one."""
-    linear = (np.array([list(bytes.fromhex(colour[1:])) for colour in PALETTE]) / 255) ** 2.2
+    linear = (np.array([list(bytes.fromhex(colour[1:])) for colour in PALETTE]) / 255) ** _GAMMA
     seen = np.clip(linear @ _EYES.transpose(0, 2, 1), 0, 1)
     oklab = np.cbrt(seen @ _RGB_TO_CONES.T) @ _CONES_TO_OKLAB.T
     distances = np.linalg.norm(oklab[:, :, None] - oklab[:, None], axis=-1)
@@ -68,7 +70,7 @@ def assign_colours(touching: Flags, kept: Sequence[int | None]) -> list[int]:
 
 def _best_beside(beside: list[int], uses: list[int]) -> int:
     """A colour unlike the neighbours', and one that few regions have."""
-    costs = [0.25 * used / (used + 1) for used in uses]
+    costs = [_REUSE_COST * used / (used + 1) for used in uses]
     for colour in beside:
         costs[colour] += len(beside)
         for lookalike, likeness in _LOOKALIKES[colour]:

@@ -13,6 +13,8 @@ ROW_HEIGHT = math.sqrt(3) / 2
 LEGIBLE_SIDE = 40
 
 _AXIAL_NEIGHBOURS = np.array([[0, 1, 1], [1, 1, 1], [1, 1, 0]], bool)
+_SIGMA_DIGITS = 3  # near widths share their kernels
+_LEAST_EXPONENT = -30  # keeps float32 products out of the denormal range, where they are slow
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ class Grid:
         The Gaussian is separable once even and odd rows are taken apart, so this costs
         (rows + cols) products a cell, not rows × cols.
         """
-        down, across = _kernels(self.rows, self.cols, round(sigma, 3))
+        down, across = _kernels(self.rows, self.cols, round(sigma, _SIGMA_DIGITS))
         # Each row gets two sums down the columns: over the even rows, and over the odd ones.
         summed = (down @ values.reshape(self.rows, -1)).reshape(self.rows, 2 * self.cols, -1)
         result: Floats = (across @ summed).reshape(values.shape)
@@ -87,8 +89,7 @@ class Grid:
 @lru_cache(maxsize=512)
 def _kernels(rows: int, cols: int, sigma: float) -> tuple[Floats, Floats]:
     def gaussian(offsets: Floats) -> Floats:
-        # The floor keeps float32 products out of the denormal range, where they are slow.
-        return np.asarray(np.exp(np.maximum(-(offsets**2) / (2 * sigma**2), -30)), np.float32)
+        return np.asarray(np.exp(np.maximum(-(offsets**2) / (2 * sigma**2), _LEAST_EXPONENT)), np.float32)
 
     row, col = np.arange(rows, dtype=float), np.arange(cols, dtype=float)
     vertical = gaussian((row[:, None] - row) * ROW_HEIGHT)
@@ -104,9 +105,9 @@ def grid_of(rows: int, cols: int) -> Grid:
     return Grid(rows, cols)
 
 
-def grid_for(pages: int, rows: int | None = None, cols: int | None = None) -> Grid:
-    """About one cell a page, up to a legible maximum; a side that is given is kept."""
-    cells = min(max(pages, 1), LEGIBLE_SIDE**2)
+def grid_for(documents: int, rows: int | None = None, cols: int | None = None) -> Grid:
+    """About one cell a document, up to a legible maximum; a side that is given is kept."""
+    cells = min(max(documents, 1), LEGIBLE_SIDE**2)
     given = rows or cols or round(math.sqrt(cells))
     other = min(max(round(cells / given), 1), 2 * LEGIBLE_SIDE)
     return grid_of(rows or (other if cols else given), cols or other)

@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, Generic
 
-from generator.arrays import Floats, Ints, Sparse, Strings
+from typing_extensions import TypeVar
+
+from generator.arrays import Ints, Strings
 from generator.maps.grid import Grid
-from generator.method import Method
+from generator.maps.labels import Groups
 from generator.steps import Step
 from generator.text.corpus import Corpus
+
+State = TypeVar("State", default=Any)
+
+FEATURE_TERMS = 10
+SUBREGION_TERMS = 5
+TYPICAL_DOCUMENTS = 5
+CELL_KEYWORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,9 +25,9 @@ class Region:
     """A region or a sub-region. A step that leaves one alone passes the same value on."""
 
     keyword: str  # no other region of the view has it, in any letter case
-    companion: str = ""  # a second name, for the pages that the keyword misses
+    companion: str = ""  # a second name, for the documents that the keyword misses
     terms: tuple[str, ...] = ()  # feature terms, best first
-    typical: tuple[int, ...] = ()  # its most typical pages, as indexes into the corpus's documents
+    typical: tuple[int, ...] = ()  # its most typical documents, as indexes into the corpus's documents
     by_query: tuple[tuple[str, tuple[str, ...]], ...] = ()  # with several queries, each one's feature terms
     subregions: tuple["Region", ...] = ()  # none, or at least two; a sub-region has none
     colour: int = 0  # an index into the palette
@@ -25,39 +35,30 @@ class Region:
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
-    """What a view was trained on, which the next step starts from."""
-
-    method: Method
-    vectors: Sparse  # for each page; a dense array unless the components are terms
-    weights: Floats  # for each page; a near copy has none
-    hidden: tuple[str, ...] = ()  # keywords that name nothing any more
-    terms: Ints | None = None  # the term of each component, where they are terms
-    merged: tuple[tuple[str, tuple[int, ...]], ...] = ()  # names for sums of terms
-    prototypes: Floats | None = None  # kept from the online rule only; batch ones follow from the cells
-
-
-@dataclass(frozen=True, eq=False)
-class View:
+class View(Generic[State]):
     steps: tuple[Step, ...]
     corpus: Corpus  # its parent's, unless the step searched again
     grid: Grid
-    pages: Ints  # the documents on the map, as ascending indexes into the corpus's documents
-    page_cell: Ints  # for each of `pages`
-    page_also: Ints  # for each of `pages`, a second region that it belongs to, or -1
-    cell_region: Ints  # for each cell, an index into `regions`; a page's region is its cell's
+    documents: Ints  # the documents on the map, as ascending indexes into the corpus's documents
+    document_cell: Ints  # for each of `documents`
+    document_also: Ints  # for each of `documents`, a second region that it belongs to, or -1
+    cell_region: Ints  # for each cell, an index into `regions`; a document's region is its cell's
     cell_subregion: Ints  # for each cell, an index into its region's `subregions`, or -1 if there are none
-    cell_keywords: Strings  # (cells, 3); "" only where the vocabulary is too small
+    cell_keywords: Strings  # (cells, CELL_KEYWORDS); "" only where the vocabulary is too small
     regions: tuple[Region, ...]
-    basis: Basis = field(repr=False)
+    state: State = field(repr=False)  # the method's own, which its next step starts from
 
     @property
-    def page_region(self) -> Ints:
-        return self.cell_region[self.page_cell]
+    def document_region(self) -> Ints:
+        return self.cell_region[self.document_cell]
 
     @property
-    def page_subregion(self) -> Ints:
-        return self.cell_subregion[self.page_cell]
+    def document_subregion(self) -> Ints:
+        return self.cell_subregion[self.document_cell]
+
+    @property
+    def groups(self) -> Groups:
+        return Groups(self.document_region, self.document_subregion)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import ipywidgets as widgets
 import pythreejs as three
@@ -10,20 +10,35 @@ import pythreejs as three
 from generator.errors import SomsiteError
 from generator.maps.view import View
 from generator.notebook import scene
-from generator.site.links import safe_link
+from generator.page.safe_links import safe_link
 from generator.steps import KINDS, Kind, Step
 
-if TYPE_CHECKING:
-    from generator.api import DocumentMap
-
 _WIDTH, _HEIGHT = 720, 480
-_LISTED_PAGES = 50
+_LISTED_DOCUMENTS = 50
+_UNTITLED_CHARACTERS = 100
+_FIELD_OF_VIEW = 35
+_CAMERA = (0, 1.3, 1.1)  # times the map's span
 
 
-class Explorer(widgets.VBox):  # type: ignore[misc]
+class SteppableMap(Protocol):
+    """What the widget needs of the API's map."""
+
+    title: str
+    view: View
+
+    @property
+    def steps(self) -> tuple[str, ...]: ...
+
+    def apply(self, *steps: str) -> Self: ...
+
+
+M = TypeVar("M", bound=SteppableMap)
+
+
+class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
     """`map` is the view on show, for the cells that follow to use."""
 
-    def __init__(self, first: "DocumentMap") -> None:
+    def __init__(self, first: M) -> None:
         self._history = [first]
         self.keyword = widgets.Combobox(placeholder="region or term", layout={"width": "10em"})
         self.other = widgets.Dropdown(description="merge with", layout={"width": "14em"})
@@ -36,7 +51,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         )
         material = three.MeshBasicMaterial(vertexColors="VertexColors")
         self._cells, self._labels = three.Mesh(three.BufferGeometry(), material), three.Group()
-        self._camera = three.PerspectiveCamera(fov=35, aspect=_WIDTH / _HEIGHT)
+        self._camera = three.PerspectiveCamera(fov=_FIELD_OF_VIEW, aspect=_WIDTH / _HEIGHT)
         self.picker = three.Picker(controlling=self._cells, event="click")
         self.picker.observe(self._on_pick, "point")
         for kind in KINDS:
@@ -49,7 +64,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         super().__init__([controls, self.status, self._renderer(), self.details])
 
     @property
-    def map(self) -> "DocumentMap":
+    def map(self) -> M:
         return self._history[-1]
 
     def _renderer(self) -> three.Renderer:
@@ -66,14 +81,14 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         view, span = self.map.view, scene.span(self.map.view)
         self._cells.geometry = scene.cells_geometry(view)
         self._labels.children = scene.labels(view)
-        self._camera.position = (0, 1.3 * span, 1.1 * span)
+        self._camera.position = tuple(span * along for along in _CAMERA)
         self._camera.lookAt((0, 0, 0))
         self.keyword.options = self.other.options = [region.keyword for region in view.regions]
         self.keyword.value = self.details.value = ""
         self.other.index = 0
         self.buttons["back"].disabled = len(self._history) == 1
         self.status.value = escape(
-            " → ".join([self.map.title, *self.map.steps]) + f" ({len(view.pages):,} pages)"
+            " → ".join([self.map.title, *self.map.steps]) + f" ({len(view.documents):,} pages)"
         )
 
     def _on_pick(self, _change: Any) -> None:
@@ -98,12 +113,15 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
 
 def _cell_html(view: View, cell: int) -> str:
-    pages = view.pages[view.page_cell == cell]
+    documents = view.documents[view.document_cell == cell]
     items = []
-    for document in (view.corpus.documents[page] for page in pages[:_LISTED_PAGES]):
-        title, link = escape(document.title or document.text[:100]), escape(safe_link(document.url))
+    for document in (view.corpus.documents[index] for index in documents[:_LISTED_DOCUMENTS]):
+        title, link = (
+            escape(document.title or document.text[:_UNTITLED_CHARACTERS]),
+            escape(safe_link(document.url)),
+        )
         items.append(
             f'<li><a href="{link}" target="_blank" rel="noopener">{title}</a>' if link else f"<li>{title}"
         )
     keywords = escape(", ".join(filter(None, view.cell_keywords[cell])))
-    return f"<b>{keywords}</b> (pages: {len(pages):,})<ul>{''.join(items)}</ul>"
+    return f"<b>{keywords}</b> (pages: {len(documents):,})<ul>{''.join(items)}</ul>"

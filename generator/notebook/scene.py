@@ -15,17 +15,25 @@ _TRIANGLES = np.array(
     + [side for i in range(6) for j in [(i + 1) % 6] for side in ((i, 6 + i, 6 + j), (i, 6 + j, j))]
 )
 _SHADES = np.concatenate([np.ones(4), np.repeat(0.72 + 0.12 * np.cos(_CORNERS - 1), 2)])
+_LEAST_SPAN = 4
+_HEIGHT_A_DOCUMENT = 0.5
+_TALLEST, _LABEL_SIZE = 0.2, 0.038  # times the span
+_EMPTY_FADING = 0.45
+_LATIN_WIDTH = 0.55  # of a letter, beside a kanji's
+_FONT_PIXELS = 64
 
 
 def span(view: View) -> float:
-    return float(max(view.grid.rows, view.grid.cols, 4))
+    return float(max(view.grid.rows, view.grid.cols, _LEAST_SPAN))
 
 
 def tops(view: View) -> Floats:
-    """(x, y, z) of each cell's top; y is up, and grows with the page count."""
-    counts = np.bincount(view.page_cell, minlength=view.grid.size)
+    """(x, y, z) of each cell's top; y is up, and grows with the number of documents."""
+    counts = np.bincount(view.document_cell, minlength=view.grid.size)
     x, z = (view.grid.positions - view.grid.positions.mean(axis=0)).T
-    return np.column_stack([x, _FLOOR + counts * min(0.5, 0.2 * span(view) / counts.max()), z])
+    return np.column_stack(
+        [x, _FLOOR + counts * min(_HEIGHT_A_DOCUMENT, _TALLEST * span(view) / counts.max()), z]
+    )
 
 
 def cell_of_face(face: int) -> int:
@@ -37,9 +45,9 @@ def cells_geometry(view: View) -> three.BufferGeometry:
     top = tops(view)[:, None] + ring
     corners = np.concatenate([top * [1, 0, 1], top], axis=1)
     palette = np.array([list(bytes.fromhex(PALETTE[region.colour][1:])) for region in view.regions]) / 255
-    empty = np.bincount(view.page_cell, minlength=view.grid.size) == 0
+    empty = np.bincount(view.document_cell, minlength=view.grid.size) == 0
     colours = palette[view.cell_region]
-    colours[empty] += 0.45 * (1 - colours[empty])
+    colours[empty] += _EMPTY_FADING * (1 - colours[empty])
     shaded = colours[:, None] * np.repeat(_SHADES, 3)[:, None]
     return three.BufferGeometry(
         attributes={"position": _attribute(corners[:, _TRIANGLES]), "color": _attribute(shaded)}
@@ -49,15 +57,15 @@ def cells_geometry(view: View) -> three.BufferGeometry:
 def labels(view: View) -> list[three.Sprite]:
     points = tops(view)
     return [
-        _label(region.keyword, points[view.cell_region == number], 0.038 * span(view))
+        _label(region.keyword, points[view.cell_region == number], _LABEL_SIZE * span(view))
         for number, region in enumerate(view.regions)
     ]
 
 
 def _label(keyword: str, points: Floats, size: float) -> three.Sprite:
     # A square texture keeps the text's proportions whatever the font; its side is the text's width.
-    width = max(sum(0.55 if letter.isascii() else 1 for letter in keyword), 1)
-    texture = three.TextTexture(keyword, color="#111111", size=64, fontFace="sans-serif")
+    width = max(sum(_LATIN_WIDTH if letter.isascii() else 1 for letter in keyword), 1)
+    texture = three.TextTexture(keyword, color="#111111", size=_FONT_PIXELS, fontFace="sans-serif")
     material = three.SpriteMaterial(map=texture, transparent=True, depthTest=False, depthWrite=False)
     x, _, z = points.mean(axis=0).tolist()
     return three.Sprite(material, position=(x, size, z), scale=(size * width, size * width, 1))

@@ -5,11 +5,11 @@ from contextlib import suppress
 from html import escape
 from urllib.parse import quote
 
+from generator.page.data import Card
+from generator.page.render import Entry, picture_name, render_index
 from generator.publish.output import ForeignFileError, Output
 from generator.publish.stamp import Stamp, read_stamp
 from generator.runtime import Runtime
-from generator.site.data import Card
-from generator.site.render import Entry, picture_name, render_index
 from generator.spec.names import GALLERY, SpecFile
 
 _SITEMAP = "sitemap.xml"
@@ -48,7 +48,7 @@ def _publish_picture(output: Output, entry: Entry) -> str:
     """Returns its name. A picture of the user's under that name takes its place."""
     stamp = Stamp(picture_name(entry.file_name), card=entry.card.to_bytes())
     if read_stamp(output.folder / stamp.file_name) != stamp:
-        from generator.site.preview import preview_png
+        from generator.page.preview import preview_png
 
         with suppress(ForeignFileError):
             output.write(stamp.file_name, preview_png(entry.card), stamp)

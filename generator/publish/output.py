@@ -7,7 +7,7 @@ from pathlib import Path
 
 from generator.errors import SomsiteError
 from generator.publish.stamp import Stamp, read_stamp
-from generator.runtime.files import TEMPORARY_SUFFIX, write_atomically
+from generator.runtime.atomic import TEMPORARY_SUFFIX, write_atomically
 from generator.spec.names import readable
 
 

@@ -30,6 +30,7 @@ _UNAVAILABLE = {
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
 }
+_LOCK_SECONDS = 30
 
 
 def digest(*parts: str | bytes) -> str:
@@ -104,7 +105,7 @@ def _note_use(database: sqlite3.Connection, entries: Mapping[str, bytes]) -> Non
 @contextmanager
 def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(path, timeout=30)) as database, database:
+    with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS)) as database, database:
         database.executescript(_SETUP)
         yield database
 

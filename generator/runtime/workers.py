@@ -16,6 +16,8 @@ Results = list[tuple[int, bytes]]
 _WORTH_WORKERS_SECONDS = 0.8
 _BATCH_SECONDS = 0.1
 _MOST_BATCHES = 64  # each is a write to the cache
+_MOST_BY_DEFAULT = 16
+_CLUSTER_SECONDS = 10
 
 
 def _call_all(function: Callable[..., Any], calls: list[tuple[int, tuple[Any, ...]]]) -> Results:
@@ -59,7 +61,7 @@ def _interrupts_held() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Workers:
-    count: int = field(default_factory=lambda: min(os.cpu_count() or 1, 16))
+    count: int = field(default_factory=lambda: min(os.cpu_count() or 1, _MOST_BY_DEFAULT))
     cluster: str = ""  # a Dask scheduler's address
 
     def run(
@@ -99,7 +101,7 @@ class Workers:
         except ImportError:
             raise UsageError("--cluster needs somsite's `cluster` extra") from None
         try:
-            client = Client(self.cluster, timeout=10)  # type: ignore[no-untyped-call, unused-ignore]
+            client = Client(self.cluster, timeout=_CLUSTER_SECONDS)  # type: ignore[no-untyped-call, unused-ignore]
         except (OSError, ValueError) as error:
             raise SomsiteError(f"cannot reach the cluster at {self.cluster}: {error}") from None
         with client, parallel_config("dask", n_jobs=-1):

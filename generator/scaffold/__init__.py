@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import jinja2
 
 from generator.errors import UsageError
-from generator.runtime.files import write_atomically
+from generator.runtime.atomic import write_atomically
 from generator.sources import guess_source
 from generator.spec.load import validated
 from generator.spec.model import Spec
@@ -26,6 +26,8 @@ _IGNORED = ("snapshots/", ".somsite/")
 _UNUSABLE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f]|^(\.|~\$|\s*$)|^(con|prn|aux|nul|com\d|lpt\d)$', re.IGNORECASE
 )
+
+_LONGEST_NAME = 200  # bytes
 
 
 def new_spec(
@@ -63,7 +65,7 @@ def public_origin(direct_url: str | None) -> str:
 
 
 def _free_file(root: Path, name: str) -> SpecFile:
-    if _UNUSABLE_NAME.search(name) or len(os.fsencode(name)) > 200:
+    if _UNUSABLE_NAME.search(name) or len(os.fsencode(name)) > _LONGEST_NAME:
         raise UsageError(
             f"{readable(name)!r} cannot be a file's name; give a plain one, and the rest as --title"
         )

@@ -12,6 +12,10 @@ from generator.steps import fold
 from generator.text.stream import Stream
 from generator.text.tokens import Role
 
+_KEYWORDS = 8
+_UNSHARED_WORTH = 0.5
+_PHRASE_WORTH = 1.3
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -24,7 +28,7 @@ class Corpus:
     boilerplate: Sparse = field(repr=False)  # the same for repeated sentences, which `counts` leaves out
     titles: Sparse = field(repr=False)  # 1 where a term stands in a title
     names: Strings = field(repr=False)  # each term as people write it
-    quality: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
+    merit: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
     phrase_stems: Mapping[int, tuple[int, ...]] = field(repr=False)
     twins: Ints = field(repr=False)  # for each document, the first that it nearly copies, or itself
     embeddings: Floats | None = field(default=None, repr=False)
@@ -66,10 +70,12 @@ class Corpus:
     @cached_property
     def keywords(self) -> tuple[Ints, Floats]:
         """Each document's most telling terms, padded with -1, and their scores."""
-        # A term on this page alone says less of its place on the map than one that it shares.
-        worth = self.quality * np.log1p(len(self.documents) / np.maximum(self.spread, 1))
-        worth *= np.where(self.spread > 1, 1, 0.5) * np.where(self.is_phrase, 1.3, 1)
-        terms, scores = best_in_rows(self.counts, np.sqrt(self.counts.data) * worth[self.counts.indices], 8)
+        # A term on this document alone says less of its place on the map than one that it shares.
+        worth = self.merit * np.log1p(len(self.documents) / np.maximum(self.spread, 1))
+        worth *= np.where(self.spread > 1, 1, _UNSHARED_WORTH) * np.where(self.is_phrase, _PHRASE_WORTH, 1)
+        terms, scores = best_in_rows(
+            self.counts, np.sqrt(self.counts.data) * worth[self.counts.indices], _KEYWORDS
+        )
         for row, ranked in enumerate(terms.tolist()):
             seen: set[int] = set()
             for place, term in enumerate(ranked):
@@ -98,11 +104,11 @@ class Corpus:
         flags[np.searchsorted(self.counts.indptr, entries, "right") - 1] = True
         return flags
 
-    def originals(self, pages: Ints) -> Ints:
-        """For each of these pages, the position among them of the first of its near copies."""
+    def originals(self, documents: Ints) -> Ints:
+        """For each of these documents, the position among them of the first of its near copies."""
         first = np.empty(len(self.twins), np.int64)
-        first[self.twins[pages[::-1]]] = np.arange(len(pages))[::-1]
-        return first[self.twins[pages]]
+        first[self.twins[documents[::-1]]] = np.arange(len(documents))[::-1]
+        return first[self.twins[documents]]
 
     def stems_of(self, term: int) -> tuple[int, ...]:
         return self.phrase_stems.get(term, (term,))

@@ -24,6 +24,8 @@ _ROLES = (
     (("名詞", "カスタム"), Role.WORD),
 )
 
+_LEMMA_FIELD = 6
+
 
 def split_japanese(
     text: str, tokenizer: str, user_words: tuple[str, ...], split_other: Callable[[str], list[str]]
@@ -54,7 +56,7 @@ def _tokens(analyze: Analyzer, run: str) -> str:
 @lru_cache(maxsize=100_000)
 def _token(line: str) -> str:
     surface, part_of_speech = line.split("\t")
-    lemma = part_of_speech.split(",")[6]
+    lemma = part_of_speech.split(",")[_LEMMA_FIELD]
     role = next((role for prefixes, role in _ROLES if part_of_speech.startswith(prefixes)), Role.STOP)
     lemma = surface if lemma == "*" or not part_of_speech.startswith(("動詞", "形容詞")) else lemma
     is_affix = role in (Role.PREFIX, Role.SUFFIX)

@@ -17,6 +17,8 @@ _ELISION = re.compile(r"^(?:qu|[cdjlmnst]|dell|all|nell|un)'", re.IGNORECASE)
 _ENGLISH_CLITIC = re.compile(r"'(?:s|d|ll|re|ve|m)$", re.IGNORECASE)
 _LATIN_MARKS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _MARK_ROLES = {SENTENCE_END: Role.END, TITLE_END: Role.END, PAUSE: Role.PAUSE}
+_LONG_LOANWORD = 4
+_LONGEST_MODEL_NUMBER = 4  # as in "Xbox 360"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,7 @@ def read_token(token: str, language: str) -> Entry:
         _, lemma, role = token.split(SEPARATOR)
         is_stop = lemma in stop_words(language)
         # "サーバー" and "サーバ" are one word.
-        stem = lemma.removesuffix("ー") if len(lemma) > 3 else lemma
+        stem = lemma.removesuffix("ー") if len(lemma) >= _LONG_LOANWORD else lemma
         return Entry(lemma.replace("_", " "), stem.lower(), Role.STOP if is_stop else Role(int(role)))
     written = _without_clitics(token.replace("’", "'"), language)
     lower = written.lower()
@@ -57,8 +59,12 @@ def _role(written: str, lower: str, language: str) -> Role:
     if lower in links(language):
         return Role.LINK
     if _NUMBER.fullmatch(lower):
-        is_year = len(lower) == 4 and lower.startswith(("19", "20"))
-        return Role.SUFFIX if len(lower) <= 4 and not is_year and lower[-1].isdigit() else Role.STOP
+        is_year = len(lower) == len("YYYY") and lower.startswith(("19", "20"))
+        return (
+            Role.SUFFIX
+            if len(lower) <= _LONGEST_MODEL_NUMBER and not is_year and lower[-1].isdigit()
+            else Role.STOP
+        )
     if len(lower) > _LONGEST_WORD or lower.endswith("n't"):
         return Role.STOP
     if lower in stop_words(language) and written not in ("US", "WHO"):

@@ -11,6 +11,7 @@ from generator.text.tokens import Role
 
 LONGEST = 4
 _COHESION = 0.12  # of the uses of its rarest word, the share that a phrase must have
+_DOCUMENTS_A_USE = 4000  # for so many documents, a phrase needs one more holder
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ def find_phrases(stream: Stream, usable: Flags) -> Iterator[Phrases]:
     roles, stems = stream.roles, stream.stems
     joins = usable & (roles >= Role.LINK) & (roles != Role.PLAIN)
     uses = np.bincount(stems[joins], minlength=len(stream.stem_index))
-    least = 2 + len(stream.languages) // 4000
+    least = 2 + len(stream.languages) // _DOCUMENTS_A_USE
     places = np.flatnonzero(joins & (roles != Role.LINK) & (roles != Role.SUFFIX) & (uses >= least)[stems])
     runs = stems[places].astype(np.int64)
     for length in range(2, LONGEST + 1):

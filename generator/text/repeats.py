@@ -9,6 +9,10 @@ from generator.text.tokens import Role
 _COPY_OVERLAP = 0.9
 _HASHES = 12
 _ODD = np.uint32(2654435761)
+_AGREEING_HASHES = 0.6
+_LONG_SENTENCE = 4  # words; shorter ones also repeat by chance, and need more holders
+_HOLDERS, _DOCUMENTS_A_HOLDER = 3, 2000
+_SHORT_HOLDERS, _DOCUMENTS_A_SHORT_HOLDER = 8, 40
 
 
 def _random_per_stem(stream: Stream, dtype: type[np.unsignedinteger]) -> Ints:
@@ -48,7 +52,7 @@ def _candidate_pairs(shingles: Ints, starts: Ints) -> Ints:
     pairs = []
     for band in signatures.view(np.uint64).T:
         _, first, group = np.unique(band, return_index=True, return_inverse=True)
-        agreeing = (signatures == signatures[first[group]]).mean(axis=1) > 0.6
+        agreeing = (signatures == signatures[first[group]]).mean(axis=1) > _AGREEING_HASHES
         later = np.flatnonzero(agreeing & (first[group] < np.arange(len(starts))))
         pairs.append(np.column_stack([later, first[group[later]]]))
     return np.unique(np.concatenate(pairs), axis=0)
@@ -65,8 +69,11 @@ def find_boilerplate(stream: Stream, twins: Ints) -> Flags:
     words = np.add.reduceat(counted[stream.forms], starts, dtype=np.int32)
     owners = stream.owners[starts]
     holders = np.bincount(np.unique(sentence * len(twins) + twins[owners]) // len(twins))[sentence]
-    # Short sentences also repeat by chance.
-    needed = np.where(words >= 4, 3 + len(twins) // 2000, max(8, len(twins) // 40))
+    needed = np.where(
+        words >= _LONG_SENTENCE,
+        _HOLDERS + len(twins) // _DOCUMENTS_A_HOLDER,
+        max(_SHORT_HOLDERS, len(twins) // _DOCUMENTS_A_SHORT_HOLDER),
+    )
     repeated = holders >= needed
     left = np.bincount(owners, words * ~repeated, len(twins))
     return np.repeat(repeated & (left[owners] > 0), ends - starts)

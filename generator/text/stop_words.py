@@ -92,7 +92,7 @@ def calendar_words(language: str) -> frozenset[str]:
 def stop_words(language: str) -> frozenset[str]:
     if language == "en":
         return frozenset(_ENGLISH.split())
-    # Pages in any language quote English; in another script its function words cannot be confused.
+    # Documents in any language quote English; in another script its function words cannot be confused.
     quoted = _ENGLISH if language in ("ja", "zh", "ko", "th", "ru", "ar", "el", "hi") else "the and with"
     return frozenset({*stopwordsiso.stopwords(language), *quoted.split(), *_JAPANESE.split()})
 

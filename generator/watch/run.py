@@ -8,10 +8,10 @@ from contextlib import closing, suppress
 from importlib import import_module
 
 from generator.runtime import Runtime
-from generator.watch.board import Board
 from generator.watch.changes import Alarm
 from generator.watch.server import serving
 from generator.watch.session import Session
+from generator.watch.state import Broadcast
 
 # Network drives send no events, so the files are also looked at now and then, for a small share of the time.
 _LOOK_EVERY_SECONDS = 2.0
@@ -21,10 +21,10 @@ _REST_PER_SECOND_LOOKING = 50
 def watch(runtime: Runtime, port: int | None, *, open_browser: bool = False) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    session = Session(runtime, Board())
+    session = Session(runtime, Broadcast())
     with (
         suppress(KeyboardInterrupt),
-        serving(session.board, runtime.root / "output", port) as address,
+        serving(session.broadcast, runtime.root / "output", port) as address,
         closing(Alarm(session.own_folders)) as alarm,
     ):
         runtime.reporter.say(f"serving {address} (Ctrl-C stops)")
@@ -43,5 +43,5 @@ def watch(runtime: Runtime, port: int | None, *, open_browser: bool = False) -> 
 
 def _warm_up() -> None:
     """A first build from the cache imports nothing heavy, which the first edit would then wait for."""
-    import_module("generator.site.payload")
+    import_module("generator.page.payload")
     import_module("generator.atlas")

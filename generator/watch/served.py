@@ -5,26 +5,26 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from generator.page.render import BUILT_IN
 from generator.publish.stamp import read_stamp
-from generator.site.render import BUILT_IN
-from generator.watch.board import Posting
+from generator.watch.state import SiteState
 
 
-def live_html(posting: Posting, name: str) -> bytes:
-    return (posting.pages[name].html + _state(posting, name)).encode("utf-8", "replace")
+def live_html(state: SiteState, name: str) -> bytes:
+    return (state.pages[name].html + _state(state, name)).encode("utf-8", "replace")
 
 
-def waiting_html(posting: Posting, name: str, output: Path) -> bytes:
+def waiting_html(state: SiteState, name: str, output: Path) -> bytes:
     """For a page that has not built since watch began: its error, over an earlier build if there is one."""
     script = (BUILT_IN / "dist" / "live.js").read_text("utf-8")
     style = "iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }"
     earlier = f'<iframe title="The last good page" src="./{quote(name)}?live=file"></iframe>'
     return (
         f"<!doctype html><title>{escape(name)}</title><style>{style}</style><script>{script}</script>"
-        f"<body>{earlier if read_stamp(output / name) else ''}{_state(posting, name)}"
+        f"<body>{earlier if read_stamp(output / name) else ''}{_state(state, name)}"
     ).encode()
 
 
-def _state(posting: Posting, name: str) -> str:
+def _state(state: SiteState, name: str) -> str:
     """Tells the page which version it is, so that it cannot miss a build that ends while it loads."""
-    return f'<div id="somsite-state" hidden>{escape(json.dumps(posting.state(name)))}</div>'
+    return f'<div id="somsite-state" hidden>{escape(json.dumps(state.for_browser(name)))}</div>'

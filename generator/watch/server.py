@@ -18,20 +18,21 @@ from generator import limits
 from generator.errors import SomsiteError, UsageError
 from generator.spec.names import GALLERY
 from generator.steps import parse_step
-from generator.watch.board import Board
 from generator.watch.curate import keeping_lines
 from generator.watch.served import live_html, waiting_html
+from generator.watch.state import Broadcast
 
 _USUAL_PORT = 8000
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 _HEARTBEAT_SECONDS = 15
+_POLL_SECONDS = 0.1
 
 
 class _Handler(BaseHTTPRequestHandler):
     timeout = 60
 
-    def __init__(self, board: Board, output: Path, *arguments: Any) -> None:
-        self._board, self._output = board, output
+    def __init__(self, broadcast: Broadcast, output: Path, *arguments: Any) -> None:
+        self._broadcast, self._output = broadcast, output
         with suppress(ConnectionError):  # the reader has left
             super().__init__(*arguments)
 
@@ -43,7 +44,7 @@ class _Handler(BaseHTTPRequestHandler):
         if foreign or not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
             self._send(b"This server answers only its own pages.", status=HTTPStatus.FORBIDDEN)
             return
-        self._board.ready.wait()
+        self._broadcast.ready.wait()
         match asked.get("live"):
             case None:
                 self._send_page(name)
@@ -58,11 +59,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.do_GET()
 
     def _send_page(self, name: str) -> None:
-        posting = self._board.posting
-        if name in posting.pages:
-            self._send(live_html(posting, name), "text/html")
-        elif name in posting.errors:
-            self._send(waiting_html(posting, name, self._output), "text/html")
+        current = self._broadcast.current
+        if name in current.pages:
+            self._send(live_html(current, name), "text/html")
+        elif name in current.errors:
+            self._send(waiting_html(current, name, self._output), "text/html")
         else:
             self._send_file(name)
 
@@ -78,15 +79,15 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_events(self, name: str) -> None:
         self._send_headers(HTTPStatus.OK, "text/event-stream")
-        posting = None
+        current = None
         while self.command == "GET":
-            posting = self._board.after(posting, _HEARTBEAT_SECONDS)
-            self.wfile.write(f"retry: 500\ndata: {json.dumps(posting.state(name))}\n\n".encode())
+            current = self._broadcast.after(current, _HEARTBEAT_SECONDS)
+            self.wfile.write(f"retry: 500\ndata: {json.dumps(current.for_browser(name))}\n\n".encode())
 
     def _send_view(self, name: str, what: str, chain: list[str]) -> None:
-        from generator.site.payload import live_view
+        from generator.page.payload import live_view
 
-        page = self._board.posting.pages.get(name)
+        page = self._broadcast.current.pages.get(name)
         if not (page and page.inputs):
             return self._send(b"There is no such map.", status=HTTPStatus.NOT_FOUND)
         try:
@@ -96,7 +97,7 @@ class _Handler(BaseHTTPRequestHandler):
             if what == "keep":
                 body = json.dumps(keeping_lines(page.inputs.spec.feedback, steps)).encode()
             else:
-                with self._board.computing:
+                with self._broadcast.computing:
                     body = live_view(page.inputs.atlas, steps)
         except SomsiteError as error:
             return self._send(str(error).encode(), status=HTTPStatus.UNPROCESSABLE_ENTITY)
@@ -122,10 +123,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(board: Board, output: Path, port: int | None) -> Iterator[str]:
+def serving(broadcast: Broadcast, output: Path, port: int | None) -> Iterator[str]:
     """Yields the address. With no port given it takes the usual one, or else any that is free."""
-    with _listen(partial(_Handler, board, output), [_USUAL_PORT, 0] if port is None else [port]) as server:
-        threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
+    with _listen(
+        partial(_Handler, broadcast, output), [_USUAL_PORT, 0] if port is None else [port]
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=[_POLL_SECONDS], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
         finally:

@@ -5,21 +5,21 @@ from pathlib import Path
 
 from generator.build.computed import language_files
 from generator.build.failures import explained
-from generator.build.pages import MapPage
+from generator.build.map_page import MapPage
 from generator.build.setup import with_settings
 from generator.build.site import build
 from generator.documents import Collection
 from generator.errors import SomsiteError
+from generator.page.render import render_index, templates_digest
 from generator.publish.gallery import gallery_entries
 from generator.publish.output import Output
 from generator.runtime import Runtime
-from generator.site.render import render_index, templates_digest
 from generator.sources import collect, local_paths
 from generator.spec.load import load_spec
 from generator.spec.model import Spec
 from generator.spec.names import GALLERY, SpecFile, find_specs, readable
-from generator.watch.board import Board, LivePage, Posting
 from generator.watch.changes import Listing, listing
+from generator.watch.state import Broadcast, LivePage, SiteState
 
 _DECIDES_DOCUMENTS = {"source", "query", "limit", "language", "fetch"}
 
@@ -27,7 +27,7 @@ _DECIDES_DOCUMENTS = {"source", "query", "limit", "language", "fetch"}
 @dataclass
 class Session:
     runtime: Runtime
-    board: Board
+    broadcast: Broadcast
     _shared: object = None  # the state of site.toml and the templates at the last build
     _states: dict[SpecFile, Listing] = field(default_factory=dict)
     _reads: dict[SpecFile, tuple[Listing, list[Path]]] = field(default_factory=dict)
@@ -61,14 +61,14 @@ class Session:
         stale = [file for file in states if everything or states[file] != self._states.get(file)]
         self._shared, self._states = shared, states
         self._forget_removed()
-        with self.board.computing:
+        with self.broadcast.computing:
             try:
                 self._build(stale)
             except (SomsiteError, OSError) as error:
                 self._errors[GALLERY] = explained(error)
                 self.runtime.reporter.say(f"error: {explained(error)}")
         self.runtime = replace(self.runtime, refresh=False)  # --refresh is for the first build only
-        self._post()
+        self._announce()
         return True
 
     def _build(self, files: list[SpecFile]) -> None:
@@ -97,11 +97,11 @@ class Session:
         self._pages[name] = LivePage(
             page.render(live=True), earlier if earlier and earlier.key == inputs.key else inputs
         )
-        if self.board.ready.is_set():
-            self._post()
+        if self.broadcast.ready.is_set():
+            self._announce()
 
-    def _post(self) -> None:
-        self.board.post(Posting(dict(self._pages), dict(self._errors)))
+    def _announce(self) -> None:
+        self.broadcast.announce(SiteState(dict(self._pages), dict(self._errors)))
 
     def _read_by(self, file: SpecFile) -> tuple[Listing, list[Path]]:
         own = listing([file.path])

@@ -21,8 +21,8 @@ def assert_bearings_kept(view, *changed):
     first = atlas().view()
     others = {(r.keyword, r.colour) for r in first.regions if r.keyword not in changed}
     assert others <= {(r.keyword, r.colour) for r in view.regions}
-    still = np.array([view.regions[i].keyword in dict(others) for i in view.page_region])
-    assert np.median(view.grid.distance(first.page_cell[view.pages], view.page_cell)[still]) <= 2
+    still = np.array([view.regions[i].keyword in dict(others) for i in view.document_region])
+    assert np.median(view.grid.distance(first.document_cell[view.documents], view.document_cell)[still]) <= 2
 
 
 def test_enlarge_gives_a_region_cells_and_keeps_its_pages():
@@ -56,7 +56,7 @@ def test_a_merge_of_one_keyword_renames():
     first = atlas().view()
     view = after(atlas(), f"merge:Mine={first.regions[0].keyword}")
     assert view.regions[0].keyword == "Mine"
-    assert (view.page_cell == first.page_cell).all()
+    assert (view.document_cell == first.document_cell).all()
     with pytest.raises(UsageError, match="already called"):
         after(atlas(), f"merge:{first.regions[1].keyword}={first.regions[0].keyword}")
 
@@ -73,7 +73,7 @@ def test_focus_maps_exactly_the_regions_pages_anew():
 @pytest.mark.parametrize("method", ["auto", "sano"])
 def test_a_plain_term_stands_for_the_pages_that_contain_it(method):
     view = after(atlas(method), "delete:Window")
-    assert {view.corpus.documents[page].id for page in view.pages} == {
+    assert {view.corpus.documents[page].id for page in view.documents} == {
         document.id for document in topic_documents() if "window" not in document.text
     }
     assert "window" not in view.cell_keywords
@@ -81,7 +81,7 @@ def test_a_plain_term_stands_for_the_pages_that_contain_it(method):
 
 def test_a_word_between_dots_is_contained():
     view = after(atlas_of(["tea in the UK", "see tea.org.uk", "coffee"], method="sano"), "delete:uk")
-    assert view.pages.tolist() == [2]
+    assert view.documents.tolist() == [2]
 
 
 def test_two_spellings_of_one_keyword_are_no_merge():
@@ -91,17 +91,17 @@ def test_two_spellings_of_one_keyword_are_no_merge():
 
 def test_sano_enlarge_multiplies_the_component_by_w():
     first, view = atlas("sano").view(), after(atlas("sano"), "enlarge:rocket")
-    column = list(first.corpus.names[first.basis.terms]).index("rocket")
-    before, now = first.basis.vectors.toarray(), view.basis.vectors.toarray()
-    r = first.grid.distance(first.page_cell, first.page_cell[before[:, column].argmax()])
+    column = list(first.corpus.names[first.state.terms]).index("rocket")
+    before, now = first.state.vectors.toarray(), view.state.vectors.toarray()
+    r = first.grid.distance(first.document_cell, first.document_cell[before[:, column].argmax()])
     before[:, column] *= [[5, 3, 2, 1.5][d] if d < 4 else 1 + 0.5 ** (d - 2) for d in r]
     np.testing.assert_allclose(now, before, rtol=1e-6)
 
 
 def test_sano_merge_sums_components_and_outlives_later_steps():
     first, view = atlas("sano").view(), after(atlas("sano"), "merge:baking=flour,dough,yeast")
-    assert view.basis.vectors.shape[1] == first.basis.vectors.shape[1] - 2
-    np.testing.assert_allclose(view.basis.vectors.sum(axis=1), first.basis.vectors.sum(axis=1), rtol=1e-5)
+    assert view.state.vectors.shape[1] == first.state.vectors.shape[1] - 2
+    np.testing.assert_allclose(view.state.vectors.sum(axis=1), first.state.vectors.sum(axis=1), rtol=1e-5)
     later = ids_by_region(after(atlas("sano"), "merge:baking=flour,dough,yeast", "delete:rocket"))
     assert len(later["baking"]) > 20
 
@@ -131,17 +131,19 @@ def test_any_chain_keeps_each_page_in_one_cell_and_region(method, side, data):
         with suppress(UsageError):
             view = atlas(method, side).view([*steps, step])
             steps.append(step)
-        assert len(set(view.pages)) == len(view.page_cell) == len(view.page_also) > 0
-        assert set(view.page_cell) <= set(range(view.grid.size))
+        assert len(set(view.documents)) == len(view.document_cell) == len(view.document_also) > 0
+        assert set(view.document_cell) <= set(range(view.grid.size))
         assert set(view.cell_region) == set(range(len({fold(region.keyword) for region in view.regions})))
         for i, region in enumerate(view.regions):
             assert set(view.cell_subregion[view.cell_region == i]) == (
                 set(range(len(region.subregions))) or {-1}
             )
-            assert set(region.typical) <= set(view.pages[view.page_region == i])
+            assert set(region.typical) <= set(view.documents[view.document_region == i])
         if method != "sano":
             keywords = [
                 fold(part.keyword) for region in view.regions for part in (region, *region.subregions)
             ]
             assert len(set(keywords)) == len(keywords)
-            assert view.grid.patches(view.cell_region)[0] == len(view.regions) == len(set(view.page_region))
+            assert (
+                view.grid.patches(view.cell_region)[0] == len(view.regions) == len(set(view.document_region))
+            )

@@ -6,9 +6,9 @@ import pytest
 
 from generator.documents import Document
 from generator.errors import SomsiteError
-from generator.maps import grouping
-from generator.maps.evaluation import errors
-from generator.maps.lookup import search_words, similar_pages
+from generator.maps.regions import discovery
+from generator.page.search_index import search_words
+from generator.page.similar import similar_documents
 from tests.topics import TOPICS, atlas_of, ids_by_region, topic_documents
 
 METHODS = ["auto", "sano", "yasukawa"]
@@ -35,7 +35,7 @@ def test_subregions_are_named_by_what_sets_them_apart():
 
 
 def test_pages_beyond_the_sample_join_their_topic(monkeypatch):
-    monkeypatch.setattr(grouping, "_SAMPLE", 120)
+    monkeypatch.setattr(discovery, "_SAMPLE", 120)
     view = atlas_of(topic_documents(60)).view()
     assert sorted(map(len, ids_by_region(view).values())) == [60] * 6
     assert all(len(topics) == 1 for topics in topics_by_region(view).values())
@@ -46,9 +46,12 @@ def test_a_page_on_two_topics_names_its_second_region():
         "mixed", "", f"bread {' and '.join(TOPICS['bread'][0].split() + TOPICS['space'][0].split())} space"
     )
     view = atlas_of([*topic_documents(), mixed]).view()
-    (page,) = np.flatnonzero(view.page_also >= 0)
+    (page,) = np.flatnonzero(view.document_also >= 0)
     assert view.corpus.documents[page].id == "mixed"
-    both = [list(topics_by_region(view).values())[i] for i in (view.page_region[page], view.page_also[page])]
+    both = [
+        list(topics_by_region(view).values())[i]
+        for i in (view.document_region[page], view.document_also[page])
+    ]
     assert set.union(*both) == {"bread", "space", "mixed"}
 
 
@@ -70,10 +73,11 @@ def test_near_copies_share_their_twins_cell(method):
     copy = replace(documents[5], id="copy", text=documents[5].text + " reprinted")
     view = atlas_of([*documents, copy], method=method).view()
     cell = {
-        view.corpus.documents[page].id: cell for page, cell in zip(view.pages, view.page_cell, strict=True)
+        view.corpus.documents[page].id: cell
+        for page, cell in zip(view.documents, view.document_cell, strict=True)
     }
     assert cell["copy"] == cell[documents[5].id]
-    assert np.count_nonzero(view.basis.weights) == len(documents)
+    assert np.count_nonzero(view.state.weights) == len(documents)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -81,7 +85,7 @@ def test_the_order_of_the_input_does_not_matter(method):
     documents = topic_documents(10)
     views = [atlas_of(d, method=method).view() for d in (documents, random.Random(1).sample(documents, 60))]
     assert views[0].regions == views[1].regions
-    assert (views[0].page_cell == views[1].page_cell).all()
+    assert (views[0].document_cell == views[1].document_cell).all()
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -99,8 +103,8 @@ def test_odd_collections_get_a_usable_map(method, texts):
     atlas = atlas_of(texts, method=method)
     for view in atlas.variants(20).views:
         assert all(region.keyword for region in view.regions)
-        assert np.isfinite(errors(view)).all()
-    assert len(atlas.view().pages) + len(atlas.skipped) == len(texts)
+        assert np.isfinite(atlas.method.errors(view)).all()
+    assert len(atlas.view().documents) + len(atlas.skipped) == len(texts)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -126,7 +130,7 @@ def test_sano_regions_are_first_keywords_and_subregions_second_ones():
 
 def test_sano_vectors_are_counts_over_the_pages_word_count():
     view = atlas_of(["the oven heats the oven", "a rocket"], method="sano").view()
-    first = dict(zip(view.corpus.names[view.basis.terms], view.basis.vectors.toarray()[0], strict=True))
+    first = dict(zip(view.corpus.names[view.state.terms], view.state.vectors.toarray()[0], strict=True))
     assert first == pytest.approx({"oven": 2 / 5, "heats": 1 / 5, "rocket": 0})
 
 
@@ -142,11 +146,11 @@ def test_masking_groups_by_concept_and_not_by_query(masked):
     assert not masked or all(len(topics) == 1 for topics in topics_by_region(view).values())
 
 
-def test_the_page_can_look_up_words_and_similar_pages():
+def test_the_page_can_look_up_words_and_similar_documents():
     view = atlas_of(topic_documents()).view()
     words, held = search_words(view.corpus, 3)
     assert words == sorted(words)
-    for page, similar in enumerate(similar_pages(view, 3)):
+    for page, similar in enumerate(similar_documents(view, 3)):
         document = view.corpus.documents[page]
         assert len(own := held[[page]].indices) == 3
         assert all(words[word] in f"{document.title} {document.text}".lower() for word in own)

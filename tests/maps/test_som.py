@@ -1,27 +1,27 @@
 import numpy as np
 import pytest
 
-from generator.maps import som
-from generator.maps.evaluation import som_errors
-from generator.maps.features import g
 from generator.maps.grid import Grid
-from generator.maps.keyword_maps import w
+from generator.maps.methods.keywords import w
+from generator.maps.regions.feature_terms import g
+from generator.maps.som import online, training
+from generator.maps.som.fit_errors import som_errors
 
 
 def test_the_online_rule_matches_a_hand_worked_case():
     grid, prototypes = Grid(1, 3), np.zeros((3, 2), np.float32)
     # All cells tie, so the first wins: it moves by α = 0.5, its neighbour by 0.5 / e, the third not at all.
-    som.online_update(grid, prototypes, np.array([1, 0], np.float32), alpha=0.5, sigma=1, radius=1)
+    online.online_update(grid, prototypes, np.array([1, 0], np.float32), alpha=0.5, sigma=1, radius=1)
     np.testing.assert_allclose(prototypes, [[0.5, 0], [0.18394, 0], [0, 0]], atol=1e-5)
     # Now the third is nearest. The second moves by 0.18394 × ((0, 1) − (0.18394, 0)).
-    som.online_update(grid, prototypes, np.array([0, 1], np.float32), alpha=0.5, sigma=1, radius=1)
+    online.online_update(grid, prototypes, np.array([0, 1], np.float32), alpha=0.5, sigma=1, radius=1)
     np.testing.assert_allclose(prototypes, [[0.5, 0], [0.15011, 0.18394], [0, 0.5]], atol=1e-5)
 
 
 def test_the_batch_rule_matches_a_hand_worked_case():
     vectors, weights = np.array([[1], [3]], np.float32), np.ones(2, np.float32)
     # Each page counts e^−0.5 = 0.60653 in the other's cell: (1 + 3 × 0.60653) / 1.60653.
-    prototypes = som.update(Grid(1, 2), vectors, weights, np.array([0, 1]), sigma=1)
+    prototypes = training.update(Grid(1, 2), vectors, weights, np.array([0, 1]), sigma=1)
     np.testing.assert_allclose(prototypes, [[1.75508], [2.24492]], atol=1e-5)
 
 
@@ -31,13 +31,13 @@ def test_errors_match_a_hand_worked_case():
     assert som_errors(Grid(1, 3), vectors, prototypes) == pytest.approx((0.625, 0.5))
 
 
-@pytest.mark.parametrize("online", [False, True])
-def test_a_square_of_points_is_laid_out_in_order(online):
+@pytest.mark.parametrize("is_online", [False, True])
+def test_a_square_of_points_is_laid_out_in_order(is_online):
     grid, vectors = Grid(8, 8), np.random.default_rng(0).random((300, 2), np.float32)
     prototypes, _ = (
-        som.fit_online(grid, vectors, 0, 6)
-        if online
-        else som.fit(grid, vectors, np.ones(300, "f"), 0, None, 0.6)
+        online.fit_online(grid, vectors, 0, 6)
+        if is_online
+        else training.fit(grid, vectors, np.ones(300, "f"), 0, None, 0.6)
     )
     quantization, topographic = som_errors(grid, vectors, prototypes)
     assert prototypes.dtype == np.float32

@@ -9,8 +9,8 @@ from tests.topics import corpus_of, terms_of
 JAPANESE = "新鮮なトマトを3個切って、オリーブオイルをかけました。"
 
 
-def quality(corpus, name):
-    return corpus.quality[corpus.spellings[name.lower()]]
+def merit(corpus, name):
+    return corpus.merit[corpus.spellings[name.lower()]]
 
 
 def test_english_words_count_as_stems_and_show_as_written():
@@ -26,7 +26,7 @@ def test_japanese_keeps_content_words_and_joins_compounds(tokenizer):
     pytest.importorskip({"janome": "janome", "mecab": "fugashi"}[tokenizer])
     corpus = corpus_of([JAPANESE, "パンにはオリーブオイルが合う。"], text={"tokenizer": tokenizer})
     assert terms_of(corpus) == {"新鮮", "トマト", "切る", "オリーブ", "オイル", "オリーブオイル", "かける"}
-    assert quality(corpus, "オリーブオイル") > 5 * quality(corpus, "オリーブ")
+    assert merit(corpus, "オリーブオイル") > 5 * merit(corpus, "オリーブ")
 
 
 def test_a_user_dictionary_keeps_a_word_whole_however_it_was_saved(tmp_path):
@@ -42,7 +42,7 @@ def test_phrases_beat_their_fragments():
     texts = [f"An {w} by Giuseppe Verdi on the Xbox 360, at the Bank of England." for w in ("opera", "aria")]
     corpus = corpus_of(texts)
     assert {"Giuseppe Verdi", "Xbox 360", "Bank of England"} <= terms_of(corpus)
-    assert quality(corpus, "Giuseppe Verdi") > 5 * quality(corpus, "Giuseppe")
+    assert merit(corpus, "Giuseppe Verdi") > 5 * merit(corpus, "Giuseppe")
 
 
 def test_a_piece_of_many_compounds_is_a_poor_name():
@@ -52,13 +52,13 @@ def test_a_piece_of_many_compounds_is_a_poor_name():
             for word in ["装置", "機器", "時計", "画面", "端末", "部品", "雑誌", "電池", "道具", "商品"]
         ]
     )
-    assert quality(corpus, "再生") < 0.5 * quality(corpus, "時計")
+    assert merit(corpus, "再生") < 0.5 * merit(corpus, "時計")
 
 
 def test_dates_are_no_names_in_any_language():
     french = "Le gouvernement a présenté en janvier un nouveau projet pour les écoles de la région."
     corpus = corpus_of(["The council met on Monday to talk about the new harbour", french])
-    assert quality(corpus, "Monday") == quality(corpus, "janvier") == 0 < quality(corpus, "harbour")
+    assert merit(corpus, "Monday") == merit(corpus, "janvier") == 0 < merit(corpus, "harbour")
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from generator.errors import SomsiteError
+from generator.runtime.atomic import write_atomically
 from generator.runtime.cache import digest
-from generator.runtime.files import write_atomically
 from generator.sources.job import Job
 
 FORMAT = 1

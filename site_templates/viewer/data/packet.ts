@@ -1,4 +1,4 @@
-/** Reads what generator/site/packet.py writes. */
+/** Reads what generator/page/packet.py writes. */
 
 export interface Packet<Head> {
   head: Head;

@@ -1,4 +1,4 @@
-/** Reads what generator/site/views.py writes. */
+/** Reads what generator/page/view_packets.py writes. */
 
 import { memo } from "../memo";
 import type { Region, View } from "../model/view";

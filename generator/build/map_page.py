@@ -1,0 +1,39 @@
+"""One map, from its documents to its file in `output/`."""
+
+from dataclasses import dataclass
+
+from generator.build.computed import Computed, Inputs
+from generator.build.setup import title_of
+from generator.page.render import render_map
+from generator.publish.output import Output
+from generator.publish.stamp import Stamp
+from generator.spec.names import SpecFile, readable
+
+
+@dataclass(frozen=True)
+class MapPage:
+    file: SpecFile
+    inputs: Inputs
+    computed: Computed
+
+    @property
+    def stamp(self) -> Stamp:
+        spec, card = self.inputs.spec, self.computed.data.card
+        return Stamp(
+            readable(self.file.page), title_of(spec, self.file.name), spec.description, card.to_bytes()
+        )
+
+    def render(self, *, live: bool = False) -> str:
+        stamp, runtime = self.stamp, self.inputs.runtime
+        return render_map(
+            self.computed.data,
+            title=stamp.title,
+            description=stamp.description,
+            file_name=stamp.file_name,
+            site=runtime.site,
+            root=runtime.root,
+            live=live,
+        )
+
+    def publish(self, output: Output) -> int:
+        return output.write(self.file.page, self.render(), self.stamp)

@@ -1,0 +1,48 @@
+"""What a build says when a map is done."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from generator.build.map_page import MapPage
+from generator.documents import Skipped
+from generator.page.data import CLOUDFLARE_BYTES, NETLIFY_BYTES
+
+_HOST_LIMITS = {
+    CLOUDFLARE_BYTES: "Cloudflare Pages refuses files over 25 MiB",
+    NETLIFY_BYTES: "Netlify may refuse files over 10 MB",
+}
+_REASONS, _EXAMPLES = 8, 3
+_ID_CHARACTERS = 100
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def report(page: MapPage, size: int, seconds: float) -> Iterator[str]:
+    data, skipped = page.computed.data, page.computed.skipped
+    yield (
+        f"output/{page.stamp.file_name}: {counted(data.pages, 'page')} mapped, {len(skipped):,} skipped, "
+        f"{counted(data.regions, 'region')}, {counted(data.variants, 'variant')}, "
+        f"{size / 1e6:.1f} MB, {seconds:.1f} s{' (map unchanged)' * page.computed.cached}"
+    )
+    yield from skipped_lines(skipped)
+    yield from (f"  note: {notice}" for notice in data.notices)
+    if limit := next((words for most, words in _HOST_LIMITS.items() if size > most), ""):
+        smaller_text = {"full": '[page] text = "excerpt", ', "excerpt": '[page] text = "none", ', "none": ""}
+        settings = f"{smaller_text[page.inputs.spec.page.text]}a lower [feedback] variants or a lower limit"
+        yield f"  warning: {limit}. To shrink the page, set {settings}."
+
+
+def skipped_lines(skipped: Sequence[Skipped]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for one in skipped:
+        by_reason[one.reason].append(one.id)
+    commonest = sorted(by_reason.items(), key=lambda item: -len(item[1]))
+    for reason, ids in commonest[:_REASONS]:
+        examples = ", ".join(name[:_ID_CHARACTERS] for name in ids[:_EXAMPLES]) + ", ..." * (
+            len(ids) > _EXAMPLES
+        )
+        yield f"  skipped {len(ids):,}: {reason} ({examples})"
+    if rest := sum(len(ids) for _, ids in commonest[_REASONS:]):
+        yield f"  skipped {rest:,} for other reasons; `somsite export` lists them all"

@@ -1,0 +1,41 @@
+"""Finds what a step's keyword stands for in a view."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+from generator.errors import UsageError
+from generator.maps.methods.protocol import Method, Target
+from generator.maps.view import View
+from generator.steps import Step, fold
+
+_NEAREST, _LISTED_REGIONS = 3, 25
+
+
+def find_target(method: Method, view: View, keyword: str) -> Target:
+    wanted = fold(keyword)
+    term = view.corpus.spellings.get(wanted)
+    # "elections" finds the region "election".
+    for key in (wanted,) if term is None else (wanted, fold(view.corpus.names[term])):
+        if target := method.target(view, key):
+            return target
+    if term is not None and (plain := Target(view.corpus.names[term])).holders(view).any():
+        return plain
+    raise UsageError(f"no region or term of this view is called {keyword!r}; {suggestions(view, keyword)}")
+
+
+def spelt_as_in(method: Method, view: View, step: Step) -> Step:
+    """One spelling for all the ways to write a step."""
+    keywords = {find_target(method, view, keyword).keyword for keyword in step.keywords}
+    if step.kind == "merge" and len(keywords) == 1 and not step.name:
+        raise UsageError(f"these are all spellings of {keywords.pop()!r}, so there is nothing to merge")
+    return replace(step, keywords=tuple(sorted(keywords, key=fold)))
+
+
+def suggestions(view: View, keyword: str) -> str:
+    parts = [part for region in view.regions for part in (region, *region.subregions)]
+    # A region that has the keyword among its terms is the likeliest to have been renamed from it.
+    nearest = [part.keyword for part in parts if fold(keyword) in map(fold, (part.companion, *part.terms))]
+    known = {fold(name): name for part in parts for name in (*part.terms, part.keyword)}
+    nearest = nearest or [known[key] for key in get_close_matches(fold(keyword), known, _NEAREST)]
+    regions = "its regions are " + ", ".join(region.keyword for region in view.regions[:_LISTED_REGIONS])
+    return f"the nearest are {', '.join(nearest[:_NEAREST])}; {regions}" if nearest else regions

@@ -1,0 +1,123 @@
+"""The method of `sano`, the first paper: steps change the vectors, and the regions follow from training."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from generator.arrays import Flags, Floats, Ints
+from generator.errors import SomsiteError, UsageError
+from generator.maps.grid import Grid
+from generator.maps.methods.keywords.components import KeywordState, Vocabulary, summed, vectorize
+from generator.maps.methods.keywords.first_keywords import KeywordView, view_of
+from generator.maps.methods.protocol import Target, region_named
+from generator.maps.som import training
+from generator.maps.som.fit_errors import som_errors
+from generator.maps.som.online import fit_online
+from generator.presets import Settings
+from generator.steps import fold
+from generator.text.corpus import Corpus
+
+_CENTRE_WEIGHT = 5
+_WARM_SIGMA = 1.5
+_NARROW_SIGMA = 0.75  # a last sigma under this takes one more epoch to reach
+_WARM_EPOCHS = 2
+
+
+def w(r: Ints) -> Floats:
+    """w(0) = 5 and w(r) = (w(r − 1) + 1) / 2, in closed form."""
+    return 1 + (_CENTRE_WEIGHT - 1) / 2.0**r
+
+
+@dataclass(frozen=True)
+class KeywordMethod:
+    settings: Settings
+    regions_are_terms = True
+
+    def new_map(
+        self, corpus: Corpus, documents: Ints, grid: Grid, hidden: tuple[str, ...], known_cells: Ints | None
+    ) -> KeywordView:
+        if not corpus.counts.nnz:
+            raise SomsiteError("there is nothing to map: every word is a stop word or too rare")
+        vocabulary = Vocabulary(self.settings.vocabulary, self.settings.weighting == "tfidf", hidden)
+        return self._trained(corpus, documents, grid, vocabulary, known_cells)
+
+    def target(self, view: KeywordView, key: str) -> Target | None:
+        """Sub-regions are second keywords, which recur, so there a keyword is a plain term."""
+        sums = dict(view.state.vocabulary.merged)
+        found = region_named(view, key) or next((Target(name) for name in sums if fold(name) == key), None)
+        return found and replace(found, summed=sums.get(found.keyword, ()))
+
+    def enlarge(self, view: KeywordView, target: Target) -> KeywordView:
+        vectors = view.state.vectors.copy()
+        entries = np.flatnonzero(vectors.indices == _component(view, target))
+        cells = view.document_cell[np.searchsorted(vectors.indptr, entries, "right") - 1]
+        centre = cells[vectors.data[entries].argmax()]
+        vectors.data[entries] *= w(view.grid.distance(cells, centre))
+        return _retrained(view, slice(None), replace(view.state, vectors=vectors, prototypes=None))
+
+    def delete(self, view: KeywordView, target: Target, going: Flags) -> KeywordView:
+        vocabulary = view.state.vocabulary
+        merged = tuple((name, terms) for name, terms in vocabulary.merged if name != target.keyword)
+        state = vectorize(view.corpus, view.documents[~going], replace(vocabulary, merged=merged))
+        return _retrained(view, ~going, state)
+
+    def merge(self, view: KeywordView, targets: Sequence[Target], name: str) -> KeywordView:
+        components = [_component(view, target) for target in targets]
+        # A term that already has the new name joins in, since keywords are unique.
+        components += [
+            i for i, known in enumerate(view.state.names(view.corpus)) if fold(known) == fold(name)
+        ]
+        return _retrained(view, slice(None), summed(view.state, name, list(dict.fromkeys(components))))
+
+    def focus(self, view: KeywordView, target: Target, documents: Ints, grid: Grid) -> KeywordView:
+        vocabulary = replace(view.state.vocabulary, idf=self.settings.for_focus().weighting == "tfidf")
+        return self._trained(view.corpus, documents, grid, vocabulary, None)
+
+    def errors(self, view: KeywordView) -> tuple[float, float]:
+        vectors, prototypes = view.state.vectors.toarray(), view.state.prototypes
+        if prototypes is None:
+            sigma = training.final_sigma(view.grid, len(vectors))
+            prototypes = training.update(view.grid, vectors, view.state.weights, view.document_cell, sigma)
+        return som_errors(view.grid, vectors, prototypes)
+
+    def _trained(
+        self, corpus: Corpus, documents: Ints, grid: Grid, vocabulary: Vocabulary, known_cells: Ints | None
+    ) -> KeywordView:
+        state, seed, epochs = (
+            vectorize(corpus, documents, vocabulary),
+            self.settings.seed,
+            self.settings.epochs,
+        )
+        vectors = state.vectors.toarray()
+        if known_cells is not None:
+            trained = _warm(grid, vectors, state.weights, training.place_beside(grid, vectors, known_cells))
+        elif self.settings.training == "online":
+            prototypes, _ = fit_online(grid, vectors[state.weights > 0], seed, epochs)
+            state = replace(state, prototypes=prototypes)
+            trained = prototypes, training.winners(vectors, prototypes)
+        else:
+            last = training.final_sigma(grid, len(documents))
+            trained = training.fit(grid, vectors, state.weights, seed, epochs, last)
+        return view_of(corpus, documents, grid, state, vectors, trained)
+
+
+def _component(view: KeywordView, target: Target) -> int:
+    terms = view.state.terms
+    found = np.flatnonzero(np.isin(terms, target.terms(view)))
+    if not len(found):
+        raise UsageError(f"{target.keyword!r} is not among the {len(terms)} terms of this map's vectors")
+    return int(found[0])
+
+
+def _warm(grid: Grid, vectors: Floats, weights: Floats, cells: Ints) -> tuple[Floats, Ints]:
+    last = training.final_sigma(grid, len(cells))
+    sigmas = training.schedule(_WARM_SIGMA, last, _WARM_EPOCHS + (last < _NARROW_SIGMA))
+    return training.train(grid, vectors, weights, cells, sigmas)
+
+
+def _retrained(parent: KeywordView, staying: Flags | slice, state: KeywordState) -> KeywordView:
+    vectors = state.vectors.toarray()
+    trained = _warm(parent.grid, vectors, state.weights, parent.document_cell[staying])
+    documents = parent.documents[staying]
+    return view_of(parent.corpus, documents, parent.grid, state, vectors, trained, parent.regions)

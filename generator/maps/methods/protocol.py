@@ -1,0 +1,83 @@
+"""What every method offers, and what its steps act on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from generator.arrays import Flags, Ints
+from generator.maps.grid import Grid
+from generator.maps.view import Region, State, View
+from generator.presets import Settings
+from generator.steps import fold
+from generator.text.corpus import Corpus
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """What a step's keyword stands for in a view: a region, a sub-region or a plain term."""
+
+    keyword: str  # as the view spells it
+    region: int = -1
+    subregion: int = -1
+    summed: tuple[int, ...] = ()  # the terms that a merge has put under this keyword
+
+    @property
+    def is_region(self) -> bool:
+        return self.region >= 0 > self.subregion
+
+    def described(self, view: View) -> Region:
+        if self.region < 0:
+            return Region(self.keyword, terms=(self.keyword,))
+        region = view.regions[self.region]
+        return region if self.is_region else region.subregions[self.subregion]
+
+    def terms(self, view: View) -> Ints:
+        return np.array(self.summed) if self.summed else view.corpus.terms_named([self.keyword])
+
+    def holders(self, view: View) -> Flags:
+        """Which of the view's documents contain the keyword. Near copies stay together."""
+        originals = view.corpus.originals(view.documents)
+        holding = view.corpus.holders(self.terms(view))[view.documents]
+        return np.bincount(originals, holding, len(originals))[originals] > 0
+
+    def documents(self, view: View) -> Flags:
+        if self.region < 0:
+            return self.holders(view)
+        inside: Flags = view.document_region == self.region
+        return inside if self.is_region else inside & (view.document_subregion == self.subregion)
+
+
+def region_named(view: View, key: str) -> Target | None:
+    return next((Target(r.keyword, i) for i, r in enumerate(view.regions) if fold(r.keyword) == key), None)
+
+
+class Method(Protocol[State]):
+    """Each method keeps a `State` of its own in its views, which its next step starts from."""
+
+    @property
+    def settings(self) -> Settings: ...
+
+    @property
+    def regions_are_terms(self) -> bool:
+        """Whether a step acts on all documents that hold its keyword, in whichever region they lie."""
+
+    def new_map(
+        self, corpus: Corpus, documents: Ints, grid: Grid, hidden: tuple[str, ...], known_cells: Ints | None
+    ) -> View[State]:
+        """`hidden` keywords name nothing. Documents start in their `known_cells`, where those are not -1."""
+
+    def target(self, view: View[State], key: str) -> Target | None:
+        """What a folded keyword names in the view, unless it is only a plain term."""
+
+    def enlarge(self, view: View[State], target: Target) -> View[State]: ...
+
+    def delete(self, view: View[State], target: Target, going: Flags) -> View[State]: ...
+
+    def merge(self, view: View[State], targets: Sequence[Target], name: str) -> View[State]: ...
+
+    def focus(self, view: View[State], target: Target, documents: Ints, grid: Grid) -> View[State]: ...
+
+    def errors(self, view: View[State]) -> tuple[float, float]:
+        """The quantization error and the topographic error."""

@@ -1,0 +1,1 @@
+"""From a set of documents to a tree of named regions."""

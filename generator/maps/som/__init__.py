@@ -1,0 +1,1 @@
+"""The self-organizing map: its training, free or pinned to regions, and its errors."""

@@ -1,0 +1,88 @@
+"""What a page is rendered from. Light to import, so that a cached map needs no array library."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from generator.documents import Credit
+
+NETLIFY_BYTES, CLOUDFLARE_BYTES = 10**7, 25 * 2**20  # the largest files that these hosts take
+
+
+def _dump(value: Any) -> bytes:
+    return json.dumps(asdict(value), separators=(",", ":")).encode()
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A region in a map's small picture."""
+
+    keyword: str
+    colour: str
+    cells: str  # an SVG path
+    occupied: str  # the same, of the cells that hold documents
+
+
+@dataclass(frozen=True)
+class Card:
+    """What the gallery shows of a map."""
+
+    language: str  # of the interface
+    pages: int
+    width: int
+    height: int
+    patches: tuple[Patch, ...]  # largest first
+
+    def to_bytes(self) -> bytes:
+        return _dump(self)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls.from_fields(json.loads(data))
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        fields["patches"] = tuple(Patch(**patch) for patch in fields["patches"])
+        return cls(**fields)
+
+
+@dataclass(frozen=True)
+class Section:
+    """A region in the outline for readers without JavaScript."""
+
+    name: str
+    pages: int
+    links: list[list[str]]  # title and address
+
+
+@dataclass(frozen=True)
+class PageData:
+    card: Card
+    variants: int
+    notices: tuple[str, ...]  # what gave way to keep the size down
+    outline: tuple[Section, ...]
+    credits: tuple[Credit, ...]
+    blocks: dict[str, str]  # packets by name, which the viewer unpacks when it needs them
+
+    @property
+    def pages(self) -> int:
+        return self.card.pages
+
+    @property
+    def regions(self) -> int:
+        return len(self.card.patches)
+
+    def to_bytes(self) -> bytes:
+        return _dump(self)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        fields = json.loads(data)
+        return cls(
+            Card.from_fields(fields["card"]),
+            fields["variants"],
+            tuple(fields["notices"]),
+            tuple(Section(**section) for section in fields["outline"]),
+            tuple(Credit(**credit) for credit in fields["credits"]),
+            fields["blocks"],
+        )

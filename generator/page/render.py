@@ -1,0 +1,153 @@
+"""Pages from templates. A site's own `site_templates/` overrides the built-in ones, file by file."""
+
+import base64
+import hashlib
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from generator.errors import SomsiteError
+from generator.page.data import Card, PageData
+from generator.page.safe_links import safe_link
+from generator.runtime.cache import digest
+from generator.spec.model import SiteSettings
+
+FOLDER = "site_templates"
+BUILT_IN = Path(__file__).parents[2] / FOLDER
+_SUFFIXES = (".html", ".css", ".svg")
+_STYLESHEETS = {
+    "map": ("base.css", "controls.css", "panel.css", "map.css", "custom.css"),
+    "index": ("base.css", "index.css", "custom.css"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A map in the gallery."""
+
+    file_name: str
+    title: str
+    description: str
+    card: Card
+
+
+def picture_name(file_name: str) -> str:
+    """Of a map's picture for link previews, which stands beside its page."""
+    return file_name.removesuffix(".html") + ".png"
+
+
+def render_map(
+    data: PageData,
+    *,
+    title: str,
+    description: str,
+    file_name: str,
+    site: SiteSettings,
+    root: Path,
+    live: bool = False,
+) -> str:
+    page = {"title": title, "description": description, "url": _public_url(site, file_name)}
+    page["image"] = _public_url(site, picture_name(file_name))
+    return _render("map", root, live, ["loader"], site=site, data=data, language=data.card.language, **page)
+
+
+def render_index(entries: Sequence[Entry], *, site: SiteSettings, root: Path, live: bool = False) -> str:
+    japanese = sum(entry.card.language == "ja" for entry in entries)
+    language = "ja" if 2 * japanese > len(entries) else "en"
+    page = {"title": site.title, "description": site.description, "url": _public_url(site, "")}
+    page["image"] = _public_url(site, picture_name(entries[0].file_name)) if entries else ""
+    return _render("index", root, live, [], site=site, entries=entries, language=language, **page)
+
+
+def templates_digest(root: Path) -> str:
+    """Of everything beside a page's data that goes into it."""
+    parts: list[str | bytes] = [_bundle("loader"), _bundle("live")]
+    for folder in (BUILT_IN, root / FOLDER):
+        for path in sorted(folder.rglob("*")):
+            if path.suffix in _SUFFIXES and path.is_file():
+                parts += [path.relative_to(folder).as_posix(), path.read_bytes()]
+    return digest(*parts)
+
+
+def _public_url(site: SiteSettings, file_name: str) -> str:
+    return f"{site.url.rstrip('/')}/{quote(file_name)}" if site.url else ""
+
+
+def _bundle(name: str) -> str:
+    path = BUILT_IN / "dist" / f"{name}.js"
+    if not path.exists():
+        raise SomsiteError("the viewer has not been bundled: install somsite again")
+    return path.read_text("utf-8")
+
+
+def _policy(style: str, scripts: list[str], live: bool) -> str:
+    def allow(text: str) -> str:
+        return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+    rules = ["default-src 'none'", "base-uri 'none'", "form-action 'none'", "img-src data:", "font-src data:"]
+    rules.append(f"style-src {allow(style)}")
+    if scripts:
+        rules.append(f"script-src {' '.join(map(allow, scripts))}")
+    if live:
+        rules.append("connect-src 'self'")
+    return "; ".join(rules)
+
+
+@lru_cache(maxsize=4)
+def _environment(root: Path, _templates: str) -> jinja2.Environment:
+    """Made anew when the templates' digest changes: Jinja itself would go by their times."""
+    built_in = jinja2.FileSystemLoader(BUILT_IN)
+    own = jinja2.FileSystemLoader(root / FOLDER, encoding="utf-8-sig")
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([own, built_in, jinja2.PrefixLoader({"somsite": built_in})]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["safe_link"] = safe_link
+    return environment
+
+
+def _stylesheet(root: Path, name: str) -> str:
+    own = root / FOLDER / name
+    return (own if own.exists() else BUILT_IN / name).read_text("utf-8-sig")
+
+
+def _render(kind: str, root: Path, live: bool, bundles: list[str], **context: Any) -> str:
+    scripts = [_bundle(name) for name in ["live"] * live + bundles]
+    allowed = [*scripts, _bundle("viewer")] if bundles else scripts  # The loader starts the viewer.
+    environment = _environment(root, templates_digest(root))
+    try:
+        style = "".join(_stylesheet(root, name) for name in _STYLESHEETS[kind])
+        return environment.get_template(f"{kind}.html").render(
+            policy=Markup(_policy(style, allowed, live)),
+            style=Markup(style),
+            scripts=[Markup(script) for script in scripts],
+            **context,
+        )
+    except Exception as error:  # A template is the author's code, and can raise anything.
+        raise SomsiteError(f"{_place(error)}: {_cause(error)}") from None
+
+
+def _place(error: Exception) -> str:
+    """Jinja puts each template's file and line into the traceback."""
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(_SUFFIXES)
+    ]
+    return f"{FOLDER}/{Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else FOLDER
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, jinja2.TemplateNotFound):
+        return f"there is no template {error.name}"
+    if isinstance(error, UnicodeDecodeError):
+        return "a file is not saved as UTF-8"
+    return (error.message if isinstance(error, jinja2.TemplateError) else None) or str(error)

@@ -1,0 +1,92 @@
+"""Views as packets. The viewer's `data/views.ts` reads them.
+
+The views of a packet are much alike, and regions come and go between them. So a region goes by its keyword,
+not by its place in a list, and each of its fields is stored once for each value that it takes.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from generator.arrays import Ints
+from generator.maps.view import CELL_KEYWORDS, Region, View
+from generator.page.catalogue import Catalogue
+from generator.page.packet import pack
+
+Versions = list[defaultdict[Hashable, int]]  # for each field of a region, its values by number
+
+
+def pack_views(views: Sequence[View], catalogue: Catalogue) -> str:
+    words: defaultdict[str, int] = _numbering()
+    names = [_numbered(words, (region.keyword for region in view.regions)) for view in views]
+    tables: dict[str, Versions] = {}  # in the order of `words`
+    versions, arrays = [], []
+    for view, own in zip(views, names, strict=True):
+        numbers = catalogue.numbers(view)
+        versions += [_versions(tables, region, numbers) for region in view.regions]
+        documents = numbers[view.documents]
+        arrays.append(
+            (
+                _by_document(documents, view.document_cell),
+                _by_document(documents, np.append(own, -1)[view.document_also]),
+                own[view.cell_region],
+                view.cell_subregion + 1,
+                *_cell_keywords(view, words),
+                own,
+            )
+        )
+    head = {
+        "words": list(words),
+        "fields": [[list(values) for values in field] for field in zip(*tables.values(), strict=True)],
+        "views": [
+            (view.grid.rows, view.grid.cols, len(document_cells), len(view.regions))
+            for view, (document_cells, *_) in zip(views, arrays, strict=True)
+        ],
+    }
+    return pack(head, [*map(np.concatenate, zip(*arrays, strict=True)), *np.array(versions).T])
+
+
+def _numbering() -> defaultdict[Any, int]:
+    return defaultdict(count().__next__)
+
+
+def _numbered(words: defaultdict[str, int], some: Iterable[str]) -> Ints:
+    return np.fromiter(map(words.__getitem__, some), np.int32)
+
+
+def _versions(tables: dict[str, Versions], region: Region, numbers: Ints) -> list[int]:
+    keyword, *fields = _row(region, numbers)
+    if keyword not in tables:
+        tables[keyword] = [_numbering() for _ in fields]
+    return [values[value] for values, value in zip(tables[keyword], fields, strict=True)]
+
+
+def _row(region: Region, numbers: Ints) -> tuple[Any, ...]:
+    return (
+        region.keyword,
+        region.companion,
+        region.terms,
+        tuple(map(numbers.item, region.typical)),
+        region.by_query,
+        tuple(_row(subregion, numbers) for subregion in region.subregions),
+        region.colour,
+        region.enlarged,
+    )
+
+
+def _cell_keywords(view: View, words: defaultdict[str, int]) -> Ints:
+    """By rank and cell: 0 for its region's keyword, 1 for its sub-region's, else the word's number plus 2."""
+    ids = _numbered(words, view.cell_keywords.T.ravel().tolist()).reshape(CELL_KEYWORDS, -1)
+    parts = _numbered(words, (part.keyword for each in view.regions for part in (each, *each.subregions)))
+    region = np.cumsum([0, *(1 + len(each.subregions) for each in view.regions)])[view.cell_region]
+    return np.select([ids == parts[region], ids == parts[region + 1 + view.cell_subregion]], [0, 1], ids + 2)
+
+
+def _by_document(documents: Ints, values: Ints) -> Ints:
+    """Each value plus one at its document's number, and 0 for the documents that the view lacks."""
+    spread = np.zeros(documents.max(initial=-1) + 1, np.int32)
+    spread[documents] = values + 1
+    return spread

@@ -1,0 +1,49 @@
+"""The spec's `method` is a preset of settings, which its single keys override."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Literal, Self
+
+from generator.spec.model import Spec
+
+_KEYWORD_VOCABULARY = 500
+
+
+@dataclass(frozen=True)
+class Settings:
+    weighting: Literal["graph", "frequency", "tfidf"] = "graph"
+    regions: Literal["communities", "keyword"] = "communities"
+    focus_weighting: Literal["frequency", "tfidf"] | None = None
+    vocabulary: int | None = None
+    min_frequency: int = 1
+    window: int = 0
+    mask_queries: bool = True
+    refined: bool = True  # beyond the papers: phrases, titles twice, no boilerplate, G on page counts
+    training: Literal["batch", "online"] = "batch"
+    epochs: int | None = None
+    rows: int | None = None
+    cols: int | None = None
+    seed: int = 0
+
+    def for_focus(self) -> Self:
+        """A map that is trained on terms may weigh them in another way under a focus."""
+        reweighted = self.focus_weighting if self.weighting != "graph" else None
+        return replace(self, weighting=reweighted or self.weighting)
+
+
+PRESETS = {
+    "auto": Settings(),
+    "sano": Settings(
+        "frequency", "keyword", vocabulary=_KEYWORD_VOCABULARY, mask_queries=False, refined=False
+    ),
+    "yasukawa": Settings("tfidf", min_frequency=3, window=50, refined=False),
+}
+
+
+def settings_of(spec: Spec) -> Settings:
+    written = {**dict(spec.text), **dict(spec.map), **dict(spec.feedback)}
+    overrides = {key.name: written[key.name] for key in fields(Settings) if written.get(key.name) is not None}
+    settings = replace(PRESETS[spec.method], **overrides)
+    if settings.regions == "communities":
+        return settings
+    weighting = "tfidf" if settings.weighting == "graph" else settings.weighting
+    return replace(settings, weighting=weighting, vocabulary=settings.vocabulary or _KEYWORD_VOCABULARY)

@@ -1,0 +1,104 @@
+"""The text stage as a whole: a spec's documents in, their corpus out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from generator.arrays import Flags, Ints
+from generator.documents import Collection, Document, Skipped
+from generator.errors import SomsiteError
+from generator.presets import Settings
+from generator.runtime import Runtime
+from generator.spec.model import Spec
+from generator.text.corpus import Corpus
+from generator.text.counting import count_terms
+from generator.text.lexicon import Entry, read_token
+from generator.text.selection import Query, select
+from generator.text.split import Splitter
+from generator.text.stream import Stream, stream_of
+from generator.text.tokenizing import splitter_for, tokenize
+from generator.text.tokens import Role
+
+_REASONS_SHOWN = 3
+_QUERY_LANGUAGES = 8
+
+
+def read_corpus(
+    collection: Collection, spec: Spec, settings: Settings, runtime: Runtime
+) -> tuple[Corpus, tuple[Skipped, ...]]:
+    documents = _in_order(collection, None if spec.query else spec.limit)
+    splitter = splitter_for(spec.text)
+    stream = _with_authors_words(
+        stream_of(*tokenize(documents, spec.language, splitter, runtime)), spec, splitter
+    )
+    chosen = _matching(documents, stream, spec, splitter) if spec.query else dict(enumerate(documents))
+    worded = np.logical_or.reduceat(stream.roles > Role.PAUSE, stream.starts[:-1])
+    skipped = tuple(Skipped(document.id, "no words") for i, document in chosen.items() if not worded[i])
+    kept = sorted(i for i in chosen if worded[i])
+    if not kept:
+        raise SomsiteError("there is nothing to map: no document holds a word")
+    mapped = [chosen[i] for i in kept]
+    if len(kept) < len(documents):
+        stream = stream.select(np.array(kept))
+    queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
+    corpus = count_terms(mapped, stream, _query_words(stream, list(queries), splitter), settings)
+    if spec.text.semantic:
+        from generator.text.semantic import embed
+
+        corpus = replace(corpus, embeddings=embed(mapped, spec.text.semantic, corpus.language, runtime))
+    return corpus, skipped
+
+
+def _in_order(collection: Collection, limit: int | None) -> tuple[Document, ...]:
+    """By id, so that the map does not depend on the order of the input."""
+    if not collection.documents:
+        reasons = Counter(skip.reason for skip in collection.skipped).most_common(_REASONS_SHOWN)
+        why = "; ".join(f"{count:,} skipped: {reason}" for reason, count in reasons)
+        raise SomsiteError(f"there is nothing to map: the source gave no documents{why and f' ({why})'}")
+    return tuple(sorted(collection.documents[:limit], key=lambda document: (len(document.id), document.id)))
+
+
+def _matching(
+    documents: tuple[Document, ...], stream: Stream, spec: Spec, splitter: Splitter
+) -> dict[int, Document]:
+    if chosen := select(documents, stream, spec.query, spec.per_query, partial(_find, splitter)):
+        return chosen
+    asked = " or ".join(map(repr, spec.query))
+    raise SomsiteError(f"there is nothing to map: none of the {len(documents):,} documents matches {asked}")
+
+
+def _find(splitter: Splitter, stream: Stream, words: str) -> list[tuple[Ints, int]]:
+    """The places and length of a word or phrase, as each of the documents' languages would split it."""
+    readings: dict[tuple[str, ...], None] = {}
+    for language in stream.ranked_languages[:_QUERY_LANGUAGES]:
+        entries = [read_token(token, language) for token in splitter(words, language).split()]
+        if any(entry.role > Role.PAUSE for entry in entries):
+            readings[tuple(entry.stem for entry in entries if entry.role > Role.PAUSE)] = None
+    return [(stream.find(stems), len(stems)) for stems in readings]
+
+
+def _with_authors_words(stream: Stream, spec: Spec, splitter: Splitter) -> Stream:
+    """Apply the spec's stop words and synonyms."""
+    wanted = [(words, Role.STOP, words) for words in spec.text.stop_words]
+    wanted += [
+        (words, Role.WORD, name) for name, others in spec.text.synonyms.items() for words in (name, *others)
+    ]
+    language = stream.ranked_languages[0]
+    changes = []
+    for words, role, name in wanted:
+        stem = " ".join(read_token(token, language).stem for token in splitter(name, language).split())
+        changes += [
+            (places, length, Entry(name, stem, role)) for places, length in _find(splitter, stream, words)
+        ]
+    return stream.rewrite(changes)
+
+
+def _query_words(stream: Stream, queries: Sequence[str], splitter: Splitter) -> Flags:
+    marked = np.zeros(len(stream.forms), bool)
+    for words in dict.fromkeys(words for query in queries for words in Query.parse(query).wanted):
+        for places, length in _find(splitter, stream, words):
+            marked[(places[:, None] + np.arange(length)).ravel()] = True
+    return marked & (stream.roles > Role.LINK)

@@ -1,0 +1,84 @@
+"""What a page holds, and what gives way."""
+
+import base64
+import zlib
+from pathlib import Path
+
+import pytest
+
+from generator.page import overview, payload
+from generator.page.catalogue import excerpt
+from generator.page.data import Card, PageData
+from generator.page.payload import page_data
+from tests.projects import SOURCE, articles
+
+BBC = Path(__file__).parents[3] / "shared" / "corpora" / "quality" / "bbc-0.jsonl.gz"
+
+
+def unpacked(data):
+    return data.to_bytes() + b"".join(
+        zlib.decompress(base64.b64decode(block)) for block in data.blocks.values()
+    )
+
+
+def test_page_data_survives_the_cache(project, atlas_of):
+    data = page_data(atlas_of(project))
+    assert (data.pages, data.regions, data.notices) == (60, 4, ())
+    assert PageData.from_bytes(data.to_bytes()) == data == page_data(atlas_of(project))
+    assert Card.from_bytes(data.card.to_bytes()) == data.card
+
+
+def test_unnamed_columns_and_deleted_pages_stay_unpublished(project, atlas_of):
+    rows = [row | {"desk": "harbour", "salary": "confidential"} for row in articles()]
+    rows[18]["text"] += " Account 4012888888881881."
+    project.write_articles(rows)
+    project.write(
+        "queries/news.toml", SOURCE + "facets = 'desk'\n[feedback]\nvariants = 0\nstart = 'delete:bread'"
+    )
+    published = unpacked(page_data(atlas_of(project)))
+    assert b"harbour" in published
+    assert b"violin 3" in published
+    for secret in (b"confidential", b"bread 3", b"/bread/", b"4012888888881881", project.root.name.encode()):
+        assert secret not in published
+
+
+@pytest.mark.parametrize(("text", "opening", "ending"), [("none", 0, 0), ("excerpt", 1, 0), ("full", 1, 1)])
+def test_how_much_text_is_published(project, atlas_of, text, opening, ending):
+    rows = articles()
+    rows[0] |= {"text": f"It so begins. {rows[0]['text'] * 3} It so ends."}
+    project.write_articles(rows)
+    project.write("queries/news.toml", f"{SOURCE}[feedback]\nvariants = 0\n[page]\ntext = '{text}'")
+    published = unpacked(page_data(atlas_of(project)))
+    assert (published.count(b"It so begins"), published.count(b"It so ends")) == (opening, ending)
+
+
+def test_a_tight_budget_is_met_and_reported(project, atlas_of, monkeypatch):
+    project.write_articles(articles(250))
+    atlas = atlas_of(project)
+    whole = page_data(atlas).blocks
+    budget = sum(map(len, whole.values())) - len(whole["texts-0"]) // 2
+    monkeypatch.setattr(payload, "size_budget", lambda _pages: payload.VIEWER_BYTES + budget)
+    monkeypatch.setattr(overview, "OUTLINE_LINKS", 100)
+    data = page_data(atlas)
+    assert sum(map(len, data.blocks.values())) <= budget
+    assert data.notices[-1].startswith("excerpts are cut to")
+    assert 90 < sum(len(section.links) for section in data.outline) <= 100
+
+    project.write("queries/news.toml", SOURCE)
+    data = page_data(atlas_of(project))
+    assert data.variants < 200
+    assert data.notices[0].startswith("chains of steps")
+
+
+def test_excerpts_end_between_words():
+    assert excerpt("one  two,\nthree four", 11) == "one two…"
+    assert excerpt("東京の天気は晴れ", 5) == "東京の天気…"
+    assert excerpt(" " * 50 + "short", 11) == "short"
+
+
+@pytest.mark.skipif(not BBC.exists(), reason="needs ../shared")
+@pytest.mark.parametrize("method", ["auto", "sano"])
+def test_four_hundred_articles_fit_the_size_promised(project, method):
+    project.write("queries/news.toml", f"method = '{method}'\n[source]\ntype = 'table'\npath = '{BBC}'")
+    project.run("build")
+    assert len(project.output()["news.html"]) <= 1_250_000
