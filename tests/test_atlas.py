@@ -106,5 +106,5 @@ def test_a_failed_requery_still_deletes():
         raise SomsiteError("the service is down")
 
     atlas = searching_atlas(search_again, stream := io.StringIO())
-    assert len(after(atlas, f"delete:{atlas.view().regions[0].keyword}").pages) == 50
+    assert len(after(atlas, f"delete:{atlas.view().regions[0].keyword}").documents) == 50
     assert "the service is down" in stream.getvalue()
