@@ -18,6 +18,7 @@ from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
 from generator.runtime import Runtime
+from generator.sources.redaction import redacted
 from generator.spec.model import Spec
 from generator.spec.sources import SEARCH_TYPES
 from generator.steps import Step, parse_step
@@ -43,6 +44,7 @@ class Atlas:
     def __init__(
         self, spec: Spec, collection: Collection, runtime: Runtime, search_again: SearchAgain | None = None
     ) -> None:
+        collection = redacted(collection, spec)
         self.spec, self.credits = spec, collection.credits
         self._runtime, self.method = runtime, method_for(settings_of(spec))
         self.failed_searches = 0
@@ -114,9 +116,8 @@ class Atlas:
         if not (keywords and self._search_again):
             return None
         try:
-            return read_corpus(self._search_again(keywords), self.spec, self.method.settings, self._runtime)[
-                0
-            ]
+            found = redacted(self._search_again(keywords), self.spec)
+            return read_corpus(found, self.spec, self.method.settings, self._runtime)[0]
         except SomsiteError as error:
             self.failed_searches += 1
             self._runtime.reporter.say(

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from generator.spec.model import Spec
 
 _KEYWORD_VOCABULARY = 500
+_DOCUMENTS_BEHIND_A_TERM = 3  # where no text is published, a rarer term could give one document away
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Settings:
     focus_weighting: Literal["frequency", "tfidf"] | None = None
     vocabulary: int | None = None
     min_frequency: int = 1
+    min_documents: int = 1  # that hold a term
     window: int = 0
     mask_queries: bool = True
     refined: bool = True  # beyond the papers: phrases, titles twice, no boilerplate, G on page counts
@@ -43,6 +45,8 @@ def settings_of(spec: Spec) -> Settings:
     written = {**dict(spec.text), **dict(spec.map), **dict(spec.feedback)}
     overrides = {key.name: written[key.name] for key in fields(Settings) if written.get(key.name) is not None}
     settings = replace(PRESETS[spec.method], **overrides)
+    if spec.page.text == "none":
+        settings = replace(settings, min_documents=_DOCUMENTS_BEHIND_A_TERM)
     if settings.regions == "communities":
         return settings
     weighting = "tfidf" if settings.weighting == "graph" else settings.weighting

@@ -47,14 +47,15 @@ def _word_matrix(catalogue: Catalogue, per_document: int) -> tuple[list[str], Sp
 
 
 def _stop_words(view: View) -> list[str]:
-    """Of the view's own documents only: long numbers and keys are among them, and others are unpublished."""
+    """Of the view's own documents only: the author may have listed a name, and others are unpublished."""
     stream = view.corpus.stream
     shown = np.zeros(len(view.corpus.documents), bool)
     shown[view.documents] = True
     used = np.zeros(len(stream.entries), bool)
     used[stream.forms[shown[stream.owners]]] = True
     unindexed = np.flatnonzero(used & np.isin(stream.form_role, (Role.STOP, Role.LINK)))
-    return sorted({fold(stream.entries[form].written) for form in unindexed.tolist()})
+    entries = (stream.entries[form] for form in unindexed.tolist())
+    return sorted({fold(entry.written) for entry in entries if not (entry.is_number or entry.is_overlong)})
 
 
 def _pack_words(words: list[str], stop_words: list[str], matrix: Sparse) -> str:
@@ -72,7 +73,9 @@ def _pack_words(words: list[str], stop_words: list[str], matrix: Sparse) -> str:
 def search_words(corpus: Corpus, per_document: int) -> tuple[list[str], Sparse]:
     """Sorted, folded words as written, and the counts of each document's most telling ones."""
     stream = corpus.stream
-    searchable = stream.form_role >= Role.PREFIX
+    # Years and prices say nothing of a topic, but readers look for them.
+    numbers = np.array([entry.is_number and not entry.is_overlong for entry in stream.entries])
+    searchable = (stream.form_role >= Role.PREFIX) | numbers
     spellings = [
         fold(entry.written) if keep else "" for entry, keep in zip(stream.entries, searchable, strict=True)
     ]

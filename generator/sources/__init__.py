@@ -12,16 +12,20 @@ from generator.sources.guess import guess_source
 from generator.sources.job import Job
 from generator.sources.pooling import pooled
 from generator.spec.model import Spec
+from generator.spec.sources import Source
 
 __all__ = ["collect", "guess_source", "local_paths"]
 
 
 def collect(spec: Spec, runtime: Runtime, excluded: tuple[str, ...] = ()) -> Collection:
     """The documents of all the spec's sources. Searches leave out what contains an `excluded` term."""
-    job = Job(spec, runtime, excluded)
-    return pooled(
-        [import_module(f"{__name__}.types.{source.type}").read(source, job) for source in spec.source]
-    )
+    return pooled([_read(source, spec, runtime, excluded) for source in spec.source])
+
+
+def _read(source: Source, spec: Spec, runtime: Runtime, excluded: tuple[str, ...]) -> Collection:
+    job = Job(spec, runtime, excluded, getattr(source, "unpublished", False))
+    collection: Collection = import_module(f"{__name__}.types.{source.type}").read(source, job)
+    return collection
 
 
 def local_paths(spec: Spec) -> list[Path]:

@@ -12,6 +12,8 @@ from generator.sources.job import Job
 from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.pooling import joined
+from generator.sources.unpublished.marks import NOINDEX, is_noindex
+from generator.sources.unpublished.tally import Tally
 from generator.sources.web_links import page_key, web_link
 
 _AT_ONCE = 2_000  # pages held in memory together
@@ -32,7 +34,15 @@ def fetch_pages(
     job: Job, leads: Sequence[Document], named: Sequence[str] = (), *, stop_at: int | None = None
 ) -> Collection:
     """Each lead, filled from its page. Where that fails, a lead with a text of its own stays as it is."""
-    pages = _Pages()
+    return crawl(job, leads, named, stop_at=stop_at)[0]
+
+
+def crawl(
+    job: Job, leads: Sequence[Document], named: Sequence[str] = (), *, stop_at: int | None = None
+) -> tuple[Collection, set[str]]:
+    """As `fetch_pages`, with the ids of the leads whose pages are withdrawn or unpublished."""
+    tally = Tally(job)
+    pages = _Pages(tally)
     waiting = pages.distinct(leads)
     retrieval = Retrieval(job, _PAGES, named)
     while waiting and (wanted := (stop_at or limits.DOCUMENTS) - len(pages.documents)) > 0:
@@ -43,20 +53,28 @@ def fetch_pages(
             pages.add(lead, results[_address(lead)])
     if pages.fallbacks:
         job.say(f"Pages that could not be had, and are mapped by their snippet: {pages.fallbacks:,}")
-    return Collection(tuple(pages.documents), tuple(pages.skipped))
+    tally.report()
+    return Collection(tuple(pages.documents), tuple(pages.skipped)), pages.withdrawn
 
 
 def _address(lead: Document) -> str:
     return urldefrag(lead.url).url
 
 
+def _why_unpublished(page: Result) -> str:
+    robots = (page.get("robots", ""), page.get("front", {}).get("robots", ""))
+    return NOINDEX if "failure" not in page and any(map(is_noindex, robots)) else ""
+
+
 class _Pages:
     """Keeps each page once, under the first address that led to it."""
 
-    def __init__(self) -> None:
+    def __init__(self, tally: Tally) -> None:
         self.documents: list[Document] = []
         self.skipped: list[Skipped] = []
+        self.withdrawn: set[str] = set()
         self.fallbacks = 0
+        self._tally = tally
         self._places: dict[str, int] = {}
 
     def distinct(self, leads: Iterable[Document]) -> list[Document]:
@@ -67,7 +85,12 @@ class _Pages:
         return list(first.values())
 
     def add(self, lead: Document, page: Result) -> None:
-        if "failure" in page and lead.text:
+        if self._tally.withholds(_why_unpublished(page)):
+            self.withdrawn.add(lead.id)
+        elif page.get("had_copy"):
+            self.withdrawn.add(lead.id)
+            self.skipped.append(Skipped(lead.id, page["failure"]))
+        elif "failure" in page and lead.text:
             self.fallbacks += 1
             self.documents.append(lead)
         elif "failure" in page:

@@ -1,6 +1,7 @@
 """What a source is asked for."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -18,9 +19,14 @@ class Job:
     spec: Spec
     runtime: Runtime
     excluded: tuple[str, ...] = ()
+    maps_unpublished: bool = False
 
     def say(self, message: str) -> None:
         self.runtime.reporter.say(f"  {message}")
+
+    def report_unmatched(self, patterns: Iterable[str]) -> None:
+        for pattern in patterns:
+            self.say(f"warning: the `exclude` pattern '{pattern}' matches nothing")
 
     @property
     def stop_at(self) -> int | None:
@@ -35,10 +41,9 @@ class Job:
         queries = " ".join(self.spec.query)
         return next((language for language, script in _SCRIPTS.items() if re.search(script, queries)), "")
 
-    @property
-    def named_hosts(self) -> set[str | None]:
-        """Hosts that the spec names, and that may therefore be private."""
-        urls = [url for source in self.spec.source if (url := getattr(source, "url", None))]
+    def hosts_named_with(self, listed: Iterable[str] = ()) -> set[str | None]:
+        """Hosts that the spec or the user's own list names, and that may therefore be private."""
+        urls = [*listed, *(url for source in self.spec.source if (url := getattr(source, "url", None)))]
         urls += [web_link(host if "//" in host else f"http://{host}") for host in self.spec.fetch.hosts]
         return {urlsplit(url).hostname for url in urls}
 

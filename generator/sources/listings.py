@@ -7,6 +7,7 @@ from generator.sources.formats.decoding import read_bytes
 from generator.sources.job import Job
 from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
+from generator.sources.redaction.credentials import without_credentials
 from generator.sources.web_links import web_link
 from generator.spec.sources import FeedSource, SitemapSource
 
@@ -24,5 +25,7 @@ def read_listing(source: FeedSource | SitemapSource, kind: Kind, job: Job) -> Re
     else:
         listing = Retrieval(job, kind).get_essential(web_link(source.url or ""))
     if "failure" in listing:
-        raise SomsiteError(f"{source.path or web_link(source.url or '')}: {listing['failure']}")
+        raise SomsiteError(
+            f"{source.path or without_credentials(web_link(source.url or ''))}: {listing['failure']}"
+        )
     return listing

@@ -61,7 +61,12 @@ class Columns(Section):
     """A date or a year."""
 
 
-class TableSource(Section):
+class _Withholding(Section):
+    unpublished: bool = False
+    """Also map drafts, hidden rows, `noindex` pages and all else that is left out as unpublished."""
+
+
+class TableSource(_Withholding):
     """One document a row."""
 
     type: Literal["table"]
@@ -76,14 +81,14 @@ class TableSource(Section):
     """What relative links in the url column start from."""
 
 
-class FilesSource(Section):
+class FilesSource(_Withholding):
     """One document a file: HTML, Markdown, text or PDF."""
 
     type: Literal["files"]
     path: SpecPath
     """A folder, which is read with its subfolders, or one file."""
     exclude: Names = ()
-    """Patterns of files or folders to leave out, such as `genindex*` or `archive/2019`."""
+    """Files or folders to leave out, by gitignore's rules, such as `changelog*` or `archive/2019`."""
     facets: Names = ()
     """Front matter keys to publish, by which readers colour and filter the map."""
     base_url: Annotated[str, AfterValidator(_base_address)] | None = None
@@ -104,7 +109,7 @@ class PythonSource(Section):
     """Each entry's public page, with `{name}` for its dotted name."""
 
 
-class UrlsSource(Section):
+class UrlsSource(_Withholding):
     """The pages of a list."""
 
     type: Literal["urls"]
@@ -114,7 +119,7 @@ class UrlsSource(Section):
     """`folder` publishes the name of each bookmark's folder, by which readers colour and filter the map."""
 
 
-class _Listing(Section):
+class _Listing(_Withholding):
     url: WebAddress | None = None
     """Where to fetch it."""
     path: SpecPath | None = None
@@ -133,6 +138,8 @@ class FeedSource(_Listing):
     type: Literal["feed"]
     pages: bool = False
     """Fetch each entry's page, for feeds that carry only teasers."""
+    post_types: Names = ("post", "page")
+    """The types that are read from a WordPress export."""
 
 
 class SitemapSource(_Listing):
@@ -143,7 +150,7 @@ class SitemapSource(_Listing):
     """Patterns of addresses to leave out, such as `*/tag/*`."""
 
 
-class WikipediaSource(Section):
+class WikipediaSource(_Withholding):
     """A search of Wikipedia or any other MediaWiki."""
 
     type: Literal["wikipedia"]
@@ -163,7 +170,7 @@ class OpenalexSource(Section):
     """An OpenAlex filter, such as `publication_year:>2019`."""
 
 
-class _WebSearch(Section):
+class _WebSearch(_Withholding):
     snippets: bool = False
     """Map the results' snippets, without fetching their pages."""
 
@@ -212,4 +219,4 @@ class Fetch(Section):
     max_age: Annotated[timedelta | None, BeforeValidator(_duration, json_schema_input_type=str)] = None
     """Snapshots older than this, such as `7d`, are fetched again. By default they are kept."""
     hosts: Names = ()
-    """Private hosts that feeds, sitemaps, search results and redirects may lead to."""
+    """Private hosts that bookmarks, feeds, sitemaps, search results and redirects may lead to."""

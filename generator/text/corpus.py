@@ -31,6 +31,7 @@ class Corpus:
     merit: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
     phrase_stems: Mapping[int, tuple[int, ...]] = field(repr=False)
     twins: Ints = field(repr=False)  # for each document, the first that it nearly copies, or itself
+    titles_may_name: bool = True  # a region that has no term left
     embeddings: Floats | None = field(default=None, repr=False)
 
     @cached_property

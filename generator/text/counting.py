@@ -49,7 +49,7 @@ def count_terms(
     merit *= not_imperative(stream, uses.places, uses.terms, len(names))
     merit[: len(shown)] *= standing_alone(stream)
     counted, shared, titled = (
-        uses.frequent(settings.min_frequency),
+        uses.frequent(settings.min_frequency) & uses.widespread(settings.min_documents),
         repeated[uses.places],
         stream.in_title[uses.places],
     )
@@ -65,6 +65,7 @@ def count_terms(
         merit=merit,
         phrase_stems=phrase_stems,
         twins=twins,
+        titles_may_name=settings.min_documents == 1,
     )
 
 
@@ -79,6 +80,14 @@ class _Uses:
 
     def frequent(self, least: int) -> Flags:
         return (np.bincount(self.terms, minlength=self.vocabulary) >= least)[self.terms]
+
+    def widespread(self, least: int) -> Flags:
+        """The uses of terms that at least so many documents hold."""
+        every = np.ones(len(self.terms), bool)
+        if least == 1:
+            return every
+        holders = np.bincount(self.matrix(every, every.astype(np.float32)).indices, minlength=self.vocabulary)
+        return (holders >= least)[self.terms]
 
     def matrix(self, chosen: Flags, weights: Floats) -> Sparse:
         cells = self.stream.owners[self.places[chosen]], self.terms[chosen]

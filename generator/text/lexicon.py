@@ -27,6 +27,14 @@ class Entry:
     stem: str
     role: Role
 
+    @property
+    def is_number(self) -> bool:
+        return self.written[:1].isdigit()
+
+    @property
+    def is_overlong(self) -> bool:
+        return len(self.written) > _LONGEST_WORD
+
 
 def read_token(token: str, language: str) -> Entry:
     if token in _MARK_ROLES:

@@ -19,6 +19,7 @@ from watchdog.observers.api import ObservedWatch
 Listing = frozenset[tuple[str, int, int, int]]
 
 _SCRATCH = re.compile(r"^[.#]|^~\$|^4913$|~$|\.(sw[a-p]|swx|tmp|bak|part|crdownload|log)$|___jb_\w+___$")
+_SETTINGS = (".gitignore", ".eleventyignore", ".meta.yml")  # hidden, but they say what is published
 _WRITES = {"created", "modified", "deleted", "moved", "events_lost"}
 _QUIET_SECONDS = 0.08
 _LONGEST_BURST_SECONDS = 2.0
@@ -41,7 +42,7 @@ def _files(path: Path, ignored: Collection[Path]) -> Iterator[Path]:
         folders[:] = [
             name for name in folders if not name.startswith(".") and Path(folder, name) not in ignored
         ]
-        yield from (Path(folder, name) for name in names if not _SCRATCH.search(name))
+        yield from (Path(folder, name) for name in names if name in _SETTINGS or not _SCRATCH.search(name))
 
 
 class Alarm(FileSystemEventHandler):

@@ -72,7 +72,7 @@ def _describe(
         keyword = table.name(free[0])
     else:
         title = " ".join(table.corpus.documents[typical[0]].title.split()[:4])[:30]
-        keyword = first_free([title] if title else [], taken)
+        keyword = first_free([title] if title and table.corpus.titles_may_name else [], taken)
     taken.add(fold(keyword))
     listed = list(islice(table.distinct(free[:1] + ranked), terms))
     rivals = [column for column in listed[1:] if column in free and not _overlap(table.name(column), keyword)]

@@ -73,6 +73,11 @@ class Wanted:
     columns: Columns
     facets: tuple[str, ...] = ()
 
+    @property
+    def names(self) -> list[str]:
+        """Those that the spec gives."""
+        return [*(name for role in Columns.model_fields for name in self._named(role) or ()), *self.facets]
+
     def score(self, header: Sequence[str]) -> int:
         """How many wanted columns a row would name as the header: none, unless it has a title or text."""
         roles = self._roles(header)
@@ -81,8 +86,7 @@ class Wanted:
     def layout(self, header: Sequence[str]) -> Layout:
         names = [folded(name) for name in header]
         present = _listed(header) or "none"
-        named = [name for role in Columns.model_fields for name in self._named(role) or ()]
-        for name in (*named, *self.facets):
+        for name in self.names:
             if folded(name) not in names:
                 raise UnreadableError(f'the spec names a column "{name}", but the columns are: {present}')
         if not self.score(header):

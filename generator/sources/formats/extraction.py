@@ -5,17 +5,12 @@ from typing import Any
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, decode, decode_plain, too_long
+from generator.sources.formats.notices import obstacle, withdrawal
 
 MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
+RST = "text/x-rst"
 
-_READABLE = re.compile(r"$|text/(html|plain|(x-)?markdown|xml)|application/(xhtml|xml|octet-stream)")
-_WALL = re.compile(
-    r"(enable|turn on|activate|requires?|needs?)\b.{0,30}\b(javascript|js)\b"
-    r"|javascript\b.{0,20}\b(disabled|required|enabled|turned off|not available)"
-    r"|javascript\s*(を有効|が無効|が必要|をオン)|checking your browser|verify (that )?you are (a )?human",
-    re.IGNORECASE,
-)
-_WALL_CHARACTERS = 400
+_READABLE = re.compile(r"$|text/(html|plain|(x-)?markdown|x-rst|xml)|application/(xhtml|xml|octet-stream)")
 _SNIFFED_CHARACTERS = 4000
 _STRAY_CONTROLS, _BINARY_SHARE = 3, 0.02
 
@@ -29,12 +24,12 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
     text = decode(data, content_type, url or None) if url or kind == HTML else decode_plain(data)
     if not _READABLE.match(kind) or _is_binary(text[:_SNIFFED_CHARACTERS]):
         raise UnreadableError("binary or of another type: not HTML, text or PDF")
-    if kind == PLAIN or "markdown" in kind:
+    if kind in (PLAIN, RST) or "markdown" in kind:
         if len(text) > limits.DOCUMENT_CHARACTERS:
             raise UnreadableError(too_long())
-        from generator.sources.formats.markdown import read_markdown, read_plain
+        from generator.sources.formats.markdown import read_markdown, read_plain, read_rst
 
-        return read_plain(text) if kind == PLAIN else read_markdown(text)
+        return {PLAIN: read_plain, RST: read_rst}.get(kind, read_markdown)(text)
     from generator.sources.formats.html import read_html
 
     return read_html(text)
@@ -46,10 +41,12 @@ def _is_binary(start: str) -> bool:
 
 
 def read_page(data: bytes, content_type: str, url: str) -> dict[str, Any]:
-    """A fetched page must hold some text of its own."""
+    """A fetched page must hold some text of its own, and be more than a notice."""
     page = read_document(data, content_type, url)
-    if len(page["text"]) < _WALL_CHARACTERS and _WALL.search(page["text"]):
-        raise UnreadableError("needs JavaScript")
+    if reason := withdrawal(page, url):
+        return {"failure": reason, "withdrawn": True}
+    if reason := obstacle(page):
+        raise UnreadableError(reason)
     if not page["text"].strip():
         raise UnreadableError("no text; it may need JavaScript" if b"<script" in data else "no text")
     return page

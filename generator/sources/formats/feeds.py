@@ -9,12 +9,21 @@ from typing import Any
 from generator import limits
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, decode, unpacked
-from generator.sources.formats.metadata import is_draft
 from generator.sources.formats.rows import cell_text
 from generator.sources.formats.snippets import plain, text_of_html, unescaped
 from generator.sources.web_links import web_link
 
-_NOT_POSTS = re.compile(r"attachment|nav_menu_item|revision|custom_css|customize_|wp_|acf-|feedback|oembed")
+# feedparser keeps only a post's last custom field, so those of Yoast and Rank Math become an element.
+_NOINDEX_FIELD = re.compile(
+    r"<wp:meta_key>(?:<!\[CDATA\[)?(?:_yoast_wpseo_meta-robots-noindex|rank_math_robots)(?:\]\]>)?</wp:meta_key>"
+    r"\s*<wp:meta_value>(?:<!\[CDATA\[)?(?:1|[^<>]*noindex[^<>]*?)(?:\]\]>)?</wp:meta_value>"
+)
+_MARKS = {
+    "status": "wp_status",
+    "password": "wp_post_password",
+    "draft": "app_draft",
+    "noindex": "wp_noindex",
+}
 _SHORTCODE = re.compile(r"\[/?(?:caption|gallery|embed|audio|video|playlist|vc_\w+|et_pb_\w+)\b[^\[\]]*\]")
 _NOT_A_FEED = "not an RSS, Atom or JSON feed"
 
@@ -27,6 +36,7 @@ def read_feed(data: bytes, content_type: str, url: str) -> dict[str, Any]:
 def _xml_feed(text: str, url: str) -> dict[str, Any]:
     import feedparser
 
+    text = _NOINDEX_FIELD.sub("<wp:noindex>1</wp:noindex>", text)
     # Given bytes and no stream, feedparser would open them as a file name.
     headers = {"content-type": "application/xml; charset=utf-8"}
     parsed = feedparser.parse(
@@ -38,19 +48,12 @@ def _xml_feed(text: str, url: str) -> dict[str, Any]:
     own = [link.get("href", "") for link in parsed.feed.get("links", ()) if link.get("rel") == "self"]
     url = url or next(filter(None, map(web_link, [*own, parsed.feed.get("id", "")])), "")
     home = web_link(parsed.feed.get("link", ""), url)
-    posts = [entry for entry in parsed.entries if not _NOT_POSTS.match(entry.get("wp_post_type", ""))]
     return {
         "title": _detail(parsed.feed.get("title_detail")),
         "home": home,
         "malformed": bool(parsed.bozo),
-        "drafts": sum(map(_is_unpublished, posts)),
-        "entries": [_xml_entry(entry, url or home) for entry in posts if not _is_unpublished(entry)],
+        "entries": [_xml_entry(entry, url or home) for entry in parsed.entries],
     }
-
-
-def _is_unpublished(entry: Mapping[str, Any]) -> bool:
-    fields = {"status": "wp_status", "password": "wp_post_password", "draft": "app_draft"}
-    return is_draft({name: cell_text(entry.get(key)) for name, key in fields.items()})
 
 
 def _detail(detail: Mapping[str, str] | None) -> str:
@@ -59,11 +62,13 @@ def _detail(detail: Mapping[str, str] | None) -> str:
     return text_of_html(detail["value"]) if "html" in detail["type"] else unescaped(detail["value"])
 
 
-def _xml_entry(entry: Any, base: str) -> dict[str, str]:
+def _xml_entry(entry: Any, base: str) -> dict[str, Any]:
     texts = map(_detail, [*entry.get("content", ()), entry.get("summary_detail")])
     fields = dict(entry)  # Its own `get` warns as it swaps one date for the other.
     return {
         "id": entry.get("id", ""),
+        "post_type": entry.get("wp_post_type", ""),
+        "front": {name: cell_text(entry[key]) for name, key in _MARKS.items() if key in entry},
         "title": _detail(entry.get("title_detail")),
         "text": _SHORTCODE.sub("", max(texts, key=len) or plain(entry.get("summary", ""))),
         "url": web_link(entry.get("feedburner_origlink") or entry.get("link", ""), base),

@@ -8,8 +8,11 @@ from lxml.etree import strip_elements
 from lxml.html import tostring
 
 from generator import limits
+from generator.sources.formats.comments import without_template_comments
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError
+from generator.sources.formats.front_matter import flattened, split_front_matter
+from generator.sources.formats.hidden_elements import empty_hidden
 from generator.sources.formats.snippets import text_of_html, unescaped
 
 # Its downloader, which is not used here, warns of a missing SOCKS library.
@@ -22,6 +25,7 @@ _DATES = (
     "//meta[@property='article:published_time' or @itemprop='datePublished' or @name='date' "
     "or @name='citation_publication_date' or @name='dc.date' or @name='DC.date' or @name='pubdate']/@content"
 )
+_FRONT_MATTER = re.compile(r'\s*(?:---|\+\+\+|\{\s*")')
 _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
 _SITE_NAME = re.compile(r"(.{4,}\S)(?:\s+[|–—·•»-]\s+|\s*[|｜]\s*)([^|｜]{2,60})")
 _TABLE_RULES = re.compile(r"\|(?:-{3}\|)+|(?<!\S)\|(?!\S)")
@@ -35,14 +39,20 @@ _TITLE_CHARACTERS = 500
 def read_html(markup: str) -> dict[str, Any]:
     if markup.count("<") > limits.HTML_TAGS:
         raise UnreadableError(f"more than {limits.HTML_TAGS:,} HTML tags")
+    values, markup = split_front_matter(markup) if _FRONT_MATTER.match(markup) else ({}, markup)
+    front, markup = flattened(values), without_template_comments(markup)
     tree = _parsed(markup)
     if tree is None:
-        return {"title": "", "text": ""}
+        return {"title": "", "text": "", "front": front}
     published = _PUBLISHED.search(markup)
     about = {
-        "title": _title(tree),
-        "date": iso_date(next(iter(tree.xpath(_DATES)), published[1] if published else "")),
+        "title": front.get("title") or _title(tree),
+        "date": iso_date(
+            next(iter(tree.xpath(_DATES)), published[1] if published else front.get("date", ""))
+        ),
         "canonical": tree.xpath("string(//link[@rel='canonical']/@href)").strip(),
+        "front": _meta_fields(tree) | front,
+        "asks_password": bool(tree.xpath("//input[@type='password']")),
     }
     text = _main_text(_unfurnished(tree), fast=True)
     # The fallbacks double the cost, and seldom gain unless the fast pass found little.
@@ -57,7 +67,19 @@ def read_html(markup: str) -> dict[str, Any]:
 def _parsed(markup: str) -> Any:
     """trafilatura takes whole pages only, so a fragment is made one."""
     tree = load_html(markup) if "<html" in markup[:_HEAD_CHARACTERS].lower() else None
-    return load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
+    tree = load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
+    if tree is not None:
+        empty_hidden(tree)
+    return tree
+
+
+def _meta_fields(tree: Any) -> dict[str, str]:
+    """What the page tells crawlers, and the status that Pelican reads."""
+    tags = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in tree.iter("meta")]
+    return {
+        "robots": ",".join(content for name, content in tags if name in ("robots", "somsite")),
+        "status": dict(tags).get("status", ""),
+    }
 
 
 def _unfurnished(tree: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,15 +10,20 @@ from typing import Any
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, decode_plain
+from generator.sources.formats.json_records import Table, read_records
 from generator.sources.formats.workbooks import read_sheets
 
 Score = Callable[[Sequence[str]], int]
-Table = tuple[list[str], Iterable[Sequence[Any]]]
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".json", ".jsonl", ".ndjson")
 TABLE_KINDS = (".csv", ".tsv", *_JSON, *_WORKBOOKS)
 _CODE_FENCE = re.compile(r"```\w*\r?\n")  # around a table copied from a chat or a README
+_SHOWN_KEYS = (
+    *("rendered", "text", "plain_text", "plaintext", "html", "markdown", "value", "$t", "#text", "_"),
+    *("name", "display_name", "title", "label", "content", "body", "children", "href", "url"),
+)
+_NAME_KEYS = ("given", "family")
 _HEADER_WITHIN = 30  # rows
 # The first stands for a table of one column, whose commas are only commas.
 _DELIMITERS = "\x1f,\t;|"
@@ -33,13 +37,22 @@ def cell_text(value: Any) -> str:
     if isinstance(value, list):
         return "; ".join(filter(None, map(cell_text, value)))
     if isinstance(value, dict):
-        return " ".join(filter(None, map(cell_text, value.values())))
+        return _shown(value)
     if value is None or value != value:
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def read_table(data: bytes, kind: str, score: Score, sheet: str | None = None) -> Table:
+def _shown(nested: dict[str, Any]) -> str:
+    """An object may hold far more than it shows, such as an editor's notes or an author's address."""
+    texts = (cell_text(nested[key]) for key in _SHOWN_KEYS if key in nested)
+    return next(filter(None, texts), "") or " ".join(
+        cell_text(nested[key]) for key in _NAME_KEYS if key in nested
+    )
+
+
+def read_table(data: bytes, kind: str, score: Score, sheet: str | None, named: Sequence[str]) -> Table:
+    """`named` are the spec's columns, which in JSON may lead into objects, as `content.raw` does."""
     if not data or data.isspace():
         raise UnreadableError("the file is empty")
     if kind in _WORKBOOKS:
@@ -47,7 +60,7 @@ def read_table(data: bytes, kind: str, score: Score, sheet: str | None = None) -
     text = decode_plain(data)
     if fenced := _CODE_FENCE.match(text):
         text = "\n" + text[fenced.end() :].rstrip().removesuffix("```")
-    return _records(text) if kind in _JSON else _delimited(text, score)
+    return read_records(text, named) if kind in _JSON else _delimited(text, score)
 
 
 def _best_header(rows: Iterable[Sequence[Any]], score: Score) -> tuple[int, int, list[str]]:
@@ -98,54 +111,6 @@ def _checked_rows(text: str, delimiter: str, first: int) -> Iterator[list[str]]:
             f'line {line}: a cell opens with " but does not end with one; '
             'put the whole cell in quotes, and write each quotation mark inside it as ""'
         ) from None
-
-
-def _records(text: str) -> Table:
-    values = list(islice(_json_values(text), limits.DOCUMENTS + 1))
-    if len(values) == 1:
-        values = _unwrapped(values[0])
-    if len(values) > limits.DOCUMENTS:
-        raise UnreadableError(f"holds more than {limits.DOCUMENTS:,} documents, the limit for one map")
-    for number, value in enumerate(values, 1):
-        if not isinstance(value, dict):
-            raise UnreadableError(f'record {number} is not an object such as {{"title": …, "text": …}}')
-    return _aligned(values) if values else (["text"], [])
-
-
-def _aligned(records: list[dict[str, Any]]) -> Table:
-    header = list(dict.fromkeys(key for record in records for key in record))
-    if len(header) > limits.COLUMNS:
-        raise UnreadableError(f"more than {limits.COLUMNS:,} different keys, the limit")
-    return header, (list(map(record.get, header)) for record in records)
-
-
-def _json_values(text: str) -> Iterator[Any]:
-    """One value, or any number of them in a row."""
-    decoder = json.JSONDecoder(strict=False)
-    position = 0
-    while True:
-        while position < len(text) and (text[position].isspace() or text[position] == "\ufeff"):
-            position += 1
-        if position == len(text):
-            return
-        try:
-            value, position = decoder.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            raise UnreadableError(
-                f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}); "
-                "JSON takes no comments, and no comma before a closing bracket"
-            ) from None
-        except (RecursionError, ValueError):
-            raise UnreadableError("JSON that is nested too deeply, or holds an endless number") from None
-        yield value
-
-
-def _unwrapped(value: Any) -> list[Any]:
-    """The records of a list, or of the longest list in a wrapper such as {"items": [...]}."""
-    if not isinstance(value, dict) or "text" in value:
-        return value if isinstance(value, list) else [value]
-    lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
-    return max(lists, key=len, default=[value])
 
 
 def _workbook(data: bytes, score: Score, sheet: str | None) -> Table:

@@ -3,8 +3,11 @@
 import html
 import re
 
+from generator.sources.formats.hidden_elements import empty_hidden
+
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _MARKUP = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|h\d|sub|sup)>|<br ?/?>", re.IGNORECASE)
+_MAY_HIDE = re.compile(r"<(?:template|style)|\s(?:hidden|style|class)\b", re.IGNORECASE)
 _BLOCKS = (
     *("p", "div", "br", "li", "tr", "td", "th", "dt", "dd", "pre", "blockquote", "section", "figcaption"),
     *("h1", "h2", "h3", "h4", "h5", "h6"),
@@ -26,6 +29,8 @@ def text_of_html(markup: str) -> str:
     from lxml import etree
 
     root = etree.HTML(f"<div>{markup}".encode("utf-8", "replace"), etree.HTMLParser(encoding="utf-8"))
+    if _MAY_HIDE.search(markup):
+        empty_hidden(root)
     etree.strip_elements(root, "script", "style", "rt", "rp", with_tail=False)
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end", "comment", "pi")):

@@ -10,10 +10,10 @@ from typing import Any
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, too_large
+from generator.sources.formats.hidden_rows import HiddenRow, hidden_rows, ods_repeats, ods_tables
 
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)(?![\w-])([^<>]*)>")
-_ODS_REPEATS = re.compile(rb"""-repeated=["'](\d{1,12})""")
 
 
 class LinkedText(str):
@@ -34,11 +34,19 @@ def read_sheets(data: bytes, only: str | None) -> Iterator[list[list[Any]]]:
         visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
         for name in visible if only is None else [only]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=is_xlsx)
-            yield _with_links(sheet) if is_xlsx else sheet.to_python()
+            rows = _with_links(sheet) if is_xlsx else sheet.to_python()
+            yield _marked(rows, (sheet.start or (0, 0))[0], hidden_rows(data, book.sheet_names.index(name)))
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise UnreadableError(
             f"not a workbook that can be opened ({error}); save it again, as .xlsx or CSV"
         ) from None
+
+
+def _marked(rows: list[list[Any]], top: int, hidden: list[range]) -> list[list[Any]]:
+    for span in hidden:
+        for place in range(max(span.start - top, 0), min(span.stop - top, len(rows))):
+            rows[place] = HiddenRow(rows[place])
+    return rows
 
 
 def _checked_is_xlsx(data: bytes) -> bool:
@@ -50,7 +58,7 @@ def _checked_is_xlsx(data: bytes) -> bool:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 _check_extent(*_xlsx_extent(archive.read(name)))
             elif name == "content.xml":
-                for table in re.split(rb"<table:table[\s>]", archive.read(name)):
+                for table in ods_tables(archive.read(name)):
                     _check_extent(*_ods_extent(table))
         return "xl/workbook.xml" in archive.namelist()
 
@@ -75,8 +83,7 @@ def _xlsx_extent(sheet: bytes) -> tuple[int, int]:
 def _ods_extent(table: bytes) -> tuple[int, int]:
     row = column = rows = columns = 0
     for tag in _ODS_TAG.finditer(table):
-        repeated = _ODS_REPEATS.search(tag[2])
-        count = int(repeated[1]) if repeated else 1
+        count = ods_repeats(tag[2])
         row, column = (row + count, 0) if tag[1] == b"row" else (row, column + count)
         if b":value-type" in tag[2]:
             rows, columns = row, max(columns, column)

@@ -12,8 +12,9 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from generator import limits
+from generator.sources.formats.notices import BOT_CHECK
 from generator.sources.job import Job
-from generator.sources.net.fetch_errors import BusyError, FetchError, GoneError, RefusedError
+from generator.sources.net.fetch_errors import BusyError, FetchError, ForbiddenError, GoneError, RefusedError
 from generator.sources.net.guard import public_addresses
 from generator.sources.net.pacing import pace_of
 from generator.sources.net.transport import Exchange, Reply, Transport
@@ -22,6 +23,14 @@ from generator.sources.web_links import host_of, web_link
 PRODUCT = "somsite"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _BUSY = (408, 429, 500, 502, 503, 504)
+_GONE = (401, 404, 410, 451)
+_BOT_CHECK_HEADERS = (
+    "cf-mitigated",
+    "x-datadome",
+    "x-amzn-waf-action",
+    "x-vercel-mitigated",
+    "x-sucuri-block",
+)
 _PRINTABLE = "".join(map(chr, range(33, 127)))
 _FIRST_RETRY_SECONDS = 0.5  # doubled at each further try
 
@@ -41,7 +50,7 @@ class Client:
 
     def __init__(self, job: Job, named: Iterable[str] = ()) -> None:
         self._fetch = job.spec.fetch
-        self._named = job.named_hosts | {urlsplit(url).hostname for url in named}
+        self._named = job.hosts_named_with(named)
         contact = quote(job.runtime.site.contact.strip(), safe="@:/ +?=&#~%;,")
         self._agent = (
             f"{PRODUCT}/{version(PRODUCT)} {f'({contact}) ' * bool(contact)}requests/{requests.__version__}"
@@ -57,12 +66,15 @@ class Client:
         """No thread sends another request."""
         self._interrupted.set()
 
+    def is_named(self, url: str) -> bool:
+        return urlsplit(url).hostname in self._named
+
     def get(self, url: str, options: RequestOptions) -> Reply:
         """The reply at the end of any redirects, whatever its status, unless the server stays busy."""
         origin, trusted = urlsplit(url)[:2], True
         for _ in range(limits.REDIRECTS + 1):
             # Once a stranger has a say in where this leads, even the user's own hosts must be public.
-            trusted = trusted and urlsplit(url).hostname in self._named
+            trusted = trusted and self.is_named(url)
             headers = options.headers if urlsplit(url)[:2] == origin else {}
             reply = self._persistently(url, {"User-Agent": self._agent, **headers}, options, trusted)
             if reply.status not in _REDIRECTS:
@@ -121,8 +133,17 @@ def retry_after(reply: Reply) -> float:
     return 0
 
 
+def _is_bot_check(reply: Reply) -> bool:
+    has_header = any(name in reply.headers for name in _BOT_CHECK_HEADERS)
+    return has_header or bool(BOT_CHECK.search(reply.body.decode("utf-8", "replace")))
+
+
 def check_status(reply: Reply) -> None:
-    if reply.status in (404, 410):
+    if reply.status in (401, 403) and _is_bot_check(reply):
+        raise RefusedError(f"HTTP {reply.status}, from a check for bots")
+    if reply.status in _GONE:
         raise GoneError(f"HTTP {reply.status}")
+    if reply.status == 403:
+        raise ForbiddenError(f"HTTP {reply.status}")
     if not 200 <= reply.status < 300:
         raise (RefusedError if reply.status < 500 else FetchError)(f"HTTP {reply.status}")

@@ -40,8 +40,12 @@ class Contents:
 
     def _result(self, snapshot: Snapshot) -> Result:
         if not is_good(snapshot):
-            return {"failure": snapshot.about["failure"]}
-        return {"url": snapshot.about["url"], **self._known[_key(snapshot)]}
+            return {"failure": snapshot.about["failure"], "had_copy": bool(snapshot.packed)}
+        return {
+            "url": snapshot.about["url"],
+            "robots": snapshot.about.get("robots", ""),
+            **self._known[_key(snapshot)],
+        }
 
 
 def _key(snapshot: Snapshot) -> tuple[str, str, str]:

@@ -5,13 +5,16 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
 from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
+from typing import Any
 
 from generator.runtime.cache import digest
+from generator.sources.formats.notices import LOGIN, is_login_redirect
 from generator.sources.job import Job
 from generator.sources.net.client import Client, RequestOptions, check_status
-from generator.sources.net.fetch_errors import FetchError, RefusedError
+from generator.sources.net.fetch_errors import FetchError, GoneError, RefusedError
 from generator.sources.net.robots import Robots
 from generator.sources.net.snapshots import Snapshot
+from generator.sources.net.transport import Reply
 from generator.sources.web_links import host_of
 
 Download = Snapshot | FetchError
@@ -54,6 +57,11 @@ class Downloader:
                 self._client.interrupt()
                 raise
 
+    def is_served(self, url: str) -> bool:
+        """Whether the host gives a plain answer to this crawler, be it that the page is gone."""
+        with closing(self._client):
+            return isinstance(self._download(url, None), Snapshot | GoneError)
+
     def _download(self, url: str, earlier: Snapshot | None) -> Download:
         host = host_of(url)
         if self._failures[host] >= _FAILURES_IN_A_ROW:
@@ -70,9 +78,9 @@ class Downloader:
     def _snapshot(self, url: str, earlier: Snapshot | None) -> Snapshot:
         about = earlier.about if earlier and "failure" not in earlier.about else {}
         conditions = {header: about[key] for header, key in _CONDITIONS.items() if about.get(key)}
-        reply = self._client.get(url, RequestOptions(self._limit, conditions, self._permit))
+        reply = self._client.get(url, RequestOptions(self._limit, conditions, self._permit, _stop_at_login))
         if reply.status == 304 and earlier and conditions:
-            return Snapshot(about, earlier.packed)
+            return Snapshot({**about, **_terms(reply, self._client.is_named(url))}, earlier.packed)
         check_status(reply)
         return Snapshot.of(
             reply.body,
@@ -81,7 +89,18 @@ class Downloader:
             type=reply.headers.get("Content-Type", ""),
             etag=reply.headers.get("ETag", ""),
             modified=reply.headers.get("Last-Modified", ""),
+            **_terms(reply, self._client.is_named(url)),
         )
+
+
+def _terms(reply: Reply, is_named: bool) -> dict[str, Any]:
+    """What decides whether a copy may be mapped: its owner's word, and whether its host may be private."""
+    return {"named": is_named} | ({"robots": robots} if (robots := reply.headers.get("X-Robots-Tag")) else {})
+
+
+def _stop_at_login(reply: Reply) -> None:
+    if is_login_redirect(reply.headers.get("Location", "")):
+        raise GoneError(LOGIN)
 
 
 def _unless_failure(outcome: str | BaseException) -> str:

@@ -25,6 +25,16 @@ class GoneError(RefusedError):
     """The owner has withdrawn the page, so an earlier copy is no longer mapped."""
 
 
+class ForbiddenError(RefusedError):
+    """A 403, which withdraws one page or else turns a crawler away from all."""
+
+
+class PrivateError(RefusedError):
+    """Even an earlier copy is no longer mapped, until the spec names the host."""
+
+    REASON = "a private address, on a host that the spec does not name"
+
+
 class OversizeError(RefusedError):
     """Holds the start of the body, since that much of a robots.txt still counts."""
 

@@ -3,10 +3,11 @@
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from generator.sources.net.fetch_errors import FetchError, RefusedError
+from generator.sources.net.fetch_errors import FetchError, PrivateError
 
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.
 _CARRIERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
+_PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".intranet", ".lan", ".corp", ".home", ".home.arpa")
 
 
 def is_public(text: str) -> bool:
@@ -26,6 +27,14 @@ def is_loopback(hostname: str) -> bool:
         return hostname == "localhost"
 
 
+def looks_private(hostname: str) -> bool:
+    """By its spelling alone, which needs no network."""
+    try:
+        return not is_public(hostname)
+    except ValueError:
+        return "." not in hostname.rstrip(".") or hostname.rstrip(".").endswith(_PRIVATE_SUFFIXES)
+
+
 def public_addresses(hostname: str) -> tuple[str, ...]:
     """Connect to these and not to the name, which could resolve differently a second time."""
     try:
@@ -34,5 +43,5 @@ def public_addresses(hostname: str) -> tuple[str, ...]:
         raise FetchError("host not found") from None
     addresses = tuple(dict.fromkeys(str(entry[4][0]) for entry in found))
     if not addresses or not all(map(is_public, addresses)):
-        raise RefusedError("a private address, on a host that the spec does not name")
+        raise PrivateError(PrivateError.REASON)
     return addresses

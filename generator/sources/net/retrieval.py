@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from generator.sources.blobs import Reader
 from generator.sources.job import Job
 from generator.sources.net.contents import Contents, Result, is_good
-from generator.sources.net.fetch_errors import FetchError, GoneError, RefusedError
+from generator.sources.net.fetch_errors import FetchError, GoneError, PrivateError, RefusedError
+from generator.sources.net.forbidden import forbidden_by_owner
 from generator.sources.net.snapshots import Snapshot, Snapshots, age_of
+from generator.sources.redaction.credentials import without_credentials
 
 if TYPE_CHECKING:
     from generator.sources.net.downloads import Downloader
@@ -40,6 +43,7 @@ class Retrieval:
         fetch = job.spec.fetch
         self._contents = Contents(job, kind.name, kind.reader)
         self._has_good = False
+        self._named_hosts = job.hosts_named_with(named)
         self._settings = repr((fetch.timeout, fetch.retries, sorted(fetch.hosts)))
 
     def get_essential(self, url: str) -> Result:
@@ -48,19 +52,29 @@ class Retrieval:
         return self.get([url], insist="failure" in known and not self._job.runtime.offline)[url]
 
     def get(self, urls: Iterable[str], *, insist: bool = False) -> dict[str, Result]:
-        earlier = {url: self._snapshots.load(url) for url in urls}
+        earlier = {url: self._load(url) for url in urls}
         self._has_good |= any(map(is_good, earlier.values()))
         to_fetch = {
-            url: snapshot for url, snapshot in earlier.items() if insist or self._needs_fetching(snapshot)
+            url: snapshot
+            for url, snapshot in earlier.items()
+            if insist or self._needs_fetching(url, snapshot)
         }
         self._report_reuse(
             [snapshot for url, snapshot in earlier.items() if snapshot and url not in to_fetch]
         )
-        fresh, outages = self._download(to_fetch) if to_fetch else ({}, {})
+        fresh, errors = self._download(to_fetch) if to_fetch else ({}, {})
+        for url in self._withdrawn(
+            errors, [url for url in earlier if is_good(fresh.get(url) or earlier[url])]
+        ):
+            fresh[url] = self._withdraw(url, str(errors.pop(url)), earlier[url])
+        outages = {url: str(error) for url, error in errors.items()}
         results = self._contents.read({url: fresh.get(url) or snapshot for url, snapshot in earlier.items()})
         changed = {url: to_fetch[url] for url in fresh if _is_change(to_fetch[url], fresh[url])}
         for url, before in self._contents.read(changed).items():
-            if suspicion := self._suspicion(results[url], before):
+            if results[url].get("withdrawn") and "failure" not in before:
+                withdrawn = self._withdraw(url, results[url]["failure"], earlier[url])
+                results |= self._contents.read({url: withdrawn})
+            elif suspicion := self._suspicion(results[url], before):
                 outages[url], results[url] = suspicion, before
             else:
                 self._snapshots.save(url, fresh[url])
@@ -69,7 +83,19 @@ class Retrieval:
         )
         return results
 
-    def _needs_fetching(self, snapshot: Snapshot | None) -> bool:
+    def _load(self, url: str) -> Snapshot | None:
+        """Specs share their snapshots, and one may name a private host that another does not."""
+        snapshot = self._snapshots.load(url)
+        if not (snapshot and snapshot.about.get("private")):
+            return snapshot
+        if self._is_named(url):
+            return snapshot if is_good(snapshot) else None
+        return Snapshot({"failure": PrivateError.REASON}, snapshot.packed) if is_good(snapshot) else snapshot
+
+    def _is_named(self, url: str) -> bool:
+        return urlsplit(url).hostname in self._named_hosts
+
+    def _needs_fetching(self, url: str, snapshot: Snapshot | None) -> bool:
         if self._job.runtime.offline:
             return False
         return (
@@ -78,6 +104,8 @@ class Retrieval:
             or (_may_pass(snapshot) and snapshot.seconds_old > _RETRY_FAILURES_AFTER_SECONDS)
             # Other settings, such as a longer time-out or a newly named host, may mend a failure.
             or snapshot.about.get("settings", self._settings) != self._settings
+            # A host that is no longer named must now prove to be public.
+            or (snapshot.about.get("named", False) and not self._is_named(url))
         )
 
     @cached_property
@@ -88,16 +116,19 @@ class Retrieval:
 
     def _download(
         self, to_fetch: Mapping[str, Snapshot | None]
-    ) -> tuple[dict[str, Snapshot], dict[str, str]]:
+    ) -> tuple[dict[str, Snapshot], dict[str, FetchError]]:
         """New snapshots, and why others stay as they were. A changed page is saved only once it is read."""
         fresh: dict[str, Snapshot] = {}
-        outages: dict[str, str] = {}
+        outages: dict[str, FetchError] = {}
 
         def deliver(url: str, download: Snapshot | FetchError) -> None:
             advance(1)
+            if isinstance(download, PrivateError) and not self._is_named(url):
+                fresh[url] = self._mark_private(url, download)
+                return
             if isinstance(download, FetchError):
                 if is_good(to_fetch[url]) and not (self._kind.is_crawled and isinstance(download, GoneError)):
-                    outages[url] = str(download)
+                    outages[url] = download
                     return
                 download = self._failed(download, to_fetch[url])
             fresh[url] = download
@@ -125,6 +156,23 @@ class Retrieval:
                 self._contents.read({url: fresh.get(url) for url in waiting}, quietly=True)
                 waiting = []
 
+    def _withdrawn(self, errors: Mapping[str, FetchError], urls: Iterable[str]) -> list[str]:
+        if not (errors and self._kind.is_crawled):
+            return []
+        return forbidden_by_owner(errors, urls, self._downloader.is_served)
+
+    def _withdraw(self, url: str, reason: str, earlier: Snapshot | None) -> Snapshot:
+        self._snapshots.save(url, snapshot := self._failed(GoneError(reason), earlier))
+        return snapshot
+
+    def _mark_private(self, url: str, error: PrivateError) -> Snapshot:
+        """Any copy stays whole, for a spec that names its host."""
+        stored = self._snapshots.load(url)
+        failed = self._failed(error, stored)
+        kept = stored if stored and is_good(stored) else failed
+        self._snapshots.save(url, replace(kept, about={**kept.about, "private": True}))
+        return failed
+
     def _failed(self, error: FetchError, earlier: Snapshot | None) -> Snapshot:
         """A withdrawn page leaves the map, but its last copy stays in the file."""
         about = {"failure": str(error), "may_pass": not isinstance(error, RefusedError)}
@@ -146,7 +194,7 @@ class Retrieval:
 
     def _report_outages(self, kept: Mapping[str, tuple[str, Snapshot]]) -> None:
         for url, (reason, snapshot) in sorted(kept.items())[:_OUTAGES_LISTED]:
-            self._job.say(f"{url}: {reason}; using its snapshot, {age_of([snapshot])}")
+            self._job.say(f"{without_credentials(url)}: {reason}; using its snapshot, {age_of([snapshot])}")
         if len(kept) > _OUTAGES_LISTED:
             self._job.say(f"The same for {len(kept) - _OUTAGES_LISTED:,} more {self._kind.name}")
 

@@ -91,6 +91,8 @@ class Snapshots:
         rest = header.encode() + b"\n" + snapshot.packed
         path = self._path(key)
         try:
+            if not (top := self._folder.parent).exists():
+                write_atomically(top / ".gitignore", b"# Whole fetched pages, which may be private.\n*\n")
             # Waiting for the disk matters only where a power cut could cost an earlier copy.
             data = b"somsite-snapshot %d %08x\n%b" % (FORMAT, zlib.crc32(rest), rest)
             write_atomically(path, data, durable=path.exists())

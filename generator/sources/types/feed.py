@@ -1,14 +1,19 @@
 """`feed`: the entries of a feed, or of a blog's export."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from generator import limits
 from generator.documents import Collection, Credit, Document
-from generator.sources.crawling import fetch_pages
+from generator.sources.crawling import crawl
 from generator.sources.formats.feeds import read_feed
 from generator.sources.job import Job
 from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.retrieval import Kind
+from generator.sources.unpublished.marks import DRAFT, reason_in
+from generator.sources.unpublished.tally import Tally
 from generator.spec.sources import FeedSource
 
 _FEEDS = Kind("feeds", read_feed, limits.LISTING_BYTES, is_emptied)
@@ -18,15 +23,31 @@ def read(source: FeedSource, job: Job) -> Collection:
     feed = read_listing(source, _FEEDS, job)
     if feed.get("malformed"):
         job.say("The feed is not well-formed XML, and was read as far as that allows")
-    if feed.get("drafts"):
-        job.say(f"Drafts and private posts left out: {feed['drafts']:,}")
-    entries = [_document(number, entry) for number, entry in enumerate(feed["entries"], 1)]
+    entries = _published(feed["entries"], source, job)
     credits = (Credit(feed["title"], feed["home"]),) if feed["title"] else ()
     leads = [entry for entry in entries[: job.stop_at] if entry.url and source.pages]
-    pages = fetch_pages(job, leads, [lead.url for lead in leads] if source.path else ())
+    pages, withdrawn = crawl(job, leads, [lead.url for lead in leads] if source.path else ())
     fetched = {page.id: page.text for page in pages.documents}
-    filled = (replace(entry, text=fetched.get(entry.id, entry.text)) for entry in entries)
-    return Collection(tuple(filled), credits=credits)
+    filled = (replace(one, text=fetched.get(one.id, one.text)) for one in entries if one.id not in withdrawn)
+    return Collection(tuple(filled), tuple(one for one in pages.skipped if one.id in withdrawn), credits)
+
+
+def _published(entries: Sequence[dict[str, Any]], source: FeedSource, job: Job) -> list[Document]:
+    """A WordPress export also holds what its plugins store, such as the messages of a contact form."""
+    wanted, tally = {"", *map(str.lower, source.post_types)}, Tally(job)
+    others = Counter(kind for entry in entries if (kind := entry.get("post_type", "")).lower() not in wanted)
+    if others:
+        counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common())
+        job.say(f"Types that `post_types` does not name, not read: {counts}")
+    posts = (entry for entry in entries if entry.get("post_type") not in others)
+    published = [post for post in posts if not tally.withholds(_reason(post.get("front", {})))]
+    tally.report()
+    return [_document(number, post) for number, post in enumerate(published, 1)]
+
+
+def _reason(front: dict[str, str]) -> str:
+    """Plugins add statuses of their own, and WordPress shows none of them."""
+    return reason_in(front) or ("" if front.get("status", "") in ("", "publish", "inherit") else DRAFT)
 
 
 def _document(number: int, entry: dict[str, str]) -> Document:

@@ -2,10 +2,8 @@
 
 import os
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
@@ -17,21 +15,23 @@ from generator.runtime.cache import digest
 from generator.sources.blobs import Blob, read_blobs
 from generator.sources.formats.columns import folded
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
-from generator.sources.formats.extraction import HTML, MARKDOWN, PDF, PLAIN, read_document
+from generator.sources.formats.extraction import HTML, MARKDOWN, PDF, PLAIN, RST, read_document
 from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
+from generator.sources.patterns import Patterns
+from generator.sources.unpublished.file_marks import file_reasons
+from generator.sources.unpublished.tally import Tally
+from generator.sources.walking import File, relative_name, walk
 from generator.sources.web_links import web_link
 from generator.spec.sources import FilesSource
 
 _TYPES = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),
     **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd"), MARKDOWN),
-    **dict.fromkeys((".txt", ".text", ".rst"), PLAIN),
+    **dict.fromkeys((".txt", ".text"), PLAIN),
+    ".rst": RST,
     ".pdf": PDF,
 }
-_NOT_DOCUMENTS = ("_drafts", "drafts", "node_modules", "__pycache__", "__MACOSX", "404.html")
-# Sphinx writes these beside its pages: a second copy of each, and lists of all their words.
-_SPHINX_EXTRAS = re.compile(r"_(sources|static|modules)|(genindex(-.+)?|\w+-modindex|search)(\.html)?")
 _HELD_BYTES = 200_000_000
 _LOCAL_PATH = re.compile(r"file:/|\b[A-Za-z]:\\|^\\\\|^~?/\S+/")
 _KINDS_LISTED = 6  # of the files that are not read
@@ -40,56 +40,44 @@ _KINDS_LISTED = 6  # of the files that are not read
 def read(source: FilesSource, job: Job) -> Collection:
     if not source.path.exists():
         raise SomsiteError(f"{source.path}: no such file or folder")
-    top = source.path.resolve()
-    folder = top if top.is_dir() else top.parent
-    paths = _readable(list(_walk(top, source.exclude, job.runtime.root.resolve())), source, job)
-    documents, skipped, drafts = [], [], 0
-    for path, found in _contents(paths, folder, job):
-        name = _name(path, folder)
-        if found.get("draft"):
-            drafts += 1  # Not even its name is published.
-        elif "failure" in found:
+    documents, skipped = [], []
+    for name, found in _published(source, job):
+        if "failure" in found:
             skipped.append(Skipped(name, found["failure"]))
         else:
             documents.append(_document(name, found, source))
     if documents and not any(document.url for document in documents):
         job.say("The documents have no links; `base_url` under [source] says where readers can open them")
-    if drafts:
-        job.say(f"Drafts and private files left out: {drafts:,}")
     return Collection(tuple(documents), tuple(skipped))
 
 
-def _name(path: Path, folder: Path) -> str:
-    name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
-    return unicodedata.normalize("NFC", name)
+def _published(source: FilesSource, job: Job) -> list[tuple[str, dict[str, Any]]]:
+    """The name and contents of each file that is not withheld."""
+    top, exclude, tally = source.path.resolve(), Patterns.typed(source.exclude), Tally(job)
+    folder = top if top.is_dir() else top.parent
+    files = list(walk(top, exclude, job.runtime.root.resolve()))
+    job.report_unmatched(exclude.unmatched)
+    inherited = {
+        file.path: file.inherited
+        for file in _readable(files, source, job)
+        if not tally.withholds(file.reason)
+    }
+    check_count(len(inherited), source.path)
+    found = dict(_contents(list(inherited), job))
+    reasons = file_reasons(
+        {path: {**inherited[path], **found[path].get("front", {})} for path in found}, folder
+    )
+    published = [
+        (relative_name(path, folder), found[path]) for path in found if not tally.withholds(reasons[path])
+    ]
+    tally.report()
+    return published
 
 
-def _walk(top: Path, exclude: Sequence[str], site: Path) -> Iterator[Path]:
-    """Links to folders are not followed: they lead out, or to files that are read anyway."""
-    own = {site / "output", site / "snapshots", site / "site_templates", top / "output"}
-
-    def is_wanted(path: Path) -> bool:
-        names = (path.name, _name(path, top)) if exclude else ()
-        excluded = any(fnmatchcase(name, pattern.rstrip("/")) for pattern in exclude for name in names)
-        return not (path.name.startswith(".") or path.name in _NOT_DOCUMENTS or path in own or excluded)
-
-    def fail(error: OSError) -> None:
-        raise SomsiteError(f"{error.filename}: cannot be read ({error.strerror}); mend or `exclude` it")
-
-    if not top.is_dir():
-        yield top
-        return
-    for folder, subfolders, names in os.walk(top, onerror=fail):
-        extras = set(
-            filter(_SPHINX_EXTRAS.fullmatch, subfolders + names) if "searchindex.js" in names else ()
-        )
-        subfolders[:] = sorted(name for name in set(subfolders) - extras if is_wanted(Path(folder, name)))
-        yield from filter(is_wanted, (Path(folder, name) for name in sorted(set(names) - extras)))
-
-
-def _readable(paths: Sequence[Path], source: FilesSource, job: Job) -> list[Path]:
-    readable = [path for path in paths if kind_of(path) in _TYPES]
-    others = Counter(kind_of(path) or "no extension" for path in paths if kind_of(path) not in _TYPES)
+def _readable(files: Sequence[File], source: FilesSource, job: Job) -> list[File]:
+    readable = [file for file in files if kind_of(file.path) in _TYPES]
+    kinds = (kind_of(file.path) for file in files if not file.reason)
+    others = Counter(kind or "no extension" for kind in kinds if kind not in _TYPES)
     counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common(_KINDS_LISTED))
     if not readable:
         raise SomsiteError(
@@ -97,16 +85,15 @@ def _readable(paths: Sequence[Path], source: FilesSource, job: Job) -> list[Path
         )
     if others:
         job.say(f"Files of other types, not read: {counts}")
-    check_count(len(readable), source.path)
     return readable
 
 
-def _contents(paths: Sequence[Path], folder: Path, job: Job) -> Iterator[tuple[Path, dict[str, Any]]]:
+def _contents(paths: Sequence[Path], job: Job) -> Iterator[tuple[Path, dict[str, Any]]]:
     blobs: dict[Path, Blob] = {}
-    held = 0
+    held, wanted = 0, set(paths)
     for path in paths:
         try:
-            blobs[path] = _blob(path, folder)
+            blobs[path] = _blob(path, wanted)
             held += len(blobs[path].data)
         except UnreadableError as error:
             yield path, {"failure": str(error)}
@@ -116,13 +103,9 @@ def _contents(paths: Sequence[Path], folder: Path, job: Job) -> Iterator[tuple[P
             blobs, held = {}, 0
 
 
-def _blob(path: Path, folder: Path) -> Blob:
-    if path.is_symlink():
-        target = Path(os.path.realpath(path))
-        if not target.is_relative_to(folder) or any(
-            part[0] == "." for part in target.relative_to(folder).parts
-        ):
-            raise UnreadableError("a link that leads out of the folder, or to a hidden file")
+def _blob(path: Path, wanted: set[Path]) -> Blob:
+    if path.is_symlink() and Path(os.path.realpath(path)) not in wanted:
+        raise UnreadableError("a link that leads out of the folder, or to a file that is left out")
     data = file_bytes(path, limits.FILE_BYTES)
     return Blob(data, digest(data), _TYPES[kind_of(path)])
 

@@ -18,6 +18,8 @@ from generator.runtime.cache import digest
 from generator.sources.job import Job
 from generator.spec.sources import PythonSource
 
+Exclusions = dict[str, bool]  # each pattern, and whether it has matched
+
 _NOT_API = ("tests", "test", "conftest", "setup", "externals", "vendor", "vendored", "experimental")
 _SECONDS_A_PACKAGE = 2.0
 
@@ -31,9 +33,10 @@ def read(source: PythonSource, job: Job) -> Collection:
         lambda i: (source.packages[i], source.exclude),
         lambda _: _SECONDS_A_PACKAGE,
     )
+    job.report_unmatched(one for one in source.exclude if not any(one in matched for _, matched in found))
     documents = (
         Document(name, name.rpartition(".")[2], text, (source.link or "").replace("{name}", name))
-        for package in found
+        for package, _ in found
         for name, text in package
     )
     return Collection(tuple(documents), credits=tuple(Credit(name) for name in source.packages))
@@ -52,10 +55,11 @@ def _source_digest(package: str) -> str:
     return digest(*(path.read_bytes() for path in paths))
 
 
-def entries(package: str, exclude: Sequence[str]) -> list[tuple[str, str]]:
-    """The dotted name and prose of each public class and function."""
+def entries(package: str, patterns: Sequence[str]) -> tuple[list[tuple[str, str]], list[str]]:
+    """The dotted name and prose of each public class and function, and the patterns that left some out."""
     from generator.sources.formats.docstrings import prose
 
+    exclude = dict.fromkeys(patterns, False)
     names: dict[int, list[tuple[bool, int, str, str]]] = {}
     with warnings.catch_warnings(action="ignore"):
         try:
@@ -67,15 +71,17 @@ def entries(package: str, exclude: Sequence[str]) -> list[tuple[str, str]]:
                 # Of several names, the one where it is defined, and else the shortest.
                 rank = (member.__module__ != module.__name__, name.count("."))
                 names.setdefault(id(member), []).append((*rank, name, member.__doc__ or ""))
-    return sorted((name, prose(docstring)) for *_, name, docstring in map(min, names.values()))
+    found = sorted((name, prose(docstring)) for *_, name, docstring in map(min, names.values()))
+    return found, [pattern for pattern, has_matched in exclude.items() if has_matched]
 
 
-def _is_public(name: str, exclude: Sequence[str]) -> bool:
-    last = name.rpartition(".")[2]
-    return last[0] != "_" and not any(fnmatchcase(name, pattern) for pattern in exclude)
+def _is_public(name: str, exclude: Exclusions) -> bool:
+    matching = [pattern for pattern in exclude if fnmatchcase(name, pattern)]
+    exclude.update(dict.fromkeys(matching, True))
+    return not (matching or name.rpartition(".")[2].startswith("_"))
 
 
-def _public_modules(module: ModuleType, exclude: Sequence[str]) -> Iterator[ModuleType]:
+def _public_modules(module: ModuleType, exclude: Exclusions) -> Iterator[ModuleType]:
     yield module
     for found in pkgutil.iter_modules(getattr(module, "__path__", [])):
         name = f"{module.__name__}.{found.name}"
@@ -85,7 +91,7 @@ def _public_modules(module: ModuleType, exclude: Sequence[str]) -> Iterator[Modu
                 yield from _public_modules(import_module(name), exclude)
 
 
-def _public_members(module: ModuleType, exclude: Sequence[str]) -> Iterator[tuple[str, object]]:
+def _public_members(module: ModuleType, exclude: Exclusions) -> Iterator[tuple[str, object]]:
     exported = getattr(module, "__all__", None)
     for short in exported or list(vars(module)):
         name, member = f"{module.__name__}.{short}", None

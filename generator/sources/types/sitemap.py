@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from urllib.parse import unquote, urlsplit
 
 from generator import limits
 from generator.documents import Collection, Document, Skipped
@@ -13,6 +14,7 @@ from generator.sources.job import Job, check_count
 from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
+from generator.sources.patterns import Patterns
 from generator.spec.sources import SitemapSource
 
 _SITEMAPS = Kind("sitemaps", read_sitemap, limits.LISTING_BYTES, is_emptied)
@@ -26,6 +28,7 @@ def read(source: SitemapSource, job: Job) -> Collection:
     named = [url for url, _ in top["entries"]] if source.path else []
     walk = _Walk(source, job, named)
     walk.visit(top, depth=1)
+    job.report_unmatched(walk.unmatched)
     if not walk.leads:
         reasons = "".join(f"; {entry.id}: {entry.reason}" for entry in walk.skipped[:_REASONS_LISTED])
         raise SomsiteError(f"{source.path or source.url}: the sitemap leads to no page{reasons}")
@@ -40,17 +43,29 @@ class _Walk:
         self._source, self._stop_at = source, job.stop_at
         self._retrieval = Retrieval(job, _SITEMAPS, named)
         self._seen = {source.url}
+        self._paths = Patterns.typed(source.exclude)
+        self._matched: set[str] = set()
 
     def visit(self, sitemap: Result, depth: int) -> None:
-        patterns = self._source.exclude
-        entries = {
-            url: date for url, date in sitemap["entries"] if not any(fnmatchcase(url, p) for p in patterns)
-        }
+        entries = {url: date for url, date in sitemap["entries"] if not self._is_excluded(url)}
         if sitemap["index"]:
             self._visit_all([url for url in entries if url not in self._seen], depth + 1)
         else:
             self.leads.update((url, Document(url, "", "", url, date=date)) for url, date in entries.items())
             check_count(len(self.leads), "the sitemap")
+
+    @property
+    def unmatched(self) -> list[str]:
+        return [pattern for pattern in self._paths.unmatched if pattern not in self._matched]
+
+    def _is_excluded(self, url: str) -> bool:
+        """A pattern may be of the whole address, or of its path as gitignore would read it."""
+        if not self._source.exclude:
+            return False
+        spellings = {url.lower(), unquote(url).lower()}
+        whole = {one for one in self._source.exclude if any(fnmatchcase(s, one.lower()) for s in spellings)}
+        self._matched |= whole
+        return bool(self._paths.verdict(unquote(urlsplit(url).path).strip("/") + "/") or whole)
 
     def _visit_all(self, urls: Sequence[str], depth: int) -> None:
         if depth > limits.SITEMAP_DEPTH:

@@ -15,10 +15,13 @@ from generator.sources.formats.rows import cell_text, read_table
 from generator.sources.formats.snippets import plain, unescaped
 from generator.sources.formats.workbooks import LinkedText
 from generator.sources.job import Job, check_count
+from generator.sources.unpublished.row_marks import RowMarks
+from generator.sources.unpublished.tally import Tally
 from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import TableSource
 
 _NO_TEXT = "[No abstract available]"  # Scopus
+_TOO_WIDE = "more cells than the header has; a delimiter needs quotes"
 
 
 def read(source: TableSource, job: Job) -> Collection:
@@ -31,25 +34,40 @@ def read(source: TableSource, job: Job) -> Collection:
 def _read(source: TableSource, job: Job) -> Collection:
     wanted = Wanted(source.columns, source.facets)
     data = file_bytes(source.path, limits.TABLE_BYTES)
-    header, rows = read_table(data, kind_of(source.path), wanted.score, source.sheet)
+    header, rows = read_table(data, kind_of(source.path), wanted.score, source.sheet, wanted.names)
     layout, width = wanted.layout(header), len(header)
     needed = max(layout.used) + 1
     job.say(layout.described(header))
-    documents, skipped = [], []
+    entries: list[Document | Skipped] = []
+    marks, nested = RowMarks(header), set()
     filled = (row for row in rows if _is_filled(row) and row != header)
     for number, row in enumerate(filled, 1):
         check_count(number, source.path)
+        marks.add(row)
         cells = [*row, *[""] * (needed - len(row))]
         document = _document(cells, number, layout, source)
-        if _is_filled(row[width:]):
-            skipped.append(Skipped(document.id, "more cells than the header has; a delimiter needs quotes"))
-        else:
-            documents.append(document)
-    return Collection(tuple(documents), tuple(skipped))
+        entries.append(Skipped(document.id, _TOO_WIDE) if _is_filled(row[width:]) else document)
+        if not document.text:
+            nested |= {header[place] for place in layout.roles["text"] if isinstance(cells[place], dict)}
+    for name in sorted(nested):
+        job.say(
+            f'Some objects under "{name}" show no text; name their key, as in columns.text = "{name}.KEY"'
+        )
+    return _published(entries, marks, job)
+
+
+def _published(entries: Sequence[Document | Skipped], marks: RowMarks, job: Job) -> Collection:
+    tally = Tally(job)
+    kept = [
+        entry for entry, reason in zip(entries, marks.reasons(), strict=True) if not tally.withholds(reason)
+    ]
+    tally.report()
+    documents = tuple(entry for entry in kept if isinstance(entry, Document))
+    return Collection(documents, tuple(entry for entry in kept if isinstance(entry, Skipped)))
 
 
 def _is_filled(cells: Sequence[Any]) -> bool:
-    return any(cell_text(cell).strip() for cell in cells)
+    return any(isinstance(cell, dict) or cell_text(cell).strip() for cell in cells)
 
 
 def _document(cells: Sequence[Any], number: int, layout: Layout, source: TableSource) -> Document:

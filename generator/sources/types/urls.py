@@ -3,9 +3,10 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from urllib.parse import urlsplit
 
 from generator import limits
 from generator.documents import Collection, Document, Skipped
@@ -14,9 +15,14 @@ from generator.sources.crawling import fetch_pages
 from generator.sources.formats.decoding import decode, read_bytes
 from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
+from generator.sources.net.fetch_errors import PrivateError
+from generator.sources.net.guard import looks_private
+from generator.sources.unpublished.marks import PRIVATE
+from generator.sources.unpublished.tally import Tally
 from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import UrlsSource
 
+_BOOKMARKS_FILE = re.compile(r"netscape-bookmark|<html|<a\s[^<>]*href", re.IGNORECASE)
 _BOOKMARK = re.compile(
     r"""<a\s[^<>]*?\bhref\s*=\s*(["'])([^"<>]*?)\1[^<>]*>([^<]*)|<h3[^<>]*>(?P<folder>[^<]*)|(?P<end></dl>)""",
     re.IGNORECASE,
@@ -30,21 +36,41 @@ _SNIFFED_CHARACTERS = 4000
 
 def read(source: UrlsSource, job: Job) -> Collection:
     text = decode(read_bytes(source.path))
-    is_bookmarks = re.search(
-        r"netscape-bookmark|<html|<a\s[^<>]*href", text[:_SNIFFED_CHARACTERS], re.IGNORECASE
-    )
-    entries = list(islice(_bookmarks(text, source) if is_bookmarks else _lines(text), limits.DOCUMENTS + 1))
-    check_count(len(entries), source.path)
+    if _BOOKMARKS_FILE.search(text[:_SNIFFED_CHARACTERS]):
+        return _read_bookmarks(text, source, job)
+    entries = list(islice(_lines(text), limits.DOCUMENTS + 1))
     leads = [entry for entry in entries if isinstance(entry, Document)]
-    if not leads:
-        raise SomsiteError(f"{source.path}: no http(s) address; write one a line")
+    _check(len(entries), leads, source)
     pages = fetch_pages(job, leads, [lead.url for lead in leads], stop_at=job.stop_at)
     return replace(
         pages, skipped=(*(entry for entry in entries if isinstance(entry, Skipped)), *pages.skipped)
     )
 
 
-def _bookmarks(text: str, source: UrlsSource) -> Iterator[Document]:
+def _check(count: int, leads: Sequence[Document], source: UrlsSource) -> None:
+    check_count(count, source.path)
+    if not leads:
+        raise SomsiteError(f"{source.path}: no http(s) address; write one a line")
+
+
+def _read_bookmarks(text: str, source: UrlsSource, job: Job) -> Collection:
+    """A browser collects addresses over years, so unlike a typed list its export names no host."""
+    tally, named = Tally(job), job.hosts_named_with()
+    leads = list(islice(_bookmarks(text, source, tally), limits.DOCUMENTS + 1))
+    tally.report()
+    _check(len(leads), leads, source)
+    hosts = (urlsplit(lead.url).hostname or "" for lead in leads)
+    public = [
+        lead for lead, host in zip(leads, hosts, strict=True) if host in named or not looks_private(host)
+    ]
+    pages = fetch_pages(job, public, stop_at=job.stop_at)
+    skipped = tuple(entry for entry in pages.skipped if entry.reason != PrivateError.REASON)
+    if private := len(leads) - len(public) + len(pages.skipped) - len(skipped):
+        job.say(f"Bookmarks of private addresses, skipped unless `fetch.hosts` names their host: {private:,}")
+    return replace(pages, skipped=skipped)
+
+
+def _bookmarks(text: str, source: UrlsSource, tally: Tally) -> Iterator[Document]:
     """Bookmarklets, `place:` queries and local files are no pages, and are passed over."""
     folders: list[str] = []
     for match in _BOOKMARK.finditer(text):
@@ -52,7 +78,7 @@ def _bookmarks(text: str, source: UrlsSource) -> Iterator[Document]:
             folders.append(html.unescape(match["folder"]))
         elif match["end"]:
             del folders[-1:]
-        elif not re.search(r'\bprivate="1"', match[0], re.IGNORECASE):
+        elif not tally.withholds(PRIVATE if re.search(r'\bprivate="1"', match[0], re.IGNORECASE) else ""):
             url = web_link(re.sub("&amp;", "&", match[2], flags=re.IGNORECASE))
             facets = facet_values(dict.fromkeys(source.facets, folders[-1:]))
             yield from [Document(url, html.unescape(match[3]), "", url, facets=facets)] * bool(url)

@@ -76,7 +76,9 @@ def test_age_decides_what_is_asked_again(read, server, again, later):
     "outage",
     [
         reply(status=503),
-        reply(status=403),
+        reply("<title>Just a moment...</title>", status=403),
+        reply(status=403, cf_mitigated="challenge"),
+        f'<title>Under maintenance</title><meta name="robots" content="noindex"><p>{"We are at work. " * 20}',
         lambda _: None,
         "",
         "<p>Back soon</p>",
@@ -88,11 +90,6 @@ def test_an_outage_never_replaces_a_good_page(read, server, again, outage):
     assert again(refresh=True) == again.first
     assert "using its snapshot" in read.said
     assert again(offline=True) == again.first
-
-
-def test_a_withdrawn_page_leaves_the_map(server, again):
-    server.routes["/a"] = reply(status=410)
-    assert [document.title for document in again(refresh=True).documents] == ["About wrens"]
 
 
 def test_after_a_total_outage_the_next_build_tries_again(read, server):

@@ -40,6 +40,28 @@ def test_a_wordpress_export_gives_only_published_posts(read):
     assert "Secret" not in repr(found)
 
 
+def test_other_types_of_post_are_read_only_where_the_spec_names_them(read):
+    def item(title, kind, status="publish", more=""):
+        return (
+            f"<title>{title}</title><wp:post_type>{kind}</wp:post_type><wp:status>{status}</wp:status>{more}"
+        )
+
+    noindex = "<wp:meta_key>_yoast_wpseo_meta-robots-noindex</wp:meta_key><wp:meta_value>1</wp:meta_value>"
+    export = rss(
+        *(item("A", "post"), item("B", "page"), item("C", "recipe"), item("D", "flamingo_inbound")),
+        *(item("E", "post", "in-review"), item("F", "post", more=f"<wp:postmeta>{noindex}</wp:postmeta>")),
+    )
+
+    def titles(**keys):
+        found = read({"type": "feed", "path": read.write("export.xml", export), **keys})
+        return "".join(document.title for document in found.documents)
+
+    assert titles() == "AB"
+    assert "flamingo_inbound (1)" in read.said
+    assert "draft (1), noindex (1)" in read.said
+    assert (titles(post_types=["post", "recipe"]), titles(unpublished=True)) == ("AC", "ABEF")
+
+
 def test_pages_replace_teasers_where_they_can_be_had(read, serve):
     items = (f"<title>T</title><link>/{name}</link><description>Teaser</description>" for name in "ab")
     server = serve({"/feed": rss(*items), "/a": article("owls")})

@@ -9,6 +9,8 @@ from generator.errors import SomsiteError
 from generator.sources.blobs import read_blobs
 from tests.loopback import article, reply
 
+NAMED = {"hosts": ["127.0.0.1"]}
+
 
 def test_pages_come_in_the_order_of_the_list(read, serve):
     dated = '<meta property="article:published_time" content="2020-05-06T10:00:00Z">'
@@ -64,6 +66,7 @@ def test_bookmarks(read, serve):
         "<!DOCTYPE NETSCAPE-Bookmark-file-1><DL>",
         f'<DT><A HREF="{server.url("/a?x=1&amp;copy=2")}" ADD_DATE="1">Owls</A>',
         f'<DT><A HREF="{server.url("/private")}" PRIVATE="1">Me</A><DT><A HREF="place:sort=8">Recent</A>',
+        fetch=NAMED,
     )
     assert ([document.url for document in found.documents], found.skipped) == (
         [server.url("/a?x=1&copy=2")],
@@ -183,8 +186,8 @@ def test_bookmark_folders_are_published_only_on_request(read, serve):
     a, b, c = (f'<DT><A HREF="{server.url("/" + name)}">x</A>' for name in "abc")
     text = f'<DL><DT><H3 ADD_DATE="1">Birds</H3><DL><DT><H3>Owls &amp; co</H3><DL>{a}</DL>{b}</DL>{c}</DL>'
     source = {"type": "urls", "path": read.write("b.html", text)}
-    assert not any(document.facets for document in read(source).documents)
-    facets = [document.facets for document in read({**source, "facets": "folder"}).documents]
+    assert not any(document.facets for document in read(source, fetch=NAMED).documents)
+    facets = [document.facets for document in read({**source, "facets": "folder"}, fetch=NAMED).documents]
     assert facets == [{"folder": ("Owls & co",)}, {"folder": ("Birds",)}, {}]
 
 

@@ -1,0 +1,93 @@
+"""The comments of Markdown's dialects and template languages, which no reader sees."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+
+from markdown_it import MarkdownIt
+
+Spans = list[tuple[int, int]]
+
+_END = r"|\Z"
+# Each opening, and what closes it. Without `_END`, an opening that is never closed is only text.
+_OF_TEMPLATES = {
+    r"\{%-?\s*comment\b": r"\{%-?\s*endcomment\s*-?%\}" + _END,  # Liquid
+    r"\{%-?\s*if false\s*-?%\}": r"\{%-?\s*(?:endif|else)\s*-?%\}",
+    r"\{%-?\s*#": r"%\}",
+    r"\{\{-?\s*/\*": r"\*/\s*-?\}\}",  # Hugo
+    r"\{\{[<%]\s*(?:comment|hidden|hide)\s*[>%]\}\}": r"\{\{[<%]\s*/(?:comment|hidden|hide)\s*[>%]\}\}",
+    r"\{#(?![\w:.-]+(?: [^{}#\n]*+)?\})": r"#\}",  # Nunjucks, Tera and Jinja; but {#this} is a heading's id
+    r"\{\{!--": r"--\}\}",  # Handlebars
+}
+_OF_MARKDOWN = {
+    **_OF_TEMPLATES,
+    r"<!--": r"-->",
+    r"(?<![^\n])%%": r"%%" + _END,  # Obsidian
+    r"(?<![\d%])%%": r"%%",
+    r"\{\s*/\*": r"\*/\s*\}",  # MDX
+    r"(?<![^\n])(?:import [^\n]{0,200}?['\"](?=;?\n)|export const )": r"\n\s*\n" + _END,  # and its script
+    r"<%#": r"%>",  # EJS
+    r"\{::comment\}": r"\{:/(?:comment)?\}" + _END,  # kramdown
+    r"#\+(?:BEGIN_COMMENT|begin_comment)": r"#\+(?i:end_comment)" + _END,  # Logseq
+    r"(?<![^\n])(?:% |\[(?://|comment)\]: (?:#|<>))": r"\n" + _END,  # MyST; a link that nothing uses
+    r"(?<![^\n]):::+ *\{[^{}\n]*\.(?:content-)?hidden\b": r"\n:::+ *(?=\n|\Z)" + _END,  # Quarto
+}
+_HINT = re.compile(r"%[% #]|<!--|\{[%#:{]|/\*|#\+|\]: [#<]|:::|```\{|port ")
+_TEMPLATE_HINT = re.compile(r"\{[%#{]")
+_HTML_CODE = re.compile(r"<(pre|code|style|script)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
+_INLINE_CODE = re.compile(r"(?<![`\\])(`++)(?:[^`\n]++|\n(?!\s*\n)|(?!\1(?!`))`++){1,200}?\1(?!`)")
+# Quarto runs such a cell, and shows only what it prints.
+_UNSHOWN_CELL = re.compile(
+    r"^```+\{\w[^`]{0,500}?\b(?:echo|include) ?[:=] ?(?i:false|f)\b.*?^```", re.M | re.S
+)
+_blocks = MarkdownIt("commonmark").disable(["inline", "html_block"])
+
+
+def without_comments(markdown: str) -> str:
+    """Code that shows a comment's syntax stays as it is."""
+    if not _HINT.search(markdown):
+        return markdown
+    markdown = _UNSHOWN_CELL.sub("", markdown) if "```{" in markdown else markdown
+    return _without(_OF_MARKDOWN, markdown, _code_spans)
+
+
+def without_template_comments(html: str) -> str:
+    if not _TEMPLATE_HINT.search(html):
+        return html
+    return _without(_OF_TEMPLATES, html, lambda html: [code.span() for code in _HTML_CODE.finditer(html)])
+
+
+def _without(comments: Mapping[str, str], text: str, find_code: Callable[[str], Spans]) -> str:
+    openings = re.compile("|".join(f"({opening})" for opening in comments))
+    if not openings.search(text):
+        return text
+    closings = dict(enumerate(map(re.compile, comments.values()), 1))
+    code, kept, start, position = find_code(text), [], 0, 0
+    while opening := openings.search(text, position):
+        kind, position = opening.lastindex or 0, opening.end()
+        if kind not in closings or _is_code(opening.start(), code):
+            continue
+        if closing := closings[kind].search(text, position):
+            kept.append(text[start : opening.start()])
+            start = position = closing.end()
+        else:
+            del closings[kind]  # No later one is closed either.
+    return "".join([*kept, text[start:]])
+
+
+def _code_spans(text: str) -> Spans:
+    lines = [0, *(end.end() for end in re.finditer("\n", text)), len(text)]
+    spans = []
+    for token in _blocks.parse(text):
+        start, end = (lines[line] for line in token.map or (0, 0))
+        # MDX indents what stands inside its tags, and has no indented code.
+        if token.type == "fence" or (token.type == "code_block" and "{/*" not in token.content):
+            spans.append((start, end))
+        elif token.type == "inline":
+            spans += [code.span() for code in _INLINE_CODE.finditer(text, start, end)]
+    return spans
+
+
+def _is_code(position: int, spans: Spans) -> bool:
+    before = bisect_right(spans, position, key=lambda span: span[0])
+    return before > 0 and position < spans[before - 1][1]

@@ -1,0 +1,99 @@
+"""What a text file says about itself before its text, in each tool's dialect."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from generator.sources.formats.columns import folded
+from generator.sources.formats.rows import cell_text
+
+Values = Mapping[str, Any]
+
+_FENCED = re.compile(
+    r"\s*(?:-{3,}[a-z]*|\+{3,}|;;;)[ \t]*\n(.*?)\n(?:-{3,}|\+{3,}|;;;|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
+)
+_KEY_AND_VALUE = re.compile(
+    r"""^[ \t{]*(?:- |\.\. |:)?["']?(\w[\w-]*)["']?[ \t]*(?:::|[:=：])[ \t]*(.*)$""", re.MULTILINE
+)
+_LINES = r"(?:{key}.*(?:\n|$)(?:[ \t]+\S.*(?:\n|$))*+)++"
+# Pelican's and MkDocs's `Key: value`; also YAML that lacks one of its fences, as Hexo allows.
+_HEADER = re.compile(r"\s*(?:---\n|\+\+\+\n)?(" + _LINES.format(key=r"\w[\w-]* ?[:=]") + r")(?:---\n)?")
+_LOGSEQ = re.compile(r"\s*((?:(?:- )?[ \t]*\w[\w-]*::(?: .*)?(?:\n|$))++)")
+_NIKOLA = re.compile(r"\s*(?:<!--\s*)?((?:\.\. \w+:(?!:).*\n)++)(?:\s*-->)?")
+# reST's fields stand first, or under the title and subtitle.
+_RST_FIELDS = re.compile(
+    r"(?:\s*(?:\.\. .*\n|(?:[^\w\s]{3,}\n)?.+\n[^\w\s]{3,}[ \t]*\n)){0,4}?\s*("
+    + _LINES.format(key=r":\w[\w -]*:(?!\S)")
+    + ")"
+)
+_HEADER_KEYS = {"title", "status", "draft", "published", "private"}
+_KEYS, _VALUE_ITEMS, _VALUE_CHARACTERS = 500, 200, 2000
+# Hugo, Zola and Eleventy keep a site's own keys in these.
+_OWN_KEYS = ("params", "extra", "eleventycomputed")
+
+
+def split_front_matter(text: str, *, is_markup: bool = True) -> tuple[Values, str]:
+    """The values and the rest. In plain text, lines without a fence are also a part of the text."""
+    text = re.sub(r"\r\n?", "\n", text).replace("\0", "").lstrip("\ufeff")
+    if (fenced := _FENCED.match(text)) and (values := parsed(fenced[1])):
+        return values, text[fenced.end() :]
+    values, rest = _json_object(text) or _unfenced(text) or ({}, text)
+    return values, rest if is_markup else text
+
+
+def _json_object(text: str) -> tuple[Values, str] | None:
+    if re.match(r'\s*\{\s*"', text):
+        with suppress(ValueError, RecursionError):
+            values, end = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+            return values, text[end:]
+        block, _, rest = text.partition("\n}")
+        return _by_lines(block), rest or text
+    return None
+
+
+def _unfenced(text: str) -> tuple[Values, str] | None:
+    for dialect in (_LOGSEQ, _NIKOLA, _HEADER):
+        if match := dialect.match(text):
+            values = _by_lines(match[1])
+            if dialect is _LOGSEQ or _HEADER_KEYS & set(map(folded, values)) or "-\n" in match[0]:
+                return values, text[match.end() :]
+    if match := _RST_FIELDS.match(text):
+        return _by_lines(match[1]), text[: match.start(1)] + text[match.end() :]
+    return None
+
+
+def parsed(block: str) -> Values:
+    """TOML, YAML or JSON. One slip, such as a colon in the title, must not publish a draft."""
+    import yaml
+
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(block)
+    with suppress(yaml.YAMLError, RecursionError):
+        if isinstance(values := yaml.load(block, yaml.BaseLoader), dict):
+            return values
+    return _by_lines(block)
+
+
+def _by_lines(block: str) -> Values:
+    return {key: value.strip().rstrip(",").strip("\"'") for key, value in _KEY_AND_VALUE.findall(block)}
+
+
+def flattened(values: Values) -> dict[str, str]:
+    """Folded keys and their texts, as in `build.render`. No deeper: YAML's aliases can nest without end."""
+    return dict(islice(_nested(values), _KEYS)) | {folded(str(key)): _flat(values[key]) for key in values}
+
+
+def _nested(values: Values) -> Iterator[tuple[str, str]]:
+    for key, inner in values.items():
+        for name, value in inner.items() if isinstance(inner, dict) else ():
+            is_own = folded(str(key)) in _OWN_KEYS
+            yield folded(str(name) if is_own else f"{key}.{name}"), _flat(value)
+
+
+def _flat(value: Any) -> str:
+    items = value[:_VALUE_ITEMS] if isinstance(value, list) else [value]
+    return cell_text([item for item in items if not isinstance(item, list | dict)])[:_VALUE_CHARACTERS]

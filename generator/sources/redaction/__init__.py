@@ -1,0 +1,41 @@
+"""Takes secrets out of a collection before anything is derived from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, count
+
+from generator.documents import Collection, Document
+from generator.sources.redaction.credentials import without_credentials
+from generator.sources.redaction.masking import masked
+from generator.spec.model import Spec
+
+
+def redacted(collection: Collection, spec: Spec) -> Collection:
+    """Where the author has asked for whole texts, only the links in them change."""
+    keeps_text = spec.page.text == "full"
+    return Collection(
+        tuple(_with_clean_ids([_redacted(document, keeps_text) for document in collection.documents])),
+        tuple(replace(one, id=without_credentials(one.id)) for one in collection.skipped),
+        tuple(replace(one, url=without_credentials(one.url)) for one in collection.credits),
+    )
+
+
+def _redacted(document: Document, keeps_text: bool) -> Document:
+    title, text, url = map(without_credentials, (document.title, document.text, document.url))
+    title, text = masked(title), text if keeps_text else masked(text)
+    facets = {name: tuple(map(without_credentials, values)) for name, values in document.facets.items()}
+    if (title, text, url, facets) == (document.title, document.text, document.url, document.facets):
+        return document
+    return replace(document, title=title, text=text, url=url, facets=facets)
+
+
+def _with_clean_ids(documents: Sequence[Document]) -> Iterator[Document]:
+    """An id is often the link. Two links may differ only in their credentials."""
+    taken = {document.id for document in documents}
+    for document in documents:
+        if (clean := without_credentials(document.id)) == document.id:
+            yield document
+            continue
+        numbered = (f"{clean} ({number})" for number in count(2))
+        taken.add(unique := next(name for name in chain([clean], numbered) if name not in taken))
+        yield replace(document, id=unique)

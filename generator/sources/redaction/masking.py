@@ -1,0 +1,84 @@
+"""Masks passwords, keys, and card and phone numbers.
+
+Few texts hold any, so each kind is first looked for in a simplified copy of the text, one byte a character,
+by plain substring search. That is many times quicker than a pattern that finds nothing.
+"""
+
+import re
+import string
+from collections.abc import Iterator
+from itertools import chain
+
+from generator.sources.redaction.secret_shapes import (
+    LABELLED,
+    LABELS,
+    NUMBER,
+    PRIVATE_KEY,
+    SHORTEST_KEY,
+    SHORTEST_NUMBER,
+    is_key,
+    is_private_number,
+    is_secret_value,
+)
+
+Span = tuple[int, int]
+
+MASK = "[…]"
+_KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-+/=").encode()
+_KEY_RUNS = bytes(ord("x") if byte in _KEY_CHARACTERS else ord(" ") for byte in range(256))
+_DIGITS_AS_ZERO = bytes.maketrans(string.digits.encode(), b"0" * 10)
+_WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ\xa0\u2010-\u2013\u2212\u202f]")
+_NARROWED = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
+    **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2212"), ord("-")),
+    **dict.fromkeys(map(ord, "\xa0\u202f\u3000"), ord(" ")),
+}
+_DOI_BEFORE = re.compile(r"\b10\.\d{4,9}(?:/\S*)?$")
+_CONTEXT_CHARACTERS = 60
+
+
+def masked(text: str) -> str:
+    narrow = text if text.isascii() or not _WIDE.search(text) else text.translate(_NARROWED)
+    simple = narrow.encode("ascii", "replace")
+    spans = sorted(chain(_keys(narrow, simple), _numbers(narrow, simple), _labelled(narrow, simple)))
+    if not spans:
+        return text
+    pieces, position = [], 0
+    for start, end in spans:
+        if start >= position:
+            pieces += [text[position:start], MASK]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
+
+
+def _keys(text: str, simple: bytes) -> Iterator[Span]:
+    runs, end = simple.translate(_KEY_RUNS) + b" ", 0
+    while (start := runs.find(b"x" * SHORTEST_KEY, end)) >= 0:
+        end = runs.index(b" ", start)
+        if is_key(text[start:end]) and not _DOI_BEFORE.search(_before(text, start)):
+            yield start, end
+    if b"PRIVATE KEY" in simple:
+        yield from (block.span() for block in PRIVATE_KEY.finditer(text))
+
+
+def _numbers(text: str, simple: bytes) -> Iterator[Span]:
+    if b"0" * SHORTEST_NUMBER in simple.translate(_DIGITS_AS_ZERO, b" .-/()"):
+        for number in NUMBER.finditer(text):
+            before = _before(text, number.start())
+            if is_private_number(number[0], before) and not _DOI_BEFORE.search(before):
+                yield number.span()
+
+
+def _labelled(text: str, simple: bytes) -> Iterator[Span]:
+    lower = simple.lower()
+    for label in LABELS:
+        is_plain = label.isascii()
+        start = lower.find(label.encode()) if is_plain else text.find(label)
+        while start >= 0:
+            if (found := LABELLED.match(text, start)) and is_secret_value(found):
+                yield found.span("value")
+            start = lower.find(label.encode(), start + 1) if is_plain else text.find(label, start + 1)
+
+
+def _before(text: str, position: int) -> str:
+    return text[max(position - _CONTEXT_CHARACTERS, 0) : position]

@@ -1,0 +1,1 @@
+"""What the author's own tool would not publish."""

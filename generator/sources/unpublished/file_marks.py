@@ -1,0 +1,49 @@
+"""Which files of a folder are unpublished by their front matter, or by that of their neighbours."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from generator.sources.unpublished.marks import YES, reason_in, word
+
+Fronts = Mapping[Path, Mapping[str, str]]
+
+# Tools that publish only the notes with a key, and what shows that the folder belongs to such a tool.
+_OPT_IN = {
+    "dgpublish": ".obsidian",
+    "publish": ".obsidian",
+    "share": ".obsidian/plugins/obsidian-mkdocs-publisher",
+    "public": "logseq/config.edn",
+}
+_TELLING_NOTES = 3  # with `dg-publish`, which no other tool uses, show it too
+_ALL_PAGES_PUBLIC = re.compile(rb"^[^;\n]*all-pages-public\?\s+true", re.MULTILINE)
+_HUGO = ("hugo.toml", "hugo.yaml", "config.toml", "config/_default", "archetypes")
+
+
+def file_reasons(fronts: Fronts, folder: Path) -> dict[Path, str]:
+    """For each file; empty for a published one."""
+    reasons = {path: reason_in({**_posted(path), **front}) for path, front in fronts.items()}
+    # In Hugo, the files beside an index.md are parts of that page.
+    if any(_nearest(folder, name) for name in _HUGO):
+        bundles = {path.parent: reason for path, reason in reasons.items() if reason and path.stem == "index"}
+        reasons = {path: reason or bundles.get(path.parent, "") for path, reason in reasons.items()}
+    if marked := {path for key in _OPT_IN for path in _opted_in(key, fronts, folder)}:
+        reasons |= {path: reasons[path] or "not marked for publishing" for path in fronts.keys() - marked}
+    return reasons
+
+
+def _posted(path: Path) -> dict[str, str]:
+    """Jekyll dates a post by its name."""
+    return {"date": path.name[: len("YYYY-MM-DD")]} if "_posts" in path.parts else {}
+
+
+def _opted_in(key: str, fronts: Fronts, folder: Path) -> list[Path]:
+    marked = [path for path, front in fronts.items() if key in front and word(front[key]) in YES]
+    if key == "dgpublish" and len(marked) >= _TELLING_NOTES:
+        return marked
+    sign = _nearest(folder, _OPT_IN[key]) if marked else None
+    return marked if sign and not (sign.is_file() and _ALL_PAGES_PUBLIC.search(sign.read_bytes())) else []
+
+
+def _nearest(folder: Path, name: str) -> Path | None:
+    return next((above / name for above in (folder, *folder.parents) if (above / name).exists()), None)

@@ -1,0 +1,82 @@
+import pytest
+
+from generator.sources.formats.extraction import HTML, MARKDOWN, RST, read_document
+from generator.sources.formats.snippets import plain
+from tests.loopback import article
+
+MARKDOWN_COMMENTS = [
+    "%% secret %%",
+    "%%\nsecret\n\n```\nsecret\n```\n%%",
+    "- item\n\n    more %%secret%%",
+    "{% comment %}\nsecret\n\nsecret\n{%- endcomment -%}",
+    "{/* secret */}",
+    "import A from './secret';\nexport const b = 'secret'",
+    "<Tabs>\n\n    {/* secret */}\n\n</Tabs>",
+    "{{/* secret */}} {{< comment >}}secret{{< /comment >}}",
+    "{# secret #} {#secret#}",
+    "Text <!-- secret\n\nsecret -->",
+    "Text\n[//]: # (secret)",
+    "% secret",
+    "{::comment}secret{:/}",
+    "- #+BEGIN_COMMENT\n  secret\n  #+END_COMMENT",
+    "::: {.content-hidden}\nsecret\n:::",
+    "{% # secret\n # secret %}",
+    "```{r}\n#| echo: false\nsecret\n```",
+]
+HIDDEN_ELEMENTS = [
+    "<p hidden>secret</p>",
+    '<span style="color: red; DISPLAY: none">secret</span>',
+    '<div style="visibility:hidden"><p>secret</p></div>',
+    "<template><p>secret</p></template>",
+    '<p class="note d-none">secret</p>',
+    '<style>p, .own { color: red } .own, #x { display: none }</style><p class="own">secret</p>',
+]
+
+
+def text(content, kind=MARKDOWN):
+    return read_document(content.encode(), kind, "")["text"]
+
+
+@pytest.mark.parametrize("comment", MARKDOWN_COMMENTS + HIDDEN_ELEMENTS)
+def test_markdown_loses_its_comments_and_nothing_else(comment):
+    found = text(f"Before `code`.\n\n{comment}\n\nAfter `code`.")
+    assert ("secret" in found, found[:12], found[-11:]) == (False, "Before code.", "After code.")
+
+
+@pytest.mark.parametrize("comment", MARKDOWN_COMMENTS[:-2] + HIDDEN_ELEMENTS)
+def test_code_may_show_their_syntax(comment):
+    assert "secret" in text(f"````\n{comment}\n````")
+    assert "secret" in text(f"Write ``{' '.join(comment.split())} `` there.")
+
+
+def test_lookalikes_are_text():
+    found = text(
+        "Up 5%% today\n\n## Part {#one}\n\nkept, `%%` kept, 7%% kept\n\n## Next {#two}\n\nC#} a %% b"
+    )
+    assert (found.count("kept"), found[-6:]) == (3, "a %% b")
+
+
+def test_an_unclosed_comment_runs_to_the_end():
+    assert text("Shown\n\n%% secret\n\nsecret") == "Shown"
+
+
+@pytest.mark.parametrize("element", [*HIDDEN_ELEMENTS, "{% comment %}<p>secret</p>{% endcomment %}"])
+def test_hidden_elements(element):
+    assert "secret" not in text(article("owls").replace("<article>", f"<article>{element}"), HTML)
+    assert "secret" not in text(f"{element}<p>Short</p>", HTML)
+
+
+def test_what_a_reader_can_open_is_kept():
+    shown = '<p class="hidden md:block">a</p><p hidden="until-found">b</p><p role="tabpanel" hidden>c</p>'
+    printed = '<style>@media print { .d { display: none } }</style><p class="d">d</p>'
+    assert plain(f"{shown}{printed}<p hidden>secret</p>").split() == list("abcd")
+
+
+def test_restructured_text():
+    lines = [
+        *("Title", "=====", "", ".. secret", "   secret", "", "   secret", "", "kept", "", "..", "   secret"),
+        *("", ".. note:: kept", "", "   .. secret: yes", "", "   kept", "", ".. todo:: secret", ""),
+        *("So::", "", "   .. kept", "", ".. code-block:: rst", "", "   .. kept", "", "..", "", "   kept"),
+    ]
+    found = text("\n".join(lines), RST)
+    assert ("secret" in found, found.count("kept")) == (False, 6)

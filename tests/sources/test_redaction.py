@@ -1,0 +1,102 @@
+import random
+import string
+
+import pytest
+
+from generator.documents import Collection, Credit, Document, Skipped
+from generator.sources.redaction import redacted
+from generator.sources.redaction.credentials import without_credentials
+from generator.sources.redaction.masking import MASK, masked
+from generator.spec.model import Spec
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Password: <swordfish>", "the password is <hunter2>", "My wifi password is <swordfish.>"),
+        *("DB_PASSWORD=<abc>", '"password": "<two words>"', "password <Tr0ub4dor&3> works"),
+        *("the password for the router is <Blue7>", "パスワードは<sakura>です", "PIN: <4821>"),
+        *("api_key = <ab12cd34>", "Bearer <abcdefgh12345678x>", "<sk-" + "live-abcdefghijkl1234>"),
+        *("<AKIA" + "ABCDEFGHIJKLMNOP>", "<9f86d081884c7d659a2feaa0c55ad015>"),
+        *("<123e4567-e89b-12d3-a456-426614174000>", "<AB1CD-EF2GH-IJ3KL-MN4OP>"),
+        *("card <4111 1111 1111 1111> 12/27", "<4111-1111-1111-1111>.", "<4111111111111111>"),
+        *("<3782 822463 10005>", "<DE89 3704 0044 0532 0130 00>", "<078-05-1120>"),
+        *("call <+44 20 7946 0958>.", "<(415) 555-0132>", "<415.555.0132>", "<+1 (415) 555-0132>"),
+        *("<020 7946 0958>", "<06 12 34 56 78>", "電話は<０９０－１２３４－５６７８>まで"),
+    ],
+)
+def test_secrets_are_masked(text):
+    before, _, rest = text.partition("<")
+    secret, _, after = rest.partition(">")
+    assert masked(before + secret + after) == before + MASK + after
+
+
+def test_random_keys_are_masked():
+    chance = random.Random(0)
+    letters = string.ascii_letters + string.digits
+    alphabets = [
+        letters,
+        letters + "+/",
+        letters + "-_",
+        "0123456789abcdef",
+        letters[26:],
+        letters[:26] + letters[52:],
+    ]
+    keys = ["".join(chance.choices(alphabet, k=32)) for alphabet in alphabets for _ in range(200)]
+    assert sum(masked(key) == MASK for key in keys) >= 0.98 * len(keys)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2019 2020 2021 2022", "1914-1918", "2024-03-05 10:30:00", "05.03.2024 10:30", "10 20 30 40 50 60"),
+        *("$1,299.99", "1 000 000 000", "€123456789", "1.234.567.890", "3.14159265358979", "0.000012345678"),
+        *("978-0-306-40615-7", "9780306406157", "ISBN 0-306-40615-2", "doi:10.1177/0956797611417632"),
+        *("10.1016/S0140-6736(20)30183-5", "v10.0.19041.1234", "192.168.100.200", "CVE-2021-44228"),
+        *("WH-1000XM5", "STM32F407VGT6", "ThinkPad-X1-Carbon-Gen11", "Llama-3-8B-Instruct-Q4_K_M-GGUF"),
+        *("glTexImage2DMultisample", "x86_64-unknown-linux-gnu", "Donaudampfschifffahrtsgesellschaft"),
+        *("The password is required.", "A password is stored as a hash", "password managers in 2024"),
+        *(
+            "The key is practice.",
+            "secret: patience",
+            "shopping 2024",
+            "a boarding pass 2024",
+            "token economy",
+        ),
+    ],
+)
+def test_other_numbers_and_names_stay(text):
+    assert masked(text) == text
+
+
+@pytest.mark.parametrize(
+    ("given", "clean"),
+    [
+        ("?id=7&access_token=x#top", "?id=7#top"),
+        ("?API-Key=x&amp;X-Amz-Signature=y", ""),
+        ("#access_token=x", ""),
+        ("#/view?token=x&p=2", "#/view?p=2"),
+        (";jsessionid=AB12?p=2", "?p=2"),
+        ("?next=%2Fb%3Ftoken%3Dx&key=a1b2c3d4e5f6a7b8c9", ""),
+        ("?key=owls&code=JP&author=ann&q=password&sid=12",) * 2,
+    ],
+)
+def test_links_lose_their_credentials(given, clean):
+    assert without_credentials(f"https://me:pw@example.org/a{given}") == f"https://example.org/a{clean}"
+
+
+def spec(text):
+    return Spec.model_validate({"source": {"type": "table", "path": "."}, "page": {"text": text}})
+
+
+def test_a_whole_collection():
+    first, second = (f"https://example.org/?token={value}" for value in ("zq1", "zq2"))
+    documents = tuple(Document(url, "pwd=zq3", f"See {url} pwd=mine", url) for url in (first, second))
+    collection = Collection(documents, (Skipped(first, "gone"),), (Credit("Blog", first),))
+    whole = redacted(collection, spec("full"))
+    assert "zq" not in repr(whole)
+    assert [document.id for document in whole.documents] == [
+        "https://example.org/",
+        "https://example.org/ (2)",
+    ]
+    assert ("mine" in repr(whole), "mine" in repr(redacted(collection, spec("excerpt")))) == (True, False)

@@ -1,0 +1,165 @@
+from datetime import date, datetime, timedelta
+
+import pytest
+
+from generator.sources.unpublished import marks
+
+FILES = {"type": "files", "path": "docs"}
+BODY = "\n\nThe body.\n"
+
+
+def ids(read, files, **keys):
+    for name, text in files.items():
+        read.write(f"docs/{name}", text)
+    found = read({**FILES, **keys})
+    assert not found.skipped
+    return sorted(document.id for document in found.documents)
+
+
+def yaml(lines):
+    return f"---\n{lines}\n---{BODY}"
+
+
+UNPUBLISHED = [
+    *(
+        ("md", yaml(lines))
+        for lines in (
+            *("Draft: Yes", "dg-publish: false", "unlisted: true", "headless: true", "tags: [a, private]"),
+            *("date: 2999-01-01", "publishDate: 2999-01-01 10:00:00 +0900", "date: Jan 5, 2999"),
+            *("expiryDate: 2020-01-01T00:00:00Z", "_build:\n  render: never", "search:\n  exclude: true"),
+            *("permalink: false", "eleventyExcludeFromCollections: true", "robots: noindex, follow"),
+        )
+    ),
+    ("md", f"+++\ndate = 2999-01-01T00:00:00Z\n+++{BODY}"),
+    ("md", f"+++\n[extra]\ndraft = true\n+++{BODY}"),
+    ("md", f'{{\n"title": "T",\n"draft": true\n}}{BODY}'),
+    ("md", f'{{\n"title": "T",\n"draft": true,\n}}{BODY}'),
+    ("md", f'---json\n{{"draft": true}}\n---{BODY}'),
+    ("md", f"---\ndraft: true\n----{BODY}"),
+    ("md", f"---\ndraft: true{BODY}"),
+    ("md", f"layout: post\npublished: false\n---{BODY}"),
+    ("md", f"Title: T\nSummary: Long\n    and longer\nStatus: draft{BODY}"),
+    ("md", f"alias:: x\npublic:: false{BODY}"),
+    ("md", f"<!--\n.. title: T\n.. status: private\n-->{BODY}"),
+    ("rst", f"Title\n#####\n\n:date: 2024-01-01\n:status: draft{BODY}"),
+    ("rst", f".. _label:\n\n=====\nTitle\n=====\n:status: hidden{BODY}"),
+    ("rst", f":nosearch:\n\nTitle\n====={BODY}"),
+    ("rst", f"Title\n=====\n\n.. meta::\n   :robots: noindex{BODY}"),
+    ("html", yaml("published: false")),
+    ("html", f'<html><head><meta name="robots" content="none"></head><body>{BODY}</body></html>'),
+    ("html", f'<html><head><meta name="status" content="draft"></head><body>{BODY}</body></html>'),
+]
+
+
+@pytest.mark.parametrize(("kind", "text"), UNPUBLISHED)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_every_dialect_of_draft(read, kind, text, newline):
+    files = {"open.md": "Open", f"a.{kind}": text.replace("\n", newline).encode("utf-8-sig")}
+    assert ids(read, files) == ["open.md"]
+    assert "Left out as unpublished" in read.said
+    assert len(ids(read, files, unpublished=True)) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        yaml("draft: false\npublished: 2020-01-01\nexpiryDate: 2999-01-01\ndg-publish: true\nstatus: new"),
+        yaml("date: 2999-01-01\npublishDate: 2020-01-01\nevent:\n  date: 2999-01-01\npassword: false"),
+        yaml(f"date: {date.today()}\ntags: [private equity]"),
+        "# Drafts\n\nWrite\n\n```\n---\ndraft: true\n---\n```",
+        "Note: a draft is not a plan.\n\nStatus: draft",
+    ],
+)
+def test_what_the_tools_publish_is_mapped(read, text):
+    assert ids(read, {"a.md": text, "b.md": "Open"}) == ["a.md", "b.md"]
+
+
+def test_a_date_is_judged_at_each_build(read, monkeypatch):
+    class Later(datetime):
+        @classmethod
+        def now(cls):
+            return datetime.now() + timedelta(days=3)
+
+    soon = date.today() + timedelta(days=2)
+    files = {"due.md": yaml(f"date: {soon}"), "ends.md": yaml(f"expiryDate: {soon}")}
+    assert ids(read, files) == ["ends.md"]
+    monkeypatch.setattr(marks, "datetime", Later)
+    assert ids(read, files) == ["due.md"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "hidden"),
+    [
+        ({}, "Drafts/a.md"),
+        ({}, "_posts/2999-01-01-a.md"),
+        ({".gitignore": "# mine\r\nprivate/\r\n"}, "x/private/deep/a.md"),
+        ({"x/.gitignore": "*.md\n!open.md"}, "x/a.md"),
+        ({"y/_index.md": yaml("draft: true")}, "y/z/a.md"),
+        ({"y/_index.md": "+++\n[cascade]\ndraft = true\n+++"}, "y/z/a.md"),
+        ({"../hugo.toml": "[[cascade]]\ndraft = true\n[cascade.target]\npath = '/y/**'"}, "y/a.md"),
+        ({"../hugo.toml": "", "y/index.md": yaml("headless: true")}, "y/a.md"),
+        ({"../mkdocs.yml": "x: !ENV [A]\ndraft_docs: |\n  /wip/  # not yet\n"}, "wip/a.md"),
+        ({"_config.yml": "exclude: [notes]"}, "notes/a.md"),
+        ({"_config.yml": "defaults:\n- scope: {path: y}\n  values: {published: false}"}, "y/a.md"),
+        ({"conf.py": "exclude_patterns = [\n  'y/*',  # [mine]\n]\n"}, "y/a.rst"),
+        ({"_quarto.yml": "website:\n  drafts: [a.qmd]"}, "a.qmd"),
+        ({"y/_metadata.yml": "draft: true"}, "y/a.qmd"),
+        ({"../docusaurus.config.js": ""}, "_a.mdx"),
+        ({"y/y.json": '{"permalink": false}'}, "y/a.md"),
+        ({".eleventyignore": "./y"}, "y/a.md"),
+    ],
+)
+def test_what_a_folder_says_of_its_files(read, settings, hidden):
+    for name, text in {**settings, "x/open.md": "Open", hidden: "Hidden"}.items():
+        read.write(f"docs/{name}", text)
+    assert [document.id for document in read(FILES).documents] == ["x/open.md"]
+    assert hidden in [document.id for document in read({**FILES, "unpublished": True}).documents]
+
+
+def test_a_page_overrides_its_cascade(read):
+    files = {
+        "_index.md": yaml("draft: false\ncascade:\n  draft: true"),
+        "a.md": yaml("draft: false"),
+        "b.md": "B",
+    }
+    assert ids(read, files) == ["_index.md", "a.md"]
+
+
+def test_settings_above_do_not_withhold_the_folder_that_the_spec_names(read):
+    files = {"../.gitignore": "*.md", "../conf.py": "exclude_patterns = ['docs']", "a.md": "A"}
+    assert ids(read, files) == ["a.md"]
+
+
+@pytest.mark.parametrize(
+    ("sign", "text", "mark", "mapped"),
+    [
+        (".obsidian/app.json", "{}", yaml("dg-publish: true"), ["a.md"]),
+        ("logseq/config.edn", ";; :publishing/all-pages-public? true", f"public:: true{BODY}", ["a.md"]),
+        ("logseq/config.edn", ":publishing/all-pages-public? true", f"public:: true{BODY}", ["a.md", "b.md"]),
+        (".obsidian/app.json", "{}", "Unmarked", ["a.md", "b.md"]),
+    ],
+)
+def test_tools_that_publish_only_marked_notes(read, sign, text, mark, mapped):
+    assert ids(read, {sign: text, "a.md": mark, "b.md": "B"}) == mapped
+
+
+@pytest.mark.parametrize(
+    "pattern", ["private", "./Private", "/private", "**/private/**", "private\\x", "PRIVATE\\", "x", "A.md"]
+)
+def test_exclude_follows_gitignore_in_any_case(read, pattern):
+    assert ids(read, {"Private/x/a.md": "A", "b.md": "B"}, exclude=[pattern]) == ["b.md"]
+    assert "matches nothing" not in read.said
+
+
+def test_a_pattern_that_matches_nothing_is_reported(read):
+    files = {"x/hr/a.md": "A", "#b.md": "B", "c.txt": "C", "d.txt": "D"}
+    assert ids(read, files, exclude=["/hr", "#b.md", "*.txt", "!d.txt", "[z-a]"]) == ["d.txt", "x/hr/a.md"]
+    assert [line.split("'")[1] for line in read.said.splitlines() if "nothing" in line] == ["/hr", "[z-a]"]
+
+
+def test_so_is_one_of_a_sitemap_or_a_package(read):
+    listing = read.write("map.txt", "https://a.test/Tag/x\nhttps://a.test/HR/y\nhttps://a.test/z")
+    found = read({"type": "sitemap", "path": listing, "exclude": ["*/tag/*", "/hr", "typo"]}, offline=True)
+    assert ([one.id for one in found.skipped], read.said.count("nothing")) == (["https://a.test/z"], 1)
+    read({"type": "python", "packages": "json", "exclude": ["json.decoder", "json.typo"]})
+    assert ("'json.typo'" in read.said, read.said.count("nothing")) == (True, 1)
