@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -30,21 +29,18 @@ class File:
     inherited: Mapping[str, str] = field(default_factory=dict)  # front matter
 
 
-def relative_name(path: Path, folder: Path) -> str:
-    name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
-    return unicodedata.normalize("NFC", name)
-
-
 def walk(top: Path, exclude: Patterns, site: Path) -> Iterator[File]:
     """Links to folders are not followed: they lead out, or to files that are read anyway."""
     if not top.is_dir():
         yield File(top)
         return
     own = {site / "output", site / "snapshots", site / "site_templates", top / "output"}
+    start = len(top.as_posix().rstrip("/")) + 1
     waiting = {top: ("", _rules_above(top))}
 
     def is_wanted(path: Path, slash: str = "") -> bool:
-        return not (exclude.verdict(relative_name(path, top) + slash) or path in own or _is_no_document(path))
+        is_excluded = exclude.verdict(path.as_posix()[start:] + slash)
+        return not (is_excluded or path in own or _is_no_document(path))
 
     def fail(error: OSError) -> None:
         if not waiting[Path(error.filename)][0]:

@@ -14,19 +14,19 @@ from generator.sources.formats.rows import cell_text
 Values = Mapping[str, Any]
 
 _FENCED = re.compile(
-    r"\s*(?:-{3,}[a-z]*|\+{3,}|;;;)[ \t]*\n(.*?)\n(?:-{3,}|\+{3,}|;;;|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
+    r"\s*+(?:-{3,}[a-z]*|\+{3,}|;;;)[ \t]*\n(.*?)\n(?:-{3,}|\+{3,}|;;;|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
 )
 _KEY_AND_VALUE = re.compile(
     r"""^[ \t{]*(?:- |\.\. |:)?["']?(\w[\w-]*)["']?[ \t]*(?:::|[:=：])[ \t]*(.*)$""", re.MULTILINE
 )
 _LINES = r"(?:{key}.*(?:\n|$)(?:[ \t]+\S.*(?:\n|$))*+)++"
 # Pelican's and MkDocs's `Key: value`; also YAML that lacks one of its fences, as Hexo allows.
-_HEADER = re.compile(r"\s*(?:---\n|\+\+\+\n)?(" + _LINES.format(key=r"\w[\w-]* ?[:=]") + r")(?:---\n)?")
-_LOGSEQ = re.compile(r"\s*((?:(?:- )?[ \t]*\w[\w-]*::(?: .*)?(?:\n|$))++)")
-_NIKOLA = re.compile(r"\s*(?:<!--\s*)?((?:\.\. \w+:(?!:).*\n)++)(?:\s*-->)?")
+_HEADER = re.compile(r"\s*+(?:---\n|\+\+\+\n)?(" + _LINES.format(key=r"\w[\w-]* ?[:=]") + r")(?:---\n)?")
+_LOGSEQ = re.compile(r"\s*+((?:(?:- )?[ \t]*\w[\w-]*::(?: .*)?(?:\n|$))++)")
+_NIKOLA = re.compile(r"\s*+(?:<!--\s*)?((?:\.\. \w+:(?!:).*\n)++)(?:\s*-->)?")
 # reST's fields stand first, or under the title and subtitle.
 _RST_FIELDS = re.compile(
-    r"(?:\s*(?:\.\. .*\n|(?:[^\w\s]{3,}\n)?.+\n[^\w\s]{3,}[ \t]*\n)){0,4}?\s*("
+    r"(?:\s*+(?:\.\. .*\n|(?:[^\w\s]{3,}\n)?.+\n[^\w\s]{3,}[ \t]*\n)){0,4}?\s*+("
     + _LINES.format(key=r":\w[\w -]*:(?!\S)")
     + ")"
 )

@@ -42,7 +42,7 @@ _REMOVAL = re.compile(
     r"( (that )?you[^.\n]{0,30}?)? ("
     r"(has been|was|is|have been) (permanently )?"
     r"(removed|deleted|withdrawn|taken down|unpublished|made private)"
-    r"|(is )?no longer (available|exists)|(does not|doesn.t) exist"
+    r"|is (now )?private|(is )?no longer (available|exists)|(does not|doesn.t) exist"
     r"|(could ?n.t|can ?n?.t|was ?n.t) (be )?found)"
     r"|we (could ?n.t|can ?n?.t) find (the|that|this) page|(404\W+)?page not found)"
     r"|(お探しの|この|指定された)(ページ|記事|投稿).{0,20}(削除され|見つかりません|存在しません|公開を?終了|非公開)"

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-_ADDRESS = re.compile(r"""://[^\s<>"]+""")
+_ADDRESS = re.compile(r"""://[^\s<>"]*[^\s<>".,;)]""")
 _LOGIN = re.compile(r"^://[^/?#]*@")
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?#;]*", re.IGNORECASE)
 _CREDENTIAL = re.compile(

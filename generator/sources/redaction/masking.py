@@ -1,7 +1,7 @@
 """Masks passwords, keys, and card and phone numbers.
 
 Few texts hold any, so each kind is first looked for in a simplified copy of the text, one byte a character,
-by plain substring search. That is many times quicker than a pattern that finds nothing.
+by searches that start at a fixed string. That is many times quicker than a pattern that finds nothing.
 """
 
 import re
@@ -9,17 +9,9 @@ import string
 from collections.abc import Iterator
 from itertools import chain
 
-from generator.sources.redaction.secret_shapes import (
-    LABELLED,
-    LABELS,
-    NUMBER,
-    PRIVATE_KEY,
-    SHORTEST_KEY,
-    SHORTEST_NUMBER,
-    is_key,
-    is_private_number,
-    is_secret_value,
-)
+from generator.sources.redaction.keys import PRIVATE_KEY, SHORTEST_KEY, is_key
+from generator.sources.redaction.long_numbers import NUMBER, is_labelled_phone, is_private_number
+from generator.sources.redaction.passwords import LABELLED, LABELS, is_secret_value
 
 Span = tuple[int, int]
 
@@ -27,6 +19,8 @@ MASK = "[…]"
 _KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-+/=").encode()
 _KEY_RUNS = bytes(ord("x") if byte in _KEY_CHARACTERS else ord(" ") for byte in range(256))
 _DIGITS_AS_ZERO = bytes.maketrans(string.digits.encode(), b"0" * 10)
+_DIGIT_RUN = re.compile(rb"0(?:[ ./()-]{0,2}+0){6,}+")  # of seven digits or more
+_NUMBER_MARGIN = 12  # characters around a run, which may hold a bracket or the letters of an IBAN
 _WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ\xa0\u2010-\u2013\u2212\u202f]")
 _NARROWED = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
@@ -62,22 +56,27 @@ def _keys(text: str, simple: bytes) -> Iterator[Span]:
 
 
 def _numbers(text: str, simple: bytes) -> Iterator[Span]:
-    if b"0" * SHORTEST_NUMBER in simple.translate(_DIGITS_AS_ZERO, b" .-/()"):
-        for number in NUMBER.finditer(text):
+    for run in _DIGIT_RUN.finditer(simple.translate(_DIGITS_AS_ZERO)):
+        start, end = run.span()
+        if is_labelled_phone(text[start:end], _before(text, start)):
+            yield start, end
+        for number in NUMBER.finditer(text, max(start - _NUMBER_MARGIN, 0), end + _NUMBER_MARGIN):
             before = _before(text, number.start())
-            if is_private_number(number[0], before) and not _DOI_BEFORE.search(before):
+            if (
+                number.start() < end
+                and is_private_number(number[0], before)
+                and not _DOI_BEFORE.search(before)
+            ):
                 yield number.span()
 
 
 def _labelled(text: str, simple: bytes) -> Iterator[Span]:
-    lower = simple.lower()
+    lower = simple.lower().decode()
     for label in LABELS:
-        is_plain = label.isascii()
-        start = lower.find(label.encode()) if is_plain else text.find(label)
-        while start >= 0:
+        searched, start = lower if label.isascii() else text, -1
+        while (start := searched.find(label, start + 1)) >= 0:
             if (found := LABELLED.match(text, start)) and is_secret_value(found):
                 yield found.span("value")
-            start = lower.find(label.encode(), start + 1) if is_plain else text.find(label, start + 1)
 
 
 def _before(text: str, position: int) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
@@ -21,7 +22,7 @@ from generator.sources.job import Job, check_count
 from generator.sources.patterns import Patterns
 from generator.sources.unpublished.file_marks import file_reasons
 from generator.sources.unpublished.tally import Tally
-from generator.sources.walking import File, relative_name, walk
+from generator.sources.walking import File, walk
 from generator.sources.web_links import web_link
 from generator.spec.sources import FilesSource
 
@@ -67,11 +68,14 @@ def _published(source: FilesSource, job: Job) -> list[tuple[str, dict[str, Any]]
     reasons = file_reasons(
         {path: {**inherited[path], **found[path].get("front", {})} for path in found}, folder
     )
-    published = [
-        (relative_name(path, folder), found[path]) for path in found if not tally.withholds(reasons[path])
-    ]
+    published = [(_name(path, folder), found[path]) for path in found if not tally.withholds(reasons[path])]
     tally.report()
     return published
+
+
+def _name(path: Path, folder: Path) -> str:
+    name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "replace")
+    return unicodedata.normalize("NFC", name)
 
 
 def _readable(files: Sequence[File], source: FilesSource, job: Job) -> list[File]:

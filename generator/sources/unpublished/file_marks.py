@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from generator.sources.unpublished.folder_rules import nearest
 from generator.sources.unpublished.marks import YES, reason_in, word
 
 Fronts = Mapping[Path, Mapping[str, str]]
@@ -24,7 +25,7 @@ def file_reasons(fronts: Fronts, folder: Path) -> dict[Path, str]:
     """For each file; empty for a published one."""
     reasons = {path: reason_in({**_posted(path), **front}) for path, front in fronts.items()}
     # In Hugo, the files beside an index.md are parts of that page.
-    if any(_nearest(folder, name) for name in _HUGO):
+    if any(nearest(folder, name) for name in _HUGO):
         bundles = {path.parent: reason for path, reason in reasons.items() if reason and path.stem == "index"}
         reasons = {path: reason or bundles.get(path.parent, "") for path, reason in reasons.items()}
     if marked := {path for key in _OPT_IN for path in _opted_in(key, fronts, folder)}:
@@ -41,9 +42,5 @@ def _opted_in(key: str, fronts: Fronts, folder: Path) -> list[Path]:
     marked = [path for path, front in fronts.items() if key in front and word(front[key]) in YES]
     if key == "dgpublish" and len(marked) >= _TELLING_NOTES:
         return marked
-    sign = _nearest(folder, _OPT_IN[key]) if marked else None
+    sign = nearest(folder, _OPT_IN[key]) if marked else None
     return marked if sign and not (sign.is_file() and _ALL_PAGES_PUBLIC.search(sign.read_bytes())) else []
-
-
-def _nearest(folder: Path, name: str) -> Path | None:
-    return next((above / name for above in (folder, *folder.parents) if (above / name).exists()), None)

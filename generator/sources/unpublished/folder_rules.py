@@ -13,6 +13,7 @@ from generator.sources.patterns import Patterns
 from generator.sources.unpublished.marks import DRAFT, reason_in
 
 GIT_IGNORED, EXCLUDED = "ignored by .gitignore", "excluded by its site's settings"
+_ELEVENTY = (".eleventy.js", "eleventy.config.js", "eleventy.config.mjs", "eleventy.config.cjs")
 _EVERYTHING = Patterns(["*"])
 
 
@@ -29,14 +30,23 @@ class Rule:
 def rules_in(folder: Path, names: Collection[str]) -> Iterator[Rule]:
     """`names` are those of the folder's files."""
     for name in sorted(names):
-        is_eleventy_data = name in (f"{folder.name}.json", f"{folder.name}.11tydata.json")
-        if (reader := _directory_data if is_eleventy_data else _READERS.get(name)) and (
-            folder / name
-        ).is_file():
+        reader = _directory_data if _is_eleventy_data(name, folder) else _READERS.get(name)
+        if reader and (folder / name).is_file():
             text = decode_plain(read_bytes(folder / name))
             # A file of that name may belong to some other tool, and have another shape.
             with suppress(AttributeError, TypeError, ValueError, SyntaxError):
                 yield from reader(text)
+
+
+def nearest(folder: Path, name: str) -> Path | None:
+    """In the folder or above it."""
+    return next((above / name for above in (folder, *folder.parents) if (above / name).exists()), None)
+
+
+def _is_eleventy_data(name: str, folder: Path) -> bool:
+    if name == f"{folder.name}.json":
+        return any(nearest(folder, settings) for settings in _ELEVENTY)
+    return name == f"{folder.name}.11tydata.json"
 
 
 def _gitignore(text: str) -> Iterator[Rule]:

@@ -12,6 +12,7 @@ PROSE = "<p>" + "This explains how the thing works, and what to do about it. " *
 NOTICES = [
     SIGN_IN,
     "<title>Owls</title><p>This post has been removed by its author.</p>",
+    "<title>Owls</title><p>This page is private.</p>",
     "<title>404 - Acme</title><p>Try the search.</p>",
     f"<title>Page not found</title><p>Sorry, the page you are looking for does not exist.</p>{PROSE}",
     "<title>ブログ</title><p>お探しのページは見つかりませんでした。</p>",
@@ -41,6 +42,7 @@ def test_a_withdrawn_page_leaves_the_map_and_keeps_its_snapshot(read, server, an
     titles(read, server)
     server.routes["/a"] = answer
     assert titles(read, server, refresh=True) == titles(read, server, offline=True) == ["b", "c"]
+    assert titles(read, server, refresh=True) == ["b", "c"]
     kept = [path.read_bytes().split(b"\n", 2)[2] for path in read.snapshots]
     assert any(b"topic a" in zlib.decompress(packed, wbits=31) for packed in kept)
     server.routes["/a"] = reply(status=503)

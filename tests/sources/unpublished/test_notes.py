@@ -105,7 +105,7 @@ def test_a_date_is_judged_at_each_build(read, monkeypatch):
         ({"_quarto.yml": "website:\n  drafts: [a.qmd]"}, "a.qmd"),
         ({"y/_metadata.yml": "draft: true"}, "y/a.qmd"),
         ({"../docusaurus.config.js": ""}, "_a.mdx"),
-        ({"y/y.json": '{"permalink": false}'}, "y/a.md"),
+        ({"../.eleventy.js": "", "y/y.json": '{"permalink": false}'}, "y/a.md"),
         ({".eleventyignore": "./y"}, "y/a.md"),
     ],
 )
@@ -114,6 +114,10 @@ def test_what_a_folder_says_of_its_files(read, settings, hidden):
         read.write(f"docs/{name}", text)
     assert [document.id for document in read(FILES).documents] == ["x/open.md"]
     assert hidden in [document.id for document in read({**FILES, "unpublished": True}).documents]
+
+
+def test_json_that_no_tool_reads_says_nothing(read):
+    assert ids(read, {"package/package.json": '{"private": true}', "package/a.md": "A"}) == ["package/a.md"]
 
 
 def test_a_page_overrides_its_cascade(read):
