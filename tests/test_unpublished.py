@@ -115,7 +115,7 @@ def test_nothing_hidden_reaches_the_output(project, serve):
         assert f"public{place}" in found
     assert all(f'"{word}"' in found for word in ("1987", "349.99", "1000xm5"))
     assert all(count in said for count in ("hidden row (1)", "expired (1)", "ignored by .gitignore (1)"))
-    assert (project.root / "snapshots/.gitignore").is_file()
+    assert all((project.root / name / ".gitignore").is_file() for name in ("snapshots", ".somsite"))
 
 
 def test_texts_given_in_python_are_masked_too(tmp_path):

@@ -19,3 +19,8 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def keep_out_of_git(folder: Path) -> None:
+    """Makes the folder, for texts that a public repository must not hold."""
+    write_atomically(folder / ".gitignore", b"# Whole texts, which may be private.\n*\n")

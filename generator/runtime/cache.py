@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from generator import limits
+from generator.runtime.atomic import keep_out_of_git
 
 _KEYS_PER_QUERY = 500
 # Entries carry checksums, so a torn write costs only a recomputation. Uses have a table of their own, so
@@ -104,7 +105,8 @@ def _note_use(database: sqlite3.Connection, entries: Mapping[str, bytes]) -> Non
 
 @contextmanager
 def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        keep_out_of_git(path.parent)
     with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS)) as database, database:
         database.executescript(_SETUP)
         yield database

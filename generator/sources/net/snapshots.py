@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from generator.errors import SomsiteError
-from generator.runtime.atomic import write_atomically
+from generator.runtime.atomic import keep_out_of_git, write_atomically
 from generator.runtime.cache import digest
 from generator.sources.job import Job
 
@@ -91,8 +91,8 @@ class Snapshots:
         rest = header.encode() + b"\n" + snapshot.packed
         path = self._path(key)
         try:
-            if not (top := self._folder.parent).exists():
-                write_atomically(top / ".gitignore", b"# Whole fetched pages, which may be private.\n*\n")
+            if not self._folder.parent.exists():
+                keep_out_of_git(self._folder.parent)
             # Waiting for the disk matters only where a power cut could cost an earlier copy.
             data = b"somsite-snapshot %d %08x\n%b" % (FORMAT, zlib.crc32(rest), rest)
             write_atomically(path, data, durable=path.exists())
