@@ -1,45 +1,87 @@
-"""Which language a text is in."""
+"""Which language each text is in."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
-import pycld2
-
-UNKNOWN = ""
-
-_SAMPLE_CHARACTERS = 600
+_UNKNOWN = ""
+_SAMPLE_CHARACTERS = 300  # from the start of a text, and as many from its middle
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]")
 _HAN = re.compile(r"[一-鿿]")
+_LATIN = re.compile(r"[ -ɏ]*")
 _LANGUAGES_OF_SCRIPT = (
     (_HAN, ("ja", "zh")),
     (re.compile(r"[а-я]{3}"), ("ru", "uk", "bg", "sr")),
     (re.compile(r"[\u0621-\u064a]{3}"), ("ar", "fa", "ur")),
 )
-_NOT_WORDS = re.compile(r"[\x00-\x40\x7f-\xbf\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]+")
-_CODES = {"zh-Hant": "zh", "iw": "he", "nn": "no", "un": UNKNOWN}
-_SURE_OF_LATIN = 120  # shorter texts in Latin letters are often a few names, which fit any language
+_NOT_WORDS = re.compile(r"[\x00-\x40\x7f-\xbf\u2000-\u206f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]+")
+_ONLY_ENGLISH = frozenset(
+    ["the", "and", "with", "that", "this", "from", "which", "you", "how", "what", "not"]
+)
+_ENGLISH_SHARE = 0.06  # of a text's words
+_KANA_SHARE, _KANA_BESIDE_HAN = 0.01, 0.05
+_HAN_SHARE, _SURE_OF_HAN = 0.2, 20  # fewer characters without kana may still be Japanese
+# Shorter texts in Latin letters are often a few names, which fit any language.
+_SURE_OF_ASCII, _SURE_OF_ACCENTS = 120, 60
+_AGREEING_SHARE = 0.08  # of all texts: so many short ones are not given one language by chance
+_CODES = {"iw": "he", "nn": "no", "ja": _UNKNOWN, "und": _UNKNOWN}  # Japanese is told by its kana
 
 
-def identify(text: str) -> str:
-    """A language code, or UNKNOWN where the text is too short to tell."""
-    middle = len(text) // 2
-    sample = text[:_SAMPLE_CHARACTERS] + text[max(middle, _SAMPLE_CHARACTERS) :][:_SAMPLE_CHARACTERS]
-    sample = _NOT_WORDS.sub(" ", sample)
-    if not sample.isascii():
-        kana, han = len(_KANA.findall(sample)), len(_HAN.findall(sample))
-        if kana > max(len(sample) / 100, han / 20):
-            return "ja"
-        if han > len(sample) / 5 and han < 20:
-            return UNKNOWN
-    reliable, _, ranked = pycld2.detect(sample, isPlainText=True)
-    code: str = ranked[0][1]
-    if not reliable or (code != "en" and sample.isascii() and len(sample) < _SURE_OF_LATIN):
-        return UNKNOWN
-    return _CODES.get(code, code)
+def identify(texts: Sequence[str]) -> list[str]:
+    """A language code for each. A text too short to tell takes that of its script, or of most others."""
+    samples = list(map(_sample, texts))
+    guesses = list(map(_guess, samples))
+    votes = Counter(guesses)
+    found = [
+        guess if votes[guess] > max(_AGREEING_SHARE * len(texts), 1) or _is_sure(sample) else _UNKNOWN
+        for guess, sample in zip(guesses, samples, strict=True)
+    ]
+    usual = max(Counter(filter(None, found)).items(), key=lambda item: item[::-1], default=("en", 0))[0]
+    return [code or _by_script(sample, usual) for code, sample in zip(found, samples, strict=True)]
 
 
-def fallback(text: str, usual: str) -> str:
-    """The language to read an unidentified text in, given that of most other texts."""
+def _sample(text: str) -> str:
+    middle = max(len(text) // 2, _SAMPLE_CHARACTERS)
+    return _NOT_WORDS.sub(" ", text[:_SAMPLE_CHARACTERS] + text[middle : middle + _SAMPLE_CHARACTERS])
+
+
+def _is_sure(sample: str) -> bool:
+
+    enough = _SURE_OF_ASCII if sample.isascii() else _SURE_OF_ACCENTS
+    return len(sample) >= enough or not _LATIN.fullmatch(sample) or _is_english(sample)
+
+
+def _is_english(sample: str) -> bool:
+    words = sample.lower().split()
+    return sample.isascii() and sum(map(_ONLY_ENGLISH.__contains__, words)) > _ENGLISH_SHARE * len(words)
+
+
+def _guess(sample: str) -> str:
+    """The two first-class languages show at a glance, ten times as fast as the identifier tells them."""
+    if _is_english(sample):
+        return "en"
+    kana, han = len(_KANA.findall(sample)), len(_HAN.findall(sample))
+    if kana > max(len(sample) * _KANA_SHARE, han * _KANA_BESIDE_HAN):
+        return "ja"
+    if len(sample) * _HAN_SHARE < han < _SURE_OF_HAN:
+        return _UNKNOWN
+    result = _identifier().FindLanguage(sample)
+    code: str = result.language
+    # A code with a dash is a language in another script than its own, which names and codes often suggest.
+    return _CODES.get(code, code) if result.is_reliable and "-" not in code else _UNKNOWN
+
+
+@cache
+def _identifier() -> Any:
+    from gcld3 import NNetLanguageIdentifier
+
+    return NNetLanguageIdentifier(min_num_bytes=0, max_num_bytes=2 * _SAMPLE_CHARACTERS)
+
+
+def _by_script(text: str, usual: str) -> str:
     for script, languages in _LANGUAGES_OF_SCRIPT:
         if script.search(text):
             return usual if usual in languages else languages[0]
-    return usual or "en"
+    return usual

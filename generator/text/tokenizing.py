@@ -2,7 +2,6 @@
 
 import csv
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 
 from generator.documents import Document
@@ -10,7 +9,7 @@ from generator.runtime import Runtime
 from generator.runtime.cache import digest
 from generator.sources.formats.decoding import decode_plain, read_bytes
 from generator.spec.model import Text
-from generator.text.language import fallback, identify
+from generator.text.language import identify
 from generator.text.split import Splitter, split_document
 
 _SECONDS_PER_CHARACTER = {"janome": 1.5e-5, "mecab": 6e-7, "other": 1e-7}
@@ -29,7 +28,9 @@ def tokenize(
     documents: Sequence[Document], language: str, splitter: Splitter, runtime: Runtime
 ) -> tuple[list[str], list[str]]:
     """Each document's tokens, and its language."""
-    languages = _languages(documents) if language == "auto" else [language] * len(documents)
+    languages = [language] * len(documents)
+    if language == "auto":
+        languages = identify([f"{document.title}\n{document.text}" for document in documents])
     settings = digest(repr(splitter))
     keys = [digest(settings, code, d.title, d.text) for d, code in zip(documents, languages, strict=True)]
 
@@ -43,9 +44,3 @@ def tokenize(
         return splitter, documents[i].title, documents[i].text, languages[i]
 
     return runtime.derive("tokenizing", split_document, keys, arguments, seconds), languages
-
-
-def _languages(documents: Sequence[Document]) -> list[str]:
-    found = [identify(f"{document.title}\n{document.text}") for document in documents]
-    usual = max(Counter(filter(None, found)).items(), key=lambda item: (item[1], item[0]), default=("", 0))[0]
-    return [code or fallback(d.title + d.text, usual) for code, d in zip(found, documents, strict=True)]

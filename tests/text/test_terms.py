@@ -4,6 +4,7 @@ import pytest
 
 from generator.documents import Document
 from generator.errors import SomsiteError
+from generator.text.language import identify
 from tests.topics import corpus_of, terms_of
 
 JAPANESE = "新鮮なトマトを3個切って、オリーブオイルをかけました。"
@@ -121,3 +122,14 @@ def test_yasukawa_drops_far_and_rare_words():
         for i, rare in enumerate(["kale", "fig", "nut"])
     ]
     assert terms_of(corpus_of(pages, method="yasukawa", query="endive")) == {"salad"}
+
+
+def test_short_texts_are_believed_where_many_agree():
+    spanish = [
+        "el gobierno presenta una nueva ley para las escuelas",
+        "los precios de la vivienda siguen subiendo en la ciudad",
+        "la lluvia obliga a suspender el partido de esta noche",
+    ]
+    english = ["the council opens a library", "rents rise with the season", "Ajax jQuery Drupal"]
+    assert identify(spanish + english * 2)[:5] == ["es"] * 3 + ["en"] * 2
+    assert set(identify(spanish[:1] + english * 10)) == {"en"}

@@ -1,18 +1,16 @@
 """Ways to divide the graph of documents, and their consensus."""
 
-import random
-import threading
 from collections.abc import Sequence
 
-import igraph
 import numpy as np
-from scipy import linalg
+from graspologic_native import leiden_csr
+from scipy import linalg, sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from generator.arrays import Floats, Ints, unit_rows
 from generator.maps.labels import one_hot
 
-_IGRAPH_RANDOMNESS = threading.Lock()  # igraph has one generator a process
+_LEIDEN_ROUNDS = 2
 _EXTRA_DIMENSIONS = 4
 _KMEANS_ROUNDS = 5
 _TOGETHER = 0.55
@@ -20,14 +18,12 @@ _TOGETHER = 0.55
 
 def leiden(graph: Floats, resolutions: Sequence[float], seed: int) -> list[Ints]:
     """Modularity communities at each resolution."""
-    first, second = np.nonzero(np.triu(graph, 1))
-    if not len(first):
+    links = sparse.csr_array(graph, dtype=np.float64)
+    if not links.nnz:
         return [np.zeros(len(graph), np.int64) for _ in resolutions]
-    network = igraph.Graph(len(graph), list(zip(first.tolist(), second.tolist(), strict=True)))
-    weights = graph[first, second].tolist()
-    with _IGRAPH_RANDOMNESS:
-        igraph.set_random_number_generator(random.Random(seed))
-        return [np.array(network.community_leiden("modularity", weights, r).membership) for r in resolutions]
+    network = links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data, len(graph)
+    found = (leiden_csr(*network, r, iterations=_LEIDEN_ROUNDS, seed=seed)[1] for r in resolutions)
+    return [np.array([community[node] for node in range(len(graph))]) for community in found]
 
 
 def spectral(spectrum: Floats, count: int) -> Ints:
