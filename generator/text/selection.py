@@ -9,10 +9,11 @@ import numpy as np
 from generator.arrays import Flags, Floats, Ints
 from generator.documents import Document
 from generator.text.stream import Stream
+from generator.text.weights import saturated
 
 Finder = Callable[[Stream, str], list[tuple[Ints, int]]]  # a word's or phrase's places, and its length
 
-_BM25_SATURATION, _BM25_LENGTH = 1.2, 0.75
+_SATURATION = 1.2
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,6 @@ def select(
 def _scores(stream: Stream, query: Query, find: Finder) -> Floats:
     """BM25, with title words counted twice; 0 where a document does not match."""
     lengths = np.diff(stream.starts)
-    damping = _BM25_SATURATION * (1 - _BM25_LENGTH + _BM25_LENGTH * lengths / lengths.mean())
 
     def frequency(found: list[tuple[Ints, int]]) -> Floats:
         places = np.unique(np.concatenate([np.zeros(0, int), *(places for places, _ in found)]))
@@ -59,7 +59,8 @@ def _scores(stream: Stream, query: Query, find: Finder) -> Floats:
         if found := find(stream, words):
             counts = frequency(found)
             matches &= counts > 0
-            scores += np.log1p(len(lengths) / (np.count_nonzero(counts) + 0.5)) * counts / (counts + damping)
+            idf = np.log1p(len(lengths) / (np.count_nonzero(counts) + 1 / 2))
+            scores += idf * saturated(counts, lengths / lengths.mean(), _SATURATION)
     for words in query.unwanted:
         matches &= frequency(find(stream, words)) == 0
     return np.where(matches, scores, 0.0)

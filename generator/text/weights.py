@@ -2,13 +2,20 @@
 
 import numpy as np
 
-from generator.arrays import Ints, Sparse, keep_columns, row_of_entries, unit_sparse_rows
+from generator.arrays import Floats, Ints, Sparse, keep_columns, row_of_entries, unit_sparse_rows
 from generator.text.corpus import Corpus
 
-_SATURATION = 1.3
+_SATURATION, _LENGTH_EFFECT = 1.3, 0.75
+_MOST_SPREAD = 0.5  # of the documents
+_FEW_DOCUMENTS = 5  # a term of no more is never too common
 _PHRASE_WEIGHT = 0.85
 _PROPER_NAME_WEIGHT = 1.25
 _NOUN_BIAS = 0.4
+
+
+def saturated(counts: Floats, lengths: Floats, k: float = _SATURATION, b: float = _LENGTH_EFFECT) -> Floats:
+    """BM25's term frequency, from 0 toward 1. `lengths` are the documents', as shares of the mean."""
+    return counts / (counts + k * (1 - b + b * lengths))
 
 
 def most_frequent(counts: Sparse, size: int | None, banned: Ints) -> Ints:
@@ -33,17 +40,16 @@ def saturated_tfidf(corpus: Corpus, counts: Sparse, banned: Ints) -> Sparse:
     documents = counts.shape[0]
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     spread[banned] = 0
-    terms = np.flatnonzero((spread >= 2) & (spread <= max(documents / 2, 5)))
+    terms = np.flatnonzero((spread >= 2) & (spread <= max(documents * _MOST_SPREAD, _FEW_DOCUMENTS)))
     weights = (np.log((1 + documents) / (1 + spread[terms])) + 1) * np.where(
         corpus.is_phrase[terms], _PHRASE_WEIGHT, 1
     )
     weights *= np.where(corpus.is_capitalised[terms], _PROPER_NAME_WEIGHT, 1)
     if corpus.language == "en":  # Elsewhere a poor name is often a telling verb.
         weights *= 1 - _NOUN_BIAS + _NOUN_BIAS * corpus.merit[terms]
-    lengths = np.bincount(row_of_entries(counts), counts.data, documents)
-    damping = (_SATURATION * (0.25 + 0.75 * lengths / max(lengths.mean(), 1))).astype(np.float32)
+    sizes = np.bincount(row_of_entries(counts), counts.data, documents)
+    lengths = (sizes / max(sizes.mean(), 1)).astype(np.float32)
     vectors = keep_columns(counts, terms)
-    vectors.data *= weights.astype(np.float32)[vectors.indices] / (
-        vectors.data + damping[row_of_entries(vectors)]
-    )
+    frequencies = saturated(vectors.data, lengths[row_of_entries(vectors)])
+    vectors.data = frequencies * weights.astype(np.float32)[vectors.indices]
     return unit_sparse_rows(vectors)

@@ -7,12 +7,18 @@ import numpy as np
 
 from generator.arrays import Floats, Ints, Sparse, keep_columns, row_of_entries, row_places
 from generator.text.corpus import Corpus
+from generator.text.weights import saturated
 
 _MOST_CANDIDATES = 30_000
 _RANKED = 40
 _PHRASE_BONUS = 1.5
 _TITLE_BONUS = 1.5
 _SAID_IN_FULL = 0.55
+_PHRASES_WITHIN = 10
+_SATURATION, _LENGTH_EFFECT = 1.5, 0.5
+_LONE_DOUBT = 0.99
+_ENOUGH_TO_SHARE = 20
+_BACKGROUND = 2
 
 
 def g(shares: Floats, others: Floats | float = 0.0) -> Floats:
@@ -41,7 +47,7 @@ class Candidates:
             columns = self.counts.indices[entries]
             uses = np.bincount(columns, self.counts.data[entries], shape[1])
             shares[j] = uses / max(len(rows) if self.by_documents else uses.sum(), 1)
-            trust[j] = (1 - 0.99 / np.maximum(np.bincount(columns, minlength=shape[1]), 1)) ** 2
+            trust[j] = (1 - _LONE_DOUBT / np.maximum(np.bincount(columns, minlength=shape[1]), 1)) ** 2
         return shares, trust * self.merit
 
     def ranked(self, scores: Floats) -> list[int]:
@@ -59,7 +65,7 @@ class Candidates:
         """Lead with a phrase in place of the first word, where most of its documents here say the phrase."""
         if columns:
             word, least = set(self._stems(columns[0])), _SAID_IN_FULL * shares[columns[0]]
-            for column in columns[1:10]:
+            for column in columns[1:_PHRASES_WITHIN]:
                 if shares[column] >= least and word < set(self._stems(column)):
                     return [column, *columns]
         return columns
@@ -84,7 +90,7 @@ def candidates(corpus: Corpus, documents: Ints, hidden: Ints, *, by_documents: b
     merit[hidden] = 0
     worth = spread * merit
     # Few documents may share no word at all, and must still get a name.
-    terms = np.flatnonzero((worth > 0) & (spread >= (2 if len(documents) >= 20 else 1)))
+    terms = np.flatnonzero((worth > 0) & (spread >= (2 if len(documents) >= _ENOUGH_TO_SHARE else 1)))
     if len(terms) > _MOST_CANDIDATES:
         terms = np.sort(terms[np.argsort(-worth[terms], kind="stable")[:_MOST_CANDIDATES]])
     counts = keep_columns(counts, terms)
@@ -92,7 +98,9 @@ def candidates(corpus: Corpus, documents: Ints, hidden: Ints, *, by_documents: b
     if by_documents:
         # A document counts about once: more where it dwells on the word, and most where that is in its title.
         length = corpus.lengths[documents] / corpus.lengths.mean()
-        counts.data *= 2.5 / (counts.data + (0.75 + 0.75 * length)[row_of_entries(counts)])
+        counts.data = (1 + _SATURATION) * saturated(
+            counts.data, length[row_of_entries(counts)], _SATURATION, _LENGTH_EFFECT
+        )
         counts = counts + _TITLE_BONUS * keep_columns(corpus.titles[documents], terms)
-        background = 2 * corpus.spread[terms] / len(corpus.documents)
+        background = _BACKGROUND * corpus.spread[terms] / len(corpus.documents)
     return Candidates(corpus, terms, counts, merit[terms].astype(np.float32), background, by_documents)

@@ -13,6 +13,9 @@ from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENT
 from generator.steps import fold
 from generator.text.corpus import Corpus
 
+_TITLE_WORDS, _TITLE_CHARACTERS = 4, 30  # of a title that stands in for a name
+_COMPANION_BASE = 0.4
+
 
 def describe_regions(
     corpus: Corpus,
@@ -71,7 +74,7 @@ def _describe(
     if free:
         keyword = table.name(free[0])
     else:
-        title = " ".join(table.corpus.documents[typical[0]].title.split()[:4])[:30]
+        title = " ".join(table.corpus.documents[typical[0]].title.split()[:_TITLE_WORDS])[:_TITLE_CHARACTERS]
         keyword = first_free([title] if title and table.corpus.titles_may_name else [], taken)
     taken.add(fold(keyword))
     listed = list(islice(table.distinct(free[:1] + ranked), terms))
@@ -96,7 +99,7 @@ def _companion(table: Candidates, scores: Floats, rows: Ints, keyword: int, riva
     lacking[owners[counts.indices == keyword]] = False
     added = np.bincount(counts.indices, lacking[owners], len(scores))[rivals]
     held = np.bincount(counts.indices, minlength=len(scores))[rivals]
-    return table.name(rivals[int(np.argmax(scores[rivals] * (0.4 + added / held)))])
+    return table.name(rivals[int(np.argmax(scores[rivals] * (_COMPANION_BASE + added / held)))])
 
 
 def typical_documents(documents: Ints, vectors: Floats) -> tuple[int, ...]:
