@@ -1,12 +1,19 @@
 """What a page is rendered from. Light to import, so that a cached map needs no array library."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 from generator.documents import Credit
 
 NETLIFY_BYTES, CLOUDFLARE_BYTES = 10**7, 25 * 2**20  # the largest files that these hosts take
+# A cell of the small picture, in units that keep every corner whole.
+CELL_WIDTH, ROW_HEIGHT, CELL_TIP = 14, 12, 4
+CELL_CORNERS = ((0, 0), (7, -4), (14, 0), (14, 8), (7, 12), (0, 8))
+
+Point = Sequence[int]
 
 
 def _dump(value: Any) -> bytes:
@@ -19,8 +26,21 @@ class Patch:
 
     keyword: str
     colour: str
-    cells: str  # an SVG path
-    occupied: str  # the same, of the cells that hold documents
+    full: list[Point]  # where its cells with documents start
+    empty: list[Point]
+
+    @property
+    def cells(self) -> str:
+        return _svg_path([*self.full, *self.empty])
+
+    @property
+    def occupied(self) -> str:
+        return _svg_path(self.full)
+
+
+def _svg_path(starts: list[Point]) -> str:
+    edges = " ".join(f"{x2 - x1},{y2 - y1}" for (x1, y1), (x2, y2) in pairwise(CELL_CORNERS))
+    return "".join(f"M{x} {y}l{edges}z" for x, y in starts)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from generator.arrays import Ints
 from generator.maps.colours import PALETTE
 from generator.maps.view import View
 from generator.page.catalogue import title_of
-from generator.page.data import Card, Patch, Section
+from generator.page.data import CELL_TIP, CELL_WIDTH, ROW_HEIGHT, Card, Patch, Point, Section
 from generator.page.safe_links import safe_link
 
 OUTLINE_LINKS = 1000
@@ -17,23 +17,20 @@ def _largest_first(view: View) -> list[int]:
     return [int(region) for region in np.argsort(-counts, kind="stable")]
 
 
-def _hexagons(cells: Ints, cols: int) -> str:
-    """In units that keep every corner whole: a cell is 14 wide, and rows are 12 apart."""
+def _starts(cells: Ints, cols: int) -> list[Point]:
     places = (divmod(cell, cols) for cell in cells.tolist())
-    return "".join(f"M{14 * col + 7 * (row % 2)} {12 * row + 4}l7-4 7 4v8l-7 4-7-4z" for row, col in places)
+    return [[CELL_WIDTH * (2 * col + row % 2) // 2, ROW_HEIGHT * row + CELL_TIP] for row, col in places]
 
 
 def card_of(view: View, language: str) -> Card:
-    patches = []
+    grid, patches = view.grid, []
+    is_full = np.bincount(view.document_cell, minlength=grid.size) > 0
     for i in _largest_first(view):
         region, cells = view.regions[i], np.flatnonzero(view.cell_region == i)
-        paths = (
-            _hexagons(some, view.grid.cols) for some in (cells, np.intersect1d(cells, view.document_cell))
-        )
-        patches.append(Patch(region.keyword, PALETTE[region.colour], *paths))
-    return Card(
-        language, len(view.documents), 14 * view.grid.cols + 7, 12 * view.grid.rows + 4, tuple(patches)
-    )
+        full, empty = (_starts(cells[chosen], grid.cols) for chosen in (is_full[cells], ~is_full[cells]))
+        patches.append(Patch(region.keyword, PALETTE[region.colour], full, empty))
+    width, height = CELL_WIDTH * (2 * grid.cols + 1) // 2, ROW_HEIGHT * grid.rows + CELL_TIP
+    return Card(language, len(view.documents), width, height, tuple(patches))
 
 
 def outline_of(view: View, text: str) -> tuple[Section, ...]:

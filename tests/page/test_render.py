@@ -11,7 +11,7 @@ from generator.page.data import Card, PageData, Patch
 from generator.page.render import Entry, render_index, render_map, templates_digest
 from generator.spec.model import SiteSettings
 
-CARD = Card("en", 1200, 21, 16, (Patch("harbour", "#4a86d9", "M0 4z", "M0 4z"),))
+CARD = Card("en", 1200, 21, 16, (Patch("harbour", "#4a86d9", [[0, 4]], [[14, 4]]),))
 DATA = PageData(CARD, 1, (), (), (), {})
 SITE = SiteSettings(title="Atlas", url="https://example.org/maps", contact="me@example.org")
 
