@@ -87,8 +87,19 @@ def japanese(shared: Path, site: Path) -> None:
     report("the same with mecab", cold_build(site), "the janome build", with_janome)
 
 
+def scikit_learn(shared: Path, site: Path) -> None:
+    """What its import adds to the libraries that every build loads."""
+    write_table_site(site, sample(shared, "bbc", seed=7))
+    loaded = "import scipy.cluster.hierarchy, scipy.ndimage, scipy.sparse"
+    without, with_it = (
+        command_seconds([sys.executable, "-c", code], site, runs=5)
+        for code in (loaded, f"{loaded}, sklearn.cluster, sklearn.utils.extmath")
+    )
+    print(f"importing scikit-learn: {(with_it - without) / cold_build(site):.0%} of an English build")
+
+
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (english, web, japanese)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (scikit_learn, english, web, japanese)}
     options = shared_option(__doc__)
     options.add_argument("--only", choices=benchmarks, action="append")
     arguments = options.parse_args()
