@@ -54,11 +54,14 @@ _LOOKALIKES = [[(other, like) for other, like in enumerate(row) if like] for row
 
 
 def assign_colours(touching: Flags, kept: Sequence[int | None]) -> list[int]:
-    """An index into the palette for each region. Those in `kept` stay as they are."""
+    """An index into the palette for each region. Those in `kept` stay, unless a neighbour has the same."""
     neighbours: list[list[int]] = [[] for _ in kept]
     for region, other in np.argwhere(touching).tolist():
         neighbours[region].append(other)
     colours = [-1 if colour is None else colour for colour in kept]
+    for region, beside in enumerate(neighbours):
+        if any(colours[other] == colours[region] for other in beside if other < region):
+            colours[region] = -1
     uses = [colours.count(colour) for colour in range(len(PALETTE))]
     for region in sorted(range(len(kept)), key=lambda region: -len(neighbours[region])):
         if colours[region] < 0:

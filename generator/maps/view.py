@@ -47,6 +47,9 @@ class View(Generic[State]):
     cell_keywords: Strings  # (cells, CELL_KEYWORDS); "" only where the vocabulary is too small
     regions: tuple[Region, ...]
     state: State = field(repr=False)  # the method's own, which its next step starts from
+    sums: tuple[
+        tuple[str, tuple[int, ...]], ...
+    ] = ()  # where regions are terms, those that merges have named
 
     @property
     def document_region(self) -> Ints:

@@ -19,8 +19,10 @@ def test_neighbours_look_different_to_every_eye(regions):
         assert LIKENESS[np.ix_(colours, colours)][touching].max() < 0.5
 
 
-def test_colours_are_kept():
+def test_colours_are_kept_unless_neighbours_would_share_one():
     row = np.eye(3, k=1, dtype=bool) | np.eye(3, k=-1, dtype=bool)
     first, new, third = assign_colours(row, [5, None, 5])
     assert first == third == 5 != new
-    assert assign_colours(row, [5, 5, 2]) == [5, 5, 2]
+    first, second, third = assign_colours(row, [5, 5, 2])
+    assert (first, third) == (5, 2)
+    assert second not in (5, 2)

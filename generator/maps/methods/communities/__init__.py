@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from generator.arrays import Flags, Ints
-from generator.errors import UsageError
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.methods.communities import region_edits
-from generator.maps.methods.communities.layouts import CommunityView, new_map, retrained
+from generator.maps.methods.communities.layouts import CommunityView, new_map
+from generator.maps.methods.communities.retraining import retrained
 from generator.maps.methods.protocol import Target, region_named
 from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
@@ -64,8 +64,6 @@ class CommunityMethod:
         chosen = part_of >= 0
         place = min((target.region for target in targets if target.is_region), default=len(view.regions))
         region = np.where(chosen, place, view.document_region + (view.document_region >= place))
-        if (count := len(np.unique(region))) > view.grid.size:
-            raise UsageError(f"the grid has too few cells for {count} regions")
         regions = list(region_edits.without(view.regions, "", view.documents[chosen]))
         regions.insert(place, region_edits.combined(view, targets, name))
         groups = Groups(region, np.where(chosen, part_of, view.document_subregion))
