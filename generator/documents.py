@@ -14,7 +14,7 @@ class Document:
     url: str = ""
     queries: tuple[str, ...] = ()
     date: str = ""  # YYYY, YYYY-MM or YYYY-MM-DD
-    facets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # only those the spec names
+    facets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # those the spec names, and a paper's
 
 
 @dataclass(frozen=True, slots=True)

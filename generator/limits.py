@@ -11,7 +11,8 @@ SPEC_BYTES = 1_000_000
 # Sizes are counted after decompression.
 TABLE_BYTES = 1_000_000_000
 COLUMNS = 2_000  # different keys in a JSON table
-SHEET_CELLS = 30_000_000  # of an .xlsx or .ods sheet, from A1 to its last filled row and column
+SHEET_CELLS = 30_000_000  # of a sheet, from A1 to its last filled row and column
+SPARSE_SHEET_CELLS, CELLS_A_FILLED_ONE = 2_000_000, 30  # and no more than the one, plus the other for each
 FILE_BYTES = 100_000_000  # one local document, URL list or feed
 HTML_TAGS = 500_000  # in one document
 PAGE_BYTES = 10_000_000

@@ -80,8 +80,6 @@ def _source_table(origin: str, spec_folder: Path) -> dict[str, str]:
     table = guess_source(origin)
     if "path" in table:
         path = Path(table["path"]).expanduser().absolute()
-        if not path.exists():
-            raise UsageError(f"--from: {readable(origin)} does not exist")
         if path.anchor == spec_folder.anchor:
             path = Path(os.path.relpath(path, spec_folder.resolve()))
         table["path"] = readable(path.as_posix())

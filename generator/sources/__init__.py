@@ -11,6 +11,7 @@ from generator.runtime import Runtime
 from generator.sources.guess import guess_source
 from generator.sources.job import Job
 from generator.sources.pooling import pooled
+from generator.sources.table_files import fixed_part
 from generator.spec.model import Spec
 from generator.spec.sources import Source
 
@@ -30,4 +31,4 @@ def _read(source: Source, spec: Spec, runtime: Runtime, excluded: tuple[str, ...
 
 def local_paths(spec: Spec) -> list[Path]:
     """The files and folders that the sources read."""
-    return [path for source in spec.source if (path := getattr(source, "path", None))]
+    return [fixed_part(path) for source in spec.source if (path := getattr(source, "path", None))]

@@ -1,15 +1,21 @@
 """Which source reads a given file, folder or address."""
 
 import re
+from itertools import islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from generator.errors import UsageError
 from generator.sources.formats.decoding import decode, kind_of, read_bytes
-from generator.sources.formats.rows import TABLE_KINDS
+from generator.sources.formats.extraction import TYPES
+from generator.sources.formats.rows import JSON
+from generator.sources.patterns import Patterns
+from generator.sources.table_files import fixed_part, is_table, table_files
+from generator.sources.walking import walk
 from generator.sources.web_links import typed_link, web_link
 
 _SNIFFED_CHARACTERS = 4000
+_SAMPLED_FILES = 500
 
 
 def guess_source(path_or_url: str) -> dict[str, str]:
@@ -17,9 +23,21 @@ def guess_source(path_or_url: str) -> dict[str, str]:
     if web_link(path_or_url):
         return _remote(path_or_url)
     path = Path(path_or_url).expanduser()
+    if fixed_part(path) != path and any(table_files(path, Path())):
+        return {"type": "table", "path": path_or_url}
     if not path.exists():
         raise UsageError(f"{path_or_url}: no such file or folder, and not an http(s) address")
-    return {"type": "files" if path.is_dir() else _file_type(path), "path": path_or_url}
+    return {"type": _folder_type(path) if path.is_dir() else _file_type(path), "path": path_or_url}
+
+
+def _folder_type(folder: Path) -> str:
+    """By what it mostly holds. Beside documents, JSON is seldom more than some tool's settings."""
+    files = [file.path for file in islice(walk(folder.resolve(), Patterns([]), Path.cwd()), _SAMPLED_FILES)]
+    tables = set(filter(is_table, files))
+    others = (path for path in files if path not in tables and path.stem.lower() != "readme")
+    documents = [path for path in others if kind_of(path) in TYPES]
+    counted = [path for path in tables if not documents or kind_of(path) not in JSON]
+    return "table" if len(counted) > len(documents) else "files"
 
 
 def _remote(url: str) -> dict[str, str]:
@@ -42,7 +60,7 @@ def _remote(url: str) -> dict[str, str]:
 
 def _file_type(path: Path) -> str:
     kind = kind_of(path)
-    if kind in TABLE_KINDS and kind != ".json":
+    if is_table(path) and kind != ".json":
         return "table"
     start = decode(read_bytes(path))[:_SNIFFED_CHARACTERS].lower()
     if kind == ".json":
@@ -53,4 +71,8 @@ def _file_type(path: Path) -> str:
         return "feed"
     lines = [line.strip() for line in start.splitlines() if line.strip() and not line.startswith("#")]
     links = sum(bool(typed_link(line)) for line in lines)
-    return "urls" if "netscape-bookmark" in start or 2 * links > len(lines) else "files"
+    if "netscape-bookmark" in start or 2 * links > len(lines):
+        return "urls"
+    if kind not in TYPES:
+        raise UsageError(f"{path.name}: not a kind of file that somsite reads; save it as CSV, RIS or text")
+    return "files"

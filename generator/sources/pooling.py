@@ -10,7 +10,7 @@ from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.sources.formats.decoding import too_long
 from generator.sources.job import check_count
-from generator.sources.web_links import page_key
+from generator.sources.web_links import doi_in, page_key
 
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
@@ -31,9 +31,15 @@ def pooled(collections: Sequence[Collection]) -> Collection:
 
 
 def joined(first: Document, second: Document) -> Document:
-    """One page that was found twice."""
-    queries = tuple(dict.fromkeys(first.queries + second.queries))
-    return replace(first, queries=queries, text=first.text or second.text)
+    """One page or paper that was found twice. The second fills in what the first lacks."""
+    return replace(
+        first,
+        text=first.text or second.text,
+        url=second.url if doi_in(second.url) and not doi_in(first.url) else first.url or second.url,
+        queries=tuple(dict.fromkeys(first.queries + second.queries)),
+        date=first.date or second.date,
+        facets={**second.facets, **first.facets},
+    )
 
 
 def _each_page_once(collections: Sequence[Collection]) -> list[Document]:

@@ -34,11 +34,13 @@ class Results:
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot) -> Self:
         kept = json.loads(snapshot.content)
-        hits = [
-            Document(hit["id"], hit["title"], hit["text"], hit["url"], date=hit["date"])
-            for hit in kept["hits"]
-        ]
+        hits = list(map(_stored_hit, kept["hits"]))
         return cls(hits, kept["cursor"], kept["doubtful"], kept["credit"] and Credit(**kept["credit"]))
+
+
+def _stored_hit(hit: dict[str, Any]) -> Document:
+    facets = {name: tuple(values) for name, values in hit.get("facets", {}).items()}
+    return Document(hit["id"], hit["title"], hit["text"], hit["url"], date=hit["date"], facets=facets)
 
 
 @dataclass(frozen=True)

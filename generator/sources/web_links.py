@@ -1,10 +1,10 @@
 """Web addresses: which may be published, and which lead to the same page."""
 
 import re
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|msclkid|yclid|igshid|mc_[ce]id)=")
-_DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+_DOI = re.compile(r"(?:doi:?\s*|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 
 
 def web_link(text: str, base: str = "") -> str:
@@ -20,9 +20,14 @@ def web_link(text: str, base: str = "") -> str:
 
 def typed_link(text: str, base: str = "") -> str:
     """As `web_link`, for what people type: a DOI, or an address that starts at `www.`."""
-    if doi := _DOI.fullmatch(text):
-        return f"https://doi.org/{doi[1]}"
+    if (doi := _DOI.fullmatch(text)) and "://" not in text:
+        return "https://doi.org/" + quote(doi[1], safe="/():;%+")
     return web_link(f"https://{text}" if text.lower().startswith("www.") else text, base)
+
+
+def doi_in(link: str) -> str:
+    """Of a DOI or its address, in lower case; else empty."""
+    return unquote(doi[1]).lower() if (doi := _DOI.fullmatch(link)) else ""
 
 
 def host_of(url: str) -> str:
@@ -34,6 +39,8 @@ def host_of(url: str) -> str:
 
 def page_key(url: str) -> str:
     """Equal for the addresses of one page, whatever their scheme, `www.`, last slash or tracking."""
+    if doi := doi_in(url):
+        return doi
     parts = urlsplit(url)
     path = re.sub(r"/(index\.html?)?$", "", unquote(parts.path, errors="backslashreplace"))
     query = "&".join(sorted(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair)))

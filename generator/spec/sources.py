@@ -39,6 +39,14 @@ def _duration(value: Any) -> timedelta:
     raise ValueError('must be a number with its unit, such as "30m", "12h", "7d" or "2 weeks"')
 
 
+def _encoding(name: str) -> str:
+    try:
+        b"a".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise ValueError('must name an encoding, such as "utf-8", "windows-1252" or "cp932"') from None
+    return name
+
+
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
 PackageName = Annotated[str, StringConstraints(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
@@ -59,6 +67,14 @@ class Columns(Section):
     """The search that found each row."""
     date: str | None = None
     """A date or a year."""
+    authors: str | None = None
+    """Published as a facet, as are `venue`, `keywords` and `citations`. A table of papers needs no names."""
+    venue: str | None = None
+    """The journal or conference."""
+    keywords: str | None = None
+    """Separated by semicolons, or else by commas."""
+    citations: str | None = None
+    """How often the paper is cited."""
 
 
 class _Withholding(Section):
@@ -66,12 +82,17 @@ class _Withholding(Section):
     """Also map drafts, hidden rows, `noindex` pages and all else that is left out as unpublished."""
 
 
-class TableSource(_Withholding):
-    """One document a row."""
+class _Local(_Withholding):
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    """Of the text files, such as `utf-8` or `cp932`; by default it is detected."""
+
+
+class TableSource(_Local):
+    """One document a row, or a reference."""
 
     type: Literal["table"]
     path: SpecPath
-    """CSV, TSV, JSON, JSON lines (each may be gzipped) or a workbook."""
+    """CSV, TSV, JSON, a workbook or an export of references; or a folder or pattern of them."""
     columns: Columns = Columns()
     facets: Names = ()
     """Columns to publish, by which readers colour and filter the map."""
@@ -81,7 +102,7 @@ class TableSource(_Withholding):
     """What relative links in the url column start from."""
 
 
-class FilesSource(_Withholding):
+class FilesSource(_Local):
     """One document a file: HTML, Markdown, text or PDF."""
 
     type: Literal["files"]

@@ -1,11 +1,12 @@
 """Which column of a table holds what."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from generator.sources.formats.cells import folded
 from generator.sources.formats.decoding import UnreadableError
+from generator.sources.literature import paper_columns
 from generator.spec.sources import Columns
 
 # Folded names, the best first. A row's value comes from the first of them that it fills.
@@ -16,7 +17,8 @@ _USUAL = {
     "id": "id key eid",
     "url": "url link href permalink リンク doi",
     "query": "query queries クエリ 検索語",
-    "date": "date published publicationdate datepublished 日付 公開日 発行日",
+    "date": "date published publicationdate datepublished 日付 公開日 発行日 "
+    "publicationyear year 発行年 出版年",
 }
 _NAME_CHARACTERS = 200
 _LISTED_NAMES, _LISTED_CHARACTERS = 40, 40  # in a message
@@ -30,11 +32,9 @@ def _usual_names(role: str) -> list[str]:
     return list(dict.fromkeys(before + name for name in _USUAL[role].split() for before in qualifiers))
 
 
-_NAMES = {role: _usual_names(role) for role in _USUAL}
-
-
-def folded(name: str) -> str:
-    return re.sub(r"[\s_\-\ufeff]", "", unicodedata.normalize("NFKC", name).casefold())
+_NAMES = {role: _usual_names(role) if role in _USUAL else [] for role in Columns.model_fields}
+_PAPER_NAMES = {role: usual + paper_columns.NAMES.get(role, "").split() for role, usual in _NAMES.items()}
+_PAPER_NAMES["url"] = [*paper_columns.DOIS, *_PAPER_NAMES["url"]]
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,15 @@ class Layout:
 
     roles: dict[str, list[int]]
     facets: dict[str, int]
+    names: Sequence[str]  # folded
+
+    @cached_property
+    def lists_papers(self) -> bool:
+        return paper_columns.lists_papers(self.names)
+
+    @cached_property
+    def is_scholarly(self) -> bool:
+        return self.lists_papers or any("abstract" in self.names[place] for place in self.roles["text"])
 
     @property
     def used(self) -> set[int]:
@@ -94,19 +103,28 @@ class Wanted:
                 f"no column is called text, title, abstract or the like (the columns are: {present}); "
                 'name yours under [source], as in columns = { text = "Comment" }'
             )
-        return Layout(self._roles(header), {facet: names.index(folded(facet)) for facet in self.facets})
+        facets = {facet: names.index(folded(facet)) for facet in self.facets}
+        return Layout(self._roles(header), facets, paper_columns.spelt_out(names))
 
     def _named(self, role: str) -> list[str] | None:
         names = getattr(self.columns, role)
         return None if names is None else list(filter(None, [names] if isinstance(names, str) else names))
 
     def _roles(self, header: Sequence[str]) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for place, name in enumerate(header):
-            places.setdefault(folded(name[:_NAME_CHARACTERS]), []).append(place)
+        written = [folded(name[:_NAME_CHARACTERS]) for name in header]
+        meant = paper_columns.spelt_out(written)
+        usual = _PAPER_NAMES if paper_columns.lists_papers(meant) else _NAMES
+        by_written, by_meant = _places(written), _places(meant)
         roles = {}
-        for role, usual in _NAMES.items():
+        for role in usual:
             named = self._named(role)
-            names = usual if named is None else map(folded, named)
-            roles[role] = [place for name in names for place in places.get(name, ())]
+            names, places = (usual[role], by_meant) if named is None else (map(folded, named), by_written)
+            roles[role] = [place for name in dict.fromkeys(names) for place in places.get(name, ())]
         return roles
+
+
+def _places(names: Sequence[str]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        places.setdefault(name, []).append(place)
+    return places

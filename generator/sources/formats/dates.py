@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 _YEAR_FIRST = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(\d{1,2})(?:\s*[-/.月]\s*(\d{1,2}))?)?(?!\d)(?! [^\W\d])")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_SHORT_YEAR = re.compile(r"(?:\d\d?[ -][^\W\d]{3,9}\.?[ -]|[^\W\d]{3,9}\.? \d\d?,? )\d\d(?!\d|:)")
+_ALL_NUMBERS = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d(?!\d)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)  # a date that lost its format is a count of days
 _DATE_CHARACTERS = 80
 
@@ -19,6 +21,10 @@ def iso_date(written: str) -> str:
         return _valid([int(part) for part in match.groups() if part])
     if serial := re.fullmatch(r"([2-5]\d{4})(\.\d+)?", written):
         return (_SPREADSHEET_EPOCH + timedelta(days=int(serial[1]))).isoformat()
+    if stamp := re.fullmatch(r"(\d{9}|1\d{9})(\d{3})?", written):  # seconds or milliseconds since 1970
+        return datetime.fromtimestamp(int(stamp[1]), UTC).date().isoformat()
+    if _SHORT_YEAR.match(written) or _ALL_NUMBERS.match(written):
+        return _agreed(written, year_may_lead=bool(_ALL_NUMBERS.match(written)))
     year = _YEAR.search(written)
     return _agreed(written) or year[0] if year else ""
 
@@ -30,13 +36,13 @@ def _valid(parts: list[int]) -> str:
         return _valid(parts[:-1]) if len(parts) > 1 else ""
 
 
-def _agreed(written: str) -> str:
+def _agreed(written: str, *, year_may_lead: bool = False) -> str:
     """The parts on which a day-first and a month-first reading agree, with different defaults."""
     from dateutil.parser import parse
 
     try:
         one = parse(written, default=datetime(2000, 1, 1), dayfirst=True, ignoretz=True)
-        other = parse(written, default=datetime(2004, 3, 3), dayfirst=False, ignoretz=True)
+        other = parse(written, default=datetime(2004, 3, 3), yearfirst=year_may_lead, ignoretz=True)
     except (ValueError, OverflowError):
         return ""
     length = 0 if one.year != other.year else 4 if one.month != other.month else 7

@@ -8,6 +8,8 @@ from pathlib import Path
 from generator import limits
 from generator.errors import SomsiteError
 
+_DETECTED_BYTES = 200_000  # after the first that is not UTF-8
+
 
 class UnreadableError(SomsiteError):
     """The message is a reason that may be published, so it names no path."""
@@ -65,9 +67,30 @@ def decode(data: bytes, content_type: str | None = None, url: str | None = None)
     return html_to_unicode(content_type, data, url=url)[1]
 
 
-def decode_plain(data: bytes) -> str:
-    """As `decode`, for a file in which a <meta charset> is only something quoted."""
-    from frostwork import encoding
+def decode_plain(data: bytes, encoding: str | None = None) -> str:
+    """For a file that cannot name its own encoding. Under a given one, a broken character is replaced."""
+    try:
+        text = data.decode(encoding, "replace") if encoding else data.decode()
+    except UnicodeDecodeError as error:
+        text = data.decode(_legacy_encoding(data, error.start), "replace")
+    return text.removeprefix("\ufeff")
 
-    name, start = encoding.bom_encoding(data) or (encoding.autodetect_encoding(data), 0)
-    return encoding.decode(data[start:], name)
+
+def _legacy_encoding(data: bytes, fault: int) -> str:
+    import chardet
+
+    # Any detector takes damaged UTF-8 for something else, and garbles all of it.
+    text = data.decode(errors="replace")
+    broken = text.count("\ufffd")
+    if len(text) - len(text.encode("ascii", "ignore")) - broken >= 2 * broken - 1:
+        line = data.count(b"\n", 0, fault) + 1
+        raise UnreadableError(
+            f"line {line}: a broken character in UTF-8 text; mend it, "
+            'or set encoding = "utf-8" under [source] to read all the rest'
+        )
+    start = data.rfind(b"\n", 0, fault) + 1
+    sample = data[start : fault + _DETECTED_BYTES]
+    found = chardet.detect(
+        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(sample), prefer_superset=True
+    )
+    return found["encoding"] or "utf-8"  # None for binary data

@@ -6,9 +6,17 @@ from typing import Any
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, decode, decode_plain, too_long
 from generator.sources.formats.notices import obstacle, withdrawal
+from generator.sources.literature.exports import format_of
 
 MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
 RST = "text/x-rst"
+TYPES = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd"), MARKDOWN),
+    **dict.fromkeys((".txt", ".text"), PLAIN),
+    ".rst": RST,
+    ".pdf": PDF,
+}
 
 _READABLE = re.compile(r"$|text/(html|plain|(x-)?markdown|x-rst|xml)|application/(xhtml|xml|octet-stream)")
 _SNIFFED_CHARACTERS = 4000
@@ -21,7 +29,10 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
         from generator.sources.formats.pdf import read_pdf
 
         return read_pdf(data)
-    text = decode(data, content_type, url or None) if url or kind == HTML else decode_plain(data)
+    is_declared, given = url or kind == HTML, content_type.partition("charset=")[2]
+    text = decode(data, content_type, url or None) if is_declared else decode_plain(data, given)
+    if kind == PLAIN and not url and format_of(text):
+        raise UnreadableError('an export of references, which a source with type = "table" reads')
     if not _READABLE.match(kind) or _is_binary(text[:_SNIFFED_CHARACTERS]):
         raise UnreadableError("binary or of another type: not HTML, text or PDF")
     if kind in (PLAIN, RST) or "markdown" in kind:

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from generator import limits
+from generator.sources.formats.cells import cell_text
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, decode, unpacked
-from generator.sources.formats.rows import cell_text
 from generator.sources.formats.snippets import plain, text_of_html, unescaped
 from generator.sources.web_links import web_link
 

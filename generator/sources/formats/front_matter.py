@@ -8,8 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from generator.sources.formats.columns import folded
-from generator.sources.formats.rows import cell_text
+from generator.sources.formats.cells import cell_text, folded
 
 Values = Mapping[str, Any]
 

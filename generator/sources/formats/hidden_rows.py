@@ -72,16 +72,18 @@ def _of_xlsx(sheet: bytes) -> Iterator[range]:
 
 
 def _of_xls(data: bytes, sheet: int) -> list[range]:
+    rows = xls_sheets(data, with_formats=True)[sheet].rowinfo_map
+    return [range(row, row + 1) for row, about in rows.items() if about.hidden]
+
+
+def xls_sheets(data: bytes, *, with_formats: bool) -> list[Any]:
     import xlrd
 
     try:
-        book = xlrd.open_workbook(
-            file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO()
-        )
-        rows = book.sheet_by_index(sheet).rowinfo_map
+        options = {"formatting_info": with_formats, "ragged_rows": True, "logfile": io.StringIO()}
+        return list(xlrd.open_workbook(file_contents=data, **options).sheets())
     except Exception as error:  # xlrd raises many kinds, its assertions among them
         raise _untold(str(error)) from None
-    return [range(row, row + 1) for row, about in rows.items() if about.hidden]
 
 
 def _untold(cause: str) -> UnreadableError:

@@ -1,30 +1,42 @@
 """A JSON table, as a header and rows."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 from generator import limits
+from generator.sources.formats.cells import Score, Table
 from generator.sources.formats.decoding import UnreadableError
 
-Table = tuple[list[str], Iterable[Sequence[Any]]]
+# Half a surrogate pair, which nothing later could encode. What is matched before it is kept.
+_LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
-def read_records(text: str, named: Sequence[str]) -> Table:
+def read_records(text: str, score: Score) -> list[dict[str, Any]]:
+    if "\\ud" in text or "\\uD" in text:
+        text = _LONE_SURROGATE.sub(lambda escape: escape[1] or "?", text)
     values = list(islice(_json_values(text), limits.DOCUMENTS + 1))
     if len(values) == 1:
-        values = _unwrapped(values[0])
+        values = _unwrapped(values[0], score)
     if len(values) > limits.DOCUMENTS:
         raise UnreadableError(f"holds more than {limits.DOCUMENTS:,} documents, the limit for one map")
     for number, value in enumerate(values, 1):
         if not isinstance(value, dict):
             raise UnreadableError(f'record {number} is not an object such as {{"title": …, "text": …}}')
-    for name in (name for name in named if "." in name):
-        for record in values:
-            if name not in record and (inner := _inside(record, name.split("."))) not in (None, []):
-                record[name] = inner
-    return _aligned(values) if values else (["text"], [])
+    return values
+
+
+def aligned(records: Sequence[Mapping[str, Any]], named: Sequence[str]) -> Table:
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    if len(keys) > limits.COLUMNS:
+        raise UnreadableError(f"more than {limits.COLUMNS:,} different keys, the limit")
+    dotted = [name for name in named if "." in name and name not in keys]
+    columns = {name: [_inside(record, name.split(".")) for record in records] for name in dotted}
+    inner = {name: cells for name, cells in columns.items() if any(cell not in (None, []) for cell in cells)}
+    rows = ([*map(one.get, keys), *cells] for one, *cells in zip(records, *inner.values(), strict=True))
+    return Table([*keys, *inner] if records else ["text"], rows)
 
 
 def _inside(value: Any, keys: Sequence[str]) -> Any:
@@ -33,13 +45,6 @@ def _inside(value: Any, keys: Sequence[str]) -> Any:
     if keys and isinstance(value, dict):
         return _inside(value.get(keys[0]), keys[1:])
     return None if keys else value
-
-
-def _aligned(records: list[dict[str, Any]]) -> Table:
-    header = list(dict.fromkeys(key for record in records for key in record))
-    if len(header) > limits.COLUMNS:
-        raise UnreadableError(f"more than {limits.COLUMNS:,} different keys, the limit")
-    return header, (list(map(record.get, header)) for record in records)
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -63,9 +68,27 @@ def _json_values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _unwrapped(value: Any) -> list[Any]:
-    """The records of a list, or of the longest list in a wrapper such as {"items": [...]}."""
-    if not isinstance(value, dict) or "text" in value:
+def _unwrapped(value: Any, score: Score) -> list[Any]:
+    """The records of a list, of a data frame or of the longest list in a wrapper such as {"items": [...]}."""
+    if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if (frame := _data_frame(value, score)) or "text" in value:
+        return frame or [value]
     lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
     return max(lists, key=len, default=[value])
+
+
+def _data_frame(value: dict[str, Any], score: Score) -> list[Any]:
+    """As pandas writes one: by columns, by rows under their index, or split."""
+    match value, list(value.values()):
+        case {"columns": list(names), "data": list(rows)}, _ if all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+        case _, [dict(), *_] as parts if all(isinstance(part, dict) for part in parts):
+            if score(list(parts[0])) > score(list(value)):
+                return parts
+            if all(part.keys() == parts[0].keys() for part in parts):
+                return [{name: column[row] for name, column in value.items()} for row in parts[0]]
+        case _, [list(), *_] as parts if score(list(value)) and all(isinstance(part, list) for part in parts):
+            if len(set(map(len, parts))) == 1 and not any(isinstance(cell, dict) for cell in parts[0]):
+                return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    return []

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from generator.sources.formats.rows import cell_text
+from generator.sources.formats.cells import cell_text
 
 
 def facet_values(cells: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:

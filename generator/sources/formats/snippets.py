@@ -6,12 +6,21 @@ import re
 from generator.sources.formats.hidden_elements import empty_hidden
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
-_MARKUP = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|h\d|sub|sup)>|<br ?/?>", re.IGNORECASE)
+_INLINE = r"i|b|em|strong|span|sub|sup|inf|italic|bold|scp?|small|tt|math|(?:inline-)?formula|tex(?:-math)?"
+_PREFIX = r"(?:jats|mml|ns\d):"
+_MARKUP = re.compile(rf"</(?:p|div|a|li|h\d|title|sec|{_INLINE}|{_PREFIX}[\w-]+)>|<br ?/?>", re.IGNORECASE)
+_TITLE_MARKUP = re.compile(rf"<({_INLINE}|title|{_PREFIX}[\w-]+)\b[^<>]*>.{{1,2000}}?</\1>", re.IGNORECASE)
+_ESCAPED_MARKUP = re.compile(rf"&(?:amp;)?lt;/(?:p|title|{_INLINE}|{_PREFIX}[\w-]+)&(?:amp;)?gt;")
+_OPENING = re.compile(r"""<(?![/!?])(?:([A-Za-z][\w:.-]*+)((?:[^<>"]|"[^"]*+")*+>)?)?""")
+_NEEDS_NO_END = re.compile(r"[bh]r|img|input|wbr|col|p|li|d[dt]|t[rdh]|thead|tbody|option|div|center")
+_ABSTRACT_HEADING = re.compile(r"<(title|h\d)\b[^<>]*>\s*(?:abstract|summary)[.:]?\s*</\1>", re.IGNORECASE)
 _MAY_HIDE = re.compile(r"<(?:template|style)|\s(?:hidden|style|class)\b", re.IGNORECASE)
 _BLOCKS = (
     *("p", "div", "br", "li", "tr", "td", "th", "dt", "dd", "pre", "blockquote", "section", "figcaption"),
-    *("h1", "h2", "h3", "h4", "h5", "h6"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "title", "sec", "list-item"),
 )
+# MathML holds each formula again, in TeX.
+_UNSHOWN = ("script", "style", "rt", "rp", "annotation", "annotation-xml")
 
 
 def unescaped(text: str) -> str:
@@ -20,8 +29,34 @@ def unescaped(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """For a text that does not say whether it is HTML."""
-    return text_of_html(text) if "<" in text and _MARKUP.search(text) else unescaped(text)
+    """For a text that does not say whether it is HTML, JATS or MathML."""
+    if "&" in text and "<" not in text and _ESCAPED_MARKUP.search(text):
+        text = unescaped(text)
+    if "<" not in text or not _MARKUP.search(text):
+        return unescaped(text)
+    markup = _ABSTRACT_HEADING.sub("", re.sub(rf"(</?){_PREFIX}", r"\1", text), count=1)
+    return text_of_html(with_strays_escaped(markup))
+
+
+def plain_title(title: str) -> str:
+    """A title may well name a tag, so only those count that enclose something."""
+    title = unescaped(title)
+    return plain(title) if "</" in title and _TITLE_MARKUP.search(title) else title
+
+
+def with_strays_escaped(markup: str) -> str:
+    """In prose `x<y` is no tag, nor is a `<script>` that is never closed. A parser would drop the rest."""
+    last_ends = {end[1].lower(): end.start() for end in re.finditer(r"</([\w:.-]+)", markup)}
+
+    def escaped(opening: re.Match[str]) -> str:
+        name, rest = (opening[1] or "").lower(), opening[2] or ""
+        is_closed = rest.endswith("/>") or last_ends.get(name, -1) > opening.start()
+        is_tag = rest and (
+            is_closed or _NEEDS_NO_END.fullmatch(name) or ("=" in rest and name not in _UNSHOWN)
+        )
+        return opening[0] if is_tag else "&lt;" + opening[0][1:]
+
+    return _OPENING.sub(escaped, markup)
 
 
 def text_of_html(markup: str) -> str:
@@ -31,7 +66,9 @@ def text_of_html(markup: str) -> str:
     root = etree.HTML(f"<div>{markup}".encode("utf-8", "replace"), etree.HTMLParser(encoding="utf-8"))
     if _MAY_HIDE.search(markup):
         empty_hidden(root)
-    etree.strip_elements(root, "script", "style", "rt", "rp", with_tail=False)
+    etree.strip_elements(root, *_UNSHOWN, with_tail=False)
+    for formula in root.xpath("//tex-math[../math]") if "<tex-math" in markup else ():
+        formula.clear(keep_tail=True)
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end", "comment", "pi")):
         pieces.append("\n" if element.tag in _BLOCKS else "")

@@ -10,10 +10,13 @@ from typing import Any
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, too_large
-from generator.sources.formats.hidden_rows import HiddenRow, hidden_rows, ods_repeats, ods_tables
+from generator.sources.formats.hidden_rows import HiddenRow, hidden_rows, ods_repeats, ods_tables, xls_sheets
 
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)(?![\w-])([^<>]*)>")
+_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+Extent = tuple[int, int, int]  # the last row and column, and how many cells are filled
 
 
 class LinkedText(str):
@@ -22,12 +25,15 @@ class LinkedText(str):
     target: str
 
 
-def read_sheets(data: bytes, only: str | None) -> Iterator[list[list[Any]]]:
+def read_sheets(data: bytes, only: str | None) -> Iterator[tuple[str, list[list[Any]]]]:
     """The visible sheets, or `only` that one."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         is_xlsx = data.startswith(b"PK") and _checked_is_xlsx(data)
+        if data.startswith(_XLS_SIGNATURE):
+            for extent in _xls_extents(data):
+                _check_extent(*extent)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if only is not None and only not in book.sheet_names:
             raise UnreadableError(f'no sheet "{only}"; the sheets are: {", ".join(book.sheet_names)}')
@@ -35,7 +41,8 @@ def read_sheets(data: bytes, only: str | None) -> Iterator[list[list[Any]]]:
         for name in visible if only is None else [only]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=is_xlsx)
             rows = _with_links(sheet) if is_xlsx else sheet.to_python()
-            yield _marked(rows, (sheet.start or (0, 0))[0], hidden_rows(data, book.sheet_names.index(name)))
+            hidden = hidden_rows(data, book.sheet_names.index(name))
+            yield name, _marked(rows, (sheet.start or (0, 0))[0], hidden)
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise UnreadableError(
             f"not a workbook that can be opened ({error}); save it again, as .xlsx or CSV"
@@ -63,31 +70,37 @@ def _checked_is_xlsx(data: bytes) -> bool:
         return "xl/workbook.xml" in archive.namelist()
 
 
-def _check_extent(rows: int, columns: int) -> None:
+def _check_extent(rows: int, columns: int, filled: int) -> None:
     """calamine allocates the whole rectangle of filled cells, and aborts the process if it cannot."""
-    if rows * columns > limits.SHEET_CELLS:
+    limit = min(limits.SHEET_CELLS, limits.SPARSE_SHEET_CELLS + limits.CELLS_A_FILLED_ONE * filled)
+    if rows * columns > limit:
         raise UnreadableError(
-            f"a sheet reaches row {rows:,} and column {columns:,}, which is more than "
-            f"{limits.SHEET_CELLS:,} cells, the limit; clear any stray cell far from the table"
+            f"a sheet reaches row {rows:,} and column {columns:,}, which is more than {limit:,} cells, "
+            f"the limit with {filled:,} of them filled; clear any stray cell far from the table"
         )
 
 
-def _xlsx_extent(sheet: bytes) -> tuple[int, int]:
-    rows, columns = 0, {b"A"}
+def _xlsx_extent(sheet: bytes) -> Extent:
+    rows, columns, filled = 0, {b"A"}, 0
     for place in _XLSX_CELL.finditer(sheet):
         columns.add(place[1])
-        rows = max(rows, int(place[2]))
-    return rows, max(map(_column_number, columns))
+        rows, filled = max(rows, int(place[2])), filled + 1
+    return rows, max(map(_column_number, columns)), filled
 
 
-def _ods_extent(table: bytes) -> tuple[int, int]:
-    row = column = rows = columns = 0
+def _ods_extent(table: bytes) -> Extent:
+    row = column = rows = columns = filled = 0
     for tag in _ODS_TAG.finditer(table):
         count = ods_repeats(tag[2])
         row, column = (row + count, 0) if tag[1] == b"row" else (row, column + count)
         if b":value-type" in tag[2]:
-            rows, columns = row, max(columns, column)
-    return rows, columns
+            rows, columns, filled = row, max(columns, column), filled + count
+    return rows, columns, filled
+
+
+def _xls_extents(data: bytes) -> Iterator[Extent]:
+    for sheet in xls_sheets(data, with_formats=False):
+        yield sheet.nrows, sheet.ncols, sum(map(sheet.row_len, range(sheet.nrows)))
 
 
 def _column_number(letters: bytes) -> int:

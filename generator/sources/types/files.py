@@ -14,25 +14,20 @@ from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.runtime.cache import digest
 from generator.sources.blobs import Blob, read_blobs
-from generator.sources.formats.columns import folded
+from generator.sources.formats.cells import folded
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
-from generator.sources.formats.extraction import HTML, MARKDOWN, PDF, PLAIN, RST, read_document
+from generator.sources.formats.extraction import TYPES, read_document
 from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
 from generator.sources.patterns import Patterns
+from generator.sources.table_files import is_export
+from generator.sources.types import table
 from generator.sources.unpublished.file_marks import file_reasons
 from generator.sources.unpublished.tally import Tally
 from generator.sources.walking import File, walk
 from generator.sources.web_links import web_link
-from generator.spec.sources import FilesSource
+from generator.spec.sources import FilesSource, TableSource
 
-_TYPES = {
-    **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),
-    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd"), MARKDOWN),
-    **dict.fromkeys((".txt", ".text"), PLAIN),
-    ".rst": RST,
-    ".pdf": PDF,
-}
 _HELD_BYTES = 200_000_000
 _LOCAL_PATH = re.compile(r"file:/|\b[A-Za-z]:\\|^\\\\|^~?/\S+/")
 _KINDS_LISTED = 6  # of the files that are not read
@@ -41,6 +36,9 @@ _KINDS_LISTED = 6  # of the files that are not read
 def read(source: FilesSource, job: Job) -> Collection:
     if not source.path.exists():
         raise SomsiteError(f"{source.path}: no such file or folder")
+    if is_export(source.path):
+        shared = source.model_dump(include={"path", "facets", "encoding", "unpublished"})
+        return table.read(TableSource.model_construct(type="table", **shared), job)
     documents, skipped = [], []
     for name, found in _published(source, job):
         if "failure" in found:
@@ -64,7 +62,7 @@ def _published(source: FilesSource, job: Job) -> list[tuple[str, dict[str, Any]]
         if not tally.withholds(file.reason)
     }
     check_count(len(inherited), source.path)
-    found = dict(_contents(list(inherited), job))
+    found = dict(_contents(list(inherited), source, job))
     reasons = file_reasons(
         {path: {**inherited[path], **found[path].get("front", {})} for path in found}, folder
     )
@@ -79,9 +77,9 @@ def _name(path: Path, folder: Path) -> str:
 
 
 def _readable(files: Sequence[File], source: FilesSource, job: Job) -> list[File]:
-    readable = [file for file in files if kind_of(file.path) in _TYPES]
+    readable = [file for file in files if kind_of(file.path) in TYPES]
     kinds = (kind_of(file.path) for file in files if not file.reason)
-    others = Counter(kind or "no extension" for kind in kinds if kind not in _TYPES)
+    others = Counter(kind or "no extension" for kind in kinds if kind not in TYPES)
     counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common(_KINDS_LISTED))
     if not readable:
         raise SomsiteError(
@@ -92,12 +90,12 @@ def _readable(files: Sequence[File], source: FilesSource, job: Job) -> list[File
     return readable
 
 
-def _contents(paths: Sequence[Path], job: Job) -> Iterator[tuple[Path, dict[str, Any]]]:
+def _contents(paths: Sequence[Path], source: FilesSource, job: Job) -> Iterator[tuple[Path, dict[str, Any]]]:
     blobs: dict[Path, Blob] = {}
     held, wanted = 0, set(paths)
     for path in paths:
         try:
-            blobs[path] = _blob(path, wanted)
+            blobs[path] = _blob(path, wanted, source.encoding)
             held += len(blobs[path].data)
         except UnreadableError as error:
             yield path, {"failure": str(error)}
@@ -107,11 +105,11 @@ def _contents(paths: Sequence[Path], job: Job) -> Iterator[tuple[Path, dict[str,
             blobs, held = {}, 0
 
 
-def _blob(path: Path, wanted: set[Path]) -> Blob:
+def _blob(path: Path, wanted: set[Path], encoding: str | None) -> Blob:
     if path.is_symlink() and Path(os.path.realpath(path)) not in wanted:
         raise UnreadableError("a link that leads out of the folder, or to a file that is left out")
     data = file_bytes(path, limits.FILE_BYTES)
-    return Blob(data, digest(data), _TYPES[kind_of(path)])
+    return Blob(data, digest(data), TYPES[kind_of(path)] + (f"; charset={encoding}" if encoding else ""))
 
 
 def _document(name: str, found: dict[str, Any], source: FilesSource) -> Document:

@@ -9,8 +9,10 @@ from urllib.parse import urlsplit
 from generator.documents import Collection, Credit, Document
 from generator.errors import UsageError
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.snippets import plain
+from generator.sources.formats.snippets import plain, plain_title
+from generator.sources.formats.tex import without_tex
 from generator.sources.job import Job
+from generator.sources.literature.paper_fields import abstract_alone, paper_facets
 from generator.sources.net.guard import is_loopback
 from generator.sources.searching import Results, Service, search
 from generator.sources.web_links import web_link
@@ -19,7 +21,10 @@ from generator.spec.sources import OpenalexSource
 _CREDIT = Credit(
     "OpenAlex", "https://openalex.org/", "CC0", "https://creativecommons.org/publicdomain/zero/1.0/"
 )
-_FIELDS = "id,doi,display_name,publication_year,publication_date,primary_location,abstract_inverted_index"
+_FIELDS = (
+    "id,doi,display_name,publication_year,publication_date,primary_location,abstract_inverted_index,"
+    "authorships,keywords,cited_by_count"
+)
 _HINTS = {401: "the key in OPENALEX_API_KEY was not accepted"}
 _PAGE = 100
 # OpenAlex allows one request a second for queries with more operators than this.
@@ -59,11 +64,18 @@ def _page(job: Job, url: str, filters: str, query: str, cursor: str | None) -> R
 def _document(work: dict[str, Any]) -> Document:
     index = work.get("abstract_inverted_index") or {}
     words = sorted((position, word) for word, positions in index.items() for position in positions)
-    landing_page = (work.get("primary_location") or {}).get("landing_page_url")
+    location = work.get("primary_location") or {}
+    fields = {
+        "authors": [one.get("author") or one.get("raw_author_name") for one in work.get("authorships") or ()],
+        "venue": location.get("source"),
+        "keywords": work.get("keywords"),
+        "citations": work.get("cited_by_count"),
+    }
     return Document(
         id=work["id"],
-        title=plain(work.get("display_name") or ""),
-        text=plain(" ".join(word for _, word in words)),
-        url=web_link(work.get("doi") or landing_page or work["id"]),
+        title=without_tex(plain_title(work.get("display_name") or ""), is_scholarly=True),
+        text=abstract_alone(without_tex(plain(" ".join(word for _, word in words)), is_scholarly=True)),
+        url=web_link(work.get("doi") or location.get("landing_page_url") or work["id"]),
         date=iso_date(str(work.get("publication_date") or work.get("publication_year") or "")),
+        facets=paper_facets(fields),
     )

@@ -1,102 +1,103 @@
-"""`table`: one document a row."""
+"""`table`: one document a row, or a reference."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
+from generator.sources.formats.cells import Table, cell_text
 from generator.sources.formats.columns import Layout, Wanted
-from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
-from generator.sources.formats.metadata import facet_values
-from generator.sources.formats.rows import cell_text, read_table
-from generator.sources.formats.snippets import plain, unescaped
-from generator.sources.formats.workbooks import LinkedText
+from generator.sources.formats.rows import read_table
 from generator.sources.job import Job, check_count
+from generator.sources.literature.paper_columns import realigned
+from generator.sources.literature.paper_fields import spelt_alike
+from generator.sources.literature.same_papers import each_paper_once
+from generator.sources.row_documents import Row
+from generator.sources.table_files import table_files
 from generator.sources.unpublished.row_marks import RowMarks
 from generator.sources.unpublished.tally import Tally
-from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import TableSource
 
-_NO_TEXT = "[No abstract available]"  # Scopus
 _TOO_WIDE = "more cells than the header has; a delimiter needs quotes"
+_QUOTED_CHARACTERS = 40
 
 
 def read(source: TableSource, job: Job) -> Collection:
-    try:
-        return _read(source, job)
-    except UnreadableError as error:
-        raise SomsiteError(f"{source.path}: {error}") from None
+    tables = _Tables(source, job)
+    found = table_files(source.path, job.runtime.root)
+    files = [file for file in found if not tables.tally.withholds(file.reason)]
+    for file in files:
+        try:
+            tables.add(file.path)
+        except UnreadableError as error:
+            raise SomsiteError(f"{file.path}: {error}") from None
+    tables.tally.report()
+    if not files:
+        raise SomsiteError(f"{source.path}: no table or export of references is there")
+    papers = spelt_alike(each_paper_once(tables.exports))
+    if repeats := sum(map(len, tables.exports)) - len(papers):
+        job.say(f"Papers that were listed again, and count once: {repeats:,}")
+    return Collection((*tables.documents, *papers), tuple(tables.skipped))
 
 
-def _read(source: TableSource, job: Job) -> Collection:
-    wanted = Wanted(source.columns, source.facets)
-    data = file_bytes(source.path, limits.TABLE_BYTES)
-    header, rows = read_table(data, kind_of(source.path), wanted.score, source.sheet, wanted.names)
-    layout, width = wanted.layout(header), len(header)
-    needed = max(layout.used) + 1
-    job.say(layout.described(header))
-    entries: list[Document | Skipped] = []
-    marks, nested = RowMarks(header), set()
-    filled = (row for row in rows if _is_filled(row) and row != header)
-    for number, row in enumerate(filled, 1):
-        check_count(number, source.path)
-        marks.add(row)
-        cells = [*row, *[""] * (needed - len(row))]
-        document = _document(cells, number, layout, source)
-        entries.append(Skipped(document.id, _TOO_WIDE) if _is_filled(row[width:]) else document)
-        if not document.text:
-            nested |= {header[place] for place in layout.roles["text"] if isinstance(cells[place], dict)}
-    for name in sorted(nested):
-        job.say(
-            f'Some objects under "{name}" show no text; name their key, as in columns.text = "{name}.KEY"'
-        )
-    return _published(entries, marks, job)
+class _Tables:
+    def __init__(self, source: TableSource, job: Job) -> None:
+        self.documents: list[Document] = []
+        self.exports: list[list[Document]] = []
+        self.skipped: list[Skipped] = []
+        self.tally = Tally(job)
+        self._source, self._job, self._numbers = source, job, count(1)
+        self._said: set[str] = set()
 
+    def add(self, path: Path) -> None:
+        source, wanted = self._source, Wanted(self._source.columns, self._source.facets)
+        data = file_bytes(path, limits.TABLE_BYTES)
+        table = read_table(data, kind_of(path), wanted.score, wanted.names, source.sheet, source.encoding)
+        layout, marks = wanted.layout(table.header), RowMarks(table.header)
+        self._say(layout.described(table.header))
+        if unread := ", ".join(table.unread_sheets):
+            self._say(f"Sheets not read: {unread}. A further [[source]] with `sheet` reads one")
+        entries = zip(list(self._entries(table, layout, marks)), marks.reasons(), strict=True)
+        kept = [entry for entry, reason in entries if not self.tally.withholds(reason)]
+        documents = [entry for entry in kept if isinstance(entry, Document)]
+        self.skipped += [entry for entry in kept if isinstance(entry, Skipped)]
+        if layout.lists_papers:
+            self.exports.append(documents)
+        else:
+            self.documents += documents
 
-def _published(entries: Sequence[Document | Skipped], marks: RowMarks, job: Job) -> Collection:
-    tally = Tally(job)
-    kept = [
-        entry for entry, reason in zip(entries, marks.reasons(), strict=True) if not tally.withholds(reason)
-    ]
-    tally.report()
-    documents = tuple(entry for entry in kept if isinstance(entry, Document))
-    return Collection(documents, tuple(entry for entry in kept if isinstance(entry, Skipped)))
+    def _entries(self, table: Table, layout: Layout, marks: RowMarks) -> Iterator[Document | Skipped]:
+        needed, unread_dates = max(layout.used) + 1, []
+        rows = (realigned(cells, layout.names) for cells in table.rows)
+        for cells in (cells for cells in rows if _is_filled(cells) and cells != table.header):
+            check_count(number := next(self._numbers), self._source.path)
+            marks.add(cells)
+            row = Row([*cells, *[""] * (needed - len(cells))], layout, self._source)
+            document = row.document(number)
+            yield Skipped(document.id, _TOO_WIDE) if _is_filled(cells[len(table.header) :]) else document
+            unread_dates += [] if document.date else row.values("date")[:1]
+            if not document.text:
+                self._advise_of_objects(row, table.header)
+        if unread_dates:
+            example = unread_dates[0][:_QUOTED_CHARACTERS]
+            self._say(f'Dates that are unclear, such as "{example}": {len(unread_dates):,}. Write 2024-03-25')
+
+    def _advise_of_objects(self, row: Row, header: Sequence[str]) -> None:
+        places = row.layout.roles["text"]
+        for name in (header[place] for place in places if isinstance(row.cells[place], dict)):
+            self._say(
+                f'Some objects under "{name}" show no text; name their key, as in columns.text = "{name}.KEY"'
+            )
+
+    def _say(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self._job.say(message)
 
 
 def _is_filled(cells: Sequence[Any]) -> bool:
     return any(isinstance(cell, dict) or cell_text(cell).strip() for cell in cells)
-
-
-def _document(cells: Sequence[Any], number: int, layout: Layout, source: TableSource) -> Document:
-    def values(role: str) -> list[str]:
-        # JSON can hold half a surrogate pair, which nothing later could encode.
-        texts = (cell_text(cells[place]).encode("utf-8", "replace").decode() for place in layout.roles[role])
-        return [text for text in texts if text.strip() not in ("", _NO_TEXT)]
-
-    def first(role: str) -> str:
-        return next(iter(values(role)), "")
-
-    def targets(role: str) -> list[str]:
-        linked = (cells[place] for place in layout.roles[role])
-        return [cell.target for cell in linked if isinstance(cell, LinkedText)]
-
-    # A link behind a cell is absolute or else a local file, so `base_url` does not apply to it.
-    links = chain(
-        map(web_link, targets("url")),
-        (typed_link(text.strip(), source.base_url or "") for text in values("url")),
-        map(web_link, targets("title") if source.columns.url is None else ()),
-    )
-    url = next(filter(None, links), "")
-    queries = facet_values({"": [cells[place] for place in layout.roles["query"]]})
-    return Document(
-        id=first("id") or url or str(number),
-        title=unescaped(first("title")),
-        text=plain("\n\n".join(values("text")) if source.columns.text else first("text")),
-        url=url,
-        queries=queries.get("", ()),
-        date=iso_date(first("date")),
-        facets=facet_values({name: cells[place] for name, place in layout.facets.items()}),
-    )

@@ -1,5 +1,6 @@
 """`urls`: the pages of a list, or of a browser's bookmarks."""
 
+import csv
 import html
 import re
 import unicodedata
@@ -12,7 +13,7 @@ from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.sources.crawling import fetch_pages
-from generator.sources.formats.decoding import decode, read_bytes
+from generator.sources.formats.decoding import decode, kind_of, read_bytes
 from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
 from generator.sources.net.fetch_errors import PrivateError
@@ -31,14 +32,16 @@ _ADDRESS = re.compile(r"""https?://[^\s<>"]+""", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?(/\S*)?", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^/]+\.(html?|txt|md|pdf|docx?|csv)", re.IGNORECASE)
 _ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_SNIFFED_CHARACTERS = 4000
+_HEADING = re.compile(r"(?:page |web )?(?:urls?|links?|address)|リンク", re.IGNORECASE)
+_SNIFFED_CHARACTERS, _SNIFFED_LINES = 4000, 50
+_LINE_CHARACTERS = 100_000
 
 
 def read(source: UrlsSource, job: Job) -> Collection:
     text = decode(read_bytes(source.path))
     if _BOOKMARKS_FILE.search(text[:_SNIFFED_CHARACTERS]):
         return _read_bookmarks(text, source, job)
-    entries = list(islice(_lines(text), limits.DOCUMENTS + 1))
+    entries = list(islice(_lines(text, kind_of(source.path)), limits.DOCUMENTS + 1))
     leads = [entry for entry in entries if isinstance(entry, Document)]
     _check(len(entries), leads, source)
     pages = fetch_pages(job, leads, [lead.url for lead in leads], stop_at=job.stop_at)
@@ -84,14 +87,29 @@ def _bookmarks(text: str, source: UrlsSource, tally: Tally) -> Iterator[Document
             yield from [Document(url, html.unescape(match[3]), "", url, facets=facets)] * bool(url)
 
 
-def _lines(text: str) -> Iterator[Document | Skipped]:
-    for number, written in enumerate(text.splitlines(), 1):
-        line = written.strip().strip("\ufeff\u200b\"',; \t")
-        if not line or line.startswith("#") or line.casefold() in ("url", "urls", "link", "links"):
+def _lines(text: str, kind: str) -> Iterator[Document | Skipped]:
+    lines = text.splitlines()
+    mark = _delimiter(lines, kind)
+    for number, written in enumerate(lines, 1):
+        cells = next(csv.reader([written[:_LINE_CHARACTERS]], delimiter=mark), []) if mark else [written]
+        cells = [cell.strip().strip("\ufeff\u200b\"',; \t") for cell in cells]
+        if not any(cells) or cells[0].startswith("#") or any(map(_HEADING.fullmatch, cells)):
             continue
-        url = _address(line)
+        # A title such as "Node.js" may pass for a host.
+        url = next(filter(None, map(_address, sorted(cells, key=lambda cell: "://" not in cell))), "")
         # The line itself may be a local path, so only its number is reported.
         yield Document(url, "", "", url) if url else Skipped(f"line {number}", "not an http(s) address")
+
+
+def _delimiter(lines: Sequence[str], kind: str) -> str:
+    """Of a list with columns, such as `URL,Title`. In any other a comma is a part of the address."""
+    start = [line for line in lines[:_SNIFFED_LINES] if line.strip() and not line.startswith("#")]
+    mark = max("\t,;|", key=lambda mark: sum(mark in line for line in start))
+    if not start or 2 * sum(mark in line for line in start) <= len(start):
+        return ""
+    is_headed = any(_HEADING.fullmatch(cell.strip('" ')) for cell in start[0].split(mark))
+    has_words = any(re.search(rf"://[^\s{mark}]*[{mark}](?:\S* |\S*[^\0-~])", line) for line in start)
+    return mark if kind in (".csv", ".tsv") or is_headed or has_words else ""
 
 
 def _address(line: str) -> str:

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from generator.sources.formats.columns import folded
+from generator.sources.formats.cells import cell_text, folded
 from generator.sources.formats.hidden_rows import HiddenRow
-from generator.sources.formats.rows import cell_text
 from generator.sources.unpublished import marks
 
 _PASSWORD = "postpassword"

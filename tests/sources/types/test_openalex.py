@@ -42,6 +42,22 @@ def test_follows_the_cursor_and_rebuilds_abstracts(read, serve):
     assert (asked["search"], asked["filter"]) == ("owl NOT barn", "has_abstract:true,language:ja")
 
 
+def test_gives_a_papers_fields_also_from_its_snapshot(read, serve):
+    work = {
+        "id": "https://openalex.org/W1",
+        "display_name": r"Owls at $\alpha$",
+        "authorships": [{"author": {"id": "A1", "display_name": "Ann Lee"}}, {"raw_author_name": "Li, Bo"}],
+        "primary_location": {"source": {"display_name": "Bird Notes"}},
+        "keywords": [{"id": "K1", "display_name": "Hearing"}],
+        "cited_by_count": 0,
+    }
+    server = serve({"/works": {"meta": {}, "results": [work]}})
+    for offline in (False, True):
+        [paper] = read(source(server), query="owl", offline=offline).documents
+        assert paper.title == "Owls at α"
+        assert list(paper.facets.values()) == [("Ann Lee", "Li, Bo"), ("Bird Notes",), ("Hearing",), ("0",)]
+
+
 def test_the_key_reaches_no_other_server_snapshot_or_message(read, serve, monkeypatch):
     monkeypatch.setenv("OPENALEX_API_KEY", KEY)
     other = serve({"/": {"meta": {}, "results": [{"id": "https://openalex.org/W1", "display_name": "Owls"}]}})
@@ -71,3 +87,4 @@ def test_recorded_replies(read, serve, samples):
         documents = read(source(serve({"/works": path.read_bytes()})), query=path.name).documents
         assert documents
         assert all(d.title and d.date and d.url.startswith("https://doi.org/") for d in documents)
+        assert all(d.facets["authors"] and d.facets["citations"] for d in documents)

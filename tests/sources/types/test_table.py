@@ -78,18 +78,13 @@ def test_a_charset_quoted_in_a_cell_does_not_decide_the_encoding(read):
     assert document.title == "Café"
 
 
-def test_zotero_and_scopus_exports(read):
-    zotero = "Key,Publication Year,Title,DOI,Url,Abstract Note,Date,Notes\n"
-    zotero += "K1,2020,Maps,10.1000/x,,On maps,2020-03,mine\n"
-    scopus = "Authors,Title,Link,Abstract,EID\nA,Grids,https://example.org/g,[No abstract available],2-s2\n"
-    assert read.table("z.csv", zotero).documents == (
-        Document("K1", "Maps", "On maps", "https://doi.org/10.1000/x", date="2020-03"),
-    )
+def test_scopus_has_a_phrase_for_no_abstract(read):
+    scopus = "Title,Link,Abstract,EID\nGrids,https://example.org/g,[No abstract available],2-s2\n"
     assert read.table("s.csv", scopus).documents == (Document("2-s2", "Grids", "", "https://example.org/g"),)
 
 
 def test_only_named_columns_are_published(read):
-    table = 'title,Tags,year,salary\nA,"x; y",2020,99\n'
+    table = 'title,Tags,born,salary\nA,"x; y",2020,99\n'
     [document] = read.table("t.csv", table, facets=["tags"]).documents
     assert document == Document("1", "A", "", facets={"tags": ("x", "y")})
 

@@ -195,3 +195,18 @@ def test_a_list_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr("generator.limits.DOCUMENTS", 2)
     with pytest.raises(SomsiteError, match="more than 2 documents"):
         read.urls("one", "two", "three")
+
+
+@pytest.mark.parametrize(
+    ("content", "path"),
+    [
+        ("URL,Title\n{0}/a,Owls\n", "/a"),
+        ('Title;Link\nNode.js;"{0}/a;b"\n', "/a;b"),
+        ("{0}/a,Barn owls\n", "/a"),
+        ("{0}/a,b\n", "/a,b"),
+    ],
+)
+def test_a_title_beside_an_address_is_no_part_of_it(read, serve, content, path):
+    server = serve({path: article("owls")})
+    found = read.urls(content.format(server.url()))
+    assert ([document.url for document in found.documents], found.skipped) == ([server.url(path)], ())

@@ -1,0 +1,70 @@
+"""TeX in titles and abstracts, as plain text."""
+
+import logging
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+# By Pandoc's rule, so that "$5 and $6" are prices.
+_MATH = r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$]{1,500}(?<=[^\s\\])\$(?:(?!\d)|(?<=times\$))"
+_STYLES = r"emph|text(?:it|bf|tt|sc|rm|su[bp]\w*)|math(?:cal|bb|bf|rm|it|sf|frak)|cite[pt]?|frac|sqrt"
+_TEX = re.compile(
+    rf"\\(?:{_STYLES}) ?\{{|\{{\\(?:it|bf|em|rm|sc) "
+    r"""|(?<=[A-Za-z{])\\["'`^~](?:\{?[aeiouyncAEIOU]\}|[aeiou][a-z])"""
+    r"|(?<![\w$])\$(?=\S)[^$\n]{0,200}?\\[a-zA-Z]{2}[^$\n]{0,200}(?<=\S)\$(?!\w)"
+)
+# These are TeX in a paper, but may be code anywhere else.
+_LIKELY_TEX = re.compile(rf"""{_MATH}|[_^]\{{|\\[%&(]|\\["'`^~]\{{?[A-Za-z]|(?<!\S)\{{[A-Z][\w-]*\}}""")
+_ABOUT_TEX = re.compile(r"\\(?:documentclass|usepackage|newcommand)\b")
+# What TeX would take for a comment, a formula, a column or a space, though abstracts mean it as it stands.
+_LITERAL = re.compile(rf"(\\.|{_MATH})|[%$&#]|(?<![\w.}}])~", re.DOTALL)
+_LINK_TARGET = re.compile(r"\\href *\{[^{}]*\}")
+_ESCAPED_SIGN = re.compile(r"\\([%&#_])")
+_MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ffℂℊ-ℓℕℙ-ℝℤℬ-ℳ]")
+_PARSED_CHARACTERS = 100_000
+
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
+
+
+def without_tex(text: str, *, is_scholarly: bool) -> str:
+    """For a text that does not say whether it is TeX."""
+    if "\\" not in text and not (is_scholarly and ("$" in text or "{" in text)):
+        return text
+    is_tex = _TEX.search(text) or (is_scholarly and _LIKELY_TEX.search(text))
+    return text_of_tex(text) if is_tex and (is_scholarly or not _ABOUT_TEX.search(text)) else text
+
+
+def text_of_tex(tex: str) -> str:
+    simple = _ESCAPED_SIGN.sub(r"\1", tex).replace("{", "").replace("}", "")
+    if not re.search(r"[\\$~]|--|``|''", simple) or len(tex) > _PARSED_CHARACTERS:
+        return simple
+    escaped = _LITERAL.sub(lambda sign: sign[1] or f"\\{sign[0]}".replace("~", "textasciitilde{}"), tex)
+    try:
+        text = _converter().latex_to_text(_LINK_TARGET.sub("", escaped))
+    except (LookupError, AttributeError, TypeError, ValueError, RecursionError):  # a command cut short
+        text = re.sub(r"\\[a-zA-Z]*|[${}]", "", tex)
+    letters = _MATH_LETTERS.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
+    return re.sub(r"[ \xa0]+", " ", letters).strip()
+
+
+def _fraction(node: Any, l2tobj: Any) -> str:
+    """pylatexenc's own prints its format string when the parts are missing."""
+    return "/".join(l2tobj.nodelist_to_text([part]) for part in node.nodeargd.argnlist)
+
+
+@cache
+def _converter() -> Any:
+    from pylatexenc import latex2text
+
+    context = latex2text.get_default_latex_context_db()
+    silent = ("cite", "citep", "citet", "ref", "eqref", "footnote", "includegraphics")
+    macros = [
+        *(latex2text.MacroTextSpec(name, discard=True) for name in silent),
+        *(latex2text.MacroTextSpec(name, discard=False) for name in ("url", "texttt", "mbox", "textsf")),
+        *(latex2text.MacroTextSpec(name, name) for name in ("TeX", "LaTeX", "log", "ln", "max", "min")),
+        latex2text.MacroTextSpec("frac", _fraction),
+        latex2text.MacroTextSpec("textasciitilde", "~"),
+    ]
+    context.add_context_category("abstracts", macros=macros, prepend=True)
+    return latex2text.LatexNodes2Text(context)

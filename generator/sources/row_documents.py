@@ -1,0 +1,71 @@
+"""The document that a row of a table stands for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from generator.documents import Document
+from generator.sources.formats.cells import cell_text
+from generator.sources.formats.columns import Layout
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.metadata import facet_values
+from generator.sources.formats.snippets import plain, plain_title
+from generator.sources.formats.tex import without_tex
+from generator.sources.formats.workbooks import LinkedText
+from generator.sources.literature.paper_fields import (
+    PAPER_FACETS,
+    abstract_alone,
+    authors_as_listed,
+    paper_facets,
+)
+from generator.sources.web_links import typed_link, web_link
+from generator.spec.sources import TableSource
+
+_NO_VALUES = ("", "[No abstract available]")  # Scopus
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: Sequence[Any]
+    layout: Layout
+    source: TableSource
+
+    def document(self, number: int) -> Document:
+        url, is_scholarly = next(filter(None, self._links()), ""), self.layout.is_scholarly
+        text = "\n\n".join(self.values("text")) if self.source.columns.text else self.first("text")
+        text = without_tex(plain(text), is_scholarly=is_scholarly)
+        named = facet_values({name: self.cells[place] for name, place in self.layout.facets.items()})
+        return Document(
+            id=self.first("id") or url or str(number),
+            title=without_tex(plain_title(self.first("title")), is_scholarly=is_scholarly),
+            text=abstract_alone(text) if self.layout.lists_papers else text,
+            url=url,
+            queries=facet_values({"": self.filled("query")}).get("", ()),
+            date=next(filter(None, map(iso_date, self.values("date"))), ""),
+            facets=named | self._paper_facets(),
+        )
+
+    def filled(self, role: str) -> list[Any]:
+        cells = (self.cells[place] for place in self.layout.roles[role])
+        return [cell for cell in cells if cell_text(cell).strip() not in _NO_VALUES]
+
+    def values(self, role: str) -> list[str]:
+        return list(map(cell_text, self.filled(role)))
+
+    def first(self, role: str) -> str:
+        return next(iter(self.values(role)), "")
+
+    def _links(self) -> Iterator[str]:
+        """A link behind a cell is absolute or else a local file, so `base_url` does not apply to it."""
+        yield from self._links_behind("url")
+        yield from (typed_link(text.strip(), self.source.base_url or "") for text in self.values("url"))
+        yield from self._links_behind("title") if self.source.columns.url is None else ()
+
+    def _links_behind(self, role: str) -> list[str]:
+        return [web_link(cell.target) for cell in self.filled(role) if isinstance(cell, LinkedText)]
+
+    def _paper_facets(self) -> dict[str, tuple[str, ...]]:
+        cells = {role: filled[0] for role in PAPER_FACETS if (filled := self.filled(role))}
+        if "authors" in cells:
+            cells["authors"] = authors_as_listed(cells["authors"], self.layout.names)
+        return paper_facets(cells) if cells else {}

@@ -1,0 +1,48 @@
+"""The files of a table source: one, those in a folder, or those that match a pattern."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from generator import limits
+from generator.sources.formats.decoding import UnreadableError, decode_plain, file_bytes, kind_of
+from generator.sources.formats.rows import TABLE_KINDS
+from generator.sources.literature.exports import FORMATS_BY_KIND, format_of
+from generator.sources.patterns import Patterns
+from generator.sources.walking import File, walk
+
+_SNIFFED_BYTES = 8000
+_SITE_FILES = ("spec.schema.json",)
+
+
+def fixed_part(path: Path) -> Path:
+    """The folder in which a pattern starts. A name that exists is no pattern, whatever it holds."""
+    patterned = [one for one in (path, *path.parents) if set(one.name) & set("*?[") and not one.exists()]
+    return patterned[-1].parent if patterned else path
+
+
+def table_files(path: Path, site: Path) -> Iterator[File]:
+    if (top := fixed_part(path)) != path:
+        pattern = str(path.relative_to(top))
+        found = (one for one in sorted(top.glob(pattern)) if one.is_file())
+        yield from (File(one) for one in found if not one.name.startswith((".", "~$")))
+    elif path.is_dir():
+        files = walk(path.resolve(), Patterns(["~$*", *_SITE_FILES]), site.resolve())
+        yield from (file for file in files if is_table(file.path))
+    else:
+        yield File(path)
+
+
+def is_table(path: Path) -> bool:
+    return kind_of(path) in TABLE_KINDS or is_export(path)
+
+
+def is_export(path: Path) -> bool:
+    """Of references. Web of Science and PubMed save theirs as .txt."""
+    if kind_of(path) != ".txt":
+        return kind_of(path) in FORMATS_BY_KIND
+    with suppress(UnreadableError):
+        start = file_bytes(path, limits.TABLE_BYTES)[:_SNIFFED_BYTES]
+        is_utf16 = start.startswith((b"\xff\xfe", b"\xfe\xff"))
+        return bool(format_of(decode_plain(start, "utf-16" if is_utf16 else "utf-8")))
+    return False
