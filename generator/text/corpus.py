@@ -9,6 +9,7 @@ import numpy as np
 from generator.arrays import Flags, Floats, Ints, Sparse, Strings, best_in_rows
 from generator.documents import Document
 from generator.steps import fold
+from generator.text.phrases import LONGEST
 from generator.text.stream import Stream
 from generator.text.tokens import Role
 
@@ -26,6 +27,7 @@ class Corpus:
     stream: Stream = field(repr=False)
     counts: Sparse = field(repr=False)  # documents × terms
     boilerplate: Sparse = field(repr=False)  # the same for repeated sentences, which `counts` leaves out
+    asides: Sparse = field(repr=False)  # the part of `counts` that stands in code, lists and credits
     titles: Sparse = field(repr=False)  # 1 where a term stands in a title
     names: Strings = field(repr=False)  # each term as people write it
     merit: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
@@ -39,6 +41,14 @@ class Corpus:
         flags = np.zeros(len(self.names), bool)
         flags[list(self.phrase_stems)] = True
         return flags
+
+    @cached_property
+    def stem_table(self) -> Ints:
+        """(terms, words of the longest phrase): each term's stems, the first repeated to fill its row."""
+        table = np.repeat(np.arange(len(self.names), dtype=np.int32)[:, None], LONGEST, axis=1)
+        for term, stems in self.phrase_stems.items():
+            table[term] = (*stems, *(stems or (term,))[:1] * (LONGEST - len(stems)))
+        return table
 
     @cached_property
     def is_capitalised(self) -> Flags:
@@ -69,14 +79,18 @@ class Corpus:
         return frozenset(query for document in self.documents for query in document.queries)
 
     @cached_property
+    def telling_counts(self) -> Sparse:
+        """`counts` in the running text, which names and keywords come from."""
+        return self.counts - self.asides
+
+    @cached_property
     def keywords(self) -> tuple[Ints, Floats]:
         """Each document's most telling terms, padded with -1, and their scores."""
         # A term on this document alone says less of its place on the map than one that it shares.
         worth = self.merit * np.log1p(len(self.documents) / np.maximum(self.spread, 1))
         worth *= np.where(self.spread > 1, 1, _UNSHARED_WORTH) * np.where(self.is_phrase, _PHRASE_WORTH, 1)
-        terms, scores = best_in_rows(
-            self.counts, np.sqrt(self.counts.data) * worth[self.counts.indices], _KEYWORDS
-        )
+        counts = self.telling_counts
+        terms, scores = best_in_rows(counts, np.sqrt(counts.data) * worth[counts.indices], _KEYWORDS)
         for row, ranked in enumerate(terms.tolist()):
             seen: set[int] = set()
             for place, term in enumerate(ranked):
@@ -87,7 +101,7 @@ class Corpus:
 
     @cached_property
     def _dotted_names(self) -> dict[str, list[int]]:
-        """For each word, the terms that have it between dots, as "org.uk" has "UK"."""
+        """For each word, the terms that have it between dots, as "locale.uk" has "UK"."""
         wholes: dict[str, list[int]] = {}
         for term, name in enumerate(self.names):
             for word in name.split(".") if "." in name else ():

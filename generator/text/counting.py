@@ -1,21 +1,21 @@
 """From the stream of tokens to the corpus: which tokens count, and as which terms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from generator.arrays import Flags, Floats, Ints, Sparse
+from generator.arrays import Flags, Ints
 from generator.documents import Document
 from generator.presets import Settings
+from generator.text.asides import asides
 from generator.text.corpus import Corpus
-from generator.text.merit import form_merit, independence, not_imperative, phrase_merit, standing_alone
-from generator.text.phrases import find_phrases
+from generator.text.merit import form_merit, phrase_merit
+from generator.text.phrases import find_phrases, without_fillers
 from generator.text.repeats import find_boilerplate, find_twins
 from generator.text.spelling import commonest_forms, join_words
 from generator.text.stream import Stream
 from generator.text.tokens import Role
+from generator.text.usage import Uses, independence, usage_merit
 
 
 def count_terms(
@@ -32,11 +32,12 @@ def count_terms(
     names = [stream.entries[form].written for form in shown.tolist()]
     places, terms, merits = [words], [stream.stems[words]], [by_form[shown]]
     phrase_stems: dict[int, tuple[int, ...]] = {}
-    found = list(find_phrases(stream, usable)) if settings.refined else []
+    headline, kept = without_fillers(stream)
+    found = list(find_phrases(headline, usable[kept])) if settings.refined else []
     for phrases in found:
-        places.append(phrases.places)
+        places.append(kept[phrases.places])
         terms.append((phrases.phrase + len(names)).astype(np.int32))
-        merits.append(phrase_merit(stream, phrases, by_form))
+        merits.append(phrase_merit(stream, phrases, shown, by_form))
         for forms in phrases.forms.tolist():
             entries = [stream.entries[form] for form in forms]
             phrase_stems[len(names)] = tuple(
@@ -44,15 +45,16 @@ def count_terms(
             )
             names.append(join_words([entry.written for entry in entries]))
     merit = np.concatenate(merits)
-    merit *= independence(places, terms, found, len(names), len(stream.forms))
-    uses = _Uses(stream, np.concatenate(places), np.concatenate(terms), len(names))
-    merit *= not_imperative(stream, uses.places, uses.terms, len(names))
-    merit[: len(shown)] *= standing_alone(stream)
+    merit *= independence(np.searchsorted(kept, words), terms, found, len(names), len(kept))
+    uses = Uses(stream, np.concatenate(places), np.concatenate(terms), len(names))
+    merit *= usage_merit(uses, np.repeat([1, *(p.length for p in found)], list(map(len, merits))))
     counted, shared, titled = (
         uses.frequent(settings.min_frequency) & uses.widespread(settings.min_documents),
         repeated[uses.places],
         stream.in_title[uses.places],
     )
+    # A title that a whole series shares is all that its documents are called.
+    has_own_title = np.bincount(stream.owners[uses.places[titled & ~shared]], minlength=len(documents)) > 0
     weights = (titled & settings.refined) + np.float32(1)
     return Corpus(
         documents=tuple(documents),
@@ -60,38 +62,16 @@ def count_terms(
         stream=stream,
         counts=uses.matrix(counted & ~shared, weights),
         boilerplate=uses.matrix(counted & shared, weights),
-        titles=uses.matrix(counted & ~shared & titled, weights).sign(),
+        asides=uses.matrix(counted & ~shared & asides(stream)[uses.places], weights),
+        titles=uses.matrix(
+            counted & titled & ~(shared & has_own_title[stream.owners[uses.places]]), weights
+        ).sign(),
         names=np.array(names, object),
         merit=merit,
         phrase_stems=phrase_stems,
         twins=twins,
         titles_may_name=settings.min_documents == 1,
     )
-
-
-@dataclass(frozen=True, eq=False)
-class _Uses:
-    """Every use of every term."""
-
-    stream: Stream
-    places: Ints
-    terms: Ints
-    vocabulary: int
-
-    def frequent(self, least: int) -> Flags:
-        return (np.bincount(self.terms, minlength=self.vocabulary) >= least)[self.terms]
-
-    def widespread(self, least: int) -> Flags:
-        """The uses of terms that at least so many documents hold."""
-        every = np.ones(len(self.terms), bool)
-        if least == 1:
-            return every
-        holders = np.bincount(self.matrix(every, every.astype(np.float32)).indices, minlength=self.vocabulary)
-        return (holders >= least)[self.terms]
-
-    def matrix(self, chosen: Flags, weights: Floats) -> Sparse:
-        cells = self.stream.owners[self.places[chosen]], self.terms[chosen]
-        return sparse.csr_array((weights[chosen], cells), (len(self.stream.languages), self.vocabulary))
 
 
 def _near(marked: Flags, stream: Stream, window: int) -> Flags:

@@ -8,7 +8,7 @@ from functools import cache
 
 import Stemmer
 
-from generator.text.stop_words import KOREAN_ENDINGS, links, stop_words
+from generator.text.stop_words import ENGLISH_PARTICLES, KOREAN_ENDINGS, links, stop_words
 from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role
 
 _LONGEST_WORD = 40
@@ -66,6 +66,8 @@ def _without_clitics(word: str, language: str) -> str:
 def _role(written: str, lower: str, language: str) -> Role:
     if lower in links(language):
         return Role.LINK
+    if language == "en" and lower in ENGLISH_PARTICLES:
+        return Role.SUFFIX
     if _NUMBER.fullmatch(lower):
         is_year = len(lower) == len("YYYY") and lower.startswith(("19", "20"))
         return (

@@ -1,16 +1,18 @@
 """Runs of words that belong together: "Tony Blair", "Xbox 360", "オリーブオイル"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from generator.arrays import Flags, Ints
+from generator.arrays import Flags, Floats, Ints
+from generator.text.stop_words import ENGLISH_FILLERS, ENGLISH_PARTICLES
 from generator.text.stream import Stream
 from generator.text.tokens import Role
 
 LONGEST = 4
 _COHESION = 0.12  # of the uses of its rarest word, the share that a phrase must have
+_TERSE_TOKENS = 40
 _DOCUMENTS_A_USE = 4000  # for so many documents, a phrase needs one more holder
 
 
@@ -22,6 +24,28 @@ class Phrases:
     places: Ints  # where each use starts
     phrase: Ints  # for each use
     forms: Ints  # (phrases, length): the commonest spelling
+
+
+def without_fillers(stream: Stream) -> tuple[Stream, Ints]:
+    """The stream as a headline would put it, "cancel transfer" for "cancel my transfer", and its old places.
+
+    Only in collections of short texts, which hold few phrases otherwise.
+    """
+    everywhere = np.arange(len(stream.forms), dtype=np.int32)
+    if not is_terse(stream):
+        return stream, everywhere
+    filler = stream.tokens_where(ENGLISH_FILLERS.__contains__)
+    others = everywhere[~(filler & stream.written_in("en"))]
+    lower = stream.tokens_where(str.islower)[others]
+    is_word = stream.roles[others] == Role.WORD
+    joined = is_word & np.roll(is_word & lower, -1)
+    # Each filler goes with the last other token before it.
+    kept = everywhere[~(filler & joined[np.searchsorted(others, everywhere, "right") - 1])]
+    return replace(stream, forms=stream.forms[kept], starts=np.searchsorted(kept, stream.starts)), kept
+
+
+def is_terse(stream: Stream) -> bool:
+    return bool(np.median(np.diff(stream.starts)) <= _TERSE_TOKENS)
 
 
 def find_phrases(stream: Stream, usable: Flags) -> Iterator[Phrases]:
@@ -60,14 +84,18 @@ def _well_formed(stream: Stream, places: Ints, runs: Ints, length: int, uses: In
     good &= (stream.stems[places + length] != hyphen) & (stream.stems[places - 1] != hyphen)
     # Nor does it end at an initial, as "John F." would.
     good &= (roles[:, -1] != Role.PART) | (stream.roles[places + length] != Role.END)
+    # "Set up" is a phrase, and so is "start-up costs", but not "set up shop".
+    particle = stream.forms_where(lambda word: word.lower() in ENGLISH_PARTICLES)
+    good &= ~particle[forms[:, :-1]].any(axis=1) | (stream.stems[places + 1] == hyphen)
     places, forms = places[good], forms[good]
     _, phrase = np.unique(runs[good], return_inverse=True)
     spelling = forms.astype(np.int64) @ (1_000_003 ** np.arange(length, dtype=np.int64))
-    _, first, count = np.unique(spelling, return_index=True, return_counts=True)
+    _, first, spelt = np.unique(spelling, return_index=True, return_inverse=True)
+    count = np.bincount(spelt, stream.spelling_weights[places])
     return Phrases(length, places, phrase, forms[first[best_of_each(phrase[first], count)]])
 
 
-def best_of_each(groups: Ints, scores: Ints) -> Ints:
+def best_of_each(groups: Ints, scores: Ints | Floats) -> Ints:
     """For each group that occurs, in order, the index of its highest score."""
     order = np.lexsort((-scores, groups))
     return order[np.diff(groups[order], prepend=-1) > 0]

@@ -17,6 +17,7 @@ from generator.text.corpus import Corpus
 from generator.text.counting import count_terms
 from generator.text.lexicon import Entry, read_token
 from generator.text.selection import Query, select
+from generator.text.short_names import with_short_names
 from generator.text.split import Splitter
 from generator.text.stream import Stream, stream_of
 from generator.text.tokenizing import splitter_for, tokenize
@@ -32,7 +33,7 @@ def read_corpus(
     documents = _in_order(collection, None if spec.query else spec.limit)
     splitter = splitter_for(spec.text)
     stream = _with_authors_words(
-        stream_of(*tokenize(documents, spec.language, splitter, runtime)), spec, splitter
+        with_short_names(stream_of(*tokenize(documents, spec.language, splitter, runtime))), spec, splitter
     )
     chosen = _matching(documents, stream, spec, splitter) if spec.query else dict(enumerate(documents))
     worded = np.logical_or.reduceat(stream.roles > Role.PAUSE, stream.starts[:-1])

@@ -11,7 +11,6 @@ from generator.text.stream import Stream
 from generator.text.tokens import Role
 
 _UNSPACED = re.compile(r"[-\u0e00-\u0eff\u3005-\u9fff]")
-_TELLING_USE = 4  # counts as so many more
 _CALM = 3  # a form's weight; lower case adds 1, and capitals throughout take 2
 
 
@@ -23,12 +22,8 @@ def join_words(words: Sequence[str]) -> str:
 
 
 def commonest_forms(stream: Stream) -> Ints:
-    """For each stem, the form to show. Capitals at the start of a sentence or in a title say little."""
-    telling = (np.roll(stream.roles, 1) != Role.END) & ~stream.in_title
-    size = len(stream.entries)
-    uses = np.bincount(stream.forms, minlength=size) + _TELLING_USE * np.bincount(
-        stream.forms[telling], minlength=size
-    )
+    """For each stem, the form to show."""
+    uses = np.bincount(stream.forms, stream.spelling_weights, len(stream.entries))
     calm = np.array(
         [_CALM + entry.written.islower() - 2 * entry.written.isupper() for entry in stream.entries]
     )

@@ -9,9 +9,17 @@ from generator.text.tokens import PAUSE, SENTENCE_END, TITLE_END
 # Python's \w misses the vowel signs of these scripts, or they are written without spaces.
 _NEEDS_ICU = re.compile(r"[\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
+# Without its scheme, an address shows by its ending, and where that could end a name (Node.js) by a path.
+_HOST_END = r"(?:com|org|edu|gov|mil|(?:co|ac|or|ne|go)\.[a-z]{2}|(?:net|info|dev|app|(?!js)[a-z]{2})(?=/))"
+_MAY_HOLD_HOST = re.compile(rf"\.{_HOST_END}\b", re.ASCII)
+_BARE_ADDRESS = re.compile(
+    rf"(?<![\w.-])(?:[a-z0-9-]{{1,63}}\.){{1,6}}{_HOST_END}(?:\.[a-z]{{2}})?\b(?!\.\w)(?:[/?]\w[!-~]*)?",
+    re.ASCII,
+)
+_ENTITY = re.compile(r"&(?:#?\w{2,6};){1,3}")
 _INVISIBLE = re.compile(r"[\x00\xad\u200b\u2060\ufeff\ud800-\udfff¶]")
 _TOKEN = re.compile(
-    r"""(?:[A-Z]\.){2,} | [A-Z](?:\+\+|\#)                            # U.S., C++
+    r"""(?:[A-Z]\.){2,} | [A-Z](?:\+\+|\#) | (?<![\w.])\.(?:NET|Net|net)\b   # U.S., C++, .NET
       | \w+ (?: (?:['’&] | \.(?=[a-z0-9]) | (?<=\d),(?=\d)) \w+ )*   # AT&T, os.path, 1,000
       | (?<=\w)-(?=\w) | \n\s*\n | [^\w\s]""",
     re.VERBOSE,
@@ -28,6 +36,9 @@ _MARKS = {
     "【": SENTENCE_END,
     "】": SENTENCE_END,
 }
+_ABBREVIATION_DOT = re.compile(r"\.(?<=\b(?:St|Mt|Mr|Ms|Dr)\.)(?= )")
+_IDENTIFIER = re.compile(r"\w+", re.ASCII)  # a title such as LinearRegression also counts as its words
+_WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _DASH = re.compile(r" [-–—·:]+ ")
 
 
@@ -37,9 +48,7 @@ class Splitter:
     user_words: tuple[str, ...] = ()
 
     def __call__(self, text: str, language: str) -> str:
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-        if "://" in text or "@" in text or "www." in text:
-            text = _ADDRESS.sub(PAUSE, text)
+        text = _without_debris(_INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
         if language == "ja":
             from generator.text.japanese import split_japanese
 
@@ -49,14 +58,28 @@ class Splitter:
         )
 
 
+def _without_debris(text: str) -> str:
+    """Addresses and leftover character references hold no words."""
+    if "://" in text or "@" in text or "www." in text:
+        text = _ADDRESS.sub(PAUSE, text)
+    if _MAY_HOLD_HOST.search(text):
+        text = _BARE_ADDRESS.sub(PAUSE, text)
+    return _ENTITY.sub(PAUSE, text)
+
+
 def split_document(splitter: Splitter, title: str, text: str, language: str) -> str:
+    if _IDENTIFIER.fullmatch(title) and _WORD_BREAK.search(title):
+        title += f" , {_WORD_BREAK.sub(' ', title)}"
     return f"{splitter(_DASH.sub('. ', title), language)} {TITLE_END} {splitter(text, language)}"
 
 
 def split_words(text: str) -> list[str]:
     # A line that goes on in lower case was only wrapped.
-    text = _LINE_END.sub(" . ", _DASH.sub(" , ", text)).replace(" St. ", " St ")
-    return [token if token[0].isalnum() else _mark(token) for token in _TOKEN.findall(text)]
+    text = _LINE_END.sub(" . ", _DASH.sub(" , ", text))
+    text = _ABBREVIATION_DOT.sub("", text)
+    return [
+        token if token[0].isalnum() or token[-1].isalpha() else _mark(token) for token in _TOKEN.findall(text)
+    ]
 
 
 def _mark(token: str) -> str:

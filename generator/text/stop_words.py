@@ -20,7 +20,7 @@ something sometimes still such than that the their theirs them themselves then t
 thing things this those though through throughout thus to told too toward towards two three four five six
 seven eight nine ten under unless until up upon us very via vs was we well went were what whatever when
 whenever where whereas whether which while who whoever whom whose why will with within without would yes yet
-you your yours yourself amp nbsp quot http https www com html
+you your yours yourself http https www
 """
 _JAPANESE = """
 する なる ある いる できる いう 言う 思う 行う みる 見る やる くる 来る いく 行く ない よい いい
@@ -33,43 +33,36 @@ sat today yesterday tomorrow tonight day days week weeks month months year years
 pm gmt utc
 平成 令和 昭和 午前 午後 月曜 火曜 水曜 木曜 金曜 土曜 日曜
 """
-_PAGE_FURNITURE = """
-advertisement article articles click comment comments copyright faq home homepage link links login
-newsletter official online page pages post posted posts reserved site sites subscribe website welcome writes
-wrote thanks people time way lot lots number kind sort fact case example information info encyclopedia free
-new spokesman contact profile features download browse cookie cookies privacy inc llc use used using
-following great best original
-記事 関連 情報 詳細 ページ サイト リンク コメント 場合 今回 自分 こちら 写真 画像 紹介 執筆 編集
-提供 登場 必要 感じ 本作 同社 皆さん 話題 人気 最新
-"""
+# Widely written languages that the package lacks.
+_UNLISTED = {
+    "ta": """அந்த இந்த எந்த அது இது அவை இவை அவர் இவர் அவர்கள் அவன் அவள் நான் நாம் நாங்கள் நீ நீங்கள் என் தன் தனது
+        அதன் இதன் அதை இதை அவரது ஒரு ஓர் பல சில மற்ற எல்லா அனைத்து மற்றும் அல்லது ஆனால் எனவே மேலும் என என்று என்ற
+        என்பது என்னும் எனும் ஆகும் ஆகிய ஆக உள்ள உள்ளது உள்ளன உண்டு இல்லை அல்ல இருந்து இருந்த இருந்தது இருக்கும்
+        இருக்கிறது வேண்டும் முடியும் கொண்டு கொண்ட பற்றி போது போல போன்ற வரை முதல் பின் பின்னர் பிறகு முன் மூலம் மீது
+        மிக மிகவும் மட்டும் தான் கூட இங்கு அங்கு என்ன ஏன் எப்படி இன்று நேற்று நாளை இப்போது""",
+    "te": """ఈ ఆ ఒక ఇది అది ఇవి అవి నేను మేము మీరు అతను ఆమె వారు ఆయన తన మరియు లేదా కానీ కూడా అని అనే అయితే ఉంది
+        ఉన్న ఉన్నాయి ఉంటుంది లేదు కాదు కోసం గురించి నుండి నుంచి వరకు ద్వారా తర్వాత యొక్క లో చాలా కొన్ని అన్ని""",
+    "kn": """ಈ ಆ ಒಂದು ಇದು ಅದು ಇವು ಅವು ನಾನು ನಾವು ನೀವು ಅವರು ಅವರ ತನ್ನ ತಮ್ಮ ಮತ್ತು ಹಾಗೂ ಅಥವಾ ಆದರೆ ಕೂಡ ಎಂದು ಎಂಬ ಇದೆ
+        ಇವೆ ಇಲ್ಲ ಅಲ್ಲ ಆಗಿದೆ ಬಗ್ಗೆ ಮೇಲೆ ಮೂಲಕ ನಂತರ ಬಹಳ ಕೆಲವು ಎಲ್ಲಾ""",
+    "ml": """ഈ ആ ഒരു ഇത് അത് ഇവ അവ ഞാൻ നാം നിങ്ങൾ അവൻ അവൾ അവർ അദ്ദേഹം തന്നെ എന്ന എന്ന് എന്നാൽ എന്നീ അല്ലെങ്കിൽ ആണ്
+        ഉണ്ട് ഉള്ള ഇല്ല അല്ല ആയി ആയിരുന്നു നിന്ന് വരെ മുതൽ ശേഷം വേണ്ടി വളരെ ചില എല്ലാ മറ്റ്""",
+    "pa": """ਇਹ ਉਹ ਇਸ ਉਸ ਇੱਕ ਮੈਂ ਅਸੀਂ ਤੁਸੀਂ ਆਪਣੇ ਦਾ ਦੀ ਦੇ ਦੀਆਂ ਨੂੰ ਨੇ ਤੋਂ ਵਿੱਚ ਵਿਚ ਤੇ ਨਾਲ ਲਈ ਅਤੇ ਜਾਂ ਪਰ ਵੀ ਹੀ ਕਿ ਜੋ
+        ਹੈ ਹਨ ਸੀ ਸਨ ਨਹੀਂ ਹੋ ਕਰ ਕੀਤਾ ਗਿਆ ਬਹੁਤ ਕੁਝ""",
+    "ne": """यो त्यो यस ती यी एक एउटा म हामी तपाईं उनी उनले आफ्नो र वा तर तथा पनि नै को का की मा ले लाई बाट लागि छ
+        छन् हो थियो छैन भएको हुने गरेको गर्न गर्ने भने भन्ने धेरै केही सबै""",
+}
 _LINKS = {"en": "of", "fr": "de du", "es": "de del", "pt": "de do da", "it": "di", "de": "von", "nl": "van"}
+_DETERMINERS = "the a an this these of for in on his her its their our your my with about"
+_FILLERS = "a an the my our your is are was were has have been got"  # which a headline leaves out
 _KOREAN_ENDINGS = """
 에서는 으로는 에서 으로 에게 까지 부터 보다 이다 하는 한다 했다 은 는 이 가 을 를 의 에 와 과
 도 로
 """
 
-ENGLISH_DETERMINERS = frozenset(
-    [
-        "the",
-        "a",
-        "an",
-        "this",
-        "these",
-        "of",
-        "for",
-        "in",
-        "on",
-        "his",
-        "her",
-        "its",
-        "their",
-        "our",
-        "your",
-        "my",
-        "with",
-        "about",
-    ]
-)
+AFTER_LATIN = "\u0370"  # the first letter of any other script
+ENGLISH_DETERMINERS = frozenset(_DETERMINERS.split())
+ENGLISH_PARTICLES = frozenset(["up", "down", "out", "off"])  # which end a phrase, as in "top up"
+ENGLISH_FILLERS = frozenset(_FILLERS.split())
 KOREAN_ENDINGS = tuple(_KOREAN_ENDINGS.split())
 
 
@@ -93,13 +86,15 @@ def stop_words(language: str) -> frozenset[str]:
     if language == "en":
         return frozenset(_ENGLISH.split())
     # Documents in any language quote English; in another script its function words cannot be confused.
-    quoted = _ENGLISH if language in ("ja", "zh", "ko", "th", "ru", "ar", "el", "hi") else "the and with"
-    return frozenset({*stopwordsiso.stopwords(language), *quoted.split(), *_JAPANESE.split()})
+    own = {*stopwordsiso.stopwords(language), *_UNLISTED.get(language, "").split()}
+    is_latin = 2 * sum(word[0] < AFTER_LATIN for word in own) >= len(own)
+    quoted = "the and with" if is_latin else _ENGLISH
+    return frozenset({*own, *quoted.split(), *_JAPANESE.split()})
 
 
 @cache
 def poor_names() -> frozenset[str]:
-    return frozenset({*stopwordsiso.stopwords("en"), *_PAGE_FURNITURE.split()})
+    return frozenset(stopwordsiso.stopwords("en"))
 
 
 def links(language: str) -> list[str]:

@@ -1,7 +1,7 @@
 """All documents' tokens as one array, so that everything after the tokenizer is array work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -11,6 +11,8 @@ import numpy as np
 from generator.arrays import Flags, Ints, row_places
 from generator.text.lexicon import Entry, read_token
 from generator.text.tokens import SENTENCE_END, TITLE_END, Role
+
+_TELLING_USE = 5  # counts as so many others
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,12 @@ class Stream:
         return np.repeat(np.tile([True, False], len(ends)), lengths)
 
     @cached_property
+    def spelling_weights(self) -> Ints:
+        """How much each token says of its word's spelling. Titles and sentences open with capitals anyway."""
+        telling = (np.roll(self.roles, 1) != Role.END) & ~self.in_title
+        return np.where(telling, np.int8(_TELLING_USE), np.int8(1))
+
+    @cached_property
     def ranked_languages(self) -> list[str]:
         """That of most documents first."""
         return [language for language, _ in Counter(self.languages).most_common()]
@@ -61,6 +69,18 @@ class Stream:
     def written_in(self, language: str) -> Flags:
         """The tokens of documents in this language."""
         return np.asarray(np.array(self.languages) == language)[self.owners]
+
+    def forms_where(self, test: Callable[[str], bool]) -> Flags:
+        """Those whose spelling passes."""
+        return np.array([test(entry.written) for entry in self.entries])
+
+    def tokens_where(self, test: Callable[[str], bool]) -> Flags:
+        return self.forms_where(test)[self.forms]
+
+    def sentences_with(self, tokens: Flags) -> Flags:
+        """All tokens of the sentences that hold any of these."""
+        ends = np.flatnonzero(self.roles == Role.END) + 1
+        return np.repeat(np.logical_or.reduceat(tokens, np.append(0, ends[:-1])), np.diff(ends, prepend=0))
 
     def find(self, stems: Sequence[str]) -> Ints:
         """Where these stems stand in a row."""

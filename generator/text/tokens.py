@@ -20,7 +20,7 @@ class Role(IntEnum):
     STOP = 2  # a word that never counts
     LINK = 3  # only inside a phrase: "of", a hyphen
     PREFIX = 4  # only at the start of a phrase
-    SUFFIX = 5  # only after another word of a phrase: a number, a Japanese suffix
+    SUFFIX = 5  # only after another word of a phrase: a number, "up", a Japanese suffix
     PART = 6  # anywhere in a phrase, but not alone: a single letter
     PLAIN = 7  # counts, but is no name and joins no phrase: a verb
     WORD = 8

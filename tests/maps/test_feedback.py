@@ -80,7 +80,7 @@ def test_a_plain_term_stands_for_the_pages_that_contain_it(method):
 
 
 def test_a_word_between_dots_is_contained():
-    view = after(atlas_of(["tea in the UK", "see tea.org.uk", "coffee"], method="sano"), "delete:uk")
+    view = after(atlas_of(["tea in the UK", "see locale.uk", "coffee"], method="sano"), "delete:uk")
     assert view.documents.tolist() == [2]
 
 

@@ -133,3 +133,51 @@ def test_short_texts_are_believed_where_many_agree():
     english = ["the council opens a library", "rents rise with the season", "Ajax jQuery Drupal"]
     assert identify(spanish + english * 2)[:5] == ["es"] * 3 + ["en"] * 2
     assert set(identify(spanish[:1] + english * 10)) == {"en"}
+
+
+@pytest.mark.parametrize(
+    "debris",
+    [
+        "pic.example.com/ed9c5",
+        "example.org/string/index.php?id=0&utm_source=share",
+        "example.org",
+        "news.example.co.uk",
+        "example.de/politik",
+        "&amp;amp;",
+        "&nbsp;",
+    ],
+)
+def test_addresses_and_character_references_hold_no_terms(debris):
+    assert terms_of(corpus_of([f"The rosin {debris} and the bow."])) == {"rosin", "bow"}
+
+
+@pytest.mark.parametrize(
+    "name", ["node.js", "os.path", "asp.net", "sklearn.compose", "Amazon.com", ".NET", "amp"]
+)
+def test_a_dotted_name_is_no_address(name):
+    assert name in terms_of(corpus_of([f"All about the {name} and more."]))
+
+
+def test_tamil_has_stop_words():
+    corpus = corpus_of(["அந்த உப்பு மற்றும் அரிசி உள்ளது. இந்த தேங்காய் ஒரு பருப்பு இல்லை."])
+    assert terms_of(corpus) == {"உப்பு", "அரிசி", "தேங்காய்", "பருப்பு"}
+
+
+def test_capitals_alone_make_no_name_of_a_stop_word():
+    texts = [
+        Document(
+            str(i),
+            f"How to Get the {word}",
+            f"Do NOT cut the {word} as I did, said Mr Lee. It is not good." + " It is not." * 6,
+        )
+        for i, word in enumerate(["Rope", "Cake", "Wire", "Lawn"])
+    ]
+    assert not {"Get", "NOT", "I", "Mr"} & terms_of(corpus_of(texts))
+
+
+def test_a_title_that_is_an_identifier_also_counts_as_its_words():
+    corpus = corpus_of(
+        [Document("0", "LinearSVCModel", ""), Document("1", "confusion_matrix", "")], language="en"
+    )
+    assert terms_of(corpus, 0) == {"LinearSVCModel", "Linear", "SVC", "Model"}
+    assert terms_of(corpus, 1) == {"confusion_matrix", "confusion", "matrix"}

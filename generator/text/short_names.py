@@ -1,0 +1,44 @@
+"""Names that are spelt like a stop word or a single letter: Go, R, IT."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from generator.arrays import Flags
+from generator.text.phrases import is_terse
+from generator.text.stream import Stream
+from generator.text.tokens import Role
+
+_NEVER = ("I", "A", "OK")
+_FEWEST_DOCUMENTS = 3
+_SHARE_OF_SPELLINGS = 0.15  # of the word's uses in any letter case; fewer are emphasis, as in "do NOT"
+
+
+def with_short_names(stream: Stream) -> Stream:
+    """Such a spelling becomes a word where English documents use it as a name."""
+    written = [entry.written for entry in stream.entries]
+    could_be = np.array([word.isalpha() and word[0].isupper() and word not in _NEVER for word in written])
+    could_be &= np.isin(stream.form_role, (Role.STOP, Role.PART))
+    places = np.flatnonzero(could_be[stream.forms] & _where_names_stand(stream))
+    held = np.unique(stream.owners[places] * np.int64(len(written)) + stream.forms[places]) % len(written)
+    as_name = np.bincount(stream.forms[places], minlength=len(written))
+    uses = np.bincount(stream.stems)[stream.form_stem]
+    is_name = np.bincount(held, minlength=len(written)) >= _FEWEST_DOCUMENTS
+    is_name &= as_name >= _SHARE_OF_SPELLINGS * uses
+    # A letter that no title has is a variable, as in "the rows of X".
+    titled = np.bincount(stream.forms[stream.in_title], minlength=len(written)) > 1
+    is_name &= (stream.form_role == Role.STOP) | titled | is_terse(stream)
+    entries = (
+        replace(entry, role=Role.WORD) if promoted else entry
+        for entry, promoted in zip(stream.entries, is_name.tolist(), strict=True)
+    )
+    return replace(stream, entries=tuple(entries)) if is_name.any() else stream
+
+
+def _where_names_stand(stream: Stream) -> Flags:
+    """After a small word and before no capital, in a sentence that is not in Title Case."""
+    lower = stream.tokens_where(str.islower)
+    small = lower & np.isin(stream.roles, (Role.STOP, Role.LINK))
+    goes_on = stream.tokens_where(lambda word: word[:1].isupper() or word == "-")
+    ordinary = stream.sentences_with(lower & (stream.roles == Role.WORD))
+    return np.roll(small, 1) & ~np.roll(goes_on, -1) & ordinary & stream.written_in("en")

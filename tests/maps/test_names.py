@@ -1,0 +1,198 @@
+"""Each kind of bad name, on documents whose regions are given."""
+
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from generator.documents import Document
+from generator.maps.labels import Groups
+from generator.maps.regions.naming import describe_regions
+from tests.topics import corpus_of
+
+FILLER = [
+    "morning",
+    "village",
+    "letter",
+    "window",
+    "journey",
+    "friend",
+    "harbour",
+    "meadow",
+    "bridge",
+    "candle",
+]
+SENTENCES = [
+    "We saw the {} at the {} and the {}.",
+    "There was a {} by the {} with a {}.",
+    "It is the {} for a {} on the {}.",
+]
+
+
+def prose(*words, count=20):
+    """Texts that each hold one of the words, in turn, and share no sentence."""
+    return [
+        SENTENCES[i % 3].format(words[i % len(words)], FILLER[i % 10], FILLER[(i + 1 + i // 10) % 10])
+        for i in range(count)
+    ]
+
+
+def longer(texts):
+    chooser = random.Random(texts[0])
+    return [
+        " ".join([text, *(s.format(*chooser.sample(FILLER, 3)) for s in SENTENCES * 2)]) for text in texts
+    ]
+
+
+def regions(*groups, hidden=(), **settings):
+    """A group is a list of texts or of (title, text), or a tuple of such lists: its sub-regions."""
+    rows = [
+        (j, k if isinstance(group, tuple) else -1, text if isinstance(text, tuple) else ("", text))
+        for j, group in enumerate(groups)
+        for k, part in enumerate(group if isinstance(group, tuple) else [group])
+        for text in part
+    ]
+    corpus = corpus_of([Document(str(i), *row[2]) for i, row in enumerate(rows)], **settings)
+    labels = Groups(*(np.array([row[level] for row in rows]) for level in (0, 1)))
+    return describe_regions(
+        corpus, np.arange(len(rows)), np.ones((len(rows), 2)), labels, hidden, by_documents=True
+    )
+
+
+def name_of(group, **settings):
+    return regions(group, prose("violin"), prose("comet"), **settings)[0].keyword
+
+
+def test_a_rare_word_does_not_name_a_big_group():
+    # A verb, which by itself is a far worse name than "Omg", is all that these have in common.
+    reviews = [f"I {'loved' if i % 5 == 0 else 'had'} the item{i}." for i in range(40)]
+    reviews[1:3] = [("The Omg", f"The Omg and the Omg of the {word}.") for word in FILLER[:2]]
+    assert name_of(reviews) == "loved"
+
+
+@pytest.mark.parametrize("spelling", ["top up", "top-up"])
+def test_a_phrase_may_end_in_a_particle(spelling):
+    assert name_of(prose(*[spelling] * 9, "Apple Pay")) == spelling
+
+
+@pytest.mark.parametrize(
+    ("wordings", "name"),
+    [
+        (["my transfer was declined", "the transfer has been declined"], "transfer declined"),
+        (["how to cancel a transaction", "please cancel my transaction"], "cancel transaction"),
+    ],
+)
+def test_short_texts_are_named_as_a_headline_would_put_them(wordings, name):
+    assert (
+        name_of(
+            [
+                f"At the {word}, {wording} in the {other}?"
+                for word, other in pairwise(FILLER)
+                for wording in wordings
+            ]
+        )
+        == name
+    )
+
+
+def test_a_fragment_is_no_name():
+    assert name_of(prose("super-resolution", "super-resolution", "super-sampling")) == "super-resolution"
+    assert (
+        name_of(prose("virtual reality", "augmented reality", "virtual reality", "mixed reality"))
+        == "virtual reality"
+    )
+    losses = [f"{word} error regression loss" for word in ("absolute", "median", "logarithmic", "percentage")]
+    assert (
+        name_of(prose(*losses, "pinball regression loss", "deviance regression loss"))
+        != "error regression loss"
+    )
+
+
+def test_the_collections_own_subject_names_no_region():
+    def papers(*words, every):
+        return [("Visualization" * (i % every == 0), text) for i, text in enumerate(prose(*words))]
+
+    found = regions(papers("glyph", "icon", "badge", "emblem", "token", every=1), papers("violin", every=1))
+    assert "visualization" not in {term.lower() for region in found for term in region.terms}
+    assert found[0].keyword in ("glyph", "icon", "badge", "emblem", "token")
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Thanks to Mira Olsen for the {0} and the {1}, and to Mira Olsen for the {2}.",
+        "Here they are:\nMira Olsen {0}\nAnn {1}\nBo {2}\nCy {0}\nDi {1}\nEd {2}\nFay {0}\n",
+        "\nwidget({0}) {{ widget({1}); {2}[widget] = ({0}, {1}); }}\n",
+    ],
+    ids=["thanks", "list", "code"],
+)
+def test_credits_and_code_give_no_name(aside):
+    chooser = random.Random(0)
+    texts = longer(prose("compiler", "linker", count=30))
+    texts = [f"{text} {aside.format(*chooser.sample(FILLER, 3))}" for text in texts]
+    assert regions(texts, longer(prose("violin")))[0].keyword in ("compiler", "linker")
+
+
+def test_names_are_no_twins():
+    found = regions(prose("Falcon 9"), prose("Falcon 1"), prose("card payment"), prose("payment card"))
+    keywords = [region.keyword for region in found]
+    assert sum("Falcon" in keyword for keyword in keywords) == 1
+    assert len({"card payment", "payment card"} & set(keywords)) == 1
+
+
+def test_a_series_is_named_by_its_title_without_the_number():
+    posts = [
+        (
+            f"1.{i}.0 pre-release testing",
+            f"The build is ready for all who want to try. It is {i}, {FILLER[i % 10]}.",
+        )
+        for i in range(20)
+    ]
+    first, second, _ = regions(posts[:10], posts[10:], prose("violin"))
+    assert "pre-release" in first.keyword
+    assert "1." not in first.keyword + second.keyword
+
+
+def test_a_japanese_map_has_japanese_names():
+    nouns = ["会社", "学校", "病院", "公園", "図書館", "市場", "空港", "工場"]
+    places = [(a, b) for a in nouns for b in nouns[:3] if a != b]
+    storms = [
+        f"{a}と{b}に{('台風', '地震')[i % 2]}が来た。{a}の source は{b}だ。"
+        for i, (a, b) in enumerate(places)
+    ]
+    phones = [f"{a}と{b}でiPhoneを見た。" for a, b in places]
+    first, second = regions(storms, phones)
+    assert first.keyword in ("台風", "地震")
+    assert second.keyword == "iPhone"
+
+
+@pytest.mark.parametrize("language", ["Go", "R", ".NET", "C++", "IT"])
+def test_a_name_may_be_spelt_like_a_stop_word_or_a_letter(language):
+    texts = prose("module", "slice", count=20)
+    pages = [
+        (f"{FILLER[i % 10]} in {language}", f"{text[:-1]} in {language} as well.")
+        for i, text in enumerate(texts)
+    ]
+    assert name_of(pages) == language
+
+
+def test_a_subregion_is_named_by_what_sets_it_apart_in_full():
+    (region, _) = regions(
+        (
+            [f"{a} {b}" for a, b in zip(prose("decision tree"), prose("pruning rule", "rule"), strict=True)],
+            [
+                f"{a} {b}"
+                for a, b in zip(prose("decision tree", "decision tree", "tree"), prose("forest"), strict=True)
+            ],
+        ),
+        prose("violin"),
+    )
+    assert region.keyword == "decision tree"
+    assert [part.keyword for part in region.subregions] == ["pruning rule", "forest"]
+
+
+def test_the_companion_stands_for_the_documents_that_the_keyword_misses():
+    group = prose("tennis and the racket", count=14) + prose("rugby", count=8)
+    region = regions(group, prose("violin"))[0]
+    assert region.companion == "rugby"
