@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, cached_property, reduce
+from typing import TYPE_CHECKING
 
 from threadpoolctl import ThreadpoolController
 
@@ -18,12 +19,16 @@ from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
 from generator.runtime import Runtime
+from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
 from generator.spec.sources import SEARCH_TYPES
 from generator.steps import Step, parse_step
 from generator.text.corpus import Corpus
 from generator.text.pipeline import read_corpus
+
+if TYPE_CHECKING:
+    from generator.model_names import ModelNames
 
 SearchAgain = Callable[[tuple[str, ...]], Collection]
 
@@ -56,6 +61,11 @@ class Atlas:
             self._root = first_view(self.method, corpus)
         self._chains = Chains(self.method, self._root, requery=bool(self._search_again))
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether every search and every question to the language model had its answer."""
+        return not (self.failed_searches or (self._model_names and self._model_names.unanswered))
+
     def view(self, steps: Sequence[Step] = ()) -> View:
         """The map after the spec's `start` and then these steps."""
         if len(steps) > limits.CHAIN_STEPS:
@@ -80,8 +90,20 @@ class Atlas:
             return precompute(self._chains, self._first, named, total, advance)
 
     @cached_property
+    def _model_names(self) -> "ModelNames | None":
+        if not self.spec.naming:
+            return None
+        from generator.model_names import ModelNames
+
+        return ModelNames(self.spec.naming, Job(self.spec, self._runtime))
+
+    @cached_property
     def _first(self) -> View:
-        return self._follow_kept(self._root, self.spec.feedback.start, "feedback.start:")[0]
+        """The model is asked only after `start`, so it is sent no document that the author deleted."""
+        view, names, start = self._root, self._model_names, self.spec.feedback.start
+        for step in start:
+            view = self._follow_kept(names.recognised(view) if names else view, (step,), "feedback.start:")[0]
+        return names.named(view, {parse_step(step).name for step in start}) if names else view
 
     def _follow(self, view: View, step: Step, origin: str = "step") -> View:
         try:

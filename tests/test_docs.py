@@ -59,13 +59,16 @@ def test_the_reference_example_is_valid(project):
         ("[map]", model.Map),
         ("[feedback]", model.Feedback),
         ("[page]", model.Page),
+        ("[naming]", model.Naming),
         ("site.toml", model.SiteSettings),
     ],
 )
 def test_the_reference_lists_exactly_the_keys(heading, section):
     table = REFERENCE.partition(f"# {heading}\n")[2].partition("\n#")[0]
     listed = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", table))))
-    tables = {"source", "fetch", "text", "map", "feedback", "page"} if section is model.Spec else set()
+    tables = (
+        {"source", "fetch", "text", "map", "feedback", "page", "naming"} if section is model.Spec else set()
+    )
     assert listed == section.model_fields.keys() - tables
 
 

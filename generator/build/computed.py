@@ -44,12 +44,17 @@ class Inputs:
             code_digest(),
             repr(self.spec.model_dump(exclude={"title", "description", "fetch"})),
             *(path.read_bytes() if path.is_file() else b"" for path in language_files(self.spec)),
+            *map(Path.read_bytes, self._stored_names),
             repr((self.collection.skipped, self.collection.credits)),
             *(
                 digest(one.text, repr((one.id, one.title, one.url, one.queries, one.date, dict(one.facets))))
                 for one in self.collection.documents
             ),
         )
+
+    @property
+    def _stored_names(self) -> list[Path]:
+        return sorted(self.runtime.root.glob("snapshots/names/*.snapshot")) if self.spec.naming else []
 
 
 def language_files(spec: Spec) -> list[Path]:
@@ -70,6 +75,6 @@ def compute(inputs: Inputs) -> Computed:
     from generator.page.payload import page_data
 
     data, skipped = page_data(inputs.atlas), tuple(inputs.atlas.skipped)
-    if not inputs.atlas.failed_searches:  # or the next build would not try them again
+    if inputs.atlas.is_complete:  # or the next build would not ask again
         cache.write({keys[0]: data.to_bytes(), keys[1]: json.dumps(list(map(astuple, skipped))).encode()})
     return Computed(data, skipped, cached=False)

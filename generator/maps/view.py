@@ -32,6 +32,7 @@ class Region:
     subregions: tuple["Region", ...] = ()  # none, or at least two; a sub-region has none
     colour: int = 0  # an index into the palette
     enlarged: bool = False
+    aliases: tuple[str, ...] = ()  # with a language model, its other names, which steps may also use
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,6 +115,17 @@ class Page(Section):
     """Of the interface; `auto` follows the documents."""
 
 
+class Naming(Section):
+    """A language model that names the first view's regions and sub-regions."""
+
+    url: WebAddress
+    """Of an OpenAI-compatible API, such as `http://localhost:11434/v1`."""
+    model: Words
+    """As that server calls it."""
+    timeout: float = Field(120, gt=0, le=600)
+    """Seconds that one name may take."""
+
+
 class Spec(Section):
     """One map."""
 
@@ -137,6 +148,7 @@ class Spec(Section):
     map: Map = Map()
     feedback: Feedback = Feedback()
     page: Page = Page()
+    naming: Naming | None = None
 
     @property
     def per_query(self) -> int:
@@ -155,6 +167,10 @@ class Spec(Section):
         if self.text.weighting == "graph" and regions == "keyword":
             raise ValueError(
                 'text.weighting: "graph" holds no terms, so it needs map.regions = "communities"'
+            )
+        if self.naming and regions == "keyword":
+            raise ValueError(
+                'naming: keyword regions are named by their terms; set map.regions = "communities"'
             )
         return self
 

@@ -16,11 +16,16 @@ def find_target(method: Method, view: View, keyword: str) -> Target:
     term = view.corpus.spellings.get(wanted)
     # "elections" finds the region "election".
     for key in (wanted,) if term is None else (wanted, fold(view.corpus.names[term])):
-        if target := method.target(view, key):
+        if target := method.target(view, key) or method.target(view, _behind_alias(view, key)):
             return target
     if term is not None and (plain := Target(view.corpus.names[term])).holders(view).any():
         return plain
     raise UsageError(f"no region or term of this view is called {keyword!r}; {suggestions(view, keyword)}")
+
+
+def _behind_alias(view: View, key: str) -> str:
+    parts = (part for region in view.regions for part in (region, *region.subregions))
+    return next((fold(part.keyword) for part in parts if key in map(fold, part.aliases)), key)
 
 
 def spelt_as_in(method: Method, view: View, step: Step) -> Step:

@@ -1,4 +1,4 @@
-"""A polite GET: the guard, pacing, retries and redirects."""
+"""A polite request: the guard, pacing, retries and redirects."""
 
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -43,6 +43,7 @@ class RequestOptions:
     permit: Callable[[str], float] = lambda _url: 0
     # After each reply: raises BusyError where a service says so under status 200.
     inspect: Callable[[Reply], None] = lambda _reply: None
+    body: Mapping[str, object] | None = None  # posted as JSON, and never to where a redirect points
 
 
 class Client:
@@ -77,7 +78,7 @@ class Client:
             trusted = trusted and self.is_named(url)
             headers = options.headers if urlsplit(url)[:2] == origin else {}
             reply = self._persistently(url, {"User-Agent": self._agent, **headers}, options, trusted)
-            if reply.status not in _REDIRECTS:
+            if reply.status not in _REDIRECTS or options.body:
                 return reply
             location = quote(reply.headers.get("Location", ""), safe=_PRINTABLE, encoding="latin-1")
             url = urldefrag(web_link(location, url)).url
@@ -98,7 +99,9 @@ class Client:
                     raise FetchError("interrupted")
                 exchange = Exchange(self._fetch.timeout, addresses)
                 try:
-                    return _unless_busy(self._transport.get(url, headers, options.limit, exchange), options)
+                    return _unless_busy(
+                        self._transport.get(url, headers, options.limit, exchange, options.body), options
+                    )
                 except BusyError as busy:
                     if busy.wait > limits.RETRY_AFTER_SECONDS:
                         raise BusyError(f"{busy}, and asked to wait {busy.wait:,.0f} s") from None

@@ -17,6 +17,14 @@ class BusyError(FetchError):
         self.wait = wait
 
 
+class StatusError(FetchError):
+    """A JSON API's answer other than 200."""
+
+    def __init__(self, status: int, detail: str) -> None:
+        super().__init__(f"HTTP {status}{': ' * bool(detail)}{detail}")
+        self.status = status
+
+
 class RefusedError(FetchError):
     """Trying again would bring the same."""
 

@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urlsplit
 
 from generator.sources.job import Job
 from generator.sources.net.client import Client, RequestOptions
-from generator.sources.net.fetch_errors import QUOTED_CHARACTERS, FetchError
+from generator.sources.net.fetch_errors import QUOTED_CHARACTERS, FetchError, StatusError
 from generator.sources.net.transport import Reply
 
 
@@ -26,8 +26,9 @@ def call(
     job: Job, url: str, parameters: Mapping[str, Any], options: RequestOptions, hints: Mapping[int, str]
 ) -> dict[str, Any]:
     """`hints` say what a status means at this service."""
+    query = f"{'&' if urlsplit(url).query else '?'}{urlencode(parameters)}" if parameters else ""
     with closing(Client(job)) as client:
-        reply = client.get(f"{url}{'&' if urlsplit(url).query else '?'}{urlencode(parameters)}", options)
+        reply = client.get(url + query, options)
     answer = json_of(reply)
     if reply.status != 200:
         detail = (
@@ -36,7 +37,7 @@ def call(
         )
         for secret in options.headers.values():
             detail = detail.replace(secret.split()[-1], "…")
-        raise FetchError(f"HTTP {reply.status}{': ' * bool(detail)}{detail}")
+        raise StatusError(reply.status, detail)
     if not answer:
-        raise FetchError(f"{url} did not answer in JSON; check the source's `url`")
+        raise FetchError(f"{url} did not answer in JSON; check its `url` in the spec")
     return answer

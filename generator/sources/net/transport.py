@@ -113,10 +113,13 @@ class Transport(HTTPAdapter):
             manager.pool_classes_by_scheme = _POOLS
         return manager
 
-    def get(self, url: str, headers: Mapping[str, str], limit: int, exchange: Exchange) -> Reply:
+    def get(
+        self, url: str, headers: Mapping[str, str], limit: int, exchange: Exchange, body: Any = None
+    ) -> Reply:
+        """With a `body`, a POST of it as JSON."""
         _exchange.set(exchange)
         try:
-            with self._open(url, headers, exchange.seconds) as response:
+            with self._open(url, headers, exchange.seconds, body) as response:
                 reply = Reply(url, response.status_code, response.headers, _body(response, limit))
             if exchange.left > 0:
                 return reply
@@ -128,8 +131,10 @@ class Transport(HTTPAdapter):
                 exchange.timer.cancel()
         raise FetchError(f"too slow: timed out after {exchange.seconds:g} s")
 
-    def _open(self, url: str, headers: Mapping[str, str], seconds: float) -> requests.Response:
-        request = requests.Request("GET", url, {"Accept-Encoding": "gzip, deflate", **headers}).prepare()
+    def _open(self, url: str, headers: Mapping[str, str], seconds: float, body: Any) -> requests.Response:
+        request = requests.Request(
+            "POST" if body else "GET", url, {"Accept-Encoding": "gzip, deflate", **headers}, json=body
+        ).prepare()
         proxies = {} if is_loopback(urlsplit(url).hostname or "") else requests.utils.get_environ_proxies(url)
         verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
         return self.send(request, stream=True, timeout=seconds, verify=verify, proxies=proxies)

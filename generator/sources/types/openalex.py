@@ -1,19 +1,16 @@
 """`openalex`: a search of scholarly works, mapped by title and abstract."""
 
-import os
 import re
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
 from generator.documents import Collection, Credit, Document
-from generator.errors import UsageError
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.snippets import plain, plain_title
 from generator.sources.formats.tex import without_tex
 from generator.sources.job import Job
 from generator.sources.literature.paper_fields import abstract_alone, paper_facets
-from generator.sources.net.guard import is_loopback
+from generator.sources.net.api_keys import key_header
 from generator.sources.searching import Results, Service, search
 from generator.sources.web_links import web_link
 from generator.spec.sources import OpenalexSource
@@ -39,23 +36,15 @@ def read(source: OpenalexSource, job: Job) -> Collection:
     return search(Service("OpenAlex", (url, filters), partial(_page, job, url, filters), "NOT "), job)
 
 
-def key_header(url: str) -> dict[str, str]:
-    """For OpenAlex or a proxy on this computer only: a borrowed spec must not be able to collect the key."""
-    key, parts = os.environ.get("OPENALEX_API_KEY", "").strip(), urlsplit(url)
-    if not key or not (parts[:2] == ("https", "api.openalex.org") or is_loopback(parts.hostname or "")):
-        return {}
-    if not re.fullmatch(r"[!-~]+", key):
-        raise UsageError("OPENALEX_API_KEY holds a space or a character that no key has")
-    return {"Authorization": f"Bearer {key}"}
-
-
 def _page(job: Job, url: str, filters: str, query: str, cursor: str | None) -> Results:
     from generator.sources.net.client import RequestOptions
     from generator.sources.net.json_api import call
 
     parameters = {"search": query, "filter": filters, "select": _FIELDS, "cursor": cursor or "*"}
     delay = _LONG_QUERY_DELAY_SECONDS if len(re.findall(r"\b(AND|OR|NOT)\b", query)) > _MANY_OPERATORS else 0
-    options = RequestOptions(headers=key_header(url), permit=lambda _: delay)
+    options = RequestOptions(
+        headers=key_header("OPENALEX_API_KEY", "https://api.openalex.org", url), permit=lambda _: delay
+    )
     answer = call(job, url, {**parameters, "per_page": min(_PAGE, job.spec.per_query)}, options, _HINTS)
     works = [_document(work) for work in answer["results"]]
     return Results(works, answer["meta"].get("next_cursor") if works else None, credit=_CREDIT)

@@ -4,7 +4,7 @@ import pytest
 
 from generator.documents import Document
 from generator.errors import SomsiteError
-from generator.sources.types.openalex import key_header
+from generator.sources.net.api_keys import key_header
 from tests.loopback import reply
 
 KEY = "not-a-real-key"
@@ -67,7 +67,7 @@ def test_the_key_reaches_no_other_server_snapshot_or_message(read, serve, monkey
     assert "Authorization" not in other.requests[0].headers
     _, header, packed = read.snapshots[0].read_bytes().split(b"\n", 2)
     assert KEY.encode() not in header + gzip.decompress(packed)
-    assert key_header("https://elsewhere.test/works") == {}
+    assert key_header("OPENALEX_API_KEY", "https://api.openalex.org", "https://elsewhere.test/works") == {}
     server.routes["/works"] = reply({"message": f"bad {KEY}"}, 400)
     with pytest.raises(SomsiteError, match=r"HTTP 400: bad …$"):
         read(source(server), query="wren")
