@@ -15,6 +15,9 @@ class Document:
     queries: tuple[str, ...] = ()
     date: str = ""  # YYYY, YYYY-MM or YYYY-MM-DD
     facets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # those the spec names, and a paper's
+    links: tuple[
+        str, ...
+    ] = ()  # the ids of the documents that it links to or cites; until pooled, addresses too
 
 
 @dataclass(frozen=True, slots=True)

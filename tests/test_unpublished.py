@@ -13,6 +13,8 @@ import pytest
 from generator import Document, map_texts
 from tests.loopback import article, reply
 from tests.projects import SOURCE, articles
+from tests.sources.formats.test_word_and_notebooks import HIDDEN_CELLS, cell, memo, notebook
+from tests.sources.types.test_literature import EXPORTS
 
 FILLER = articles()[0]["text"] * 3  # longer than an excerpt
 NUMBERS = ["4111 1111 1111 1111", "+44 20 7946 0958", "5500005555555559"]
@@ -37,6 +39,7 @@ NOTES = {
     "comments.mdx": "%% zqobsidian %% {% comment %}zqliquid{% endcomment %} {/* zqmdx */} publicnote ",
     "comments.rst": ".. zqrestcomment\n\npublicrest ",
     "elements.html": '<p hidden>zqattribute</p><p style="display:none">zqstyle</p><p>publichtml ',
+    "admonition.md": "!!! note\n    <!-- zqindented --> publicnote\n\n",
     "opening.md": "password: zqheader1\nis a line that opens it. ",
     "secrets.md": f"{FILLER} The password is zqhunter2. Use zqA8f3Kd92LmX7pQ4vB6n or {', '.join(NUMBERS)}. "
     "In 1987 the WH-1000XM5 cost $349.99, publicfar. ",
@@ -71,6 +74,11 @@ def workbook():
 def test_nothing_hidden_reaches_the_output(project, serve):
     for name, opening in NOTES.items():
         project.write(f"notes/{name}", opening + FILLER)
+    project.write("notes/memo.docx", memo())
+    project.write("notes/cells.ipynb", notebook(*HIDDEN_CELLS, cell(f"publiccell {FILLER}")))
+    project.write("notes/zqdraft.ipynb", notebook(cell("---\ndraft: true\n---", "raw"), cell(FILLER)))
+    for name, (export, *_) in EXPORTS.items():
+        project.write(f"exports/{name}", export)
     project.write("notes/.gitignore", "ignored/")
     project.write("book.xlsx", workbook())
     link = "https://example.org/publiclink?access_token=zqtoken"
@@ -92,7 +100,11 @@ def test_nothing_hidden_reaches_the_output(project, serve):
     server = serve(pages | {"/zqheader": reply(article("zqheader"), X_Robots_Tag="noindex")})
     project.write("urls.txt", "\n".join(server.url(path) for path in server.routes if path != "/zqintranet"))
     project.write("marks.html", f'<A HREF="{server.url("/zqintranet", "localhost")}">zqbookmark</A>')
-    paths = {"table": "articles.csv book.xlsx rows.json", "feed": "blog.xml", "urls": "urls.txt marks.html"}
+    paths = {
+        "table": "articles.csv book.xlsx rows.json exports",
+        "feed": "blog.xml",
+        "urls": "urls.txt marks.html",
+    }
     sources = "".join(
         f'[[source]]\ntype = "{kind}"\npath = "../{path}"\n' for kind in paths for path in paths[kind].split()
     )
@@ -111,7 +123,7 @@ def test_nothing_hidden_reaches_the_output(project, serve):
     found = words_in(project.root / "output")
 
     assert re.findall(r"zq\w+|\b4111\b|\b7946\b|55000055", found) == []
-    for place in ("note", "rest", "html", "far", "row", "link", "post", "page"):
+    for place in ("note", "rest", "html", "far", "row", "link", "post", "page", "memo", "cell"):
         assert f"public{place}" in found
     assert all(f'"{word}"' in found for word in ("1987", "349.99", "1000xm5"))
     assert all(count in said for count in ("hidden row (1)", "expired (1)", "ignored by .gitignore (1)"))

@@ -47,7 +47,10 @@ class Inputs:
             *map(Path.read_bytes, self._stored_names),
             repr((self.collection.skipped, self.collection.credits)),
             *(
-                digest(one.text, repr((one.id, one.title, one.url, one.queries, one.date, dict(one.facets))))
+                digest(
+                    one.text,
+                    repr((one.id, one.title, one.url, one.queries, one.date, dict(one.facets), one.links)),
+                )
                 for one in self.collection.documents
             ),
         )

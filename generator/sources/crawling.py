@@ -106,7 +106,8 @@ class _Pages:
             self.documents[place] = self._joined(self.documents[place], lead)
         else:
             title, date = page["title"] or lead.title, page.get("date") or lead.date
-            self.documents.append(replace(lead, title=title, text=page["text"], date=date))
+            links = tuple(web_link(link, page["url"]) for link in page.get("links", ()))
+            self.documents.append(replace(lead, title=title, text=page["text"], date=date, links=links))
 
     def _joined(self, first: Document, second: Document) -> Document:
         if first.id != second.id:

@@ -3,31 +3,34 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.sources.formats.decoding import too_long
 from generator.sources.job import check_count
+from generator.sources.linking import linked
 from generator.sources.web_links import doi_in, page_key
+
+Entry = tuple[int, Document]  # with the number of its source
 
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
 def pooled(collections: Sequence[Collection]) -> Collection:
     skipped = [entry for collection in collections for entry in collection.skipped]
-    documents = []
-    for document in _each_page_once(collections):
+    entries = []
+    for source, document in _each_page_once(collections):
         if len(document.text) + len(document.title) > limits.DOCUMENT_CHARACTERS:
             skipped.append(Skipped(document.id, too_long()))
         elif (tidy := _tidied(document)).title or tidy.text:
-            documents.append(tidy)
+            entries.append((source, tidy))
         else:
             skipped.append(Skipped(document.id, "no title and no text"))
-    check_count(len(documents), "the spec's sources together")
+    check_count(len(entries), "the spec's sources together")
     credits = dict.fromkeys(credit for collection in collections for credit in collection.credits)
-    return Collection(_with_unique_ids(documents), tuple(skipped), tuple(credits))
+    return Collection(linked(*_with_unique_ids(entries)), tuple(skipped), tuple(credits))
 
 
 def joined(first: Document, second: Document) -> Document:
@@ -39,25 +42,26 @@ def joined(first: Document, second: Document) -> Document:
         queries=tuple(dict.fromkeys(first.queries + second.queries)),
         date=first.date or second.date,
         facets={**second.facets, **first.facets},
+        links=first.links or second.links,
     )
 
 
-def _each_page_once(collections: Sequence[Collection]) -> list[Document]:
+def _each_page_once(collections: Sequence[Collection]) -> list[Entry]:
     """Within one source nothing is joined here: a table's rows may well share a link."""
-    documents = list(collections[0].documents)
+    entries = [(0, document) for document in collections[0].documents]
     places: dict[str, int] = {}
     indexed = 0
-    for collection in collections[1:]:
-        for place in range(indexed, len(documents)):
-            if url := documents[place].url:
+    for source, collection in enumerate(collections[1:], 1):
+        for place in range(indexed, len(entries)):
+            if url := entries[place][1].url:
                 places.setdefault(page_key(url), place)
-        indexed = len(documents)
+        indexed = len(entries)
         for document in collection.documents:
             if document.url and (twin := places.get(page_key(document.url))) is not None:
-                documents[twin] = joined(documents[twin], document)
+                entries[twin] = entries[twin][0], joined(entries[twin][1], document)
             else:
-                documents.append(document)
-    return documents
+                entries.append((source, document))
+    return entries
 
 
 def _tidied(document: Document) -> Document:
@@ -76,21 +80,29 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def _with_unique_ids(documents: Iterable[Document]) -> tuple[Document, ...]:
-    """A repeated document counts once; another document under a used id gets a number."""
-    documents = list(documents)
-    taken = {document.id for document in documents}
-    kept: dict[tuple[str, str, str], Document] = {}
+def _with_unique_ids(entries: Sequence[Entry]) -> tuple[list[Document], list[dict[str, str]]]:
+    """A repeated document counts once; another document under a used id gets a number.
+
+    With each document come the old and new ids of its source.
+    """
+    taken = {document.id for _, document in entries}
+    kept: dict[tuple[str, str, str], Entry] = {}
+    renamed: dict[int, dict[str, str]] = {source: {} for source, _ in entries}
     uses: Counter[str] = Counter()
-    for document in documents:
+    for source, document in entries:
         key = (document.id, document.title, document.text)
         if key in kept:
-            kept[key] = joined(kept[key], document)
-            continue
+            kept[key] = kept[key][0], joined(kept[key][1], document)
+        else:
+            kept[key] = source, _numbered(document, uses, taken)
+        renamed[source].setdefault(document.id, kept[key][1].id)
+    return [document for _, document in kept.values()], [renamed[source] for source, _ in kept.values()]
+
+
+def _numbered(document: Document, uses: Counter[str], taken: set[str]) -> Document:
+    uses[document.id] += 1
+    if uses[document.id] == 1:
+        return document
+    while (numbered := f"{document.id} ({uses[document.id]})") in taken:
         uses[document.id] += 1
-        if uses[document.id] > 1:
-            while (numbered := f"{document.id} ({uses[document.id]})") in taken:
-                uses[document.id] += 1
-            document = replace(document, id=numbered)
-        kept[key] = document
-    return tuple(kept.values())
+    return replace(document, id=numbered)

@@ -18,6 +18,7 @@ from generator.sources.literature.paper_fields import (
     authors_as_listed,
     paper_facets,
 )
+from generator.sources.literature.references import cited_in
 from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import TableSource
 
@@ -43,6 +44,7 @@ class Row:
             queries=facet_values({"": self.filled("query")}).get("", ()),
             date=next(filter(None, map(iso_date, self.values("date"))), ""),
             facets=named | self._paper_facets(),
+            links=self._references(),
         )
 
     def filled(self, role: str) -> list[Any]:
@@ -63,6 +65,11 @@ class Row:
 
     def _links_behind(self, role: str) -> list[str]:
         return [web_link(cell.target) for cell in self.filled(role) if isinstance(cell, LinkedText)]
+
+    def _references(self) -> tuple[str, ...]:
+        """Without an id column a bare number is a count, and no row's id."""
+        cited = (one for cell in self.filled("references") for one in cited_in(cell))
+        return tuple(one for one in cited if self.layout.roles["id"] or not one.isdigit())
 
     def _paper_facets(self) -> dict[str, tuple[str, ...]]:
         cells = {role: filled[0] for role in PAPER_FACETS if (filled := self.filled(role))}

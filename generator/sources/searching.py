@@ -40,7 +40,9 @@ class Results:
 
 def _stored_hit(hit: dict[str, Any]) -> Document:
     facets = {name: tuple(values) for name, values in hit.get("facets", {}).items()}
-    return Document(hit["id"], hit["title"], hit["text"], hit["url"], date=hit["date"], facets=facets)
+    return Document(
+        hit["id"], hit["title"], hit["text"], hit["url"], (), hit["date"], facets, tuple(hit.get("links", ()))
+    )
 
 
 @dataclass(frozen=True)

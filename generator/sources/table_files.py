@@ -27,7 +27,7 @@ def table_files(path: Path, site: Path) -> Iterator[File]:
         found = (one for one in sorted(top.glob(pattern)) if one.is_file())
         yield from (File(one) for one in found if not one.name.startswith((".", "~$")))
     elif path.is_dir():
-        files = walk(path.resolve(), Patterns(["~$*", *_SITE_FILES]), site.resolve())
+        files = walk(path.resolve(), Patterns(_SITE_FILES), site.resolve())
         yield from (file for file in files if is_table(file.path))
     else:
         yield File(path)

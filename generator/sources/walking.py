@@ -19,7 +19,7 @@ _DRAFT_FOLDER = re.compile(r"_?drafts?|下書き", re.IGNORECASE)
 _LOGSEQ_COPIES = ("bak", "version-files")
 # Sphinx writes these beside its pages: a second copy of each, and lists of all their words.
 _SPHINX_EXTRAS = re.compile(r"_(sources|static|modules)|(genindex(-.+)?|\w+-modindex|search)(\.html)?")
-_SETTINGS_WITHIN = 4  # folders above the source's own
+SETTINGS_WITHIN = 4  # folders above the source's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ def walk(top: Path, exclude: Patterns, site: Path) -> Iterator[File]:
 
 def _is_no_document(path: Path) -> bool:
     is_copy = path.name in _LOGSEQ_COPIES and path.parent.name == "logseq"
-    return path.name.startswith(".") or path.name.lower() in _NOT_DOCUMENTS or is_copy
+    return path.name.startswith((".", "~$")) or path.name.lower() in _NOT_DOCUMENTS or is_copy
 
 
 def _rules_of(folder: Path, names: Collection[str]) -> Rules:
@@ -75,7 +75,7 @@ def _rules_of(folder: Path, names: Collection[str]) -> Rules:
 def _rules_above(top: Path) -> Rules:
     """A site's settings often lie above its content. They do not withhold the folder that the spec names."""
     rules: Rules = ()
-    for folder in reversed(top.parents[:_SETTINGS_WITHIN]):
+    for folder in reversed(top.parents[:SETTINGS_WITHIN]):
         with suppress(OSError, SomsiteError):
             rules += _rules_of(folder, [path.name for path in folder.iterdir()])
     return tuple(

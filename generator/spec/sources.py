@@ -67,6 +67,8 @@ class Columns(Section):
     """The search that found each row."""
     date: str | None = None
     """A date or a year."""
+    references: str | None = None
+    """The ids, DOIs or addresses of the rows that each one cites or links to."""
     authors: str | None = None
     """Published as a facet, as are `venue`, `keywords` and `citations`. A table of papers needs no names."""
     venue: str | None = None
@@ -103,7 +105,7 @@ class TableSource(_Local):
 
 
 class FilesSource(_Local):
-    """One document a file: HTML, Markdown, text or PDF."""
+    """One document a file: HTML, Markdown, text, PDF, Word or a notebook."""
 
     type: Literal["files"]
     path: SpecPath
@@ -116,6 +118,14 @@ class FilesSource(_Local):
     """Where the folder is published, or the way to it from output/, such as `../docs`."""
     link_suffix: str | None = None
     """Replaces each file's extension in its link, such as `.html` or `/`."""
+    link: str | None = None
+    """A pattern for each file's link, such as `{year}/{slug}.html`: whole, or from `base_url`."""
+
+    @model_validator(mode="after")
+    def _link_has_a_start(self) -> Self:
+        if self.link and not (self.base_url or re.match("https?://", self.link)):
+            raise ValueError("`link` needs `base_url`, unless it starts with https:// or http://")
+        return self
 
 
 class PythonSource(Section):

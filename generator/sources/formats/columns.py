@@ -17,6 +17,7 @@ _USUAL = {
     "id": "id key eid",
     "url": "url link href permalink リンク doi",
     "query": "query queries クエリ 検索語",
+    "references": "references internalreferences citedreferences referencedworks cites linksto 引用文献",
     "date": "date published publicationdate datepublished 日付 公開日 発行日 "
     "publicationyear year 発行年 出版年",
 }

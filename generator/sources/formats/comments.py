@@ -25,7 +25,8 @@ _OF_MARKDOWN = {
     r"(?<![^\n])%%": r"%%" + _END,  # Obsidian
     r"(?<![\d%])%%": r"%%",
     r"\{\s*/\*": r"\*/\s*\}",  # MDX
-    r"(?<![^\n])(?:import [^\n]{0,200}?['\"](?=;?\n)|export const )": r"\n\s*\n" + _END,  # and its script
+    r"(?<![^\n])import (?:\{[^{}]{0,999}\})?[^\n]{0,200}?['\"](?=;?\n)": r"\n\s*\n" + _END,  # and its script
+    r"(?<![^\n])export (?:const|default|function) ": r"\n\s*\n" + _END,
     r"<%#": r"%>",  # EJS
     r"\{::comment\}": r"\{:/(?:comment)?\}" + _END,  # kramdown
     r"#\+(?:BEGIN_COMMENT|begin_comment)": r"#\+(?i:end_comment)" + _END,  # Logseq
@@ -48,7 +49,7 @@ def without_comments(markdown: str) -> str:
     if not _HINT.search(markdown):
         return markdown
     markdown = _UNSHOWN_CELL.sub("", markdown) if "```{" in markdown else markdown
-    return _without(_OF_MARKDOWN, markdown, _code_spans)
+    return _without(_OF_MARKDOWN, markdown, code_spans)
 
 
 def without_template_comments(html: str) -> str:
@@ -75,15 +76,21 @@ def _without(comments: Mapping[str, str], text: str, find_code: Callable[[str], 
     return "".join([*kept, text[start:]])
 
 
-def _code_spans(text: str) -> Spans:
+def has_components(text: str) -> bool:
+    """MDX indents what stands inside its tags, and has no indented code."""
+    return bool(re.search(r"\{/\*|^</[A-Z][a-z]", text, re.MULTILINE))
+
+
+def code_spans(text: str) -> Spans:
+    if not re.search(r"`|~~~| {4}|\t", text):
+        return []
     lines = [0, *(end.end() for end in re.finditer("\n", text)), len(text)]
-    spans = []
+    spans, is_mdx = [], has_components(text)
     for token in _blocks.parse(text):
         start, end = (lines[line] for line in token.map or (0, 0))
-        # MDX indents what stands inside its tags, and has no indented code.
-        if token.type == "fence" or (token.type == "code_block" and "{/*" not in token.content):
+        if token.type == "fence" or (token.type == "code_block" and not is_mdx):
             spans.append((start, end))
-        elif token.type == "inline":
+        elif token.type in ("inline", "code_block"):
             spans += [code.span() for code in _INLINE_CODE.finditer(text, start, end)]
     return spans
 

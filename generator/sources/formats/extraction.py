@@ -9,13 +9,16 @@ from generator.sources.formats.notices import obstacle, withdrawal
 from generator.sources.literature.exports import format_of
 
 MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
-RST = "text/x-rst"
+RST, NOTEBOOK = "text/x-rst", "application/x-ipynb+json"
+WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 TYPES = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),
-    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd"), MARKDOWN),
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), MARKDOWN),
     **dict.fromkeys((".txt", ".text"), PLAIN),
     ".rst": RST,
     ".pdf": PDF,
+    ".docx": WORD,
+    ".ipynb": NOTEBOOK,
 }
 
 _READABLE = re.compile(r"$|text/(html|plain|(x-)?markdown|x-rst|xml)|application/(xhtml|xml|octet-stream)")
@@ -29,8 +32,16 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
         from generator.sources.formats.pdf import read_pdf
 
         return read_pdf(data)
+    if kind == WORD:
+        from generator.sources.formats.word import read_word
+
+        return read_word(data)
     is_declared, given = url or kind == HTML, content_type.partition("charset=")[2]
     text = decode(data, content_type, url or None) if is_declared else decode_plain(data, given)
+    if kind == NOTEBOOK:
+        from generator.sources.formats.notebooks import read_notebook
+
+        return read_notebook(text)
     if kind == PLAIN and not url and format_of(text):
         raise UnreadableError('an export of references, which a source with type = "table" reads')
     if not _READABLE.match(kind) or _is_binary(text[:_SNIFFED_CHARACTERS]):

@@ -13,6 +13,8 @@ from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError
 from generator.sources.formats.front_matter import flattened, split_front_matter
 from generator.sources.formats.hidden_elements import empty_hidden
+from generator.sources.formats.html_repairs import CROWD, flatten_crowds, mark_paragraphs
+from generator.sources.formats.hyperlinks import links_in_tree
 from generator.sources.formats.snippets import text_of_html, unescaped
 
 # Its downloader, which is not used here, warns of a missing SOCKS library.
@@ -54,12 +56,14 @@ def read_html(markup: str) -> dict[str, Any]:
         "front": _meta_fields(tree) | front,
         "asks_password": bool(tree.xpath("//input[@type='password']")),
     }
-    text = _main_text(_unfurnished(tree), fast=True)
+    headings = [" ".join(tree.xpath("string((//h1)[last()])").split()).rstrip("¶#")]
+    about |= {"other_titles": list(filter(None, headings)), "links": links_in_tree(_unfurnished(tree))}
+    text = _main_text(_repaired(tree, markup), fast=True)
     # The fallbacks double the cost, and seldom gain unless the fast pass found little.
     if len(text) < _ENOUGH_CHARACTERS:
         text = max(text, _main_text(tree, fast=False), key=len)
     if not text:
-        tree = _parsed(markup)
+        tree = _repaired(_parsed(markup), markup)
         text = _main_text(tree, fast=False) or _body_text(tree)
     return {**about, "text": text.removeprefix(about["title"] + "\n")}
 
@@ -86,6 +90,13 @@ def _unfurnished(tree: Any) -> Any:
     strip_elements(tree, *_FURNITURE, with_tail=False)
     for banner in tree.xpath("/html/body/header[not(.//article or .//main)]"):
         banner.drop_tree()
+    return tree
+
+
+def _repaired(tree: Any, markup: str) -> Any:
+    if markup.count("<") > CROWD:
+        flatten_crowds(tree)
+    mark_paragraphs(tree)
     return tree
 
 

@@ -9,6 +9,16 @@ _UNSHOWN = re.compile(
 )
 _LITERAL = re.compile(r"\.\.\s+(?:code|code-block|sourcecode|parsed-literal)::|(?!\.\.\s).*::$")
 _ROBOTS = re.compile(r"^\.\.\s+meta::\n(?:[ \t]+.*\n)*?[ \t]+:robots:(.*)", re.MULTILINE)
+_DIRECTIVE = re.compile(
+    r"^[ \t]*\.\. (?:[_|].*|([\w:-]+)::(.*))\n(?:[ \t]+:[\w -]+:(?: .*)?\n)*+", re.MULTILINE
+)
+_OPENS_WITH_PROSE = re.compile(
+    r"note|tip|hint|warning|caution|danger|important|attention|admonition|seealso|topic"
+)
+_CONTENTS = re.compile(r"^\.\. toctree::.*\n(?:[ \t].*\n|\n)*+", re.MULTILINE)
+_INTERPRETED = re.compile(r"(?::[\w:+-]+:)?``?[~!]?([^`<]{1,300}?)\s*(?:<[^`<>]*>)?``?_{0,2}")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*\*?)(?=\w)([^*\n]+)(?<=\S)\1(?!\w)")
+_ADORNMENT = re.compile(r"^[ \t]*([^\w\s])\1{2,}[ \t]*$\n?|(?<=\S:):$", re.MULTILINE)
 
 
 def robots_of(text: str) -> str:
@@ -17,6 +27,23 @@ def robots_of(text: str) -> str:
 
 def shown_text(text: str) -> str:
     return "\n".join(_shown_lines(text.split("\n")))
+
+
+def without_directives(text: str) -> str:
+    """Their content stays."""
+
+    def prose(directive: re.Match[str]) -> str:
+        return f"{directive[2].strip()}\n" if _OPENS_WITH_PROSE.fullmatch(directive[1] or "") else ""
+
+    return _DIRECTIVE.sub(prose, _CONTENTS.sub("", text + "\n"))
+
+
+def without_marks(text: str) -> str:
+    return _EMPHASIS.sub(r"\2", _INTERPRETED.sub(r"\1", _ADORNMENT.sub("", text)))
+
+
+def documents_named(text: str) -> list[str]:
+    return re.findall(r":doc:`(?:[^`<]*<)?([^`<>]+)>?`", text)
 
 
 def _shown_lines(lines: list[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from typing import Any
 
 from generator.sources.formats.hidden_elements import empty_hidden
 
@@ -13,6 +14,7 @@ _TITLE_MARKUP = re.compile(rf"<({_INLINE}|title|{_PREFIX}[\w-]+)\b[^<>]*>.{{1,20
 _ESCAPED_MARKUP = re.compile(rf"&(?:amp;)?lt;/(?:p|title|{_INLINE}|{_PREFIX}[\w-]+)&(?:amp;)?gt;")
 _OPENING = re.compile(r"""<(?![/!?])(?:([A-Za-z][\w:.-]*+)((?:[^<>"]|"[^"]*+")*+>)?)?""")
 _NEEDS_NO_END = re.compile(r"[bh]r|img|input|wbr|col|p|li|d[dt]|t[rdh]|thead|tbody|option|div|center")
+_RAW_TEXT = ("script", "style", "textarea", "title", "iframe")
 _ABSTRACT_HEADING = re.compile(r"<(title|h\d)\b[^<>]*>\s*(?:abstract|summary)[.:]?\s*</\1>", re.IGNORECASE)
 _MAY_HIDE = re.compile(r"<(?:template|style)|\s(?:hidden|style|class)\b", re.IGNORECASE)
 _BLOCKS = (
@@ -20,7 +22,7 @@ _BLOCKS = (
     *("h1", "h2", "h3", "h4", "h5", "h6", "title", "sec", "list-item"),
 )
 # MathML holds each formula again, in TeX.
-_UNSHOWN = ("script", "style", "rt", "rp", "annotation", "annotation-xml")
+UNSHOWN = ("script", "style", "rt", "rp", "annotation", "annotation-xml")
 
 
 def unescaped(text: str) -> str:
@@ -52,7 +54,9 @@ def with_strays_escaped(markup: str) -> str:
         name, rest = (opening[1] or "").lower(), opening[2] or ""
         is_closed = rest.endswith("/>") or last_ends.get(name, -1) > opening.start()
         is_tag = rest and (
-            is_closed or _NEEDS_NO_END.fullmatch(name) or ("=" in rest and name not in _UNSHOWN)
+            is_closed
+            or _NEEDS_NO_END.fullmatch(name)
+            or (re.search("=|hidden", rest) and name not in _RAW_TEXT)
         )
         return opening[0] if is_tag else "&lt;" + opening[0][1:]
 
@@ -61,17 +65,35 @@ def with_strays_escaped(markup: str) -> str:
 
 def text_of_html(markup: str) -> str:
     """All the text of a fragment, one block a line."""
+    return text_of_tree(shown_tree(markup))
+
+
+def shown_tree(markup: str) -> Any:
     from lxml import etree
 
-    root = etree.HTML(f"<div>{markup}".encode("utf-8", "replace"), etree.HTMLParser(encoding="utf-8"))
+    root = etree.HTML(
+        f"<div>{markup}".encode("utf-8", "replace"), etree.HTMLParser(encoding="utf-8", huge_tree=True)
+    )
     if _MAY_HIDE.search(markup):
         empty_hidden(root)
-    etree.strip_elements(root, *_UNSHOWN, with_tail=False)
+    etree.strip_elements(root, *UNSHOWN, with_tail=False)
     for formula in root.xpath("//tex-math[../math]") if "<tex-math" in markup else ():
         formula.clear(keep_tail=True)
+    return root
+
+
+def text_of_tree(root: Any) -> str:
+    from lxml import etree
+
     pieces = []
     for event, element in etree.iterwalk(root, events=("start", "end", "comment", "pi")):
         pieces.append("\n" if element.tag in _BLOCKS else "")
-        pieces.append(re.sub(r"\s+", " ", (element.text if event == "start" else element.tail) or ""))
+        pieces.append(
+            re.sub(
+                r"\s+",
+                " ",
+                (element.text if event == "start" else element is not root and element.tail) or "",
+            )
+        )
     lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
     return unescaped("\n".join(line for line in lines if line))

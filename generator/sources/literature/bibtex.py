@@ -74,4 +74,5 @@ def _paper(record: Record) -> Record:
         "venue": text("journal journaltitle booktitle school institution"),
         "keywords": text("author_keywords keywords keyword keywords-plus"),
         "citations": text("times-cited") or citations_noted(first(record, "note")),
+        "references": verbatim("cited-references references cites"),
     }

@@ -9,7 +9,10 @@ from generator.sources.formats.cells import Table, folded
 Record = Mapping[str, Any]
 Paper = tuple[Record, Record]  # the columns of a table of papers, and the fields as the file names them
 
-_COLUMNS = ("id", "title", "abstract", "date", "doi", "url", "authors", "venue", "keywords", "citations")
+_COLUMNS = (
+    *("id", "title", "abstract", "date", "doi", "url"),
+    *("authors", "venue", "keywords", "citations", "references"),
+)
 _SIGNS = {
     "Web of Science": r"\A\s*(?:FN .*\s+VR \d|PT [A-Z]\s+[A-Z]{2} )|\A(?:\w\w\t)*(?:PT|AU)\t(?:\w\w\t)*TI\t",
     "PubMed": r"\A\s*PMID- ?\d",

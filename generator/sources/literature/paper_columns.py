@@ -29,6 +29,7 @@ _WOS_TAGS = {
     "de": "keywords",
     "id": "keywordsplus",
     "tc": "citations",
+    "cr": "references",
 }
 _DATABASE_IDS = {"eid", "pmid", "ut(uniquewosid)"}
 

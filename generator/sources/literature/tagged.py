@@ -47,6 +47,7 @@ def read_ris(text: str) -> Iterator[Paper]:
             "venue": first(record, "JF T2 JO BT JA J2")[:1],
             "keywords": record.get("KW"),
             "citations": citations_noted(_text(record, "N1")),
+            "references": record.get("CR"),
         }
         yield paper, record
 

@@ -32,10 +32,12 @@ def _redacted(document: Document, keeps_text: bool) -> Document:
 def _with_clean_ids(documents: Sequence[Document]) -> Iterator[Document]:
     """An id is often the link. Two links may differ only in their credentials."""
     taken = {document.id for document in documents}
+    renamed = {}
     for document in documents:
-        if (clean := without_credentials(document.id)) == document.id:
-            yield document
-            continue
-        numbered = (f"{clean} ({number})" for number in count(2))
-        taken.add(unique := next(name for name in chain([clean], numbered) if name not in taken))
-        yield replace(document, id=unique)
+        if (clean := without_credentials(document.id)) != document.id:
+            numbered = (f"{clean} ({number})" for number in count(2))
+            renamed[document.id] = next(name for name in chain([clean], numbered) if name not in taken)
+            taken.add(renamed[document.id])
+    for one in documents:
+        links = tuple(renamed.get(link, link) for link in one.links)
+        yield replace(one, id=renamed.get(one.id, one.id), links=links) if renamed else one

@@ -1,35 +1,32 @@
 """`files`: one document a file."""
 
 import os
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from generator import limits
-from generator.documents import Collection, Document, Skipped
+from generator.documents import Collection, Skipped
 from generator.errors import SomsiteError
 from generator.runtime.cache import digest
 from generator.sources.blobs import Blob, read_blobs
-from generator.sources.formats.cells import folded
+from generator.sources.file_documents import file_documents
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
 from generator.sources.formats.extraction import TYPES, read_document
-from generator.sources.formats.metadata import facet_values
 from generator.sources.job import Job, check_count
 from generator.sources.patterns import Patterns
+from generator.sources.permalinks.site_pages import SitePages
 from generator.sources.table_files import is_export
 from generator.sources.types import table
 from generator.sources.unpublished.file_marks import file_reasons
+from generator.sources.unpublished.folder_rules import EXCLUDED
 from generator.sources.unpublished.tally import Tally
 from generator.sources.walking import File, walk
-from generator.sources.web_links import web_link
 from generator.spec.sources import FilesSource, TableSource
 
 _HELD_BYTES = 200_000_000
-_LOCAL_PATH = re.compile(r"file:/|\b[A-Za-z]:\\|^\\\\|^~?/\S+/")
 _KINDS_LISTED = 6  # of the files that are not read
 
 
@@ -39,33 +36,38 @@ def read(source: FilesSource, job: Job) -> Collection:
     if is_export(source.path):
         shared = source.model_dump(include={"path", "facets", "encoding", "unpublished"})
         return table.read(TableSource.model_construct(type="table", **shared), job)
-    documents, skipped = [], []
-    for name, found in _published(source, job):
-        if "failure" in found:
-            skipped.append(Skipped(name, found["failure"]))
-        else:
-            documents.append(_document(name, found, source))
+    top = source.path.resolve()
+    folder = top if top.is_dir() else top.parent
+    pages = SitePages(folder)
+    files = _published(top, folder, pages, source, job)
+    documents = file_documents(
+        {name: found for name, found in files if "failure" not in found}, pages, source
+    )
+    skipped = [Skipped(name, found["failure"]) for name, found in files if "failure" in found]
     if documents and not any(document.url for document in documents):
         job.say("The documents have no links; `base_url` under [source] says where readers can open them")
     return Collection(tuple(documents), tuple(skipped))
 
 
-def _published(source: FilesSource, job: Job) -> list[tuple[str, dict[str, Any]]]:
+def _published(
+    top: Path, folder: Path, pages: SitePages, source: FilesSource, job: Job
+) -> list[tuple[str, dict[str, Any]]]:
     """The name and contents of each file that is not withheld."""
-    top, exclude, tally = source.path.resolve(), Patterns.typed(source.exclude), Tally(job)
-    folder = top if top.is_dir() else top.parent
+    exclude, tally = Patterns.typed(source.exclude), Tally(job)
     files = list(walk(top, exclude, job.runtime.root.resolve()))
     job.report_unmatched(exclude.unmatched)
+    readable = _readable(files, source, job)
+    unbuilt = pages.unbuilt(file.path for file in readable)
     inherited = {
         file.path: file.inherited
-        for file in _readable(files, source, job)
-        if not tally.withholds(file.reason)
+        for file in readable
+        if not tally.withholds(file.reason or EXCLUDED * (file.path in unbuilt))
     }
     check_count(len(inherited), source.path)
     found = dict(_contents(list(inherited), source, job))
-    reasons = file_reasons(
-        {path: {**inherited[path], **found[path].get("front", {})} for path in found}, folder
-    )
+    for path, contents in found.items():
+        contents["front"] = {**inherited[path], **contents.get("front", {})}
+    reasons = file_reasons({path: contents["front"] for path, contents in found.items()}, folder)
     published = [(_name(path, folder), found[path]) for path in found if not tally.withholds(reasons[path])]
     tally.report()
     return published
@@ -83,7 +85,8 @@ def _readable(files: Sequence[File], source: FilesSource, job: Job) -> list[File
     counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common(_KINDS_LISTED))
     if not readable:
         raise SomsiteError(
-            f"{source.path}: no HTML, Markdown, text or PDF file" + f", only {counts}" * bool(counts)
+            f"{source.path}: no HTML, Markdown, text, PDF, Word or notebook file"
+            + f", only {counts}" * bool(counts)
         )
     if others:
         job.say(f"Files of other types, not read: {counts}")
@@ -110,28 +113,3 @@ def _blob(path: Path, wanted: set[Path], encoding: str | None) -> Blob:
         raise UnreadableError("a link that leads out of the folder, or to a file that is left out")
     data = file_bytes(path, limits.FILE_BYTES)
     return Blob(data, digest(data), TYPES[kind_of(path)] + (f"; charset={encoding}" if encoding else ""))
-
-
-def _document(name: str, found: dict[str, Any], source: FilesSource) -> Document:
-    front = {"folder": name.rpartition("/")[0], **found.get("front", {})}
-    title = "" if _LOCAL_PATH.search(found["title"]) else found["title"]
-    return Document(
-        id=name,
-        title=title or (PurePosixPath(name).stem if found["text"].strip() else ""),
-        text=found["text"],
-        url=_link(name, front, source),
-        date=found.get("date", ""),
-        facets=facet_values({facet: front.get(folded(facet)) for facet in source.facets}),
-    )
-
-
-def _link(name: str, front: dict[str, str], source: FilesSource) -> str:
-    base = source.base_url.rstrip("/") + "/" if source.base_url else ""
-    if own := web_link((front.get("permalink") or front.get("url", "")).lstrip("/"), base):
-        return own
-    if source.link_suffix is not None:
-        name = name.rpartition(".")[0] + source.link_suffix
-        name = re.sub(r"(^|/)_?index/$", r"\1", name)
-    if base.startswith("."):
-        return base + quote(name)
-    return web_link(base + quote(name)) if base else ""

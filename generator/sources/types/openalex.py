@@ -20,7 +20,7 @@ _CREDIT = Credit(
 )
 _FIELDS = (
     "id,doi,display_name,publication_year,publication_date,primary_location,abstract_inverted_index,"
-    "authorships,keywords,cited_by_count"
+    "authorships,keywords,cited_by_count,referenced_works"
 )
 _HINTS = {401: "the key in OPENALEX_API_KEY was not accepted"}
 _PAGE = 100
@@ -67,4 +67,5 @@ def _document(work: dict[str, Any]) -> Document:
         url=web_link(work.get("doi") or location.get("landing_page_url") or work["id"]),
         date=iso_date(str(work.get("publication_date") or work.get("publication_year") or "")),
         facets=paper_facets(fields),
+        links=tuple(work.get("referenced_works") or ()),
     )

@@ -97,8 +97,10 @@ def _jekyll(text: str) -> Iterator[Rule]:
     yield Rule(Patterns(["_*.*", *(f"/{path}" for path in values.get("exclude") or ())]), EXCLUDED)
     for default in values.get("defaults") or ():
         scope = default.get("scope") or {}
-        path = scope.get("path") or ("*" if scope.get("type", "pages") == "pages" else f"_{scope['type']}")
-        yield Rule(Patterns([path]), fields=flattened(default.get("values") or {}))
+        kind, path = scope.get("type"), scope.get("path") or "*"
+        folders = [f"_{kind}" if path == "*" else path] if kind not in (None, "pages") else [path]
+        collections = ["!**/_*/**"] if kind == "pages" else []
+        yield Rule(Patterns(folders + collections), fields=flattened(default.get("values") or {}))
 
 
 def _mkdocs(text: str) -> Iterator[Rule]:

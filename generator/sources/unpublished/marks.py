@@ -37,7 +37,7 @@ _MARKS: dict[str, Mapping[str, str]] = {
     **{key: _meaning(NO, reason) for key, reason in IF_NO.items()},
     **dict.fromkeys(("dgpublish", "permalink", "render"), _meaning(NO, DRAFT)),
     **dict.fromkeys(("headless", "eleventyexcludefromcollections"), _meaning(YES, UNLISTED)),
-    **dict.fromkeys(("build.render", "build.list"), _meaning(NO | {"never"}, UNLISTED)),
+    **dict.fromkeys(("build.render", "build.list"), _meaning(NO | {"never", "link"}, UNLISTED)),
     **dict.fromkeys(("noindex", "robotsnoindex", "search.exclude"), _meaning(YES, NOINDEX)),
     **dict.fromkeys(("insearchindex", "search"), _meaning(NO, NOINDEX)),
     "nosearch": _meaning(YES | {""}, NOINDEX),

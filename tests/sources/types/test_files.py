@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from generator import limits
 from generator.documents import Document
 from generator.errors import SomsiteError
+from generator.watch.changes import listing
 from tests.loopback import article
 
 FILES = {"type": "files", "path": "docs"}
@@ -115,8 +118,8 @@ def test_an_edit_is_seen(read):
 def test_a_folder_without_documents_says_what_it_holds(read):
     with pytest.raises(SomsiteError, match="no such file or folder"):
         read(FILES)
-    read.write("docs/a.docx", "x")
-    with pytest.raises(SomsiteError, match=r"only \.docx \(1\)"):
+    read.write("docs/a.pptx", "x")
+    with pytest.raises(SomsiteError, match=r"only \.pptx \(1\)"):
         read(FILES)
 
 
@@ -157,3 +160,9 @@ def test_html_with_too_many_tags_is_skipped(read, monkeypatch):
     monkeypatch.setattr(limits, "HTML_TAGS", 10)
     read.write("docs/a.html", article("owls"))
     assert [entry.reason for entry in read(FILES).skipped] == ["more than 10 HTML tags"]
+
+
+def test_watch_follows_a_name_that_opens_with_a_hash(read):
+    for name in ("#1 ideas.md", "#ideas.md#"):
+        read.write(f"docs/{name}", "Words")
+    assert [Path(name).name for name, *_ in listing([read.root / "docs"])] == ["#1 ideas.md"]

@@ -1,0 +1,70 @@
+"""The documents of a folder's files. A title or a link may depend on the other files."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+from typing import Any
+
+from generator.documents import Document
+from generator.sources.file_references import FileNames
+from generator.sources.formats.cells import folded
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.metadata import facet_values
+from generator.sources.permalinks.entries import Entry
+from generator.sources.permalinks.file_links import FileLinks
+from generator.sources.permalinks.site_pages import SitePages
+from generator.spec.sources import FilesSource
+
+Found = Mapping[str, Any]
+
+# What a program gives as the title of a file that has none. "/etc/hosts explained" is a real one.
+_LOCAL_PATH = re.compile(
+    r"file:/|[/\\](?:home|Users)[/\\]|(?:^[A-Za-z]:\\|^\\\\|^~?/\S+/)(?:\S*$|.*\.\w{2,4}$)"
+)
+_WRITTEN_BY_HAND = (".md", ".markdown", ".mdx", ".qmd")
+_DATE_IN_PATH = re.compile(r"(?<!\d)(?:19|20)\d\d(?:([-/_])\d\d?\1\d\d?(?![\d.]\d)|/\d\d(?=/))")
+_SHARED_HEADLINE, _SHARED_TITLE = 2, 3  # files; two with one title may be two versions of it
+
+
+def file_documents(files: Mapping[str, Found], pages: SitePages, source: FilesSource) -> list[Document]:
+    """`files` holds what was read, by each file's name in the folder."""
+    uses = Counter(
+        title for found in files.values() for title in {found["title"], *found.get("other_titles", ())}
+    )
+    links, names = (
+        FileLinks(source, pages),
+        FileNames({name: found["front"] for name, found in files.items()}),
+    )
+    documents = []
+    for name, found in files.items():
+        path, front = PurePosixPath(name), found["front"]
+        title, text = _title_and_text(path, found, uses)
+        date = _date(path, found)
+        url = links.link(Entry(path, front, title, date))
+        own = {"folder": name.rpartition("/")[0], **front}
+        facets = facet_values({facet: own.get(folded(facet)) for facet in source.facets})
+        references = tuple(names.resolved(link, name, url) for link in found.get("links", ()))
+        documents.append(Document(name, title, text, url, date=date, facets=facets, links=references))
+    return documents
+
+
+def _title_and_text(path: PurePosixPath, found: Found, uses: Counter[str]) -> tuple[str, str]:
+    """What many files share is a template's heading, or the name of their site or journal."""
+    title, text = found["title"], found["text"]
+    if found.get("is_headline") and uses[title] >= _SHARED_HEADLINE:
+        title, text = "", f"{title}\n{text}"
+    elif uses[title] >= _SHARED_TITLE:
+        title = next((other for other in found.get("other_titles", ()) if uses[other] == 1), title)
+    if path.suffix.lower() not in _WRITTEN_BY_HAND and _LOCAL_PATH.search(title):
+        title = ""
+    name = path.parent.name if path.stem in ("index", "_index") and path.parent.name else path.stem
+    return title or (name if text.strip() else ""), text
+
+
+def _date(path: PurePosixPath, found: Found) -> str:
+    """A file's name says more than the day on which a program made it."""
+    places = (*(found["front"].get(key, "") for key in ("path", "permalink", "url", "slug")), path.as_posix())
+    dated = next(filter(None, map(_DATE_IN_PATH.search, places)), None)
+    named, given = iso_date(dated[0].replace("_", "-")) if dated else "", found.get("date", "")
+    return str(named or given if path.suffix.lower() in (".pdf", ".docx") else given or named)

@@ -1,0 +1,1 @@
+"""The address at which a site generator publishes a file."""
