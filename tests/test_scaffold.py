@@ -49,8 +49,13 @@ def test_the_workflow_keeps_the_cache_refreshes_and_names_no_package(project):
     project.run("new", "--github-pages")
     text = (project.root / WORKFLOW).read_text()
     steps = yaml.safe_load(text)["jobs"]["build"]["steps"]
-    assert any(step.get("with", {}).get("path", "").split() == ["snapshots", ".somsite"] for step in steps)
-    assert all(words in text for words in ("cron:", "--refresh", 'pip install "${SOMSITE_SOURCE:?'))
+    restore, build, save = steps[3:6]
+    assert {"snapshots", ".somsite"} <= set(save["with"]["path"].split())
+    assert restore["with"] == {**save["with"], "restore-keys": "somsite-"}
+    assert (save["if"], build["env"]) == ("always()", {"OPENALEX_API_KEY": "${{ secrets.OPENALEX_API_KEY }}"})
+    assert all(
+        words in text for words in ("cron:", "60 days", "--refresh", 'pip install "${SOMSITE_SOURCE:?')
+    )
     project.write(WORKFLOW, "mine")
     project.run("new", "--github-pages")
     assert (project.root / WORKFLOW).read_text() == "mine"

@@ -14,10 +14,19 @@ from urllib3.util import Retry
 from generator import limits
 from generator.sources.formats.notices import BOT_CHECK
 from generator.sources.job import Job
-from generator.sources.net.fetch_errors import BusyError, FetchError, ForbiddenError, GoneError, RefusedError
-from generator.sources.net.guard import public_addresses
+from generator.sources.net.fetch_errors import (
+    BusyError,
+    FetchError,
+    ForbiddenError,
+    GoneError,
+    PrivateError,
+    RefusedError,
+    StatusError,
+    UnknownHostError,
+)
+from generator.sources.net.guard import looks_private, public_addresses
 from generator.sources.net.pacing import pace_of
-from generator.sources.net.transport import Exchange, Reply, Transport
+from generator.sources.net.transport import Exchange, Reply, Transport, proxies_for
 from generator.sources.web_links import host_of, web_link
 
 PRODUCT = "somsite"
@@ -43,6 +52,8 @@ class RequestOptions:
     permit: Callable[[str], float] = lambda _url: 0
     # After each reply: raises BusyError where a service says so under status 200.
     inspect: Callable[[Reply], None] = lambda _reply: None
+    # What a busy server says of the cause, if that can be told.
+    explain: Callable[[Reply], str] = lambda _reply: ""
     body: Mapping[str, object] | None = None  # posted as JSON, and never to where a redirect points
 
 
@@ -90,7 +101,7 @@ class Client:
         self, url: str, headers: Mapping[str, str], options: RequestOptions, trusted: bool
     ) -> Reply:
         # Parsed by the library that will connect, so that the name vetted is the name used.
-        addresses = () if trusted and _hostname(url) in self._named else public_addresses(_hostname(url))
+        addresses = () if trusted and _hostname(url) in self._named else _vetted(url)
         delay = max(self._fetch.delay, options.permit(url))
         pace, tries = pace_of(host_of(url)), 0
         while True:
@@ -123,9 +134,21 @@ def _hostname(url: str) -> str:
         raise RefusedError("not a valid address") from None
 
 
+def _vetted(url: str) -> tuple[str, ...]:
+    """Behind a proxy this computer may know no names. Then only a host's spelling can be judged."""
+    try:
+        return public_addresses(_hostname(url))
+    except UnknownHostError:
+        if not requests.utils.select_proxy(url, proxies_for(url)):
+            raise
+    if looks_private(_hostname(url)):
+        raise PrivateError(PrivateError.REASON)
+    return ()
+
+
 def _unless_busy(reply: Reply, options: RequestOptions) -> Reply:
     if reply.status in _BUSY:
-        raise BusyError(f"HTTP {reply.status}", retry_after(reply))
+        raise BusyError(str(StatusError(reply.status, options.explain(reply))), retry_after(reply))
     options.inspect(reply)
     return reply
 

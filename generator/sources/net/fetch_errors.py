@@ -25,6 +25,10 @@ class StatusError(FetchError):
         self.status = status
 
 
+class UnknownHostError(FetchError):
+    """This computer cannot resolve the name, though a proxy may."""
+
+
 class RefusedError(FetchError):
     """Trying again would bring the same."""
 

@@ -3,7 +3,7 @@
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from generator.sources.net.fetch_errors import FetchError, PrivateError
+from generator.sources.net.fetch_errors import PrivateError, UnknownHostError
 
 # IPv6 addresses that stand for the IPv4 address in their last four bytes.
 _CARRIERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
@@ -40,7 +40,7 @@ def public_addresses(hostname: str) -> tuple[str, ...]:
     try:
         found = socket.getaddrinfo(hostname, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        raise FetchError("host not found") from None
+        raise UnknownHostError("host not found") from None
     addresses = tuple(dict.fromkeys(str(entry[4][0]) for entry in found))
     if not addresses or not all(map(is_public, addresses)):
         raise PrivateError(PrivateError.REASON)

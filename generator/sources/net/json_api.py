@@ -1,8 +1,11 @@
 """Calls to a JSON API that the spec names. robots.txt is for crawlers, and does not apply."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -27,17 +30,23 @@ def call(
 ) -> dict[str, Any]:
     """`hints` say what a status means at this service."""
     query = f"{'&' if urlsplit(url).query else '?'}{urlencode(parameters)}" if parameters else ""
+    options = replace(options, explain=partial(_explanation, options.headers))
     with closing(Client(job)) as client:
         reply = client.get(url + query, options)
-    answer = json_of(reply)
     if reply.status != 200:
-        detail = (
-            hints.get(reply.status)
-            or str(answer.get("message") or answer.get("error") or "")[:QUOTED_CHARACTERS]
-        )
-        for secret in options.headers.values():
-            detail = detail.replace(secret.split()[-1], "…")
-        raise StatusError(reply.status, detail)
+        raise StatusError(reply.status, hints.get(reply.status) or options.explain(reply))
+    answer = json_of(reply)
     if not answer:
         raise FetchError(f"{url} did not answer in JSON; check its `url` in the spec")
     return answer
+
+
+def _explanation(headers: Mapping[str, str], reply: Reply) -> str:
+    """The service's own words, without any key that it quotes."""
+    answer, is_plain = json_of(reply), reply.headers.get("Content-Type", "").startswith("text/plain")
+    words = str(
+        answer.get("message") or answer.get("error") or reply.body.decode(errors="replace") * is_plain
+    )
+    for secret in headers.values():
+        words = words.replace(secret.split()[-1], "…")
+    return " ".join(re.sub(r"[\x00-\x1f]", " ", words).split())[:QUOTED_CHARACTERS]

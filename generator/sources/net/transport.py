@@ -24,6 +24,8 @@ from generator.sources.formats.decoding import too_large
 from generator.sources.net.fetch_errors import BusyError, FetchError, OversizeError, RefusedError
 from generator.sources.net.guard import is_loopback
 
+# Some servers refuse a request without `Accept`. Any preference would turn a feed or an API into a web page.
+_HEADERS = {"Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _ERROR_BYTES = 4096
 _CHUNK_BYTES = 1 << 18
@@ -132,12 +134,13 @@ class Transport(HTTPAdapter):
         raise FetchError(f"too slow: timed out after {exchange.seconds:g} s")
 
     def _open(self, url: str, headers: Mapping[str, str], seconds: float, body: Any) -> requests.Response:
-        request = requests.Request(
-            "POST" if body else "GET", url, {"Accept-Encoding": "gzip, deflate", **headers}, json=body
-        ).prepare()
-        proxies = {} if is_loopback(urlsplit(url).hostname or "") else requests.utils.get_environ_proxies(url)
+        request = requests.Request("GET", url, {**_HEADERS, **headers}).prepare()
         verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
-        return self.send(request, stream=True, timeout=seconds, verify=verify, proxies=proxies)
+        return self.send(request, stream=True, timeout=seconds, verify=verify, proxies=proxies_for(url))
+
+
+def proxies_for(url: str) -> dict[str, str]:
+    return {} if is_loopback(urlsplit(url).hostname or "") else requests.utils.get_environ_proxies(url)
 
 
 def _body(response: requests.Response, limit: int) -> bytes:

@@ -40,7 +40,7 @@ def _page(job: Job, url: str, filters: str, query: str, cursor: str | None) -> R
     from generator.sources.net.client import RequestOptions
     from generator.sources.net.json_api import call
 
-    parameters = {"search": query, "filter": filters, "select": _FIELDS, "cursor": cursor or "*"}
+    parameters = {"search": _searchable(query), "filter": filters, "select": _FIELDS, "cursor": cursor or "*"}
     delay = _LONG_QUERY_DELAY_SECONDS if len(re.findall(r"\b(AND|OR|NOT)\b", query)) > _MANY_OPERATORS else 0
     options = RequestOptions(
         headers=key_header("OPENALEX_API_KEY", "https://api.openalex.org", url), permit=lambda _: delay
@@ -48,6 +48,12 @@ def _page(job: Job, url: str, filters: str, query: str, cursor: str | None) -> R
     answer = call(job, url, {**parameters, "per_page": min(_PAGE, job.spec.per_query)}, options, _HINTS)
     works = [_document(work) for work in answer["results"]]
     return Results(works, answer["meta"].get("next_cursor") if works else None, credit=_CREDIT)
+
+
+def _searchable(query: str) -> str:
+    """OpenAlex rejects a question, and cuts "and" or "not" off the end of an unquoted last word."""
+    query = " ".join(re.sub(r"[?？]+(?!\w)|？", " ", query).split())
+    return re.sub(r'(?i)(?<!\S)[^\s"()]+(?:and|not)$', r'"\g<0>"', query)
 
 
 def _document(work: dict[str, Any]) -> Document:

@@ -118,3 +118,15 @@ def test_a_proxy_from_the_environment_is_used(read, serve, monkeypatch):
     monkeypatch.setenv("http_proxy", proxy.url())
     assert len(read.urls("http://far.test/a").documents) == 1
     assert proxy.requests[-1].headers["Host"] == "far.test"
+    assert proxy.requests[-1].headers["Accept"] == "*/*"
+
+
+def test_behind_a_proxy_a_name_need_not_resolve_here(read, serve, monkeypatch):
+    proxy = serve({"/a": article("owls")})
+    source = listing(serve, "http://far.test/a", "http://wiki.corp/a", "http://direct.test/a")
+    monkeypatch.setenv("no_proxy", "direct.test")
+    monkeypatch.setenv("http_proxy", proxy.url())
+    found = read(source)
+    assert [document.id for document in found.documents] == ["http://far.test/a"]
+    assert ["private address" in one.reason for one in found.skipped] == [True, False]
+    assert {request.headers["Host"] for request in proxy.requests} == {"far.test"}

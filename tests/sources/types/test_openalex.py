@@ -82,6 +82,27 @@ def test_a_wrong_key_and_a_spent_budget(read, serve, answer, message):
         read(source(serve({"/works": answer})), query="owl")
 
 
+@pytest.mark.parametrize(
+    ("query", "excluded", "sent"),
+    [
+        ("supply", ("demand",), 'supply NOT "demand"'),
+        ("Do owls live in Thailand?", (), 'Do owls live in "Thailand"'),
+        ('"supply and demand"', (), '"supply and demand"'),
+    ],
+)
+def test_queries_that_openalex_would_cut_or_reject(read, serve, query, excluded, sent):
+    server = serve({"/works": works})
+    read(source(server), query=query, excluded=excluded, limit=5)
+    assert server.requests[0].query["search"] == sent
+
+
+@pytest.mark.parametrize(("status", "wait"), [(429, "30000"), (503, "0")])
+def test_a_busy_service_is_quoted(read, serve, status, wait):
+    answer = reply({"error": "Busy", "message": "Use a free key"}, status, Retry_After=wait)
+    with pytest.raises(SomsiteError, match=f"HTTP {status}: Use a free key"):
+        read(source(serve({"/works": answer})), query="owl")
+
+
 def test_recorded_replies(read, serve, samples):
     for path in (samples / "api").glob("openalex-*"):
         documents = read(source(serve({"/works": path.read_bytes()})), query=path.name).documents

@@ -64,6 +64,22 @@ def test_failing_engines_do_not_replace_good_results(read, serve):
     assert read(source(server, snippets=True), query="owl", refresh=True) == first
 
 
+def test_an_outage_on_a_later_page_is_not_the_end(read, serve):
+    pages = searxng(["https://a.test/1"], ["https://a.test/2"])
+    server = serve({"/search": lambda request: pages(request) if request.query["pageno"] == "1" else DOWN})
+    assert len(read(source(server, snippets=True), query="owl").documents) == 1
+    assert "outage on page 2: brave" in read.said
+    server.routes["/search"] = pages
+    assert len(read(source(server, snippets=True), query="owl").documents) == 2
+
+
+def test_an_engine_that_is_always_down_lets_a_search_end(read, serve):
+    server = serve({"/search": lambda request: DOWN | searxng(["https://a.test/1"])(request)})
+    for _ in range(2):
+        read(source(server, snippets=True), query="owl")
+    assert len(server.requests) == 2
+
+
 def test_the_recorded_reply(read, serve, samples):
     server = serve({"/search": (samples / "api/searxng.json").read_bytes()})
     documents = read(source(server, snippets=True), query="python").documents
@@ -99,9 +115,25 @@ def test_ddgs_is_paged_and_a_block_replaces_nothing(read, engines):
     web = {"type": "web", "snippets": True}
     first = read(web, query="野菜")
     assert len(first.documents) == 20
-    assert engines.asked == tuple(("野菜", "jp-ja", page) for page in (1, 2, 3))
+    assert engines.asked == tuple(("野菜", "jp-jp", page) for page in (1, 2, 3, 1))
     engines.pages = 0
     assert read(web, query="野菜", refresh=True) == first
+
+
+@pytest.mark.parametrize("message", ["No results found.", "connection reset"])
+def test_a_block_on_a_later_page_is_not_the_end(read, engines, monkeypatch, message):
+    from ddgs.exceptions import DDGSException
+
+    def blocked_after_one(self, *query, **options):
+        if engines.asked:
+            raise DDGSException(message)
+        return working(self, *query, **options)
+
+    working, web = engines.text, {"type": "web", "snippets": True}
+    with monkeypatch.context() as patch:
+        patch.setattr(engines, "text", blocked_after_one)
+        assert len(read(web, query="owl").documents) == 10
+    assert len(read(web, query="owl").documents) == 20
 
 
 def test_without_the_extra(read, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 
 from generator.documents import Credit
 from generator.errors import SomsiteError
-from generator.sources.types.wikipedia import least_delay
+from generator.sources.net.mediawiki import least_delay
 from generator.spec.model import Spec
 from tests.loopback import article, in_turn, reply
 
@@ -123,11 +123,16 @@ def test_another_wiki_names_its_own_licence_and_may_lack_extracts(search, server
 
 def test_wikimedia_is_asked_slowly_without_a_contact():
     url = "https://ja.wikipedia.org/w/api.php"
-    assert (least_delay(url, ""), least_delay(url, "me"), least_delay("https://notwikipedia.org/", "")) == (
-        6,
-        0.3,
-        0,
-    )
+    contacts = ("", "me", "@me", "Me <me@example.org>", "https://example.org/me")
+    assert [least_delay(url, contact) for contact in contacts] == [6, 6, 6, 0.3, 0.3]
+    assert least_delay("https://notwikipedia.org/", "") == 0
+
+
+def test_formulas_leave_no_code(search):
+    symbols = "\n  \n    \n      E\n      =\n    \n    {\\displaystyle E=mc^{2}}\n  \n"
+    extract = f"Energy {symbols} holds.\n\nSo does {{\\textstyle {{\\frac {{{'x+' * 40}}}{{2}}}}}} this."
+    [document] = search({"query": {"pages": [{"pageid": 1, "title": "E", "extract": extract}]}}).documents
+    assert document.text == "Energy E=mc^2 holds.\n\nSo does this."
 
 
 def test_recorded_replies(read, search, samples):
@@ -142,9 +147,7 @@ def test_recorded_replies(read, search, samples):
 @pytest.mark.parametrize(("name", "host", "queries"), [("worldcup", "en", 1), ("vegetables", "ja", 16)])
 def test_the_examples(read, request, monkeypatch, name, host, queries):
     asked = []
-    monkeypatch.setattr(
-        "generator.sources.types.wikipedia._ask", lambda _job, url, _: asked.append(url) or {}
-    )
+    monkeypatch.setattr("generator.sources.net.mediawiki._ask", lambda _job, url, _: asked.append(url) or {})
     values = tomllib.loads((request.config.rootpath / f"queries/examples/{name}.toml").read_text("utf-8"))
     read(values["source"], query=Spec.model_validate(values).query)
     assert asked == [f"https://{host}.wikipedia.org/w/api.php"] * queries
