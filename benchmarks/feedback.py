@@ -28,7 +28,7 @@ def measures(atlas: Atlas) -> Iterator[tuple[str, float]]:
     yield "first view: share of cells with a page", len(set(first.document_cell)) / first.grid.size
     steps = [Step(kind, (keyword,)) for keyword in keywords for kind in ("enlarge", "delete", "focus")]
     for step in steps + [Step("merge", pair, "both") for pair in combinations(keywords, 2)]:
-        view, own = atlas.view([step]), pages_of(first, *step.keywords)
+        view, own = atlas.authored_view([step]), pages_of(first, *step.keywords)
         expected = set(first.documents.tolist()) - own if step.kind == "delete" else own
         found = (
             pages_of(view, step.name or step.keyword)

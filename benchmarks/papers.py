@@ -34,7 +34,10 @@ def table_1(atlas: Atlas) -> np.ndarray:
     """Pages whose cell has the keyword in first, second and third place, before and after enlarge."""
     first = atlas.view()
     rows = [
-        [pages_by_place(view, keyword) for view in (first, atlas.view([Step("enlarge", (keyword,))]))]
+        [
+            pages_by_place(view, keyword)
+            for view in (first, atlas.authored_view([Step("enlarge", (keyword,))]))
+        ]
         for keyword in largest(first, 10)
     ]
     return np.asarray(np.mean(rows, axis=0))
@@ -76,17 +79,19 @@ def readers_step(view: View, labels: np.ndarray) -> Step:
 
 def table_2(atlas: Atlas, labels: np.ndarray) -> list[tuple[float, float]]:
     steps: list[Step] = []
-    while len(steps) < READER_STEPS and (step := readers_step(atlas.view(steps), labels)).keywords:
+    while len(steps) < READER_STEPS and (step := readers_step(atlas.authored_view(steps), labels)).keywords:
         try:
-            atlas.view([*steps, step])
+            atlas.authored_view([*steps, step])
         except UsageError:
             break
         steps.append(step)
-    return [precision_and_recall(atlas.view(chain), labels) for chain in ([], steps)]
+    return [precision_and_recall(atlas.authored_view(chain), labels) for chain in ([], steps)]
 
 
 def regions_after_focus(atlas: Atlas) -> float:
-    return float(np.mean([len(atlas.view([Step("focus", (k,))]).regions) for k in largest(atlas.view(), 3)]))
+    return float(
+        np.mean([len(atlas.authored_view([Step("focus", (k,))]).regions) for k in largest(atlas.view(), 3)])
+    )
 
 
 def masking(shared: Path, corpus: str) -> None:

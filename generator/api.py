@@ -47,7 +47,7 @@ class DocumentMap:
     def __init__(self, inputs: Inputs, title: str, steps: tuple[Step, ...] = ()) -> None:
         self._inputs, self._steps = inputs, steps
         self.title = title
-        self.view: View = inputs.atlas.view(steps)
+        self.view: View = inputs.atlas.authored_view(steps)
 
     @property
     def steps(self) -> tuple[str, ...]:

@@ -13,8 +13,10 @@ from generator.documents import Collection
 from generator.errors import SomsiteError, UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.next_view import first_view
+from generator.maps.feedback.plan import Chain, Plan, region_steps
+from generator.maps.feedback.reader_chains import ReaderChains
 from generator.maps.feedback.targets import find_target, spelt_as_in, suggestions
-from generator.maps.feedback.variants import precompute, single_steps
+from generator.maps.feedback.variants import affordable, precompute
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
@@ -23,7 +25,7 @@ from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
 from generator.spec.sources import SEARCH_TYPES
-from generator.steps import Step, parse_step
+from generator.steps import Step, overlap, parse_step
 from generator.text.corpus import Corpus
 from generator.text.pipeline import read_corpus
 
@@ -45,6 +47,14 @@ def _repeatably() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _blaming(step: str) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"{step}: {error}") from None
+
+
 class Atlas:
     def __init__(
         self, spec: Spec, collection: Collection, runtime: Runtime, search_again: SearchAgain | None = None
@@ -59,7 +69,7 @@ class Atlas:
         self.skipped = (*collection.skipped, *wordless)
         with _repeatably():
             self._root = first_view(self.method, corpus)
-        self._chains = Chains(self.method, self._root, requery=bool(self._search_again))
+        self._chains = Chains(self.method, requery=bool(self._search_again))
 
     @property
     def is_complete(self) -> bool:
@@ -67,27 +77,30 @@ class Atlas:
         return not (self.failed_searches or (self._model_names and self._model_names.unanswered))
 
     def view(self, steps: Sequence[Step] = ()) -> View:
-        """The map after the spec's `start` and then these steps."""
-        if len(steps) > limits.CHAIN_STEPS:
-            raise UsageError(f"a chain may have {limits.CHAIN_STEPS} steps, and this one has {len(steps)}")
-        return replace(reduce(self._follow, steps, self._first), steps=tuple(steps))
+        """The map after the spec's `start` and then these steps, with the page's documents and regions."""
+        return self._after(steps, self._follow_reader)
 
-    def variants(self, total: int | None = None) -> Variants:
-        total = self.spec.feedback.variants if total is None else total
-        singles = single_steps(self._first)
-        views = self.spec.feedback.views
-        self._announce_searches([*singles, *(parse_step(step) for view in views for step in view.steps)])
-        named = [
-            (v.title, self._follow_kept(self._first, v.steps, f"feedback.views: {v.title}:")[1])
-            for v in views
-        ]
+    def authored_view(self, steps: Sequence[Step]) -> View:
+        """The map that these steps would give at the end of `start`, where each is trained in full."""
+        return self._after(steps, self._follow)
+
+    def variants(self) -> Variants:
+        singles = region_steps(self._first)
+        self._announce_searches([*singles, *(step for _, steps in self.written_views for step in steps)])
         for step in singles:
             if self._chains.searches(self._first, step):
                 with suppress(UsageError):  # such as deleting the only region
                     self._follow(self._first, step)
-        with _repeatably(), self._runtime.reporter.task("variants", max(total, len(singles) + 1)) as advance:
-            advance(1)
-            return precompute(self._chains, self._first, named, total, advance)
+        plan = self._plan
+        with _repeatably(), self._runtime.reporter.task("variants", plan.total) as advance:
+            return precompute(self._chains, plan, self._named, advance)
+
+    @cached_property
+    def written_views(self) -> list[tuple[str, Chain]]:
+        """The spec's `views`, without opening steps that `start` ends with: those have been taken."""
+        start = [parse_step(step) for step in self.spec.feedback.start]
+        views = ((view.title, tuple(map(parse_step, view.steps))) for view in self.spec.feedback.views)
+        return [(title, steps[overlap(start, steps) :]) for title, steps in views]
 
     @cached_property
     def _model_names(self) -> "ModelNames | None":
@@ -100,23 +113,50 @@ class Atlas:
     @cached_property
     def _first(self) -> View:
         """The model is asked only after `start`, so it is sent no document that the author deleted."""
-        view, names, start = self._root, self._model_names, self.spec.feedback.start
+        view, names = self._root, self._model_names
+        start = [parse_step(step) for step in self.spec.feedback.start]
         for step in start:
             view = self._follow_kept(names.recognised(view) if names else view, (step,), "feedback.start:")[0]
-        return names.named(view, {parse_step(step).name for step in start}) if names else view
+        return names.named(view, {step.name for step in start}) if names else view
+
+    @cached_property
+    def _named(self) -> list[tuple[str, Chain]]:
+        return [
+            (title, self._follow_kept(self._first, steps, f"feedback.views: {title}:")[1])
+            for title, steps in self.written_views
+        ]
+
+    @cached_property
+    def _plan(self) -> Plan:
+        total = min(self.spec.feedback.variants, affordable(self._first))
+        return Plan(self._chains, self._first, [path for _, path in self._named], total)
+
+    @cached_property
+    def _reader_chains(self) -> ReaderChains:
+        return ReaderChains(self._chains, self._plan)
+
+    def _after(self, steps: Sequence[Step], follow: Callable[[View, Step], View]) -> View:
+        if len(steps) > limits.CHAIN_STEPS:
+            raise UsageError(f"a chain may have {limits.CHAIN_STEPS} steps, and this one has {len(steps)}")
+        return replace(reduce(follow, steps, self._first), steps=tuple(steps))
 
     def _follow(self, view: View, step: Step, origin: str = "step") -> View:
-        try:
+        with _blaming(f"{origin} {step}"):
             found = self._search_without(self._chains.exclusions(view, step))
             with _repeatably():
                 return self._chains.follow(view, step, found)
-        except UsageError as error:
-            raise UsageError(f"{origin} {step}: {error}") from None
 
-    def _follow_kept(self, view: View, steps: Sequence[str], origin: str) -> tuple[View, tuple[Step, ...]]:
+    def _follow_reader(self, view: View, step: Step) -> View:
+        if self._chains.searches(view, step):
+            return self._follow(view, step)
+        chains = self._reader_chains
+        with _blaming(f"step {step}"), _repeatably():
+            return chains.follow(view, step)
+
+    def _follow_kept(self, view: View, steps: Chain, origin: str) -> tuple[View, Chain]:
         """The spec's steps, which may have been written for regions that a refresh has renamed."""
         path = []
-        for step in map(parse_step, steps):
+        for step in steps:
             before, view = view, self._follow(view, step, origin)
             path.append(spelt_as_in(self.method, before, step))
             for keyword in step.keywords:

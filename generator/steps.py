@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, get_args
@@ -36,6 +37,11 @@ class Step:
     def __str__(self) -> str:
         name = f"{_escape(self.name)}=" if self.name else ""
         return f"{self.kind}:{name}{','.join(map(_escape, self.keywords))}"
+
+
+def overlap(before: Sequence[Step], after: Sequence[Step]) -> int:
+    """How many of the steps that `after` begins with `before` ends with."""
+    return max(n for n in range(len(after) + 1) if not n or tuple(before[-n:]) == tuple(after[:n]))
 
 
 def parse_step(text: str) -> Step:

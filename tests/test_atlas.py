@@ -25,22 +25,30 @@ def test_single_steps_are_always_precomputed():
     assert len(variants.views) == len(steps) + 1
 
 
-def test_subregions_and_then_chains_fill_the_total():
-    variants = atlas_of(topic_documents(), feedback={"variants": 150}).variants()
-    assert len(variants.views) == 150
+def test_subregions_and_then_deeper_focuses_fill_the_total():
+    variants = atlas_of(topic_documents(60), feedback={"variants": 110}).variants()
     parts = [part for region in variants.views[0].regions for part in region.subregions]
     assert all((0, Step("focus", (part.keyword,))) in variants.moves for part in parts)
-    kinds = {tuple(step.kind for step in view.steps) for view in variants.views}
-    assert {("focus", "focus"), ("delete", "delete")} <= kinds
+    chains = {tuple(step.kind for step in view.steps) for view in variants.views if len(view.steps) > 1}
+    assert ("focus", "focus") in chains
+    assert {kind for chain in chains for kind in chain} == {"focus"}
+    assert len(variants.views) <= 110
 
 
-def test_chains_that_mean_the_same_are_one_variant():
-    atlas = atlas_of(topic_documents())
-    moves = atlas.variants().moves
-    a, b = (Step("delete", (region.keyword,)) for region in atlas.view().regions[:2])
-    assert moves[moves[0, a], b] == moves[moves[0, b], a]
-    fresh = atlas_of(topic_documents())
-    assert np.array_equal(fresh.view([b, a]).document_cell, atlas.view([a, b]).document_cell)
+def test_a_focus_depends_only_on_its_documents_and_not_on_what_was_asked_before():
+    built, fresh = atlas_of(topic_documents(60)), atlas_of(topic_documents(60))
+    deepest = max(built.variants().views, key=lambda view: len(view.steps))
+    other = next(r.keyword for r in fresh.view().regions if r.keyword != deepest.steps[0].keyword)
+    view = fresh.view([Step("delete", (other,)), *deepest.steps])
+    assert view.regions == deepest.regions
+    assert np.array_equal(view.document_cell, deepest.document_cell)
+
+
+def test_a_named_view_does_not_repeat_the_end_of_start():
+    a, b, *_ = ids_by_region(atlas_of(topic_documents()).view())
+    views = [{"title": "Mine", "steps": [f"delete:{a}", f"delete:{b}"]}]
+    atlas = atlas_of(topic_documents(), feedback={"start": f"delete:{a}", "views": views, "variants": 0})
+    assert atlas.variants().named == (("Mine", (Step("delete", (b,)),)),)
 
 
 def test_start_comes_before_the_first_view_and_named_views_after_it():

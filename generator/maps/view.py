@@ -48,9 +48,8 @@ class View(Generic[State]):
     cell_keywords: Strings  # (cells, CELL_KEYWORDS); "" only where the vocabulary is too small
     regions: tuple[Region, ...]
     state: State = field(repr=False)  # the method's own, which its next step starts from
-    sums: tuple[
-        tuple[str, tuple[int, ...]], ...
-    ] = ()  # where regions are terms, those that merges have named
+    # Where regions are terms: the names that merges have given, each with its terms.
+    sums: tuple[tuple[str, tuple[int, ...]], ...] = ()
 
     @property
     def document_region(self) -> Ints:
@@ -70,7 +69,7 @@ class Variants:
     """The precomputed views and the steps between them. The first is the reader's first view."""
 
     views: tuple[View, ...]
-    # (from, step) → to. Keywords are spelt as in the view; a merge's are sorted by `fold`. A merge with a
-    # name has the layout of the same merge without one. Chains that mean the same end in one view.
+    # (from, step) → to. Keywords are spelt as in the view; a merge's are sorted by `fold`.
     moves: Mapping[tuple[int, Step], int]
+    focuses: tuple[int, ...]  # the views that a focus finds by their documents, whatever came before
     named: tuple[tuple[str, tuple[Step, ...]], ...] = ()  # the spec's `views`: title, and a path in `moves`

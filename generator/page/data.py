@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from generator.documents import Credit
 
-NETLIFY_BYTES, CLOUDFLARE_BYTES = 10**7, 25 * 2**20  # the largest files that these hosts take
 # A cell of the small picture, in units that keep every corner whole.
 CELL_WIDTH, ROW_HEIGHT, CELL_TIP = 14, 12, 4
 CELL_CORNERS = ((0, 0), (7, -4), (14, 0), (14, 8), (7, 12), (0, 8))
@@ -90,7 +89,7 @@ class PageData:
 
     @property
     def regions(self) -> int:
-        return len(self.card.patches)
+        return sum(bool(patch.full) for patch in self.card.patches)
 
     def to_bytes(self) -> bytes:
         return _dump(self)

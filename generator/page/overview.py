@@ -38,7 +38,7 @@ def outline_of(view: View, text: str) -> tuple[Section, ...]:
     share = min(OUTLINE_LINKS / len(view.documents), 1)
     document_region = view.document_region
     sections = []
-    for i in _largest_first(view):
+    for i in _largest_first(view)[: len(np.unique(document_region))]:
         region, documents = view.regions[i], view.documents[document_region == i]
         listed = max(int(len(documents) * share), 1)
         chosen = list(dict.fromkeys([*region.typical, *documents[:listed].tolist()]))[:listed]

@@ -3,48 +3,42 @@
 import json
 from collections.abc import Sequence
 
+from scipy import sparse
+
+from generator import limits
 from generator.atlas import Atlas
-from generator.maps.colours import PALETTE
-from generator.maps.view import Variants
+from generator.maps.colours import LIKENESS, PALETTE
+from generator.maps.feedback.variants import affordable
+from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
+from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
 from generator.page.catalogue import Catalogue, facets, listing
-from generator.page.data import CLOUDFLARE_BYTES, NETLIFY_BYTES, PageData
+from generator.page.data import PageData
 from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpts, text_blocks
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
-from generator.page.search_index import word_block
+from generator.page.search_index import WordIndex, word_index
 from generator.page.similar import similar_numbers
-from generator.page.view_packets import pack_views
-from generator.spec.model import Spec
-from generator.steps import Step, parse_step
+from generator.page.term_holders import named_terms, term_block
+from generator.page.view_packets import pack_members, pack_views
+from generator.steps import Step
 
 VIEWER_BYTES = 600_000  # the script, styles and outline
-_CHAINS_SHARE = 0.4
-_BYTES_A_DOCUMENT_A_VIEW, _BYTES_A_CELL_A_VIEW = 1.0, 3
-_WORDS_SHARE = 0.5
+_WORDS_SHARE, _TERMS_SHARE = 0.5, 0.1
 _NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step must never unpack much
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
-_MOST_FOR_NETLIFY = 20_000  # documents
-
-
-def size_budget(documents: int) -> int:
-    return NETLIFY_BYTES if documents <= _MOST_FOR_NETLIFY else CLOUDFLARE_BYTES
 
 
 def page_data(atlas: Atlas) -> PageData:
     spec, first = atlas.spec, atlas.view()
-    budget = size_budget(len(first.documents)) - VIEWER_BYTES
-    affordable = int(
-        budget
-        * _CHAINS_SHARE
-        / (len(first.documents) * _BYTES_A_DOCUMENT_A_VIEW + _BYTES_A_CELL_A_VIEW * first.grid.size)
-    )
-    variants = atlas.variants(min(spec.feedback.variants, affordable))
-    notices = []
-    if affordable < spec.feedback.variants and affordable <= len(variants.views):
-        notices.append(f"chains of steps are precomputed only up to {affordable} variants")
+    budget = limits.published_bytes(len(first.documents)) - VIEWER_BYTES
+    variants, most, notices = atlas.variants(), affordable(first), []
+    if most < spec.feedback.variants and most <= len(variants.views):
+        notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
     catalogue = Catalogue(first)
     blocks = _map_blocks(variants, catalogue, atlas)
-    reading_blocks, cuts = _reading_blocks(atlas, catalogue, budget - sum(map(len, blocks.values())))
+    reading_blocks, cuts = _reading_blocks(
+        atlas, variants, catalogue, budget - sum(map(len, blocks.values()))
+    )
     language = spec.page.language
     if language == "auto":
         language = "ja" if first.corpus.language == "ja" else "en"
@@ -69,12 +63,20 @@ def _map_blocks(variants: Variants, catalogue: Catalogue, atlas: Atlas) -> dict[
     # The first view stands alone, since the first draw waits for it.
     groups = [views[:1], *(views[at : at + per_block] for at in range(1, len(views), per_block))]
     blocks = {f"views-{i}": pack_views(group, catalogue) for i, group in enumerate(groups)}
+    blocks["focuses"] = pack_members([views[i] for i in variants.focuses], catalogue)
     facet_heads, facet_arrays = facets(catalogue.documents)
     core = {
         "catalogue": listing(catalogue.documents, text),
         "facets": facet_heads,
         "palette": PALETTE,
-        "moves": _moves(variants, atlas.spec),
+        "moves": _moves(variants, atlas),
+        "focuses": variants.focuses,
+        "firstSize": len(views[0].documents),
+        "listed": {"terms": FEATURE_TERMS, "subregionTerms": SUBREGION_TERMS, "typical": TYPICAL_DOCUMENTS},
+        "refilled": [i for i, view in enumerate(views) if view.corpus is not views[0].corpus],
+        "likeness": LIKENESS.round(2).tolist(),
+        "enlargedWeight": ENLARGED_WEIGHT,
+        "longestChain": limits.CHAIN_STEPS,
         "named": [(title, [str(step) for step in steps]) for title, steps in variants.named],
         "viewsPerBlock": per_block,
         "textsPerBlock": DOCUMENTS_A_BLOCK,
@@ -84,32 +86,39 @@ def _map_blocks(variants: Variants, catalogue: Catalogue, atlas: Atlas) -> dict[
     return {"core": pack(core, facet_arrays)} | blocks
 
 
-def _moves(variants: Variants, spec: Spec) -> list[dict[str, int]]:
+def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
     """For each view, where its steps lead. The spec's own steps also go by the words that it wrote."""
     moves: list[dict[str, int]] = [{} for _ in variants.views]
     for (origin, step), target in variants.moves.items():
         moves[origin][str(step)] = target
-    for view, (_, path) in zip(spec.feedback.views, variants.named, strict=True):
+    for (_, steps), (_, path) in zip(atlas.written_views, variants.named, strict=True):
         here = 0
-        for written, step in zip(view.steps, path, strict=True):
+        for written, step in zip(steps, path, strict=True):
             target = variants.moves[here, step]
-            moves[here][str(parse_step(written))] = target
+            moves[here][str(written)] = target
             here = target
     return moves
 
 
-def _reading_blocks(atlas: Atlas, catalogue: Catalogue, allowance: int) -> tuple[dict[str, str], list[str]]:
-    text, similar = atlas.spec.page.text, similar_numbers(catalogue)
-    if text == "none":
-        return text_blocks([""] * len(catalogue.documents), similar), []
+def _reading_blocks(
+    atlas: Atlas, variants: Variants, catalogue: Catalogue, allowance: int
+) -> tuple[dict[str, str], list[str]]:
+    text, similar, size = atlas.spec.page.text, similar_numbers(catalogue), len(catalogue.documents)
     allowance -= len(pack(None, [similar]))
-    words, notices = word_block(catalogue, allowance * _WORDS_SHARE)
+    if text == "none":
+        # Only what the regions need: who else holds a word is part of the text.
+        named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
+        terms = term_block(catalogue, WordIndex("", [], sparse.csr_array((size, 0))), named, allowance)
+        return {"terms": terms} | text_blocks([""] * size, similar), []
+    index, notices = word_index(catalogue, allowance * _WORDS_SHARE)
+    named = named_terms(variants.views, keywords_only=False)
+    terms = term_block(catalogue, index, named, allowance * _TERMS_SHARE)
     if text == "full":
         texts = [document.text for document in catalogue.documents]
     else:
-        texts, cuts = excerpts(catalogue, atlas.view().corpus.language, allowance - len(words))
+        texts, cuts = excerpts(catalogue, atlas.view().corpus.language, allowance - len(index.block + terms))
         notices += cuts
-    return {"words": words} | text_blocks(texts, similar), notices
+    return {"words": index.block, "terms": terms} | text_blocks(texts, similar), notices
 
 
 def live_view(atlas: Atlas, steps: Sequence[Step]) -> bytes:

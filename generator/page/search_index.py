@@ -1,9 +1,11 @@
 """The search index: which documents hold each word, within its share of bytes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Sparse, best_in_rows, keep_columns
+from generator.arrays import Ints, Sparse, best_in_rows, keep_columns
 from generator.maps.view import View
 from generator.page.catalogue import Catalogue
 from generator.page.packet import pack
@@ -13,14 +15,21 @@ from generator.text.tokens import Role
 
 WORDS = 1000  # a document's most telling ones; few have more
 _FEWEST_WORDS = 5
-_BYTES_A_WORD = 1.7
+BYTES_A_WORD = 1.7
 _SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
 _EMPHASIS_FROM = (1, 3, 9, 27)  # uses of a word
 
 
-def word_block(catalogue: Catalogue, allowance: float) -> tuple[str, list[str]]:
+@dataclass(frozen=True, eq=False)
+class WordIndex:
+    block: str
+    words: list[str]  # as in the block
+    matrix: Sparse  # the catalogue's documents × `words`
+
+
+def word_index(catalogue: Catalogue, allowance: float) -> tuple[WordIndex, list[str]]:
     """The search index, and a notice if it had to be thinned."""
-    per_document = max(min(WORDS, int(allowance / len(catalogue.documents) / _BYTES_A_WORD)), _FEWEST_WORDS)
+    per_document = max(min(WORDS, int(allowance / len(catalogue.documents) / BYTES_A_WORD)), _FEWEST_WORDS)
     stop_words = _stop_words(catalogue.introduced[0][0])
     while True:
         words, matrix = _word_matrix(catalogue, per_document)
@@ -29,7 +38,9 @@ def word_block(catalogue: Catalogue, allowance: float) -> tuple[str, list[str]]:
             break
         per_document = max(int(per_document * _SHRINKING * allowance / len(block)), _FEWEST_WORDS)
     thinned = per_document < WORDS and np.diff(matrix.indptr).max() >= per_document
-    return block, [f"search covers each page's title and {per_document} most telling words"] * bool(thinned)
+    return WordIndex(block, words, matrix), [
+        f"search covers each page's title and {per_document} most telling words"
+    ] * bool(thinned)
 
 
 def _word_matrix(catalogue: Catalogue, per_document: int) -> tuple[list[str], Sparse]:
@@ -43,7 +54,9 @@ def _word_matrix(catalogue: Catalogue, per_document: int) -> tuple[list[str], Sp
         rows = matrix[view.documents[positions]]
         columns = np.array([column[word] for word in corpus_words], int)[rows.indices]
         parts.append(sparse.csr_array((rows.data, columns, rows.indptr), (len(positions), len(words))))
-    return words, sparse.vstack(parts, format="csr")
+    matrix = sparse.vstack(parts, format="csr")
+    used = np.flatnonzero(np.bincount(matrix.indices, minlength=len(words)))
+    return [words[i] for i in used.tolist()], keep_columns(matrix, used)
 
 
 def _stop_words(view: View) -> list[str]:
@@ -61,13 +74,17 @@ def _stop_words(view: View) -> list[str]:
 def _pack_words(words: list[str], stop_words: list[str], matrix: Sparse) -> str:
     """For each word, how many documents hold it, the gaps between their numbers, and how much they use it."""
     postings = matrix.tocsc()
-    counts = np.diff(postings.indptr)
-    used = np.flatnonzero(counts)
-    gaps = np.diff(postings.indices, prepend=0)
-    starts = postings.indptr[used]
-    gaps[starts] = postings.indices[starts]
     emphasis = np.searchsorted(_EMPHASIS_FROM, postings.data, "right")
-    return pack({"words": [words[i] for i in used], "stopWords": stop_words}, [counts[used], gaps, emphasis])
+    return pack({"words": words, "stopWords": stop_words}, [*posting_gaps(postings), emphasis])
+
+
+def posting_gaps(postings: sparse.csc_array) -> tuple[Ints, Ints]:
+    """How many rows each column has, and the gaps between their numbers."""
+    postings.sort_indices()
+    counts, gaps = np.diff(postings.indptr), np.diff(postings.indices, prepend=0)
+    starts = postings.indptr[:-1][counts > 0]
+    gaps[starts] = postings.indices[starts]
+    return counts, gaps
 
 
 def search_words(corpus: Corpus, per_document: int) -> tuple[list[str], Sparse]:

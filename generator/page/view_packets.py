@@ -41,12 +41,24 @@ def pack_views(views: Sequence[View], catalogue: Catalogue) -> str:
     head = {
         "words": list(words),
         "fields": [[list(values) for values in field] for field in zip(*tables.values(), strict=True)],
+        "sums": [
+            [(name, list(view.corpus.names[list(terms)])) for name, terms in view.sums] for view in views
+        ],
         "views": [
             (view.grid.rows, view.grid.cols, len(document_cells), len(view.regions))
             for view, (document_cells, *_) in zip(views, arrays, strict=True)
         ],
     }
     return pack(head, [*map(np.concatenate, zip(*arrays, strict=True)), *np.array(versions).T])
+
+
+def pack_members(views: Sequence[View], catalogue: Catalogue) -> str:
+    """For each view, the gaps between the numbers of its documents."""
+    numbers = (np.sort(catalogue.numbers(view)[view.documents]) for view in views)
+    gaps = [np.diff(each, prepend=0) for each in numbers]
+    return pack(
+        None, [np.array([len(each) for each in gaps], int), np.concatenate([np.zeros(0, int), *gaps])]
+    )
 
 
 def _numbering() -> defaultdict[Any, int]:
@@ -74,6 +86,8 @@ def _row(region: Region, numbers: Ints) -> tuple[Any, ...]:
         tuple(_row(subregion, numbers) for subregion in region.subregions),
         region.colour,
         region.enlarged,
+        # A model's earlier names stay unpublished; our own keyword could be mistaken for a plain term.
+        tuple(alias for alias in region.aliases if alias in (region.companion, *region.terms)),
     )
 
 

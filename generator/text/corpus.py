@@ -111,10 +111,14 @@ class Corpus:
     def terms_named(self, keywords: Iterable[str]) -> Ints:
         return np.array([self.spellings[key] for key in map(fold, keywords) if key in self.spellings], int)
 
+    def counting_as(self, term: int) -> list[int]:
+        """The terms whose documents hold this one."""
+        return [term, *self._dotted_names.get(fold(self.names[term]), ())]
+
     def holders(self, terms: Ints) -> Flags:
         """Which documents hold any of these terms."""
-        dotted = [whole for name in self.names[terms] for whole in self._dotted_names.get(fold(name), ())]
-        entries = np.flatnonzero(np.isin(self.counts.indices, [*terms, *dotted]))
+        counted = [each for term in terms.tolist() for each in self.counting_as(term)]
+        entries = np.flatnonzero(np.isin(self.counts.indices, counted))
         flags = np.zeros(len(self.documents), bool)
         flags[np.searchsorted(self.counts.indptr, entries, "right") - 1] = True
         return flags

@@ -18,7 +18,7 @@ from generator import limits
 from generator.errors import SomsiteError, UsageError
 from generator.spec.names import GALLERY
 from generator.steps import parse_step
-from generator.watch.curate import keeping_lines
+from generator.watch.curate import keepable, keeping_lines
 from generator.watch.served import live_html, waiting_html
 from generator.watch.state import Broadcast
 
@@ -94,10 +94,11 @@ class _Handler(BaseHTTPRequestHandler):
             if len(chain) > limits.CHAIN_STEPS:
                 raise UsageError(f"a chain has at most {limits.CHAIN_STEPS} steps")
             steps = [parse_step(step) for step in chain]
-            if what == "keep":
-                body = json.dumps(keeping_lines(page.inputs.spec.feedback, steps)).encode()
-            else:
-                with self._broadcast.computing:
+            with self._broadcast.computing:
+                if what == "keep":
+                    lines = keeping_lines(page.inputs.spec.feedback, keepable(page.inputs.atlas, steps))
+                    body = json.dumps(lines).encode()
+                else:
                     body = live_view(page.inputs.atlas, steps)
         except SomsiteError as error:
             return self._send(str(error).encode(), status=HTTPStatus.UNPROCESSABLE_ENTITY)

@@ -1,18 +1,30 @@
-/** The viewer. Python has computed every map; this only shows them. */
+/** The viewer. Python has found and named every region; this selects, arranges and shows them. */
 
 import { computed, effect } from "@preact/signals";
 import { render } from "preact";
 import { pathOf } from "./model/resolve";
 import { flat, goUp, shown } from "./model/state";
+import { census, regionsOf } from "./model/view";
+import { t } from "./phrases";
 import { Panel } from "./ui/Panel";
 import { Controls, Stage, scene } from "./ui/Stage";
 import { Trail } from "./ui/Trail";
 
+/** Tells scripts, and the heading, what is shown. */
 function announceViews(): void {
+  const { dataset } = document.documentElement;
   const steps = computed(() => pathOf(shown.value.address.steps));
-  const layout = computed(() => shown.value.view.layout);
+  const view = computed(() => shown.value.view);
   effect(() => {
-    Object.assign(document.documentElement.dataset, { steps: steps.value, layout: layout.value });
+    const { hits, counts } = shown.value;
+    if (hits) dataset.found = String(counts.total);
+    else delete dataset.found;
+  });
+  effect(() => {
+    const pages = census(view.value).total;
+    const size = `${t.pages(pages)} · ${t.regionCount(regionsOf(view.value).length)}`;
+    document.getElementById("size")?.replaceChildren(size);
+    Object.assign(dataset, { pages, steps: steps.value, layout: view.value.layout });
     document.dispatchEvent(new Event("somsite:view"));
   });
 }

@@ -8,13 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator.errors import UsageError
-from generator.steps import KINDS, Step, fold
+from generator.steps import KINDS, Step, fold, parse_step
 from tests.topics import after, atlas_of, cells_by_region, ids_by_region, topic_documents
 
 
 @cache
 def atlas(method="auto", side=None):
     return atlas_of(topic_documents(), method=method, map={"rows": side, "cols": side})
+
+
+def authored(*steps):
+    return atlas("sano").authored_view([parse_step(step) for step in steps])
 
 
 def assert_bearings_kept(view, *changed):
@@ -90,7 +94,7 @@ def test_two_spellings_of_one_keyword_are_no_merge():
 
 
 def test_sano_enlarge_multiplies_the_component_by_w():
-    first, view = atlas("sano").view(), after(atlas("sano"), "enlarge:rocket")
+    first, view = atlas("sano").view(), authored("enlarge:rocket")
     column = list(first.corpus.names[first.state.terms]).index("rocket")
     before, now = first.state.vectors.toarray(), view.state.vectors.toarray()
     r = first.grid.distance(first.document_cell, first.document_cell[before[:, column].argmax()])
@@ -99,10 +103,10 @@ def test_sano_enlarge_multiplies_the_component_by_w():
 
 
 def test_sano_merge_sums_components_and_outlives_later_steps():
-    first, view = atlas("sano").view(), after(atlas("sano"), "merge:baking=flour,dough,yeast")
+    first, view = atlas("sano").view(), authored("merge:baking=flour,dough,yeast")
     assert view.state.vectors.shape[1] == first.state.vectors.shape[1] - 2
     np.testing.assert_allclose(view.state.vectors.sum(axis=1), first.state.vectors.sum(axis=1), rtol=1e-5)
-    later = ids_by_region(after(atlas("sano"), "merge:baking=flour,dough,yeast", "delete:rocket"))
+    later = ids_by_region(authored("merge:baking=flour,dough,yeast", "delete:rocket"))
     assert len(later["baking"]) > 20
 
 

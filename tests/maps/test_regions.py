@@ -101,7 +101,7 @@ def test_the_order_of_the_input_does_not_matter(method):
 )
 def test_odd_collections_get_a_usable_map(method, texts):
     atlas = atlas_of(texts, method=method)
-    for view in atlas.variants(20).views:
+    for view in atlas.variants().views[:20]:
         assert all(region.keyword for region in view.regions)
         assert np.isfinite(atlas.method.errors(view)).all()
     assert len(atlas.view().documents) + len(atlas.skipped) == len(texts)

@@ -83,16 +83,14 @@ def test_regions_are_picked_merged_and_named(reader, news):
         ("merge:both=violin,football", {"both": 30, "telescope": 15}),
     ],
 )
-def test_a_chain_that_was_not_precomputed_keeps_the_layout(reader, news, step, regions):
+def test_a_chain_that_was_not_precomputed_is_arranged_in_the_page(reader, news, step, regions):
     page = reader.open(news, f"#/delete:bread/{step}")
     reader.reaches(f"delete:bread/{step}", "kept")
-    expect(page.get_by_role("status")).to_contain_text("Layout kept")
+    expect(page.get_by_role("status")).to_have_text(f"{sum(regions.values())} pages")
     assert reader.regions() == regions
-    before = {each["title"]: each["cell"] for each in news.export("delete:bread")["documents"]}
-    assert all(before[row["title"]] == int(row["cell"]) for row in reader.saved_rows())
 
 
-def test_a_kept_focus_and_a_step_on_a_term(reader, news):
+def test_a_focus_and_a_step_on_a_term(reader, news):
     reader.open(news, "#/delete:bread/focus:VIOLIN/delete:rosin")
     reader.reaches("delete:bread/focus:VIOLIN/delete:rosin", "kept")
     expected = {row["title"] for row in articles()[45:] if "rosin" not in row["text"]}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from generator.arrays import Ints
+from generator.arrays import Flags, Ints
 from generator.errors import UsageError
 from generator.maps.feedback.targets import find_target
 from generator.maps.grid import grid_for
@@ -45,23 +45,36 @@ def next_view(method: Method, view: View, step: Step) -> View:
         case "enlarge":
             result = method.enlarge(view, targets[0])
         case "merge":
-            result = method.merge(view, targets, step.name or " + ".join(t.keyword for t in targets))
+            result = method.merge(view, targets, merged_name(step))
         case "delete":
-            result = _delete(method, view, targets[0])
+            result = method.delete(view, targets[0], deleted_documents(method, view, targets[0]))
         case "focus":
             result = _focus(method, view, targets[0])
     return replace(result, steps=(*view.steps, step))
 
 
-def _delete(method: Method, view: View, target: Target) -> View:
+def merged_name(step: Step) -> str:
+    return step.name or " + ".join(step.keywords)
+
+
+def deleted_documents(method: Method, view: View, target: Target) -> Flags:
     going = target.holders(view) if method.regions_are_terms else target.documents(view)
     if going.all():
         raise UsageError(_NOTHING_LEFT)
-    return method.delete(view, target, going)
+    if not going.any():
+        raise UsageError(f"no page of this view contains {target.keyword!r}")
+    return going
+
+
+def focused_documents(view: View, target: Target) -> Ints:
+    # A first keyword can rule cells that no document falls on; then the documents that hold it stand in.
+    chosen = target.documents(view)
+    if not len(documents := view.documents[chosen if chosen.any() else target.holders(view)]):
+        raise UsageError(_NOTHING_LEFT)
+    return documents
 
 
 def _focus(method: Method, view: View, target: Target) -> View:
-    # A first keyword can rule cells that no document falls on; then the documents that hold it stand in.
-    chosen = target.documents(view)
-    documents = view.documents[chosen if chosen.any() else target.holders(view)]
+    """Every trained focus view is made here."""
+    documents = focused_documents(view, target)
     return method.focus(view, target, documents, grid_for(len(documents)))

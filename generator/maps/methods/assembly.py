@@ -60,7 +60,7 @@ def cell_keywords(
     best, _ = best_in_rows(totals, totals.data, CELL_KEYWORDS)
 
     defaults = [
-        _padded([part.keyword, *part.terms[:CELL_KEYWORDS], *region.terms[:CELL_KEYWORDS]])
+        padded([part.keyword, *part.terms[:CELL_KEYWORDS], *region.terms[:CELL_KEYWORDS]])
         for region in regions
         for part in (region, *region.subregions)
     ]
@@ -70,9 +70,9 @@ def cell_keywords(
     keywords[full] = corpus.names[best[full]]
     for cell in np.flatnonzero((best[:, 0] >= 0) & ~full).tolist():
         own = corpus.names[best[cell][best[cell] >= 0]]
-        keywords[cell] = _padded([*own, *keywords[cell]])
+        keywords[cell] = padded([*own, *keywords[cell]])
     return keywords
 
 
-def _padded(terms: list[str]) -> list[str]:
+def padded(terms: list[str]) -> list[str]:
     return [*dict.fromkeys(terms), *[""] * CELL_KEYWORDS][:CELL_KEYWORDS]

@@ -1,6 +1,6 @@
 """What every method offers, and what its steps act on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -78,6 +78,9 @@ class Method(Protocol[State]):
     def merge(self, view: View[State], targets: Sequence[Target], name: str) -> View[State]: ...
 
     def focus(self, view: View[State], target: Target, documents: Ints, grid: Grid) -> View[State]: ...
+
+    def keeping_regions(self, view: View[State], step: Callable[[View], View]) -> View[State]:
+        """The view after one of `communities.steps`, which train only the layout."""
 
     def errors(self, view: View[State]) -> tuple[float, float]:
         """The quantization error and the topographic error."""

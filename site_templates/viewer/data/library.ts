@@ -26,6 +26,17 @@ interface Core {
   facets: FacetHead[];
   palette: string[];
   moves: Record<string, number>[];
+  /** The variants that the block `focuses` lists the pages of. */
+  focuses: number[];
+  firstSize: number;
+  /** The variants that a new search has filled. */
+  refilled: number[];
+  /** For each pair of the palette's colours, from 0 to 1. */
+  likeness: number[][];
+  enlargedWeight: number;
+  longestChain: number;
+  /** How many of each a region lists. */
+  listed: Record<"terms" | "subregionTerms" | "typical", number>;
   named: [title: string, steps: string[]][];
   viewsPerBlock: number;
   textsPerBlock: number;

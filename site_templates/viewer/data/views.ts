@@ -5,7 +5,17 @@ import type { Region, View } from "../model/view";
 import { append, type Catalogue, core } from "./library";
 import { type Packet, readBlock, unpack } from "./packet";
 
-type RegionRow = [string, string, string[], number[], [string, string[]][], RegionRow[], number, boolean];
+type RegionRow = [
+  string,
+  string,
+  string[],
+  number[],
+  [string, string[]][],
+  RegionRow[],
+  number,
+  boolean,
+  string[],
+];
 type Shape = [rows: number, cols: number, pages: number, regions: number];
 
 interface Head {
@@ -13,11 +23,22 @@ interface Head {
   /** By field of a region and number of its keyword, the values that the field takes. */
   fields: unknown[][][];
   views: Shape[];
+  sums: View["sums"][];
 }
 
 function toRegion(row: RegionRow): Region {
-  const [keyword, companion, terms, typical, byQuery, parts, colour, enlarged] = row;
-  return { keyword, companion, terms, typical, byQuery, subregions: parts.map(toRegion), colour, enlarged };
+  const [keyword, companion, terms, typical, byQuery, parts, colour, enlarged, aliases] = row;
+  return {
+    keyword,
+    companion,
+    terms,
+    typical,
+    byQuery,
+    subregions: parts.map(toRegion),
+    colour,
+    enlarged,
+    aliases,
+  };
 }
 
 function decode({ head, arrays }: Packet<Head>, index: number): View {
@@ -42,6 +63,7 @@ function decode({ head, arrays }: Packet<Head>, index: number): View {
     cols,
     layout: "trained",
     regions,
+    sums: head.sums[index],
     pageCell: pageCells.map((cell) => cell - 1),
     pageAlso: pageAlsos.map((name) => regionOf[name]),
     cellRegion,
@@ -59,9 +81,13 @@ function decode({ head, arrays }: Packet<Head>, index: number): View {
 const viewBlock = memo((block: number) => readBlock<Head>(`views-${block}`));
 
 /** The first view has a block to itself. */
-export const variant = memo(async (index: number) =>
-  decode(await viewBlock(Math.ceil(index / core.viewsPerBlock)), index && (index - 1) % core.viewsPerBlock),
-);
+export const variant = memo(async (index: number): Promise<View> => {
+  const block = await viewBlock(Math.ceil(index / core.viewsPerBlock));
+  return {
+    ...decode(block, index && (index - 1) % core.viewsPerBlock),
+    refilled: core.refilled.includes(index),
+  };
+});
 
 interface LiveReply {
   packet: string;

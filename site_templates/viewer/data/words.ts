@@ -22,6 +22,8 @@ export const NOT_A_LETTER = /[^\p{L}\p{N}\p{M}]+/gu;
 
 export interface Index {
   words: string[];
+  /** The same words as Python folded them. */
+  written: string[];
   known: Set<string>;
   stopWords: Set<string>;
   /** Raises the flag of each page that holds the word: from 1 for a mention to 4 for many. */
@@ -64,7 +66,7 @@ async function titleFinder(): Promise<Index["titled"]> {
   });
 }
 
-const wordIndex = once(async (): Promise<Omit<Index, "titled">> => {
+export const wordIndex = once(async (): Promise<Omit<Index, "titled">> => {
   const { head, arrays } =
     core.text === "none" ? NO_WORDS : await readBlock<Record<"words" | "stopWords", string[]>>("words");
   const [counts, gaps, emphasis] = arrays;
@@ -72,6 +74,7 @@ const wordIndex = once(async (): Promise<Omit<Index, "titled">> => {
   const words = await mapGently(head.words, plain);
   return {
     words,
+    written: head.words,
     known: new Set(words),
     stopWords: new Set(head.stopWords.map(plain)),
     mark(word, pages) {

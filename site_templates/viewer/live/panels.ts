@@ -72,13 +72,16 @@ function offer(purpose: string, line: string): HTMLElement {
   return element("div", { marginTop: "0.6rem" }, purpose, copy, code);
 }
 
-export function showKeepingLines(lines?: KeepingLines): void {
+export function showKeepingLines(lines: KeepingLines | undefined, steps: number): void {
   const panel =
     lines &&
     element(
       "details",
       { ...FLOATING, bottom: "4rem", background: "#1f2937" },
       element("summary", { cursor: "pointer" }, "Keep this view"),
+      lines.kept < steps
+        ? `In a spec, regions are found anew where this page kept them. So these lines end after step ${lines.kept}; go on from there.`
+        : "",
       offer("To open the map like this, put under [feedback]:", lines.start),
       offer("Or, to offer it by title:", lines.views),
     );

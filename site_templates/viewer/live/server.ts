@@ -9,6 +9,8 @@ export interface State {
 export interface KeepingLines {
   start: string;
   views: string;
+  /** How many of the steps they keep. */
+  kept: number;
 }
 
 function address(what: string, steps: string[] = []): string {

@@ -35,7 +35,7 @@ export function sheetOf(shown: Shown, theme: Theme, size: Point, picked?: string
     tiles,
     scale,
     project,
-    labels: placeLabels(labelsOf(shown, scale, 1, Boolean(picked)), project, size),
+    labels: placeLabels(labelsOf(shown, scale, 1, picked), project, size),
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { memo } from "../memo";
 import type { Shown } from "../model/shown";
+import { isTerm } from "../model/targets";
 import { cellsOf, census, type Place, regionAt, regionsOf, subregionsOf, type View } from "../model/view";
 import { number } from "../phrases";
 import { markColour } from "./colours";
@@ -11,6 +12,9 @@ const LONGEST = 26;
 const FEW_HITS = 40;
 /** On a map of many regions only the largest get a frame, lest the frames hide it. */
 const PROMINENT = 24;
+/** Sub-regions are named from the start among so few regions, or with so many square pixels a name. */
+const FEW_REGIONS = 3;
+const ROOM_FOR_A_NAME = 160 ** 2;
 /** How many pixels wide a cell must look before its own keyword shows. */
 const CELL_KEYWORDS_FROM = 80;
 
@@ -42,11 +46,11 @@ function shortened(text: string): string {
  * Most important first. `cellSize` is in pixels, and `zoom` is 1 where the whole map just fits.
  * A region gives way to its sub-regions when it is open, or when the reader has come close.
  */
-export function labelsOf(shown: Shown, cellSize: number, zoom: number, picking = false): Label[] {
+export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: string[]): Label[] {
   const { view, hits, counts } = shown;
-  const open = picking ? undefined : shown.place?.region;
+  const open = picked ? undefined : shown.place?.region;
   const all = census(view);
-  const regions = regionsOf(view).filter((place) => all.of(place));
+  const regions = regionsOf(view);
   const compact = cellSize * view.cols < 520 || (regions.length > 24 && zoom < 1.6);
 
   const label = (place: Place): Label => {
@@ -73,18 +77,23 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picking =
       muted,
     };
   };
-  const parts = ({ region }: Place) => subregionsOf(view, region).filter((place) => all.of(place));
+  const parts = ({ region }: Place) => subregionsOf(view, region);
   const opened = regions.filter(({ region }) => region === open);
   const others = regions.filter(
     (place) => place.region !== open && (regions.length <= PROMINENT || counts.of(place)),
   );
+  const room = (cellSize ** 2 * view.cellRegion.length) / (regions.length + regions.flatMap(parts).length);
+  const roomy = regions.length <= FEW_REGIONS || room >= ROOM_FOR_A_NAME;
   const revealed = others.filter(
-    ({ region }) => open === undefined && (zoom > 1.35 || view.regions[region].enlarged),
+    ({ region }) => open === undefined && (roomy || zoom > 1.35 || view.regions[region].enlarged),
   );
+  const pickedParts = regions
+    .flatMap(parts)
+    .filter((part) => !isTerm(part) && picked?.includes(regionAt(view, part).keyword));
   const named = [
     ...opened.flatMap((place) => (parts(place).length ? parts(place) : [place])),
     ...others.toSorted((a, b) => Math.sign(counts.of(b)) - Math.sign(counts.of(a))),
-    ...(picking ? [] : revealed.flatMap(parts)),
+    ...(picked ? pickedParts : revealed.flatMap(parts)),
   ].map(label);
   return cellSize < CELL_KEYWORDS_FROM ? named : [...named, ...cellLabels(shown, open)];
 }

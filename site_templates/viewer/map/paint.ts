@@ -2,7 +2,7 @@
 
 import type { Color } from "three";
 import type { Shown } from "../model/shown";
-import { census, holds, type View } from "../model/view";
+import { census, findPlace, holds, type View } from "../model/view";
 import { groupColour, mix, placeColour, type Theme } from "./colours";
 import { centre, neighbour, type Point, SIDES } from "./hex";
 
@@ -35,12 +35,11 @@ export interface Tile {
 
 /** For each cell, how many of its pages are in each group. The last group is of the pages that miss. */
 function groupCounts({ view, hits, grouping }: Shown): Int32Array[] {
-  const lit = hits ?? view.lit;
   const missed = grouping ? grouping.coloured + 1 : 1;
   const counts = Array.from(view.cellRegion, () => new Int32Array(missed + 1));
   for (let page = 0; page < view.pageCell.length; page++) {
     const cell = view.pageCell[page];
-    if (cell >= 0) counts[cell][lit && !lit[page] ? missed : (grouping?.pageGroup[page] ?? 0)]++;
+    if (cell >= 0) counts[cell][hits && !hits[page] ? missed : (grouping?.pageGroup[page] ?? 0)]++;
   }
   return counts;
 }
@@ -53,19 +52,20 @@ function bordersOf(view: View, cell: number, detailed: boolean): number[] {
 export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
   const { view, grouping } = shown;
   const place = picked ? undefined : shown.place;
+  const pickedPlaces = picked?.flatMap((keyword) => findPlace(view, keyword) ?? []);
   const totals = census(view).cells;
   const fullest = Math.max(...totals);
   const perPage = Math.min(TALLEST_PAGE, (TALLEST_COLUMN * Math.max(view.cols, 8)) / fullest);
   const neutral = mix(theme.ground, theme.ink, theme.dark ? 0.17 : 0.08);
   const faded = (colour: Color) => mix(colour, neutral, 0.84);
-  const searching = Boolean(shown.hits ?? view.lit);
+  const searching = Boolean(shown.hits);
 
-  return groupCounts(shown).flatMap((counts, cell) => {
+  return groupCounts(shown).map((counts, cell) => {
     const [region, sub] = [view.cellRegion[cell], view.cellSubregion[cell]];
-    if (region < 0) return [];
-    const { keyword, enlarged } = view.regions[region];
-    const detailed = region === place?.region;
-    const outside = picked ? !picked.includes(keyword) : place && !holds(view, place, cell);
+    const { enlarged } = view.regions[region];
+    const chosen = pickedPlaces?.find((each) => holds(view, each, cell));
+    const detailed = region === place?.region || Boolean(chosen && chosen.sub >= 0);
+    const outside = picked ? !chosen : place && !holds(view, place, cell);
     const tone = (colour: Color) => (outside ? mix(colour, neutral, detailed ? 0.6 : 0.8) : colour);
     const own = placeColour(view, { region, sub }, detailed ? 1 : enlarged ? 0.6 : 0.13);
     const land = grouping ? mix(neutral, theme.ink, 0.25) : tone(own);

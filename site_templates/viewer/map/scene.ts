@@ -177,7 +177,7 @@ export class MapScene {
       return z > 1 ? [-1, -1] : [((x + 1) * width) / 2, ((1 - y) * height) / 2];
     };
     const zoom = this.wholeDistance / this.rig.pose.distance;
-    const labels = labelsOf(shown, this.rig.cellSize * height, zoom, Boolean(picked));
+    const labels = labelsOf(shown, this.rig.cellSize * height, zoom, picked);
     const side = 0.6 * this.rig.cellSize * height;
     const avoided = soughtCells(shown).map((cell) => {
       const [x, y] = project(centre(shown.view, cell));

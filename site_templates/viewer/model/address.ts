@@ -1,10 +1,9 @@
 /** The part of a page's address after `#`: `/delete:ski/focus:france?q=paris`. */
 
-import { titles } from "../data/library";
+import { core, titles } from "../data/library";
 import { parseStep, type Step, stepText } from "./steps";
 
 const KEYS = ["q", "region", "sub", "cell", "page", "by", "only"] as const;
-const LONGEST_CHAIN = 32;
 
 /** `by` names the facet that colours the map, and `only` the value of it that filters. */
 export type Address = Record<(typeof KEYS)[number], string> & { steps: Step[] };
@@ -20,7 +19,7 @@ export function parseAddress(hash: string): Address {
     const texts = path.split("/").map((text) => (text.includes(":") ? text : decodeURIComponent(text)));
     const steps = texts.filter(Boolean).map(parseStep);
     const values = Object.fromEntries(KEYS.map((key) => [key, parameters.get(key) ?? ""]));
-    return steps.length > LONGEST_CHAIN ? FIRST : { ...FIRST, ...values, steps };
+    return steps.length > core.longestChain ? FIRST : { ...FIRST, ...values, steps };
   } catch {
     return FIRST;
   }

@@ -107,10 +107,6 @@ export async function search(query: string): Promise<Pages | undefined> {
   return hits;
 }
 
-export async function pagesWithTerm(term: string): Promise<Pages> {
-  return matching(await searchIndex(), plain(term), true);
-}
-
 /** First the pages whose titles hold the most of the query's words, then those that use them most. */
 export function ranked(index: Index, pages: number[], hits: Pages, query: string): number[] {
   const tokens = tokensOf(query).filter((token) => !token.startsWith("-"));

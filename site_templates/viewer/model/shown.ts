@@ -3,9 +3,10 @@
 import { facets } from "../data/library";
 import { type Index, searchIndex } from "../data/words";
 import { type Address, pageOfKey } from "./address";
-import { facetKey, type Grouping, groupingOf, having } from "./grouping";
+import { facetKey, type Grouping, groupingOf } from "./grouping";
+import { hitsOf } from "./hits";
 import { viewAfter } from "./resolve";
-import { ranked, search } from "./search";
+import { ranked, tokensOf } from "./search";
 import { fold } from "./steps";
 import {
   census,
@@ -38,8 +39,7 @@ export interface Shown {
 export async function shownAt(address: Address): Promise<Shown> {
   const view = await viewAfter(address.steps);
   const facet = facets.find((each) => facetKey(each) === address.by);
-  const found = await search(address.q);
-  const hits = facet?.values.includes(address.only) ? having(facet, address.only, found) : found;
+  const hits = await hitsOf(address);
   const page = pageOfKey(address.page);
   const cell = /^\d+$/.test(address.cell) ? Number(address.cell) : -1;
   const selection = {
@@ -54,7 +54,7 @@ export async function shownAt(address: Address): Promise<Shown> {
     ...selection,
     grouping: facet && groupingOf(facet),
     counts: hits ? tally(view, hits) : census(view),
-    pages: pagesOf(selection, found && (await searchIndex())),
+    pages: pagesOf(selection, tokensOf(address.q).length ? await searchIndex() : undefined),
   };
 }
 

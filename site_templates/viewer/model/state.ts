@@ -4,8 +4,8 @@ import { batch, signal } from "@preact/signals";
 import { type Address, FIRST, hashOf, NO_SELECTION, pageKey, parseAddress } from "./address";
 import { pathOf } from "./resolve";
 import { type Shown, shownAt } from "./shown";
-import type { Kind, Step } from "./steps";
-import { type Place, regionAt } from "./view";
+import type { Step } from "./steps";
+import { findPlace, type Place, regionAt } from "./view";
 
 export const notice = signal("");
 export const busy = signal(false);
@@ -23,7 +23,8 @@ darkScheme.addEventListener("change", () => {
 
 function record(next: Address, replace: boolean): void {
   // The whole address, since in a `srcdoc` frame a bare hash would resolve against the parent's.
-  history[replace ? "replaceState" : "pushState"](null, "", location.href.split("#")[0] + hashOf(next));
+  const whole = location.href.split("#")[0] + hashOf(next);
+  history[replace ? "replaceState" : "pushState"](window.somsiteLive?.start ?? null, "", whole);
 }
 
 function fallBack(to: Address, error: Error): Promise<Shown> {
@@ -57,7 +58,10 @@ async function show(next: Address, otherwise: Address): Promise<void> {
   });
 }
 
-addEventListener("popstate", () => show(parseAddress(location.hash), FIRST));
+addEventListener("popstate", () => {
+  picked.value = undefined;
+  show(parseAddress(location.hash), FIRST);
+});
 
 export function go(change: Partial<Address>, replace = false): void {
   const next = { ...address.value, ...change };
@@ -69,8 +73,9 @@ export function goToSteps(steps: Step[]): void {
   go({ ...NO_SELECTION, steps, q: "" });
 }
 
-export function takeStep(kind: Kind, keywords: string[], name = ""): void {
-  goToSteps([...shown.value.address.steps, { kind, keywords, name }]);
+export function takeStep(step: Step): void {
+  const steps = [...shown.value.address.steps, step];
+  go({ ...NO_SELECTION, steps, q: "", ...(step.kind === "map" && { only: "" }) });
 }
 
 export function openPlace(place: Place): void {
@@ -97,7 +102,12 @@ export function goUp(): void {
   else if (open) go({ [open]: "" });
 }
 
+/** A region holds its parts, so picking one of them lets go of the other. */
 export function togglePicked(keyword: string): void {
   const now = picked.value ?? [];
-  picked.value = now.includes(keyword) ? now.filter((each) => each !== keyword) : [...now, keyword];
+  const place = findPlace(shown.value.view, keyword);
+  const overlaps = (other?: Place) =>
+    other?.region === place?.region && [other?.sub, place?.sub].includes(-1);
+  const others = now.filter((each) => each !== keyword && !overlaps(findPlace(shown.value.view, each)));
+  picked.value = now.includes(keyword) ? others : [...others, keyword];
 }

@@ -1,8 +1,9 @@
 /** Feedback steps and their text form, as in generator/steps.py. */
 
-const KINDS = ["enlarge", "delete", "focus", "merge"] as const;
+const KINDS = ["enlarge", "delete", "focus", "merge", "map"] as const;
 export type Kind = (typeof KINDS)[number];
 
+/** `map` is the page's own: its keywords are a search, and then a facet and a value of it. */
 export interface Step {
   kind: Kind;
   keywords: string[];
@@ -11,8 +12,10 @@ export interface Step {
 
 /** The form in which keywords are compared. By way of capitals, "ß" meets "SS". */
 export function fold(keyword: string): string {
-  return keyword.normalize("NFKC").toUpperCase().toLowerCase().trim().replace(/\s+/g, " ");
+  return keyword.normalize("NFKC").toUpperCase().toLowerCase().replace(/ς/g, "σ").trim().replace(/\s+/g, " ");
 }
+
+export const byFold = (a: string, b: string) => (fold(a) < fold(b) ? -1 : 1);
 
 const escapeMarks = (keyword: string) => keyword.replace(/[%,=/]/g, encodeURIComponent);
 
@@ -24,7 +27,9 @@ export function stepText({ kind, keywords, name }: Step, encode = escapeMarks): 
 export function parseStep(text: string): Step {
   const [, head = "", rawName, listed = ""] = /^([^:]*):(?:(.*)=)?(.*)$/s.exec(text) ?? [];
   const kind = KINDS.find((each) => each === head.trim().toLowerCase());
-  const keywords = listed.split(",").map((part) => decodeURIComponent(part).trim());
+  const parts = listed.split(",").map(decodeURIComponent);
+  if (kind === "map") return { kind, keywords: parts, name: "" };
+  const keywords = parts.map((part) => part.trim());
   const name = decodeURIComponent(rawName ?? "").trim();
   const several = Boolean(name) || new Set(keywords.map(fold)).size > 1;
   if (!kind || keywords.includes("") || several !== (kind === "merge")) throw new SyntaxError(text);
@@ -38,5 +43,5 @@ export function stepKey({ kind, keywords, name }: Step): string {
 
 /** The keyword of a merge's result. */
 export function mergedName({ keywords, name }: Step): string {
-  return name || keywords.toSorted((a, b) => (fold(a) < fold(b) ? -1 : 1)).join(" + ");
+  return name || keywords.toSorted(byFold).join(" + ");
 }

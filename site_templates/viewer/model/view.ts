@@ -12,22 +12,26 @@ export interface Region {
   subregions: Region[];
   colour: number;
   enlarged: boolean;
+  /** Other names that steps may use. */
+  aliases: string[];
 }
 
 export interface View {
   rows: number;
   cols: number;
+  /** `kept` where the page has arranged it. */
   layout: "trained" | "kept";
   regions: Region[];
   /** By document number; -1 where the view lacks the document. */
   pageCell: Int32Array;
   pageAlso: Int32Array;
-  /** -1 where a step on a kept layout has hidden the cell. */
   cellRegion: Int32Array;
   cellSubregion: Int32Array;
   cellKeywords(cell: number): string[];
-  /** The pages that an enlarge on a kept layout highlights. */
-  lit?: Uint8Array;
+  /** Where regions are terms: the names that merges have given, each with its terms. */
+  sums: [name: string, terms: string[]][];
+  /** Whether its pages come from a new search. */
+  refilled?: boolean;
 }
 
 /** A region, or with `sub` from 0 on one of its sub-regions. */
@@ -57,7 +61,7 @@ export function findPlace(view: View, keyword: string): Place | undefined {
 
 export function cellsOf(view: View, place?: Place): number[] {
   const all = [...view.cellRegion.keys()];
-  return all.filter((cell) => (place ? holds(view, place, cell) : view.cellRegion[cell] >= 0));
+  return place ? all.filter((cell) => holds(view, place, cell)) : all;
 }
 
 export function pagesWhere(view: View, wanted: (page: number, cell: number) => unknown): number[] {
@@ -66,6 +70,12 @@ export function pagesWhere(view: View, wanted: (page: number, cell: number) => u
     if (view.pageCell[page] >= 0 && wanted(page, view.pageCell[page])) pages.push(page);
   }
   return pages;
+}
+
+export function flagsWhere(view: View, wanted: (page: number, cell: number) => unknown): Uint8Array {
+  const flags = new Uint8Array(view.pageCell.length);
+  for (const page of pagesWhere(view, wanted)) flags[page] = 1;
+  return flags;
 }
 
 export interface Tally {
@@ -97,16 +107,21 @@ export function largestFirst(some: Place[], counts: Tally): Place[] {
   return some.toSorted((a, b) => counts.of(b) - counts.of(a));
 }
 
+/** Those that hold a page, the largest first. A first or second keyword can rule cells without any. */
+function occupied(view: View, some: Place[]): Place[] {
+  return largestFirst(some.filter(census(view).of), census(view));
+}
+
 export function regionsOf(view: View): Place[] {
-  return largestFirst(
+  return occupied(
+    view,
     view.regions.map((_, region) => ({ region, sub: -1 })),
-    census(view),
   );
 }
 
 export function subregionsOf(view: View, region: number): Place[] {
-  return largestFirst(
+  return occupied(
+    view,
     view.regions[region].subregions.map((_, sub) => ({ region, sub })),
-    census(view),
   );
 }

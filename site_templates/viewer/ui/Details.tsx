@@ -2,12 +2,12 @@
 
 import type { ComponentChildren } from "preact";
 import { core, facets, readingOf, titles, urls, valuesOf } from "../data/library";
-import { having } from "../model/grouping";
-import { isTerm } from "../model/kept";
+import { eachValue } from "../model/grouping";
 import { goUp, shown } from "../model/state";
-import { census, holds, type Place, pagesWhere, regionAt, subregionsOf, tally } from "../model/view";
+import { isTerm } from "../model/targets";
+import { census, holds, type Place, pagesWhere, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
-import { StepButtons } from "./Feedback";
+import { PlaceSteps, TermSteps } from "./Feedback";
 import { useLoaded } from "./hooks";
 import { Icon, IconButton } from "./Icon";
 import { byline, PageList, PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
@@ -52,7 +52,7 @@ export function RegionDetails({ place }: { place: Place }) {
         <PlaceSwatch place={place} />
         {keyword} <span class="companion">{companion}</span>
       </Heading>
-      <StepButtons keyword={keyword} count={count} mergeable={!isTerm(place)} />
+      {isTerm(place) ? <TermSteps term={keyword} /> : <PlaceSteps keyword={keyword} />}
       {terms.length > 0 && (
         <Section title={t.terms}>
           <Terms terms={terms} />
@@ -86,15 +86,20 @@ function AlsoHere({ place }: { place: Place }) {
   ) : null;
 }
 
+/** Python ranks each query's terms only for the regions that it finds; any place has the counts. */
 function ByQuery({ place }: { place: Place }) {
   const { view } = shown.value;
   const facet = facets.find(({ kind }) => kind === "query");
-  const { byQuery } = regionAt(view, place);
-  if (!facet || !byQuery.length) return null;
-  const parts = byQuery.map(([query, terms]) => ({
+  if (!facet) return null;
+  const counts = new Int32Array(facet.values.length);
+  eachValue(facet, (page, id) => {
+    if (holds(view, place, view.pageCell[page])) counts[id]++;
+  });
+  const termsOf = new Map(regionAt(view, place).byQuery);
+  const parts = facet.values.map((query, id) => ({
     query,
-    terms,
-    count: tally(view, having(facet, query)).of(place),
+    terms: termsOf.get(query) ?? [],
+    count: counts[id],
   }));
   return (
     <Section title={t.byQuery}>

@@ -1,129 +1,76 @@
-/** The four steps: their buttons, and the form that puts a merge together. */
+/** The buttons that take a step. */
 
-import { useState } from "preact/hooks";
-import { targetOf } from "../model/kept";
-import { foreseen, nameIsTaken } from "../model/resolve";
-import type { Shown } from "../model/shown";
-import { picked, shown, takeStep, togglePicked } from "../model/state";
-import { mergedName } from "../model/steps";
-import { census, findPlace, pagesWhere, regionAt, regionsOf, tally } from "../model/view";
-import { number, t } from "../phrases";
+import { core } from "../data/library";
+import { mapStep } from "../model/hits";
+import { isFull, type Offers, offersOn } from "../model/offers";
+import { shown, takeStep, togglePicked } from "../model/state";
+import { census } from "../model/view";
+import { t } from "../phrases";
 import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
-import { PlaceSwatch } from "./lists";
+import { Section } from "./lists";
 
-/** Where maps are trained on terms, a delete takes every page with the keyword, in any region. */
-async function reachOf({ view, address }: Shown, keyword: string) {
-  const count = tally(view, (await targetOf(view, keyword)).pages).total;
-  const [focused, left] = await Promise.all(
-    (["focus", "delete"] as const).map((kind) =>
-      foreseen(address.steps, { kind, keywords: [keyword], name: "" }),
-    ),
-  );
-  return {
-    enlarge: count,
-    focus: focused ? census(focused).total : count,
-    delete: left ? pagesWhere(view, (page) => !(left.pageCell[page] >= 0)).length : count,
-  };
+function useOffers(keyword: string): Offers | undefined {
+  const { view, address } = shown.value;
+  return useLoaded(() => offersOn(view, address.steps, keyword), [view, keyword]);
 }
 
-export function StepButtons({
-  keyword,
-  count,
-  mergeable,
-}: {
-  keyword: string;
-  count: number;
-  mergeable?: boolean;
-}) {
-  const now = shown.value;
-  const reach = useLoaded(() => reachOf(now, keyword), [now.view, keyword]);
-  const pages = reach ?? { enlarge: count, focus: count, delete: count };
-  const impossible = { enlarge: false, focus: !pages.focus, delete: pages.delete === census(now.view).total };
+function Buttons({ offers, mergeable }: { offers?: Offers; mergeable?: boolean }) {
+  const full = isFull(shown.value.address.steps);
+  const keyword = offers?.target.keyword ?? "";
+  const byWord = core.regionsAreTerms && offers?.target.place && offers.delete.pages !== offers.enlarge.pages;
   return (
-    <div class="steps">
-      {(["enlarge", "focus", "delete"] as const).map((kind) => (
-        <button
-          key={kind}
-          type="button"
-          disabled={impossible[kind]}
-          onClick={() => takeStep(kind, [keyword])}
-        >
-          <Icon name={kind} />
-          <b>{t[kind]}</b> <small>{t.pages(pages[kind])}</small>
-        </button>
-      ))}
-      {mergeable && (
-        <button type="button" onClick={() => togglePicked(keyword)}>
-          <Icon name="merge" />
-          <b>{t.merge}</b> <small>{t.mergeHint}</small>
-        </button>
-      )}
-    </div>
+    <>
+      <div class="steps" aria-busy={!offers}>
+        {(["enlarge", "focus", "delete"] as const).map((kind) => (
+          <button
+            key={kind}
+            type="button"
+            disabled={full || !offers?.[kind].possible}
+            onClick={() => takeStep({ kind, keywords: [keyword], name: "" })}
+          >
+            <Icon name={kind} />
+            <b>{t[kind]}</b> <small>{offers ? t.pages(offers[kind].pages) : "\u00a0"}</small>
+          </button>
+        ))}
+        {mergeable && (
+          <button type="button" disabled={full || !offers} onClick={() => togglePicked(keyword)}>
+            <Icon name="merge" />
+            <b>{t.merge}</b> <small>{t.mergeHint}</small>
+          </button>
+        )}
+      </div>
+      {full && <p class="hint">{t.chainFull(core.longestChain)}</p>}
+      {byWord && <p class="hint">{t.deletesByWord(keyword)}</p>}
+    </>
   );
 }
 
-export function MergeForm({ keywords }: { keywords: string[] }) {
-  const { view } = shown.value;
-  const [typed, setTyped] = useState("");
-  const name = typed.trim();
-  const chosen = keywords.flatMap((keyword) => findPlace(view, keyword) ?? []);
-  const counts = census(view);
-  const taken = nameIsTaken(view, { kind: "merge", keywords, name });
-  const ready = !taken && (keywords.length > 1 || (keywords.length === 1 && name));
-  const renaming = keywords.length === 1 && name;
-  const submit = (event: Event) => {
-    event.preventDefault();
-    takeStep("merge", keywords, name);
-  };
-  const cancel = () => {
-    picked.value = undefined;
-  };
+export function PlaceSteps({ keyword }: { keyword: string }) {
+  return <Buttons offers={useOffers(keyword)} mergeable />;
+}
+
+/** A word stands for the region of that name if there is one, so the title says which it is. */
+export function TermSteps({ term }: { term: string }) {
+  const offers = useOffers(term);
+  if (!offers) return null;
+  const { keyword, place } = offers.target;
   return (
-    <form class="merge" onSubmit={submit}>
-      <h2 tabIndex={-1}>{t.mergeTitle}</h2>
-      <p class="hint">{t.mergeIntro}</p>
-      <label class="field">
-        {t.mergeName}
-        <input
-          type="text"
-          value={typed}
-          maxLength={80}
-          placeholder={mergedName({ kind: "merge", keywords, name: "" })}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-        />
-      </label>
-      {taken && <p role="alert">{t.nameTaken}</p>}
-      <p class="buttons">
-        <button type="submit" class="primary" disabled={!ready}>
-          {renaming ? t.rename : t.merge} ·{" "}
-          {t.pages(chosen.reduce((sum, place) => sum + counts.of(place), 0))}
-        </button>
-        <button type="button" class="more" onClick={cancel}>
-          {t.cancel}
-        </button>
-      </p>
-      <ul class="rows">
-        {[...chosen.filter(({ sub }) => sub >= 0), ...regionsOf(view)].map((place) => {
-          const { keyword, companion } = regionAt(view, place);
-          return (
-            <li key={keyword}>
-              <label>
-                <input
-                  type="checkbox"
-                  checked={keywords.includes(keyword)}
-                  onChange={() => togglePicked(keyword)}
-                />
-                <PlaceSwatch place={place} />
-                <span class="name">
-                  <b>{keyword}</b> {companion}
-                </span>
-                <span class="count">{number(counts.of(place))}</span>
-              </label>
-            </li>
-          );
-        })}
-      </ul>
-    </form>
+    <Section title={place ? t.reshapeRegion(keyword) : t.reshapeBy(keyword)}>
+      <p class="hint">{place ? t.actsOnRegion : t.actsOnWord}</p>
+      <Buttons offers={offers} />
+    </Section>
+  );
+}
+
+export function MapThese() {
+  const { view, address, hits, counts } = shown.value;
+  if (!hits || !counts.total || counts.total === census(view).total || isFull(address.steps)) return null;
+  return (
+    <p class="buttons">
+      <button type="button" class="primary" onClick={() => takeStep(mapStep(address))}>
+        <Icon name="focus" /> {t.mapThese} · {t.pages(counts.total)}
+      </button>
+    </p>
   );
 }

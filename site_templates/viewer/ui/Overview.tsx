@@ -4,15 +4,13 @@ import { core, facets } from "../data/library";
 import { plain } from "../data/words";
 import { css, groupColour } from "../map/colours";
 import { eachValue, facetKey, type Grouping } from "../model/grouping";
-import { targetOf } from "../model/kept";
 import { pathOf } from "../model/resolve";
 import { tokensOf } from "../model/search";
 import { go, goToSteps, shown } from "../model/state";
 import { parseStep } from "../model/steps";
-import { largestFirst, places, regionAt, regionsOf, tally } from "../model/view";
+import { census, largestFirst, places, regionAt, regionsOf } from "../model/view";
 import { t } from "../phrases";
-import { StepButtons } from "./Feedback";
-import { useLoaded } from "./hooks";
+import { MapThese, TermSteps } from "./Feedback";
 import { CountRow, Paged, PageList, PlaceLink, PlaceList, Section } from "./lists";
 
 export function Overview() {
@@ -25,6 +23,7 @@ export function Overview() {
       {!address.steps.length && <p class="hint intro">{t.intro}</p>}
       {core.named.length > 0 && <NamedViews />}
       <Colouring />
+      <MapThese />
       {hits && (
         <Section title={t.pages(pages.length)}>
           <PageList pages={pages} />
@@ -116,16 +115,19 @@ function Legend({ grouping }: { grouping: Grouping }) {
 export function Results() {
   const { view, address, pages, counts } = shown.value;
   const wanted = tokensOf(address.q).join(" ");
-  const named = places(view).filter((place) => {
-    const { keyword, companion } = regionAt(view, place);
-    return [keyword, companion].some((name) => ` ${plain(name)}`.includes(` ${wanted}`));
-  });
+  const named = places(view)
+    .filter(census(view).of)
+    .filter((place) => {
+      const { keyword, companion } = regionAt(view, place);
+      return [keyword, companion].some((name) => ` ${plain(name)}`.includes(` ${wanted}`));
+    });
   const where = largestFirst(regionsOf(view), counts).filter(counts.of);
   return (
     <>
       <h2 tabIndex={-1} aria-live="polite">
         {t.hits(pages.length)}
       </h2>
+      <MapThese />
       {named.length > 0 && (
         <p class="chips named">
           {named.slice(0, 8).map((place) => (
@@ -143,16 +145,5 @@ export function Results() {
       )}
       {/^[^\s-]\S*$/.test(wanted) && <TermSteps term={address.q.trim()} />}
     </>
-  );
-}
-
-function TermSteps({ term }: { term: string }) {
-  const { view } = shown.value;
-  const count = useLoaded(async () => tally(view, (await targetOf(view, term)).pages).total, [view, term]);
-  if (!count) return null;
-  return (
-    <Section title={t.reshapeBy(term)}>
-      <StepButtons keyword={term} count={count} />
-    </Section>
   );
 }

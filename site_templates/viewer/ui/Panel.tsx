@@ -8,8 +8,8 @@ import { tokensOf } from "../model/search";
 import { address, go, picked, shown } from "../model/state";
 import { t } from "../phrases";
 import { CellDetails, PageDetails, RegionDetails } from "./Details";
-import { MergeForm } from "./Feedback";
 import { Icon } from "./Icon";
+import { MergeForm } from "./MergeForm";
 import { Overview, Results } from "./Overview";
 import { SaveMenu } from "./SaveMenu";
 
@@ -46,6 +46,16 @@ function Content() {
   return tokensOf(address.q).length ? <Results /> : <Overview />;
 }
 
+let lastClicked: Element | undefined;
+
+/** The second click of a double click must not land on whatever has taken the place of the first one's button. */
+function ignoreStrayClick(event: MouseEvent): void {
+  if (event.detail > 1 && lastClicked && !lastClicked.isConnected) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else lastClicked = event.target as Element;
+}
+
 export function Panel() {
   const content = useRef<HTMLDivElement>(null);
   const now = shown.value.address;
@@ -59,7 +69,7 @@ export function Panel() {
     first.current = "";
   }, [subject]);
   return (
-    <aside class="panel" aria-label={t.panel}>
+    <aside class="panel" aria-label={t.panel} onClickCapture={ignoreStrayClick}>
       <div class="tools">
         <SearchBox />
         <SaveMenu />

@@ -1,6 +1,7 @@
 /** The steps taken so far. Each leads back to the map as it was then. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { sieveOf } from "../model/hits";
 import { goToSteps, shown } from "../model/state";
 import { mergedName, type Step } from "../model/steps";
 import { census } from "../model/view";
@@ -8,10 +9,12 @@ import { t } from "../phrases";
 import { Icon } from "./Icon";
 
 function verbOf(step: Step): string {
+  if (step.kind === "map") return t.mapOf;
   return step.kind === "merge" && step.keywords.length === 1 ? t.rename : t[step.kind];
 }
 
 function subjectOf(step: Step): string {
+  if (step.kind === "map") return [sieveOf(step).q.trim(), sieveOf(step).only].filter(Boolean).join(" · ");
   return step.kind === "merge" ? mergedName(step) : step.keywords[0];
 }
 
@@ -40,9 +43,8 @@ export function Trail() {
           </li>
         ))}
       </ol>
-      <span class="hint" role="status" title={view.layout === "kept" ? t.keptWhy : undefined}>
+      <span class="hint" role="status">
         {t.pages(census(view).total)}
-        {view.layout === "kept" && ` · ${t.kept}`}
       </span>
     </nav>
   );

@@ -60,8 +60,6 @@ export function walk(key: string): boolean {
     openCell(cells.reduce((best, each) => (away(each) < away(best) ? each : best)));
     return true;
   }
-  let next = cell + stride;
-  while (view.cellRegion[next] < 0) next += stride;
-  if (view.cellRegion[next] >= 0) openCell(next, true);
+  if (view.cellRegion[cell + stride] >= 0) openCell(cell + stride, true);
   return true;
 }

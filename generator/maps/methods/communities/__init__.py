@@ -1,24 +1,19 @@
 """The method of `auto` and `yasukawa`: regions are communities of similar documents."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
-import numpy as np
-
-from generator.arrays import Flags, Ints
+from generator.arrays import Ints
 from generator.maps.grid import Grid
-from generator.maps.labels import Groups
-from generator.maps.methods.communities import region_edits
+from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityView, new_map
-from generator.maps.methods.communities.retraining import retrained
 from generator.maps.methods.protocol import Target, region_named
 from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
+from generator.maps.view import View
 from generator.presets import Settings
 from generator.steps import fold
 from generator.text.corpus import Corpus
-
-_ENLARGED_WEIGHT = np.float32(2.2)
 
 
 @dataclass(frozen=True)
@@ -42,34 +37,12 @@ class CommunityMethod:
         )
         return region_named(view, key) or next(subregions, None)
 
-    def enlarge(self, view: CommunityView, target: Target) -> CommunityView:
-        chosen, weights = target.documents(view), view.state.weights
-        state = replace(view.state, weights=np.where(chosen, weights * _ENLARGED_WEIGHT, weights))
-        regions = region_edits.enlarged(view.regions, target)
-        return retrained(view, np.ones_like(chosen), chosen, view.groups, regions, state)
+    enlarge = staticmethod(steps.enlarge)
+    delete = staticmethod(steps.delete)
+    merge = staticmethod(steps.merge)
 
-    def delete(self, view: CommunityView, target: Target, going: Flags) -> CommunityView:
-        state = replace(view.state, hidden=(*view.state.hidden, target.keyword))
-        regions = region_edits.without(view.regions, target.keyword, view.documents[going])
-        return retrained(view, ~going, going, view.groups, regions, state)
-
-    def merge(self, view: CommunityView, targets: Sequence[Target], name: str) -> CommunityView:
-        """The parts become the new region's sub-regions."""
-        region_edits.check_name(view.regions, targets, name)
-        if len(targets) == 1 and targets[0].region >= 0:
-            return replace(view, regions=region_edits.renamed(view.regions, targets[0], name))
-        part_of = np.full(len(view.documents), -1)
-        for j, target in reversed(list(enumerate(targets))):
-            part_of[target.documents(view)] = j
-        chosen = part_of >= 0
-        place = min((target.region for target in targets if target.is_region), default=len(view.regions))
-        region = np.where(chosen, place, view.document_region + (view.document_region >= place))
-        regions = list(region_edits.without(view.regions, "", view.documents[chosen]))
-        regions.insert(place, region_edits.combined(view, targets, name))
-        groups = Groups(region, np.where(chosen, part_of, view.document_subregion))
-        return retrained(
-            view, np.ones_like(chosen), chosen, groups, region_edits.freeing(name, regions), view.state
-        )
+    def keeping_regions(self, view: CommunityView, step: Callable[[View], View]) -> CommunityView:
+        return step(view)
 
     def focus(self, view: CommunityView, target: Target, documents: Ints, grid: Grid) -> CommunityView:
         # The keyword is now the whole map's subject, as a query is.

@@ -45,11 +45,23 @@ def freeing(name: str, regions: Regions) -> tuple[Region, ...]:
     """A sub-region that has this name takes its next best, so that every keyword means one thing."""
     taken = {fold(name), *(fold(part.keyword) for region in regions for part in (region, *region.subregions))}
 
-    def freed(part: Region) -> Region:
-        clashes = fold(part.keyword) == fold(name)
-        return replace(part, keyword=first_free(part.terms, taken)) if clashes else part
+    def freed(region: Region) -> Region:
+        parts = (
+            _unless_called(name, part, (*part.terms, *region.terms), taken) for part in region.subregions
+        )
+        return replace(region, subregions=tuple(parts))
 
-    return tuple(replace(region, subregions=tuple(map(freed, region.subregions))) for region in regions)
+    return tuple(map(freed, regions))
+
+
+def retiring(name: str, regions: Regions) -> tuple[Region, ...]:
+    """Where regions are terms, one may outlive its deleted keyword, in the documents that lack it."""
+    taken = {fold(name), *(fold(region.keyword) for region in regions)}
+    return freeing(name, [_unless_called(name, region, region.terms, taken) for region in regions])
+
+
+def _unless_called(name: str, part: Region, choices: Sequence[str], taken: set[str]) -> Region:
+    return replace(part, keyword=first_free(choices, taken)) if fold(part.keyword) == fold(name) else part
 
 
 def without(regions: Regions, keyword: str, documents: Ints) -> Regions:

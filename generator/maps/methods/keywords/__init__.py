@@ -1,19 +1,23 @@
 """The method of `sano`, the first paper: steps change the vectors, and the regions follow from training."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
+from scipy import sparse
 
 from generator.arrays import Flags, Floats, Ints
 from generator.errors import SomsiteError, UsageError
 from generator.maps.grid import Grid
+from generator.maps.methods.communities.layouts import CommunityState
 from generator.maps.methods.keywords.components import KeywordState, Vocabulary, summed, vectorize
-from generator.maps.methods.keywords.first_keywords import KeywordView, view_of
+from generator.maps.methods.keywords.first_keywords import KeywordView, led_by_regions, view_of
 from generator.maps.methods.protocol import Target, region_named
 from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
 from generator.maps.som.online import fit_online
+from generator.maps.view import View
 from generator.presets import Settings
 from generator.steps import fold
 from generator.text.corpus import Corpus
@@ -44,7 +48,7 @@ class KeywordMethod:
 
     def target(self, view: KeywordView, key: str) -> Target | None:
         """Sub-regions are second keywords, which recur, so there a keyword is a plain term."""
-        sums = dict(view.state.vocabulary.merged)
+        sums = dict(view.sums)
         found = region_named(view, key) or next((Target(name) for name in sums if fold(name) == key), None)
         return found and replace(found, summed=sums.get(found.keyword, ()))
 
@@ -73,6 +77,18 @@ class KeywordMethod:
     def focus(self, view: KeywordView, target: Target, documents: Ints, grid: Grid) -> KeywordView:
         vocabulary = replace(view.state.vocabulary, idf=self.settings.for_focus().weighting == "tfidf")
         return self._trained(view.corpus, documents, grid, vocabulary, None)
+
+    def keeping_regions(self, view: KeywordView, step: Callable[[View], View]) -> KeywordView:
+        state = view.state
+        pinned = CommunityState(state.vectors.toarray(), state.weights, state.vocabulary.hidden)
+        after = step(replace(cast("View", view), state=pinned))
+        if after.state is pinned and after.document_cell is view.document_cell:  # a rename
+            return replace(after, state=state)
+        vocabulary = replace(state.vocabulary, hidden=after.state.hidden)
+        state = KeywordState(
+            vocabulary, sparse.csr_array(after.state.vectors), after.state.weights, state.terms
+        )
+        return replace(after, state=state, cell_keywords=led_by_regions(after))
 
     def errors(self, view: KeywordView) -> tuple[float, float]:
         vectors, prototypes = view.state.vectors.toarray(), view.state.prototypes

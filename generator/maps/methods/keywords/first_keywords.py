@@ -1,14 +1,15 @@
 """A trained SOM as a view: a region is the cells with one first keyword, a sub-region with one second."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Floats, Ints, Sparse, best_in_rows, row_of_entries
+from generator.arrays import Floats, Ints, Sparse, Strings, best_in_rows, row_of_entries
 from generator.maps.grid import Grid
 from generator.maps.labels import members
-from generator.maps.methods.assembly import coloured_like, second_regions
+from generator.maps.methods.assembly import coloured_like, padded, second_regions
 from generator.maps.methods.keywords.components import KeywordState
 from generator.maps.regions.feature_terms import g
 from generator.maps.view import CELL_KEYWORDS, FEATURE_TERMS, TYPICAL_DOCUMENTS, Region, View
@@ -47,9 +48,19 @@ def view_of(
         regions.append(Region(names[first[j]], "", terms, tuple(typical.tolist()), subregions=parts))
     painted = coloured_like(earlier, grid, cell_region, regions)
     also = second_regions(vectors, document_region, len(regions))
-    return View(
+    view = View(
         (), corpus, grid, documents, cells, also, cell_region, cell_subregion, names[best], painted, state
     )
+    return replace(view, sums=state.vocabulary.merged)
+
+
+def led_by_regions(view: View) -> Strings:
+    """The cells' keywords, with that of the region first and that of the sub-region second."""
+    rows = []
+    for region, part, own in zip(view.cell_region, view.cell_subregion, view.cell_keywords, strict=True):
+        places = (view.regions[region], *view.regions[region].subregions[part : part + 1])
+        rows.append(padded([*(place.keyword for place in places), *own]))
+    return np.array(rows, object)
 
 
 def _largest_components(prototypes: Floats) -> Ints:

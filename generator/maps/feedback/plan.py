@@ -1,0 +1,106 @@
+"""Which views a page holds: single steps, the spec's own chains, and then focuses, the largest first."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import count
+
+import numpy as np
+
+from generator.arrays import Ints
+from generator.errors import UsageError
+from generator.maps.feedback.chains import Chains
+from generator.maps.feedback.next_view import focused_documents
+from generator.maps.feedback.targets import find_target
+from generator.maps.view import View
+from generator.steps import Kind, Step, fold
+
+Chain = tuple[Step, ...]
+
+_SINGLE_KINDS: tuple[Kind, ...] = ("focus", "delete", "enlarge")
+_MUST_DIVIDE = 40  # documents; a focus on so many is precomputed before any smaller one
+_MOST_LARGE_FOCUSES = 2  # times the total
+_WORTH_TRAINING = 10  # documents
+
+
+def region_steps(view: View) -> list[Step]:
+    keywords = [region.keyword for region in view.regions]
+    pairs = np.argwhere(np.triu(view.grid.adjacency(view.cell_region, len(keywords)))).tolist()
+    merges = [Step("merge", tuple(sorted((keywords[a], keywords[b]), key=fold))) for a, b in pairs]
+    return [Step(kind, (keyword,)) for keyword in keywords for kind in _SINGLE_KINDS] + merges
+
+
+def _subregion_steps(view: View) -> list[Step]:
+    sizes = {
+        part.keyword: np.count_nonzero((view.document_region == i) & (view.document_subregion == j))
+        for i, region in enumerate(view.regions)
+        for j, part in enumerate(region.subregions)
+    }
+    keywords = sorted(filter(None, sizes), key=lambda keyword: -sizes[keyword])
+    return [Step(kind, (keyword,)) for kind in _SINGLE_KINDS for keyword in keywords]
+
+
+class Plan:
+    """Trains only what it is asked for, so that one view costs far less than a build."""
+
+    def __init__(self, chains: Chains, first: View, named: Sequence[Chain], total: int) -> None:
+        self.first, self.total, self._chains = first, total, chains
+        planned: list[Chain] = [(step,) for step in region_steps(first)]
+        planned += [path[: i + 1] for path in named for i in range(len(path))]
+        # Only single steps on regions may cost a search, so that the cost is known beforehand.
+        optional = [(step,) for step in _subregion_steps(first) if not chains.searches(first, step)]
+        most = max(total - 1 - len(first.documents) // _MUST_DIVIDE, len(set(planned)))
+        self.paths = list(dict.fromkeys(planned + optional))[:most]  # each after its own beginning
+        self._trained = {(*first.steps, *path) for path in self.paths}
+        self._focuses: list[View] = []
+        self._waiting: list[tuple[int, int, View, Step, bytes, bool]] = []
+        self._order, self._sets, self._added = count(), set[bytes](), 0
+        self._offer_planned()
+
+    def trains(self, view: View, step: Step) -> bool:
+        """Whether the page holds this very chain."""
+        return (*view.steps, step) in self._trained
+
+    def focuses(self, least: int = 0) -> Iterator[View]:
+        """The precomputed focus views of at least so many documents."""
+        yield from (view for view in self._focuses if len(view.documents) >= least)
+        while self._waiting and -self._waiting[0][0] >= least:
+            negative_size, _, parent, step, documents, planned = heapq.heappop(self._waiting)
+            if documents not in self._sets and (planned or self._has_room(-negative_size)):
+                with suppress(UsageError):  # such as documents that hold no term
+                    view = self._chains.follow(parent, step)
+                    self._sets.add(documents)
+                    self._focuses.append(view)
+                    self._added += not planned
+                    self._offer_parts(view)
+                    yield view
+
+    def smallest_holding(self, documents: Ints) -> View:
+        views = (self.first, *self.focuses(len(documents)))
+        holding = (view for view in views if np.isin(documents, view.documents).all())
+        return min(holding, key=lambda view: len(view.documents))
+
+    def _has_room(self, size: int) -> bool:
+        if size >= _MUST_DIVIDE:
+            return self._added < _MOST_LARGE_FOCUSES * self.total
+        return size >= _WORTH_TRAINING and 1 + len(self.paths) + self._added < self.total
+
+    def _offer_planned(self) -> None:
+        for path in self.paths:
+            if (step := path[-1]).kind == "focus":
+                parent = reduce(self._chains.follow, path[:-1], self.first)
+                if parent.corpus is self.first.corpus:
+                    self._offer(parent, step, planned=True)
+        self._offer_parts(self.first)
+
+    def _offer_parts(self, view: View) -> None:
+        for region in view.regions:
+            for part in (region, *(() if self._chains.method.regions_are_terms else region.subregions)):
+                self._offer(view, Step("focus", (part.keyword,)), planned=False)
+
+    def _offer(self, parent: View, step: Step, *, planned: bool) -> None:
+        with suppress(UsageError):  # a second keyword that no document holds
+            documents = focused_documents(parent, find_target(self._chains.method, parent, step.keyword))
+            entry = (-len(documents), next(self._order), parent, step, documents.tobytes(), planned)
+            heapq.heappush(self._waiting, entry)

@@ -1,0 +1,100 @@
+/** Lays a draft out from where its pages lay before. This needs no vectors, and trains nothing. */
+
+import { core } from "../data/library";
+import { type Grid, neighbour, SIDES } from "../map/hex";
+import type { Draft } from "../model/edits";
+import type { Region, View } from "../model/view";
+import { type Clumps, clumpsOf, gridOf, partQuotas, regionQuotas } from "./shares";
+import { seat, spread } from "./spreading";
+import { bands, claim } from "./territories";
+
+const CELL_KEYWORDS = 3;
+/** What it costs to take a colour that is in use, where a lookalike neighbour costs up to 1. */
+const REUSE_COST = 0.2;
+
+export function arranged(draft: Draft): View {
+  const clumps = clumpsOf(draft);
+  const grid = gridOf(draft, clumps);
+  const cells = [...Array(grid.rows * grid.cols).keys()];
+  const cellRegion = regionCells(grid, cells, clumps);
+  const cellSubregion = new Int32Array(cells.length).fill(-1);
+  const pageCell = new Int32Array(draft.pageRegion.length).fill(-1);
+  clumps.forEach((parts, region) => {
+    const patch = cells.filter((cell) => cellRegion[cell] === region);
+    const quotas = partQuotas(parts, patch.length);
+    spread(grid, patch, parts.flat());
+    const owner = claim(grid, patch, parts, quotas);
+    parts.forEach((part, sub) => {
+      const own = patch.filter((_, i) => owner[i] === sub);
+      for (const cell of parts.length > 1 ? own : []) cellSubregion[cell] = sub;
+      seat(grid, own, part, pageCell);
+    });
+  });
+  const regions = coloured(grid, cellRegion, draft.regions);
+  const { refilled } = draft.source;
+  const laidOut = { ...grid, regions, pageCell, cellRegion, cellSubregion, refilled, sums: draft.sums };
+  return {
+    ...laidOut,
+    layout: "kept",
+    pageAlso: secondRegions(draft),
+    cellKeywords: keywordsOf(draft, laidOut),
+  };
+}
+
+function regionCells(grid: Grid, cells: number[], clumps: Clumps): Int32Array {
+  const [groups, quotas] = [clumps.map((parts) => parts.flat()), regionQuotas(clumps, cells.length)];
+  spread(grid, cells, groups.flat());
+  const owner = claim(grid, cells, groups, quotas);
+  const cramped = clumps.some(
+    (parts, region) => owner.filter((each) => each === region).length < parts.length,
+  );
+  return cramped ? bands(grid, quotas) : owner;
+}
+
+/** A region keeps its colour unless a neighbour has the same. */
+function coloured(grid: Grid, cellRegion: Int32Array, regions: Region[]): Region[] {
+  const touching = regions.map(() => new Set<number>());
+  for (const [cell, region] of cellRegion.entries()) {
+    for (const side of SIDES) touching[region].add(cellRegion[neighbour(grid, cell, side)] ?? region);
+  }
+  const colours = regions.map(({ colour }) => colour);
+  for (const [region, others] of touching.entries()) {
+    const beside = [...others].filter((other) => other !== region).map((other) => colours[other]);
+    if (colours[region] >= 0 && !beside.includes(colours[region])) continue;
+    const costs = core.likeness.map((likeness, colour) =>
+      beside.includes(colour)
+        ? Infinity
+        : beside.reduce(
+            (cost, other) => cost + (likeness[other] ?? 0),
+            colours.includes(colour) ? REUSE_COST : 0,
+          ),
+    );
+    colours[region] = costs.indexOf(Math.min(...costs));
+  }
+  return regions.map((region, i) => ({ ...region, colour: colours[i] }));
+}
+
+function secondRegions({ source, regions }: Draft): Int32Array {
+  const named = (keyword: string) => (region: Region) =>
+    [region, ...region.subregions].some((part) => part.keyword === keyword);
+  const heirs = source.regions.map(({ keyword }) => regions.findIndex(named(keyword)));
+  return source.pageAlso.map((region) => heirs[region] ?? -1);
+}
+
+type LaidOut = Pick<View, "regions" | "pageCell" | "cellRegion" | "cellSubregion">;
+
+/** Those of the cells that its pages came from. An empty cell shows its sub-region's. */
+function keywordsOf({ source, retired }: Draft, { regions, pageCell, cellRegion, cellSubregion }: LaidOut) {
+  const origins = new Int32Array(cellRegion.length).fill(-1);
+  pageCell.forEach((cell, page) => {
+    if (cell >= 0) origins[cell] = source.pageCell[page];
+  });
+  return (cell: number) => {
+    const region = regions[cellRegion[cell]];
+    const part = region.subregions[cellSubregion[cell]] ?? region;
+    const own = origins[cell] < 0 ? [] : source.cellKeywords(origins[cell]);
+    const leading = core.regionsAreTerms ? [region.keyword, part.keyword] : [];
+    const words = new Set([...leading, ...own, part.keyword, ...part.terms]);
+    return [...words].filter((word) => word && word !== retired).slice(0, CELL_KEYWORDS);
+  };
+}

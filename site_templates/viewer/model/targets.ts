@@ -1,0 +1,62 @@
+/** What a step's keyword stands for. Which pages hold a term is Python's word, from `data/terms.ts`. */
+
+import { core } from "../data/library";
+import { termSpelt } from "../data/terms";
+import { fold } from "./steps";
+import { findPlace, flagsWhere, holds, type Place, places, regionAt, tally, type View } from "./view";
+
+export interface Target {
+  /** As the view spells it. */
+  keyword: string;
+  place?: Place;
+  /** Flags the place's pages, or else those of the view that hold the term. */
+  pages: Uint8Array;
+}
+
+/** Where regions are first keywords, a sub-region is a second one, which recurs and so is a plain term. */
+export function isTerm(place: Place): boolean {
+  return core.regionsAreTerms && place.sub >= 0;
+}
+
+function sumNamed(view: View, keyword: string) {
+  return view.sums.find(([name]) => fold(name) === fold(keyword));
+}
+
+/** The terms that a merge has put under the keyword, or else the keyword. */
+export function termsUnder(view: View, keyword: string): string[] {
+  return sumNamed(view, keyword)?.[1] ?? [keyword];
+}
+
+async function holders(view: View, keyword: string): Promise<Uint8Array> {
+  const terms = await Promise.all(termsUnder(view, keyword).map((term) => termSpelt(fold(term))));
+  return flagsWhere(view, (page) => terms.some((term) => term?.pages[page]));
+}
+
+async function named(view: View, keyword: string): Promise<Target | undefined> {
+  const hasAlias = (each: Place) => regionAt(view, each).aliases.map(fold).includes(fold(keyword));
+  const place = findPlace(view, keyword) ?? places(view).find(hasAlias);
+  if (place && !isTerm(place)) {
+    const pages = flagsWhere(view, (_, cell) => holds(view, place, cell));
+    return { keyword: regionAt(view, place).keyword, place, pages };
+  }
+  const sum = sumNamed(view, keyword);
+  return sum && { keyword: sum[0], pages: await holders(view, keyword) };
+}
+
+export async function targetOf(view: View, keyword: string): Promise<Target | undefined> {
+  const exact = await named(view, keyword);
+  const term = exact ? undefined : await termSpelt(fold(keyword));
+  if (!term) return exact;
+  const plain = { keyword: term.name, pages: flagsWhere(view, (page) => term.pages[page]) };
+  // "elections" finds the region "election".
+  return (await named(view, term.name)) ?? (tally(view, plain.pages).total ? plain : undefined);
+}
+
+export async function deletedPages(view: View, { keyword, pages }: Target): Promise<Uint8Array> {
+  return core.regionsAreTerms ? holders(view, keyword) : pages;
+}
+
+/** A first keyword can rule cells that no page falls on; then the pages that hold it stand in. */
+export async function focusedPages(view: View, { keyword, pages }: Target): Promise<Uint8Array> {
+  return pages.includes(1) ? pages : holders(view, keyword);
+}

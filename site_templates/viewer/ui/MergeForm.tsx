@@ -1,0 +1,82 @@
+/** The form that puts a merge together. */
+
+import { useState } from "preact/hooks";
+import { nameIsTaken } from "../model/outcome";
+import { picked, shown, takeStep, togglePicked } from "../model/state";
+import { mergedName, type Step } from "../model/steps";
+import { census, findPlace, regionAt, regionsOf, subregionsOf } from "../model/view";
+import { number, t } from "../phrases";
+import { PlaceSwatch } from "./lists";
+
+export function MergeForm({ keywords }: { keywords: string[] }) {
+  const { view } = shown.value;
+  const [typed, setTyped] = useState("");
+  const name = typed.trim();
+  const chosen = keywords.flatMap((keyword) => findPlace(view, keyword) ?? []);
+  const counts = census(view);
+  const step: Step = { kind: "merge", keywords, name };
+  const taken = nameIsTaken(view, step);
+  const ready = !taken && (keywords.length > 1 || (keywords.length === 1 && name && name !== keywords[0]));
+  // A region's parts stay listed from when one is picked, so that no row moves away under the pointer.
+  const [unfolded] = useState(() => new Set<number>());
+  for (const { region, sub } of chosen) if (sub >= 0) unfolded.add(region);
+  const rows = regionsOf(view).flatMap((place) => [
+    place,
+    ...(unfolded.has(place.region) ? subregionsOf(view, place.region) : []),
+  ]);
+  const renaming = keywords.length === 1 && name;
+  const submit = (event: Event) => {
+    event.preventDefault();
+    takeStep(step);
+  };
+  const cancel = () => {
+    picked.value = undefined;
+  };
+  return (
+    <form class="merge" onSubmit={submit}>
+      <h2 tabIndex={-1}>{t.mergeTitle}</h2>
+      <p class="hint">{t.mergeIntro}</p>
+      <label class="field">
+        {t.mergeName}
+        <input
+          type="text"
+          value={typed}
+          maxLength={80}
+          placeholder={mergedName({ kind: "merge", keywords, name: "" })}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+      </label>
+      {taken && <p role="alert">{t.nameTaken}</p>}
+      <p class="buttons">
+        <button type="submit" class="primary" disabled={!ready}>
+          {renaming ? t.rename : t.merge} ·{" "}
+          {t.pages(chosen.reduce((sum, place) => sum + counts.of(place), 0))}
+        </button>
+        <button type="button" class="more" onClick={cancel}>
+          {t.cancel}
+        </button>
+      </p>
+      <ul class="rows">
+        {rows.map((place) => {
+          const { keyword, companion } = regionAt(view, place);
+          return (
+            <li key={keyword} class={place.sub < 0 ? undefined : "part-row"}>
+              <label>
+                <input
+                  type="checkbox"
+                  checked={keywords.includes(keyword)}
+                  onChange={() => togglePicked(keyword)}
+                />
+                <PlaceSwatch place={place} />
+                <span class="name">
+                  <b>{keyword}</b> {companion}
+                </span>
+                <span class="count">{number(counts.of(place))}</span>
+              </label>
+            </li>
+          );
+        })}
+      </ul>
+    </form>
+  );
+}
