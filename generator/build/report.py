@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from generator.build.map_page import MapPage
 from generator.documents import Skipped
-from generator.limits import CLOUDFLARE_BYTES, NETLIFY_BYTES
+from generator.hosting import CLOUDFLARE_BYTES, NETLIFY_BYTES
 
 _HOST_LIMITS = {
     CLOUDFLARE_BYTES: "Cloudflare Pages refuses files over 25 MiB",

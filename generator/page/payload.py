@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scipy import sparse
 
-from generator import limits
+from generator import hosting, limits
 from generator.atlas import Atlas
 from generator.maps.colours import LIKENESS, PALETTE
 from generator.maps.feedback.variants import affordable
@@ -30,7 +30,7 @@ _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
 
 def page_data(atlas: Atlas) -> PageData:
     spec, first = atlas.spec, atlas.view()
-    budget = limits.published_bytes(len(first.documents)) - VIEWER_BYTES
+    budget = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES
     variants, most, notices = atlas.variants(), affordable(first), []
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")

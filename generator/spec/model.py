@@ -95,7 +95,7 @@ class Feedback(Section):
     """Which reshaped maps the page holds."""
 
     variants: int = Field(200, ge=0, le=limits.VARIANTS)
-    """Chains are precomputed up to this total; single steps on regions always are."""
+    """Views are precomputed up to this total; single steps on regions and large focuses may exceed it."""
     start: Chain = ()
     """The author's own steps, applied before the reader's first view."""
     views: tuple[NamedView, ...] = Field((), max_length=100)

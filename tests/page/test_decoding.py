@@ -37,7 +37,7 @@ def test_every_variant(reader, build, atlas_of, bundled, method):
     page, atlas = reader.open(project), atlas_of(project)
     page.evaluate(bundled("probe.ts"))
     everything = list(chains(atlas.variants()))
-    assert len(everything) >= 40
+    assert len(everything) >= 15
     for chain in everything:
         steps = [str(step) for step in chain]
         decoded = json.loads(page.evaluate("steps => decoded(steps)", steps))

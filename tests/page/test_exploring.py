@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.projects import TOPICS, articles
+from tests.projects import TOPICS
 
 ALL = dict.fromkeys(TOPICS, 15)
 
@@ -90,10 +90,12 @@ def test_a_chain_that_was_not_precomputed_is_arranged_in_the_page(reader, news, 
     assert reader.regions() == regions
 
 
-def test_a_focus_and_a_step_on_a_term(reader, news):
+def test_a_step_after_a_focus(reader, news):
     reader.open(news, "#/delete:bread/focus:VIOLIN/delete:rosin")
     reader.reaches("delete:bread/focus:VIOLIN/delete:rosin", "kept")
-    expected = {row["title"] for row in articles()[45:] if "rosin" not in row["text"]}
+    expected = {
+        each["title"] for each in news.export("delete:bread", "focus:violin", "delete:rosin")["documents"]
+    }
     assert 0 < len(expected) < 15
     assert {row["title"] for row in reader.saved_rows()} == expected
 

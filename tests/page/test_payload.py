@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from generator import limits
+from generator import hosting
 from generator.page import overview, payload
 from generator.page.catalogue import excerpt
 from generator.page.data import Card, PageData
@@ -53,12 +53,30 @@ def test_how_much_text_is_published(project, atlas_of, text, opening, ending):
     assert (published.count(b"It so begins"), published.count(b"It so ends")) == (opening, ending)
 
 
+@pytest.mark.parametrize("method", ["auto", "sano"])
+@pytest.mark.parametrize("text", ["excerpt", "none"])
+def test_the_table_of_terms_gives_no_unpublished_word_away(project, atlas_of, method, text):
+    rows = articles()
+    for row in rows[15:30]:
+        row["text"] += " marzipan lanterns"
+    for row in rows[::16]:
+        row["text"] += " lantern"
+    project.write_articles(rows)
+    settings = f"[feedback]\nvariants = 0\nstart = 'delete:marzipan'\n[page]\ntext = '{text}'"
+    project.write("queries/news.toml", f"method = '{method}'\n{SOURCE}{settings}")
+    data = page_data(atlas_of(project))
+    terms = zlib.decompress(base64.b64decode(data.blocks.pop("terms")))
+    assert b"marzipan" not in terms
+    assert b"lanterns" not in terms or b"lanterns" in unpacked(data)
+    assert text != "none" or b"lantern" not in terms
+
+
 def test_a_tight_budget_is_met_and_reported(project, atlas_of, monkeypatch):
     project.write_articles(articles(250))
     atlas = atlas_of(project)
     whole = page_data(atlas).blocks
     budget = sum(map(len, whole.values())) - len(whole["texts-0"]) // 2
-    monkeypatch.setattr(limits, "published_bytes", lambda _pages: payload.VIEWER_BYTES + budget)
+    monkeypatch.setattr(hosting, "published_bytes", lambda _pages: payload.VIEWER_BYTES + budget)
     monkeypatch.setattr(overview, "OUTLINE_LINKS", 100)
     data = page_data(atlas)
     assert sum(map(len, data.blocks.values())) <= budget

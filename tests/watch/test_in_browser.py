@@ -83,3 +83,19 @@ def test_any_chain_is_trained_and_its_lines_keep_it(project, watcher, page):
     shows(page, "")
     expect(page.get_by_text("Kicks & crumbs").locator("visible=true").first).to_be_visible()
     assert {region["keyword"] for region in project.export()["regions"]} == {"Kicks & crumbs", "telescope"}
+
+
+def test_back_does_not_replay_steps_that_start_has_taken(project, watcher, page):
+    page.goto(f"{watcher.url}news.html")
+    for keyword in ("violin", "bread"):
+        page.locator(".places b").get_by_text(keyword, exact=True).click()
+        page.locator(".steps").get_by_role("button", name="Delete").click()
+    shows(page, "delete:violin/delete:bread")
+    page.get_by_text("Keep this view").click()
+    expect(page.locator("#somsite-keep")).to_contain_text("delete:bread")
+    project.write("queries/news.toml", SPEC + "\n".join(page.locator("#somsite-keep pre").all_inner_texts()))
+    shows(page, "")
+    page.go_back()
+    expect(page).to_have_url(re.compile(r"#/\?region=bread$"))
+    expect(page.locator("html")).to_have_attribute("data-pages", "30")
+    expect(page.get_by_role("alert")).to_have_count(0)
