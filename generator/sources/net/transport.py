@@ -134,7 +134,9 @@ class Transport(HTTPAdapter):
         raise FetchError(f"too slow: timed out after {exchange.seconds:g} s")
 
     def _open(self, url: str, headers: Mapping[str, str], seconds: float, body: Any) -> requests.Response:
-        request = requests.Request("GET", url, {**_HEADERS, **headers}).prepare()
+        request = requests.Request(
+            "POST" if body else "GET", url, {**_HEADERS, **headers}, json=body
+        ).prepare()
         verify = os.environ.get("REQUESTS_CA_BUNDLE") or True
         return self.send(request, stream=True, timeout=seconds, verify=verify, proxies=proxies_for(url))
 
