@@ -82,6 +82,8 @@ def _batch_again(
 def _listed(job: Job, source: WikipediaSource, url: str, query: str, cursor: Cursor) -> Pages:
     """A wiki on SQLite takes `-word` for `word`, so there the pages that hold it are listed and taken out."""
     count = min(_LIST, job.spec.per_query)
+    # The rest of a cursor would tell the wiki not to describe itself again.
+    cursor = cursor and {"gsroffset": cursor["gsroffset"]}
     found = query_pages(job, url, _search(source, query, count), cursor)
     if found.database != "sqlite":
         return found
