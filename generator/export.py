@@ -48,6 +48,7 @@ def as_csv(view: View) -> bytes:
 
 
 def placed_documents(view: View) -> Iterator[dict[str, Any]]:
+    ids = {view.corpus.documents[document].id for document in view.documents.tolist()}
     for document, cell, also in zip(
         view.documents.tolist(), view.document_cell.tolist(), view.document_also.tolist(), strict=True
     ):
@@ -62,6 +63,7 @@ def placed_documents(view: View) -> Iterator[dict[str, Any]]:
             "also": view.regions[also].keyword if also >= 0 else None,
             "date": document.date,
             "facets": dict(document.facets),
+            "links": [link for link in document.links if link in ids],
         }
 
 

@@ -14,6 +14,7 @@ from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENT
 from generator.page.catalogue import Catalogue, facets, listing
 from generator.page.data import PageData
 from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpts, text_blocks
+from generator.page.links import link_blocks
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
 from generator.page.search_index import WordIndex, word_index
@@ -23,7 +24,7 @@ from generator.page.view_packets import pack_members, pack_views
 from generator.steps import Step
 
 VIEWER_BYTES = 600_000  # the script, styles and outline
-_WORDS_SHARE, _TERMS_SHARE = 0.5, 0.1
+_WORDS_SHARE, _TERMS_SHARE, _LINKS_SHARE = 0.5, 0.1, 0.1
 _NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step must never unpack much
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
 
@@ -36,6 +37,8 @@ def page_data(atlas: Atlas) -> PageData:
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
     catalogue = Catalogue(first)
     blocks = _map_blocks(variants, catalogue, atlas)
+    links, unlinked = link_blocks(catalogue, budget * _LINKS_SHARE)
+    blocks |= links
     reading_blocks, cuts = _reading_blocks(
         atlas, variants, catalogue, budget - sum(map(len, blocks.values()))
     )
@@ -45,7 +48,7 @@ def page_data(atlas: Atlas) -> PageData:
     return PageData(
         card=card_of(first, language),
         variants=len(variants.views),
-        notices=(*notices, *cuts),
+        notices=(*notices, *unlinked, *cuts),
         outline=outline_of(first, spec.page.text),
         credits=tuple(atlas.credits),
         blocks=blocks | reading_blocks,

@@ -57,6 +57,24 @@ def test_citations_by_doi_or_id_also_between_sources(read):
     assert links(read.table("c.csv", "title,references\nOwls,2\nWrens,1\n")) == {}
 
 
+def test_scopus_cites_by_title(read):
+    title = "Owls, wrens and larks of the north"
+    cited = (
+        f"Lee, A., {title} (2018) Birds, 3",
+        f"Lee A., {title}, Birds, (2018)",
+        f"Li, B., {title} revisited",
+    )
+    rows = "".join(f'Paper {n},B,e{n},"{reference}; Ng, C., Nests"\n' for n, reference in enumerate(cited))
+    found = read.table("t.csv", f'Title,Source title,EID,References\n"{title}",B,owls,\n{rows}')
+    assert links(found) == {"e0": ("owls",), "e1": ("owls",)}
+
+
+def test_the_entries_of_a_feed(read):
+    item = "<item><link>https://a.test/{}</link><description>&lt;a href='/b'>See&lt;/a></description></item>"
+    feed = read.write("feed.xml", f"<rss><channel>{item.format('a')}{item.format('b')}</channel></rss>")
+    assert links(read({"type": "feed", "path": feed})) == {"https://a.test/a": ("https://a.test/b",)}
+
+
 def test_openalex_cites_also_from_its_snapshot(read, serve):
     works = [{"id": f"W{n}", "display_name": "Owls", "referenced_works": ["W1", "W9"]} for n in (1, 2)]
     source = {"type": "openalex", "url": serve({"/works": {"meta": {}, "results": works}}).url()}

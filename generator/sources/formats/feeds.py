@@ -3,14 +3,15 @@
 import io
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from generator import limits
 from generator.sources.formats.cells import cell_text
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, decode, unpacked
-from generator.sources.formats.snippets import plain, text_of_html, unescaped
+from generator.sources.formats.hyperlinks import links_in_tree
+from generator.sources.formats.snippets import plain, shown_tree, text_of_html, unescaped
 from generator.sources.web_links import web_link
 
 # feedparser keeps only a post's last custom field, so those of Yoast and Rank Math become an element.
@@ -62,8 +63,13 @@ def _detail(detail: Mapping[str, str] | None) -> str:
     return text_of_html(detail["value"]) if "html" in detail["type"] else unescaped(detail["value"])
 
 
+def _links(fragments: Iterable[str]) -> list[str]:
+    return [link for markup in fragments if "href" in markup for link in links_in_tree(shown_tree(markup))]
+
+
 def _xml_entry(entry: Any, base: str) -> dict[str, Any]:
-    texts = map(_detail, [*entry.get("content", ()), entry.get("summary_detail")])
+    details = [*entry.get("content", ()), entry.get("summary_detail")]
+    texts = map(_detail, details)
     fields = dict(entry)  # Its own `get` warns as it swaps one date for the other.
     return {
         "id": entry.get("id", ""),
@@ -71,6 +77,7 @@ def _xml_entry(entry: Any, base: str) -> dict[str, Any]:
         "front": {name: cell_text(entry[key]) for name, key in _MARKS.items() if key in entry},
         "title": _detail(entry.get("title_detail")),
         "text": _SHORTCODE.sub("", max(texts, key=len) or plain(entry.get("summary", ""))),
+        "links": _links(detail["value"] for detail in details if detail and "html" in detail["type"]),
         "url": web_link(entry.get("feedburner_origlink") or entry.get("link", ""), base),
         "date": iso_date(
             fields.get("published") or fields.get("wp_post_date") or fields.get("updated") or ""
@@ -90,13 +97,14 @@ def _json_feed(text: str, url: str) -> dict[str, Any]:
     return {"title": cell_text(feed.get("title")), "home": home, "entries": entries}
 
 
-def _json_entry(item: Mapping[str, str], base: str) -> dict[str, str]:
+def _json_entry(item: Mapping[str, str], base: str) -> dict[str, Any]:
     return {
         "id": item.get("id", ""),
         "title": item.get("title", ""),
         "text": item.get("content_text")
         or text_of_html(item.get("content_html", ""))
         or item.get("summary", ""),
+        "links": _links([item.get("content_html", "")]),
         "url": web_link(item.get("url", ""), base),
         "date": iso_date(item.get("date_published", "")),
     }

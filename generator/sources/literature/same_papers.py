@@ -19,7 +19,7 @@ def each_paper_once(exports: Sequence[Sequence[Document]]) -> list[Document]:
     for export in exports:
         own: dict[str, int] = {}
         for paper in export:
-            doi, title = doi_in(paper.url), _title_key(paper)
+            doi, title = doi_in(paper.url), title_key(paper.title)
             twin = own.get(f"{doi} {title}") if doi else None
             place = next(_twins(paper, doi, title, earlier, papers), len(papers)) if twin is None else twin
             papers[place : place + 1] = [joined(papers[place], paper) if place < len(papers) else paper]
@@ -40,5 +40,5 @@ def _twins(
             yield places[title]
 
 
-def _title_key(paper: Document) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", paper.title).casefold())
+def title_key(title: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", title).casefold())

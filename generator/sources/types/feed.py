@@ -14,6 +14,7 @@ from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.retrieval import Kind
 from generator.sources.unpublished.marks import DRAFT, reason_in
 from generator.sources.unpublished.tally import Tally
+from generator.sources.web_links import web_link
 from generator.spec.sources import FeedSource
 
 _FEEDS = Kind("feeds", read_feed, limits.LISTING_BYTES, is_emptied)
@@ -27,8 +28,8 @@ def read(source: FeedSource, job: Job) -> Collection:
     credits = (Credit(feed["title"], feed["home"]),) if feed["title"] else ()
     leads = [entry for entry in entries[: job.stop_at] if entry.url and source.pages]
     pages, withdrawn = crawl(job, leads, [lead.url for lead in leads] if source.path else ())
-    fetched = {page.id: page.text for page in pages.documents}
-    filled = (replace(one, text=fetched.get(one.id, one.text)) for one in entries if one.id not in withdrawn)
+    fetched: dict[str, Any] = {page.id: {"text": page.text, "links": page.links} for page in pages.documents}
+    filled = (replace(one, **fetched.get(one.id, {})) for one in entries if one.id not in withdrawn)
     return Collection(tuple(filled), tuple(one for one in pages.skipped if one.id in withdrawn), credits)
 
 
@@ -50,8 +51,9 @@ def _reason(front: dict[str, str]) -> str:
     return reason_in(front) or ("" if front.get("status", "") in ("", "publish", "inherit") else DRAFT)
 
 
-def _document(number: int, entry: dict[str, str]) -> Document:
-    guid = "" if entry["id"].startswith(("file:", "/")) else entry["id"]
+def _document(number: int, entry: dict[str, Any]) -> Document:
+    url, guid = entry["url"], "" if entry["id"].startswith(("file:", "/")) else entry["id"]
+    links = tuple(web_link(link, url) for link in entry["links"])
     return Document(
-        entry["url"] or guid or str(number), entry["title"], entry["text"], entry["url"], date=entry["date"]
+        url or guid or str(number), entry["title"], entry["text"], url, date=entry["date"], links=links
     )

@@ -15,6 +15,7 @@ from generator.sources.formats.rows import read_table
 from generator.sources.job import Job, check_count
 from generator.sources.literature.paper_columns import realigned
 from generator.sources.literature.paper_fields import spelt_alike
+from generator.sources.literature.references import with_titles_found
 from generator.sources.literature.same_papers import each_paper_once
 from generator.sources.row_documents import Row
 from generator.sources.table_files import table_files
@@ -38,7 +39,7 @@ def read(source: TableSource, job: Job) -> Collection:
     tables.tally.report()
     if not files:
         raise SomsiteError(f"{source.path}: no table or export of references is there")
-    papers = spelt_alike(each_paper_once(tables.exports))
+    papers = with_titles_found(spelt_alike(each_paper_once(tables.exports)))
     if repeats := sum(map(len, tables.exports)) - len(papers):
         job.say(f"Papers that were listed again, and count once: {repeats:,}")
     return Collection((*tables.documents, *papers), tuple(tables.skipped))

@@ -27,6 +27,10 @@ export async function unpack<Head>(base64: string): Promise<Packet<Head>> {
   return { head, arrays };
 }
 
+export function hasBlock(name: string): boolean {
+  return document.getElementById(`data-${name}`) !== null;
+}
+
 export function readBlock<Head>(name: string): Promise<Packet<Head>> {
   return unpack(document.getElementById(`data-${name}`)?.textContent ?? "");
 }

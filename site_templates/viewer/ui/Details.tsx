@@ -11,6 +11,7 @@ import { PlaceSteps, TermSteps } from "./Feedback";
 import { useLoaded } from "./hooks";
 import { Icon, IconButton } from "./Icon";
 import { byline, PageList, PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
+import { PageLinks } from "./PageLinks";
 
 function Heading({ children, note }: { children: ComponentChildren; note: string }) {
   return (
@@ -165,6 +166,7 @@ export function PageDetails({ page }: { page: number }) {
           <PlaceLink place={{ region: also, sub: -1 }} />
         </Section>
       )}
+      <PageLinks page={page} />
       {similar.length > 0 && (
         <Section title={t.similar}>
           <PageList pages={similar} />

@@ -155,7 +155,7 @@ function Opening({ page }: { page: number }) {
   return <>{[byline(page), text].filter(Boolean).join(" · ")}</>;
 }
 
-export function PageList({ pages }: { pages: number[] }) {
+export function PageList({ pages, first = 25 }: { pages: number[]; first?: number }) {
   const { view, grouping, place } = shown.value;
   const colourOf = (page: number) => {
     if (grouping) return css(groupColour(grouping, grouping.pageGroup[page] ?? grouping.coloured));
@@ -166,7 +166,7 @@ export function PageList({ pages }: { pages: number[] }) {
     });
   };
   return (
-    <Paged items={pages} first={25} class="pages">
+    <Paged items={pages} first={first} class="pages">
       {(page) => (
         <li key={page}>
           <button type="button" onClick={() => openPage(page)}>
