@@ -39,7 +39,7 @@ def write_table_site(site: Path, rows: list[Row], settings: str = "") -> None:
 def cold_build(site: Path, runs: int = 3) -> float:
     seconds = []
     for _ in range(runs):
-        for folder in (".somsite", "snapshots", "output"):
+        for folder in (".somsite", "snapshots", "records", "output"):
             shutil.rmtree(site / folder, ignore_errors=True)
         seconds.append(command_seconds([*SOMSITE, "build"], site, runs=1))
     return sorted(seconds)[runs // 2]
@@ -50,16 +50,26 @@ def report(work: str, ours: float, peer: str, theirs: float) -> None:
 
 
 def english(shared: Path, site: Path) -> None:
+    beside_bertopic("400 English articles", sample(shared, "bbc", seed=7), site)
+
+
+def abstracts(shared: Path, site: Path) -> None:
+    beside_bertopic("400 abstracts", sample(shared, "ohsumed", seed=7), site)
+
+
+def titles(shared: Path, site: Path) -> None:
+    beside_bertopic("400 question titles", sample(shared, "stackoverflow", seed=7), site)
+
+
+def beside_bertopic(work: str, rows: list[Row], site: Path) -> None:
     from datamapplot_page import fill_cache
 
-    write_table_site(site, sample(shared, "bbc", seed=7))
+    write_table_site(site, rows)
     with chdir(site):
         fill_cache()
     peer = [sys.executable, str(Path(__file__).with_name("bertopic_page.py")), "rows.jsonl", "peer.html"]
     command_seconds(peer, site, runs=1)  # fetches the model and fills numba's cache
-    report(
-        "400 English texts", cold_build(site), "BERTopic + datamapplot", command_seconds(peer, site, runs=1)
-    )
+    report(work, cold_build(site), "BERTopic + datamapplot", command_seconds(peer, site, runs=1))
 
 
 def web(shared: Path, site: Path) -> None:
@@ -99,7 +109,10 @@ def scikit_learn(shared: Path, site: Path) -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (scikit_learn, english, web, japanese)}
+    benchmarks = {
+        benchmark.__name__: benchmark
+        for benchmark in (scikit_learn, english, abstracts, titles, web, japanese)
+    }
     options = shared_option(__doc__)
     options.add_argument("--only", choices=benchmarks, action="append")
     arguments = options.parse_args()

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ from generator.spec.model import Spec
 
 Row = dict[str, Any]
 CORPORA = ("bbc", "livedoor", "newsgroups")
+LABELLED = ("bbc", "gnad", "jawikinews", "livedoor", "newsgroups", "ohsumed", "stackoverflow")
+SHAPES = ((2, 120), (3, 300), (6, 200), (10, 500), (20, 1000))  # at most so many topics and documents
+FEWEST_OF_A_TOPIC = 30
 
 
 @cache
@@ -29,6 +33,26 @@ def sample(shared: Path, corpus: str, seed: int, size: int = 400) -> list[Row]:
     labels = sorted({row["label"] for row in rows})
     kept = chooser.sample(labels, min(len(labels), 10))
     return chooser.sample([row for row in rows if row["label"] in kept], size)
+
+
+def draw(shared: Path, corpus: str, seed: int, topics: int, size: int, *, unequal: bool = False) -> list[Row]:
+    """Some of a corpus's topics, in its own proportions or else in those of Zipf's law."""
+    rows = read(shared / f"corpora/full/{corpus}.jsonl.gz")
+    chooser = random.Random(f"{corpus} {topics} {seed}")
+    labels = sorted(
+        label for label, n in Counter(row["label"] for row in rows).items() if n >= FEWEST_OF_A_TOPIC
+    )
+    pools = [
+        [row for row in rows if row["label"] == label]
+        for label in chooser.sample(labels, min(topics, len(labels)))
+    ]
+    if unequal:
+        most = size / sum(1 / rank for rank in range(1, len(pools) + 1))
+        pools = [
+            chooser.sample(pool, min(round(most / rank), len(pool))) for rank, pool in enumerate(pools, 1)
+        ]
+    pool = [row for pool in pools for row in pool]
+    return chooser.sample(pool, min(size, len(pool)))
 
 
 def atlas_of(rows: list[Row], **settings: Any) -> Atlas:

@@ -62,10 +62,10 @@ class Atlas:
         collection = redacted(collection, spec)
         self.spec, self.credits = spec, collection.credits
         self._runtime, self.method = runtime, method_for(settings_of(spec))
-        self.failed_searches = 0
         searches = spec.feedback.requery and any(source.type in SEARCH_TYPES for source in spec.source)
         self._search_again = search_again if searches else None
         corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
+        self.missing_model, self._search_failed = corpus.missing_model, False
         self.skipped = (*collection.skipped, *wordless)
         with _repeatably():
             self._root = first_view(self.method, corpus)
@@ -74,7 +74,7 @@ class Atlas:
     @property
     def is_complete(self) -> bool:
         """Whether every search and every question to the language model had its answer."""
-        return not (self.failed_searches or (self._model_names and self._model_names.unanswered))
+        return not (self._search_failed or (self._model_names and self._model_names.unanswered))
 
     def view(self, steps: Sequence[Step] = ()) -> View:
         """The map after the spec's `start` and then these steps, with the page's documents and regions."""
@@ -181,7 +181,7 @@ class Atlas:
             found = redacted(self._search_again(keywords), self.spec)
             return read_corpus(found, self.spec, self.method.settings, self._runtime)[0]
         except SomsiteError as error:
-            self.failed_searches += 1
+            self._search_failed = True
             self._runtime.reporter.say(
                 f"  delete:{keywords[-1]} only drops pages, as its search failed: {error}"
             )

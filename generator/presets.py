@@ -20,6 +20,8 @@ class Settings:
     window: int = 0
     mask_queries: bool = True
     refined: bool = True  # beyond the papers: phrases, titles twice, no boilerplate, G on page counts
+    semantic: bool | str | None = False  # None: where it pays
+    region_count: int | None = None
     training: Literal["batch", "online"] = "batch"
     epochs: int | None = None
     rows: int | None = None
@@ -29,11 +31,11 @@ class Settings:
     def for_focus(self) -> Self:
         """A map that is trained on terms may weigh them in another way under a focus."""
         reweighted = self.focus_weighting if self.weighting != "graph" else None
-        return replace(self, weighting=reweighted or self.weighting)
+        return replace(self, weighting=reweighted or self.weighting, region_count=None)
 
 
 PRESETS = {
-    "auto": Settings(),
+    "auto": Settings(semantic=None),
     "sano": Settings(
         "frequency", "keyword", vocabulary=_KEYWORD_VOCABULARY, mask_queries=False, refined=False
     ),
@@ -50,4 +52,6 @@ def settings_of(spec: Spec) -> Settings:
     if settings.regions == "communities":
         return settings
     weighting = "tfidf" if settings.weighting == "graph" else settings.weighting
-    return replace(settings, weighting=weighting, vocabulary=settings.vocabulary or _KEYWORD_VOCABULARY)
+    return replace(
+        settings, semantic=False, weighting=weighting, vocabulary=settings.vocabulary or _KEYWORD_VOCABULARY
+    )

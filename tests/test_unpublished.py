@@ -165,5 +165,7 @@ def test_without_text_every_term_comes_from_three_documents(project, method):
     first = project.export()
     for view in (first, *(project.export(f"focus:{region['keyword']}") for region in first["regions"][:5])):
         terms = {*terms_of(view["regions"]), *(word for cell in view["cells"] for word in cell["keywords"])}
-        words = {word for term in terms if term[:1] != "#" for word in re.findall(r"\w+", term.lower())}
+        words = {
+            word for term in terms - {"Other"} if term[:1] != "#" for word in re.findall(r"\w+", term.lower())
+        }
         assert [word for word in words if holders[word] < 3] == []

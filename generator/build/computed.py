@@ -11,6 +11,7 @@ from generator.page.data import PageData
 from generator.runtime import Runtime
 from generator.runtime.cache import code_digest, digest
 from generator.sources import collect
+from generator.sources.sentence_models import default_model, folder_files
 from generator.spec.model import Spec
 
 if TYPE_CHECKING:
@@ -64,20 +65,24 @@ def language_files(spec: Spec) -> list[Path]:
     """What a map reads beside its documents: a user dictionary, and a model in a local folder."""
     files = [spec.text.user_dictionary] if spec.text.user_dictionary else []
     if isinstance(spec.text.semantic, str) and (model := Path(spec.text.semantic)).is_absolute():
-        files += [model / name for name in ("tokenizer.json", "model.onnx", "onnx/model.onnx")]
+        files += folder_files(model)
     return files
 
 
 def compute(inputs: Inputs) -> Computed:
-    cache, keys = inputs.runtime.cache, [f"page:{inputs.key}", f"skipped:{inputs.key}"]
+    cache, keys = inputs.runtime.cache, [f"page:{inputs.key}", f"about:{inputs.key}"]
     # The searches that delete repeats are not in the key, so a refresh must run them.
     found = {} if inputs.runtime.refresh and inputs.spec.feedback.requery else cache.read(keys)
     if len(found) == len(keys):
-        skipped = tuple(Skipped(*row) for row in json.loads(found[keys[1]]))
-        return Computed(PageData.from_bytes(found[keys[0]]), skipped, cached=True)
+        rows, missing_model = json.loads(found[keys[1]])
+        if not (missing_model and default_model(missing_model, inputs.runtime)):
+            return Computed(
+                PageData.from_bytes(found[keys[0]]), tuple(Skipped(*row) for row in rows), cached=True
+            )
     from generator.page.payload import page_data
 
     data, skipped = page_data(inputs.atlas), tuple(inputs.atlas.skipped)
     if inputs.atlas.is_complete:  # or the next build would not ask again
-        cache.write({keys[0]: data.to_bytes(), keys[1]: json.dumps(list(map(astuple, skipped))).encode()})
+        about = json.dumps([list(map(astuple, skipped)), inputs.atlas.missing_model])
+        cache.write({keys[0]: data.to_bytes(), keys[1]: about.encode()})
     return Computed(data, skipped, cached=False)

@@ -13,6 +13,7 @@ class Groups:
 
     region: Ints
     subregion: Ints
+    strays: int = -1  # the region of the documents that belong to no other
 
 
 def members(labels: Ints, count: int = 1) -> list[Ints]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from generator.errors import SomsiteError, UsageError
@@ -63,6 +64,7 @@ def _interrupts_held() -> Iterator[None]:
 class Workers:
     count: int = field(default_factory=lambda: min(os.cpu_count() or 1, _MOST_BY_DEFAULT))
     cluster: str = ""  # a Dask scheduler's address
+    threads: bool = False  # in place of processes, for work that runs outside Python's lock
 
     def run(
         self,
@@ -72,6 +74,12 @@ class Workers:
     ) -> Iterator[Results]:
         """Batches of (index, result as JSON), in any order."""
         batches = ([(i, arguments(i)) for i in batch] for batch in _batches(costs))
+        if self.threads:
+            from multiprocessing.pool import ThreadPool
+
+            with ThreadPool(self.count) as pool:
+                yield from pool.imap_unordered(partial(_call_all, function), batches)
+            return
         if not self.cluster and (self.count == 1 or sum(costs.values()) < _WORTH_WORKERS_SECONDS):
             yield from (_call_all(function, batch) for batch in batches)
             return

@@ -53,8 +53,8 @@ class Text(Section):
     """For Japanese. `mecab` is faster and needs the extra of that name."""
     user_dictionary: SpecPath | None = None
     """A janome user dictionary: rows of surface, part of speech and reading, or full IPADIC rows."""
-    semantic: Annotated[bool | Words, AfterValidator(_model_or_folder)] = False
-    """Mix in sentence embeddings: true, or a model's hub name or folder. Needs the `semantic` extra."""
+    semantic: Annotated[bool | Words, AfterValidator(_model_or_folder)] | None = None
+    """Sentence embeddings: true, false, or a model's hub name or folder. By default, where they pay."""
     weighting: Literal["graph", "frequency", "tfidf"] | None = None
     """What the map is trained on."""
     vocabulary: int | None = Field(None, ge=2, le=20_000)
@@ -82,6 +82,8 @@ class Map(Section):
     """Passes over the documents."""
     regions: Literal["communities", "keyword"] | None = None
     """Regions are communities of similar pages, or cells that share a first keyword."""
+    region_count: int | None = Field(None, ge=1, le=limits.REGIONS)
+    """How many regions the first view has; by default as many as are clear."""
 
 
 class NamedView(Section):
@@ -171,6 +173,10 @@ class Spec(Section):
         if self.naming and regions == "keyword":
             raise ValueError(
                 'naming: keyword regions are named by their terms; set map.regions = "communities"'
+            )
+        if self.map.region_count and regions == "keyword":
+            raise ValueError(
+                'map.region_count: first keywords cannot be counted out; set map.regions = "communities"'
             )
         return self
 

@@ -9,6 +9,7 @@ import numpy as np
 from generator.arrays import Flags, Floats, Ints, Sparse, Strings, best_in_rows
 from generator.documents import Document
 from generator.steps import fold
+from generator.text.non_answers import non_answers
 from generator.text.phrases import LONGEST
 from generator.text.stream import Stream
 from generator.text.tokens import Role
@@ -16,6 +17,7 @@ from generator.text.tokens import Role
 _KEYWORDS = 8
 _UNSHARED_WORTH = 0.5
 _PHRASE_WORTH = 1.3
+_SECOND_LANGUAGE = 0.05  # of the documents
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +27,7 @@ class Corpus:
     documents: tuple[Document, ...]
     language: str  # of most documents
     stream: Stream = field(repr=False)
-    counts: Sparse = field(repr=False)  # documents × terms
-    boilerplate: Sparse = field(repr=False)  # the same for repeated sentences, which `counts` leaves out
+    counts: Sparse = field(repr=False)  # documents × terms, without repeated sentences
     asides: Sparse = field(repr=False)  # the part of `counts` that stands in code, lists and credits
     titles: Sparse = field(repr=False)  # 1 where a term stands in a title
     names: Strings = field(repr=False)  # each term as people write it
@@ -34,7 +35,8 @@ class Corpus:
     phrase_stems: Mapping[int, tuple[int, ...]] = field(repr=False)
     twins: Ints = field(repr=False)  # for each document, the first that it nearly copies, or itself
     titles_may_name: bool = True  # a region that has no term left
-    embeddings: Floats | None = field(default=None, repr=False)
+    embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
+    missing_model: str = ""  # the sentence model that was wanted, and could not be had
 
     @cached_property
     def is_phrase(self) -> Flags:
@@ -61,6 +63,15 @@ class Corpus:
         return np.maximum(np.add.reduceat(words, self.stream.starts[:-1], dtype=np.int32), 1).astype(
             np.float32
         )
+
+    @cached_property
+    def non_answers(self) -> Flags:
+        return non_answers(self.stream)
+
+    @cached_property
+    def is_multilingual(self) -> bool:
+        others = len(self.documents) - self.stream.languages.count(self.language)
+        return others > max(_SECOND_LANGUAGE * len(self.documents), 1)
 
     @cached_property
     def spread(self) -> Ints:

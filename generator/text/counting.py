@@ -61,7 +61,6 @@ def count_terms(
         language=stream.ranked_languages[0],
         stream=stream,
         counts=uses.matrix(counted & ~shared, weights),
-        boilerplate=uses.matrix(counted & shared, weights),
         asides=uses.matrix(counted & ~shared & asides(stream)[uses.places], weights),
         titles=uses.matrix(
             counted & titled & ~(shared & has_own_title[stream.owners[uses.places]]), weights

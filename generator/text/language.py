@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from generator.text.stop_words import stop_words
+
 _UNKNOWN = ""
 _SAMPLE_CHARACTERS = 300  # from the start of a text, and as many from its middle
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]")
@@ -33,7 +35,9 @@ def identify(texts: Sequence[str]) -> list[str]:
     """A language code for each. A text too short to tell takes that of its script, or of most others."""
     samples = list(map(_sample, texts))
     guesses = list(map(_guess, samples))
-    votes = Counter(guesses)
+    votes = Counter(
+        guess for guess, sample in zip(guesses, samples, strict=True) if _is_borne_out(guess, sample)
+    )
     found = [
         guess if votes[guess] > max(_AGREEING_SHARE * len(texts), 1) or _is_sure(sample) else _UNKNOWN
         for guess, sample in zip(guesses, samples, strict=True)
@@ -45,6 +49,13 @@ def identify(texts: Sequence[str]) -> list[str]:
 def _sample(text: str) -> str:
     middle = max(len(text) // 2, _SAMPLE_CHARACTERS)
     return _NOT_WORDS.sub(" ", text[:_SAMPLE_CHARACTERS] + text[middle : middle + _SAMPLE_CHARACTERS])
+
+
+def _is_borne_out(guess: str, sample: str) -> bool:
+    """Lists of names and codes get confident guesses too, but hold none of that language's small words."""
+    return guess in ("en", _UNKNOWN) or not stop_words(guess).isdisjoint(
+        set(sample.lower().split()) - stop_words("en")
+    )
 
 
 def _is_sure(sample: str) -> bool:

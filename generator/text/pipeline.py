@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +15,7 @@ from generator.spec.model import Spec
 from generator.text.corpus import Corpus
 from generator.text.counting import count_terms
 from generator.text.lexicon import Entry, read_token
+from generator.text.meaning import with_meaning
 from generator.text.selection import Query, select
 from generator.text.short_names import with_short_names
 from generator.text.split import Splitter
@@ -46,11 +46,7 @@ def read_corpus(
         stream = stream.select(np.array(kept))
     queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
     corpus = count_terms(mapped, stream, _query_words(stream, list(queries), splitter), settings)
-    if spec.text.semantic:
-        from generator.text.semantic import embed
-
-        corpus = replace(corpus, embeddings=embed(mapped, spec.text.semantic, corpus.language, runtime))
-    return corpus, skipped
+    return with_meaning(corpus, settings.semantic, runtime), skipped
 
 
 def _in_order(collection: Collection, limit: int | None) -> tuple[Document, ...]:

@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from generator.errors import SomsiteError
 from generator.maps.regions import discovery
 from generator.page.search_index import search_words
 from generator.page.similar import similar_documents
-from tests.topics import TOPICS, atlas_of, ids_by_region, topic_documents
+from tests.topics import TOPICS, after, atlas_of, ids_by_region, topic_documents
 
 METHODS = ["auto", "sano", "yasukawa"]
 
@@ -25,6 +26,66 @@ def test_regions_are_the_topics_and_are_named_by_their_words(method):
     assert sorted(topic for topics in found.values() for topic in topics) == sorted(TOPICS)
     assert all(keyword in f"{topic} {TOPICS[topic][0]}".split() for keyword, (topic,) in found.items())
     assert view.grid.patches(view.cell_region)[0] == len(view.regions)
+
+
+@pytest.mark.parametrize("each", [16, 24])
+@pytest.mark.parametrize("count", [2, 3, 4, 6])
+def test_there_are_as_many_regions_as_topics(count, each):
+    view = atlas_of(topic_documents(each, list(TOPICS)[:count])).view()
+    assert sorted(map(len, ids_by_region(view).values())) == [each] * count
+    assert all(len(region.subregions) > 1 for region in view.regions)
+
+
+def test_twenty_topics_make_twenty_regions():
+    chance = random.Random(0)
+    words = [["".join(chance.choices("bcdfgklmnprtvz", k=7)) for _ in range(14)] for _ in range(20)]
+    texts = [
+        " and the ".join(chance.sample(own, 7) + chance.choice(words)[:2]) for own in words for _ in range(25)
+    ]
+    found = sorted(
+        sorted({int(i) // 25 for i in ids}) for ids in ids_by_region(atlas_of(texts).view()).values()
+    )
+    assert found == [[topic] for topic in range(20)]
+
+
+def test_small_topics_are_found_beside_a_large_one():
+    documents = topic_documents(120, ["bread"]) + topic_documents(15, ["space", "music"])
+    found = list(topics_by_region(atlas_of(documents).view()).values())
+    assert all(len(topics) == 1 for topics in found)
+    assert found.count({"space"}) == found.count({"music"}) == 1
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 12, 40])
+def test_the_author_can_ask_for_a_number_of_regions(count):
+    atlas = atlas_of(topic_documents(), map={"region_count": count})
+    assert len(atlas.view().regions) == count
+    if count == 5:
+        assert all(len(after(atlas, f"focus:{r.keyword}").regions) < 5 for r in atlas.view().regions)
+
+
+@pytest.mark.parametrize(
+    ("texts", "name", "strays"),
+    [
+        (
+            [document.text for document in topic_documents()],
+            "Other",
+            ["n/a", "N/A", "ok", "No comment.", "Don't know", "12345", "Zebras gallop across savannas"],
+        ),
+        (
+            [
+                f"{a}と{b}の話です。"
+                for words in ("投手 打者 球場 監督 試合", "台風 予報 気温 梅雨 前線")
+                for a, b in permutations(words.split(), 2)
+            ],
+            "その他",
+            ["特になし", "特にありません", "わからない", "なし"],
+        ),
+    ],
+)
+def test_non_answers_and_documents_like_no_other_are_set_apart(texts, name, strays):
+    regions = ids_by_region(atlas_of([*strays, *texts]).view())
+    assert regions[name] == set(map(str, range(len(strays))))
+    assert name not in ids_by_region(atlas_of(texts).view())
 
 
 def test_subregions_are_named_by_what_sets_them_apart():

@@ -1,99 +1,116 @@
 """From a set of documents to their vectors, regions and sub-regions."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
-from generator.arrays import Flags, Floats, Ints, Sparse, keep_columns, unit_rows, unit_sparse_rows
-from generator.maps.labels import Groups, by_size, members
-from generator.maps.regions.similarity_graph import coordinates, cosines, latent, neighbour_graph
-from generator.maps.regions.tree import find_regions, find_subregions
+from generator.arrays import Flags, Floats, Ints, unit_rows
+from generator.maps.labels import Groups, by_size, one_hot
+from generator.maps.regions.features import Features, features_of
+from generator.maps.regions.similarity_graph import Graph, graph_of, latent, without_diagonal
+from generator.maps.regions.tree import exact_regions, find_regions, find_subregions
 from generator.presets import Settings
 from generator.text.corpus import Corpus
-from generator.text.weights import most_frequent, saturated_tfidf, term_frequencies
-
-MOST_REGIONS = 25
 
 _SAMPLE = 2000  # the graph is dense, so beyond this many documents it is built on a sample
 _TERM_DIRECTIONS = 128
-_ENOUGH_TO_TELL_SERIES = 100
-_SERIES_LIKENESS = 1.5
-_MEANING = 0.35
+_RIDGE = 0.5
+_LIKE_NO_OTHER = 0.25  # of the usual similarity between a document and the one most like it
+_FEWEST_TO_COMPARE = 10
+_STRAY_SPREAD = 0.5
 
 
-def group_documents(
-    corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings, cells: int
-) -> tuple[Floats, Groups]:
-    # A part of the corpus holds fewer topics, and there are many parts to map.
-    size = _SAMPLE if len(documents) > len(corpus.documents) / 2 else _SAMPLE // 2
-    sample = np.sort(np.random.default_rng(settings.seed).permutation(len(documents))[:size])
-    terms = _term_vectors(corpus, documents, sample, hidden, settings)
-    kernel = cosines(terms[sample] if len(sample) < len(documents) else terms)
-    similarity = (
-        kernel if corpus.embeddings is None else _with_meaning(kernel, corpus.embeddings[documents[sample]])
-    )
-    graph = neighbour_graph(similarity, settings.seed)
-    spectrum = coordinates(graph, settings.seed)
-    vectors = (
-        unit_rows(spectrum)
-        if settings.weighting == "graph"
-        else latent(kernel, _TERM_DIRECTIONS, settings.seed)
-    )
-    region = find_regions(graph, similarity, spectrum, min(MOST_REGIONS, cells), settings.seed)
-    subregion = np.empty_like(region)
-    for inside in members(region):
-        block = np.ix_(inside, inside)
-        subregion[inside] = find_subregions(graph[block], similarity[block], settings.seed)
-    groups = Groups(region, subregion)
-    return (
-        _extend(terms, sample, kernel, vectors, groups) if len(sample) < len(documents) else (vectors, groups)
-    )
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Some distinct documents, and the graph of a sample: all of them, unless they are many."""
+
+    features: Features
+    strays: Flags  # those that say nothing, or are like no other
+    sample: Ints  # no stray is in it
+    graph: Graph
+    settings: Settings
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """What the SOM is trained on."""
+        if self.settings.weighting == "graph":
+            vectors = unit_rows(self.graph.spectrum)
+        else:
+            words = self.features.words_only().similarity(self.sample)
+            vectors = latent(words, _TERM_DIRECTIONS, self.settings.seed)
+        return _with_strays(self._extended(vectors), self.strays, self.settings.seed)
+
+    def groups(self, cells: int) -> Groups:
+        """The strays, if any, are the last region."""
+        most, seed = max(cells - int(self.strays.any()), 1), self.settings.seed
+        count = self.settings.region_count
+        region = (
+            exact_regions(self.graph, min(count, most)) if count else find_regions(self.graph, most, seed)
+        )
+        groups = self.of_all(Groups(region, find_subregions(self.graph, region, seed)))
+        if cells == 1 or not self.strays.any():
+            return groups
+        last = groups.region.max() + 1
+        return Groups(
+            np.where(self.strays, last, groups.region), np.where(self.strays, -1, groups.subregion), last
+        )
+
+    def of_all(self, sampled: Groups) -> Groups:
+        """Groups of the sample as groups of all the documents."""
+        leaves, leaf = np.unique(
+            np.column_stack([sampled.region, sampled.subregion]), axis=0, return_inverse=True
+        )
+        scores = self._extended(one_hot(leaf))
+        region = (scores @ one_hot(leaves[:, 0])).argmax(axis=1)
+        best = np.where(leaves[:, 0] == region[:, None], scores, -np.inf).argmax(axis=1)
+        return Groups(by_size(leaves[best, 0]), leaves[best, 1])
+
+    def _extended(self, values: Floats) -> Floats:
+        """The sample's rows as they are, and the other documents' by ridge regression."""
+        result = np.zeros((len(self.strays), values.shape[1]), np.float32)
+        if len(self.sample) + np.count_nonzero(self.strays) < len(result):
+            features = self.features if self.features.complete.all() else self.features.words_only()
+            result = unit_rows(regression(features, self.sample, values))
+        result[self.sample] = values
+        return result
 
 
-def _term_vectors(corpus: Corpus, documents: Ints, sample: Ints, hidden: Ints, settings: Settings) -> Sparse:
-    counts = corpus.counts[documents]
-    if settings.weighting != "graph":
-        terms = most_frequent(counts, settings.vocabulary, hidden)
-        return unit_sparse_rows(term_frequencies(corpus, documents, terms, idf=settings.weighting == "tfidf"))
-    if len(documents) >= _ENOUGH_TO_TELL_SERIES and (boilerplate := corpus.boilerplate[documents]).nnz:
-        own = cosines(saturated_tfidf(corpus, counts[sample], hidden))
-        counts = counts + boilerplate.multiply(_marks_a_series(boilerplate[sample], own)).tocsr()
-        counts.eliminate_zeros()
-    return saturated_tfidf(corpus, counts, hidden)
-
-
-def _marks_a_series(boilerplate: Sparse, similarity: Floats) -> Flags:
-    """The repeated terms whose documents are alike even without them, as a column's or a thread's are.
-
-    A notice that stands on documents of every topic fails this, and so cannot draw them together.
-    """
-    np.fill_diagonal(similarity, 0)
-    holders = np.bincount(boilerplate.indices, minlength=boilerplate.shape[1])
-    terms = np.flatnonzero(holders > 2)
-    holding = keep_columns(boilerplate, terms).T.sign()
-    among_holders = holding.multiply(holding @ similarity).sum(axis=1)
-    by_chance = (holding @ similarity.sum(axis=1)) ** 2 / (similarity.sum() + 1e-9)
-    flags = np.zeros(len(holders), bool)
-    flags[terms] = among_holders > _SERIES_LIKENESS * by_chance
-    return flags
-
-
-def _with_meaning(similarity: Floats, embeddings: Floats) -> Floats:
-    centred = unit_rows(embeddings - embeddings.mean(axis=0))
-    mixed: Floats = (1 - _MEANING) * similarity + _MEANING * (centred @ centred.T)
-    return mixed
-
-
-def _extend(
-    terms: Sparse, sample: Ints, kernel: Floats, vectors: Floats, groups: Groups
-) -> tuple[Floats, Groups]:
-    """Place all documents by ridge regression from their terms to the sample's vectors and groups."""
+def regression(features: Features, rows: Ints, values: Floats) -> Floats:
+    """For every document, the values that those of `rows` predict for it."""
     from sklearn.kernel_ridge import KernelRidge
 
-    leaves, leaf = np.unique(np.column_stack([groups.region, groups.subregion]), axis=0, return_inverse=True)
-    targets = np.hstack([vectors, np.eye(len(leaves), dtype=np.float32)[leaf]])
-    dual = KernelRidge(alpha=0.5, kernel="precomputed").fit(kernel, targets).dual_coef_.astype(np.float32)
-    predicted = terms @ (terms[sample].T @ dual)
-    all_vectors, leaf_scores = predicted[:, : vectors.shape[1]], predicted[:, vectors.shape[1] :]
-    region = (leaf_scores @ np.eye(leaves[-1, 0] + 1, dtype=np.float32)[leaves[:, 0]]).argmax(axis=1)
-    all_leaves = np.where(leaves[:, 0] == region[:, None], leaf_scores, -np.inf).argmax(axis=1)
-    all_leaves[sample] = leaf
-    return unit_rows(all_vectors), Groups(by_size(leaves[all_leaves, 0]), leaves[all_leaves, 1])
+    dual = KernelRidge(alpha=_RIDGE, kernel="precomputed").fit(features.similarity(rows), values).dual_coef_
+    return features.weighted_sums(rows, dual.astype(np.float32))
+
+
+def survey(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) -> Survey:
+    features = features_of(corpus, documents, hidden, settings)
+    strays = corpus.non_answers[documents] | ~(np.diff(features.terms.indptr) > 0) & ~features.meaning.any(
+        axis=1
+    )
+    if not (features.complete & ~strays).any() or len(documents) < _FEWEST_TO_COMPARE:
+        features, strays = features if features.complete.any() else features.words_only(), strays & False
+    # A part of the corpus holds fewer topics, and there are many parts to map.
+    size = _SAMPLE if len(documents) > len(corpus.documents) / 2 else _SAMPLE // 2
+    order = np.random.default_rng(settings.seed).permutation(len(documents))
+    sample = np.sort(order[(features.complete & ~strays)[order]][:size])
+    similarity = features.similarity(sample)
+    if len(sample) >= _FEWEST_TO_COMPARE and (alone := _like_no_other(similarity)).any():
+        strays[sample[alone]] = True
+        sample, similarity = sample[~alone], similarity[np.ix_(~alone, ~alone)]
+    return Survey(features, strays, sample, graph_of(similarity, settings.seed), settings)
+
+
+def _like_no_other(similarity: Floats) -> Flags:
+    nearest = without_diagonal(similarity).max(axis=1)
+    return np.asarray(np.maximum(nearest, 0) < _LIKE_NO_OTHER * np.median(nearest))
+
+
+def _with_strays(vectors: Floats, strays: Flags, seed: int) -> Floats:
+    """They get directions of their own, in which they scatter, so that they do not pile up in one cell."""
+    if not strays.any():
+        return vectors
+    scatter = np.random.default_rng(seed).uniform(-_STRAY_SPREAD, _STRAY_SPREAD, (len(strays), 2))
+    own = unit_rows(np.column_stack([np.ones(len(strays)), scatter]))
+    return np.hstack([vectors * ~strays[:, None], own * strays[:, None]]).astype(np.float32)

@@ -1,19 +1,20 @@
-"""Ways to divide the graph of documents, and their consensus."""
+"""Ways to divide the graph of documents, and to correct a division."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from graspologic_native import leiden_csr
 from scipy import linalg, sparse
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from generator.arrays import Floats, Ints, unit_rows
-from generator.maps.labels import one_hot
+from generator.maps.labels import by_size, one_hot
+from generator.maps.regions.similarity_graph import Graph, shares
 
 _LEIDEN_ROUNDS = 2
 _EXTRA_DIMENSIONS = 4
 _KMEANS_ROUNDS = 5
-_TOGETHER = 0.55
+_CORRECTIONS = 3
+_NEIGHBOURS_VOTE = 0.2
 
 
 def leiden(graph: Floats, resolutions: Sequence[float], seed: int) -> list[Ints]:
@@ -38,11 +39,34 @@ def spectral(spectrum: Floats, count: int) -> Ints:
     return labels
 
 
-def consensus(partitions: Sequence[Ints], weights: Sequence[float]) -> tuple[Ints, Floats]:
-    """Groups whose documents are together in most partitions, and that share for every pair."""
-    votes = np.hstack(
-        [one_hot(p) * (w / sum(weights)) ** 0.5 for p, w in zip(partitions, weights, strict=True)]
-    )
-    together = votes @ votes.T
-    apart = np.maximum(1 - together[np.triu_indices(len(together), 1)], 0)
-    return fcluster(linkage(apart, "average"), 1 - _TOGETHER, "distance") - 1, together
+def leave_one_out(graph: Graph) -> Floats:
+    """Times any labels, this gives each document's as all the other documents predict it.
+
+    That is ridge regression in closed form, with a little of its nearest neighbours' vote.
+    """
+    inverse = linalg.inv(graph.similarity + np.eye(len(graph.near), dtype=np.float32), assume_a="pos")
+    predictor: Floats = -inverse / np.diag(inverse)[:, None]
+    np.fill_diagonal(predictor, 0)
+    return predictor + _NEIGHBOURS_VOTE * shares(graph.near)
+
+
+def corrected(labels: Ints, predictor: Floats) -> Ints:
+    """Each document goes to the group that the others predict for it."""
+    labels = by_size(labels)
+    for _ in range(_CORRECTIONS):
+        membership = one_hot(labels)
+        labels, before = by_size((predictor @ (membership - membership.mean(axis=0))).argmax(axis=1)), labels
+        if np.array_equal(labels, before):
+            break
+    return labels
+
+
+def absorb_small(labels: Ints, similarity: Floats, smallest: int, most: int) -> Ints:
+    """Give each document of a small group to the kept group that it is most like."""
+    labels = by_size(labels)
+    sizes = np.bincount(labels)
+    kept = int(np.clip(np.count_nonzero(sizes >= smallest), 1, most))
+    if kept == len(sizes):
+        return labels
+    likeness = similarity @ one_hot(labels)[:, :kept] / sizes[:kept]
+    return by_size(np.where(labels < kept, labels, likeness.argmax(axis=1)))

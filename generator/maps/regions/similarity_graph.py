@@ -1,22 +1,51 @@
 """The graph of similar documents, and the documents' coordinates in it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import linalg, sparse
 
 from generator.arrays import Floats, Sparse, keep_columns, unit_rows
 
 _NEIGHBOURS = 32
-_LSA_DIMENSIONS = 30
+_FEWEST_NEIGHBOURS, _NEIGHBOURS_SHARE = 3, 0.25  # of few documents
+_LSA_DIMENSIONS, _DOCUMENTS_A_DIMENSION = 30, 5
 _LSA_SHARPNESS = 0.6
 _BORROWED = 0.8
 _ENOUGH_TO_BORROW = 80
 _DIMENSIONS = 32
-_EXACT_UP_TO = 600
+_EXACT_UP_TO, _POWER_ITERATIONS = 600, 5
+_DENSE_SHARE = 1 / 30  # of the documents
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """In `near` and `wide` every document has one vote to share out, however long it is."""
+
+    similarity: Floats
+    near: Floats  # among its nearest neighbours; symmetric
+    wide: Floats  # among all documents
+    spectrum: Floats  # the documents' coordinates in `near`
+
+
+def graph_of(similarity: Floats, seed: int) -> Graph:
+    """A document's own words are few, so it is compared a second time, blended with its neighbours."""
+    wide, near = _links(similarity, seed)
+    if len(near) >= _ENOUGH_TO_BORROW:
+        blend = sparse.csr_array(_BORROWED * shares(near) + np.eye(len(near), dtype=np.float32))
+        wide, near = _links(blend @ (blend @ without_diagonal(similarity)).T, seed)
+    return Graph(similarity, near, wide, _coordinates(near, seed))
+
+
+def shares(weights: Floats) -> Floats:
+    """Each row divided by its sum."""
+    result: Floats = weights / (weights.sum(axis=1, keepdims=True) + np.float32(1e-9))
+    return result
 
 
 def cosines(vectors: Sparse) -> Floats:
     """All pairs' dot products. Common terms go through a dense product, which is faster for them."""
-    common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > vectors.shape[0] / 30
+    common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > vectors.shape[0] * _DENSE_SHARE
     dense = keep_columns(vectors, np.flatnonzero(common)).toarray()
     rare = keep_columns(vectors, np.flatnonzero(~common))
     products: Floats = dense @ dense.T + (rare @ rare.T).toarray()
@@ -28,7 +57,7 @@ def leading_eigenvectors(matrix: Floats, count: int, seed: int) -> tuple[Floats,
     if len(matrix) > _EXACT_UP_TO:
         from sklearn.utils.extmath import randomized_svd
 
-        vectors, values, _ = randomized_svd(matrix, count, n_iter=5, random_state=seed)
+        vectors, values, _ = randomized_svd(matrix, count, n_iter=_POWER_ITERATIONS, random_state=seed)
         return values, vectors
     values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
     return np.maximum(values[::-1][:count], 0), vectors[:, ::-1][:, :count]
@@ -40,37 +69,25 @@ def latent(similarity: Floats, count: int, seed: int) -> Floats:
     return np.ascontiguousarray(vectors * np.sqrt(values))
 
 
-def neighbour_graph(similarity: Floats, seed: int) -> Floats:
-    """Links each document to those most like it. Its own words are few, so it borrows its neighbours'."""
-    graph = _nearest(similarity, seed)
-    if len(graph) < _ENOUGH_TO_BORROW:
-        return graph
-    borrowing = _BORROWED * graph / (graph.sum(axis=1, keepdims=True) + np.float32(1e-9))
-    blend = sparse.csr_array(borrowing + np.eye(len(graph), dtype=np.float32))
-    return _nearest(blend @ (blend @ without_diagonal(similarity)).T, seed)
-
-
 def without_diagonal(similarity: Floats) -> Floats:
     others = similarity.copy()
     np.fill_diagonal(others, 0)
     return others
 
 
-def _nearest(similarity: Floats, seed: int) -> Floats:
-    """Nearest both word for word and by latent topic."""
+def _links(similarity: Floats, seed: int) -> tuple[Floats, Floats]:
+    """The wide and the near ones, between documents that are alike both as they are and by latent topic."""
     others = without_diagonal(similarity)
-    values, vectors = leading_eigenvectors(others, min(_LSA_DIMENSIONS, len(others) // 5 + 2), seed)
+    dimensions = min(_LSA_DIMENSIONS, len(others) // _DOCUMENTS_A_DIMENSION + 2)
+    values, vectors = leading_eigenvectors(others, dimensions, seed)
     topics = unit_rows(vectors * values**_LSA_SHARPNESS)
     affinity = np.sqrt(np.maximum(others, 0)) * np.maximum(topics @ topics.T, 0)
-    count = min(_NEIGHBOURS, max(len(affinity) // 4, 3), len(affinity))
-    affinity *= affinity >= np.partition(affinity, -count, axis=1)[:, -count, None]
-    # Every document has one vote, however long it is.
-    affinity /= affinity.sum(axis=1, keepdims=True) + np.float32(1e-9)
-    graph: Floats = affinity + affinity.T
-    return graph
+    count = min(_NEIGHBOURS, max(int(len(others) * _NEIGHBOURS_SHARE), _FEWEST_NEIGHBOURS), len(others))
+    nearest = shares(affinity * (affinity >= np.partition(affinity, -count, axis=1)[:, -count, None]))
+    return shares(affinity), nearest + nearest.T
 
 
-def coordinates(graph: Floats, seed: int) -> Floats:
+def _coordinates(graph: Floats, seed: int) -> Floats:
     """The graph's leading normalised eigenvectors, scaled by squared eigenvalue."""
     scale = 1 / np.sqrt(graph.sum(axis=1) + np.float32(1e-6))
     values, vectors = leading_eigenvectors(graph * scale * scale[:, None], _DIMENSIONS, seed)

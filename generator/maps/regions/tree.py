@@ -1,108 +1,107 @@
 """Regions and sub-regions: communities of documents, whose number is found from the data."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from scipy import linalg
 
 from generator.arrays import Floats, Ints
-from generator.maps.labels import by_size, one_hot
-from generator.maps.regions.partitions import consensus, leiden, spectral
-from generator.maps.regions.similarity_graph import without_diagonal
+from generator.maps.labels import by_size, members, one_hot
+from generator.maps.regions.partitions import absorb_small, corrected, leave_one_out, leiden, spectral
+from generator.maps.regions.similarity_graph import Graph
+
+MOST_REGIONS = 25  # unless the author asks for more
 
 _TOO_FEW_FOR_REGIONS = 10
 _TOO_FEW_FOR_SUBREGIONS = 8
 _MOST_SUBREGIONS = 7
-_RESOLUTIONS = (1.0, 1.4, 2.0)
-_FEWEST_BY_JOINING = 5
-_ONE_TOPIC = 0.35  # groups that correlate more than this are always joined
-_UNRELATED = 0.05
-_CLEAR_CONTRAST = 0.21
+_COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 22, 25)
+_DOCUMENTS_A_REGION = 6  # at the least, on average
+_RESOLUTIONS = (0.3, 0.5, 0.8, 1.3)
+_NEAR_WEIGHT = 0.65
+_DETAIL = 0.325  # higher gives more regions; from 0.28 to 0.34 the mean score is the same
+_SMALLEST, _SMALLEST_SHARE, _ALWAYS_ENOUGH = 3, 1 / 70, 12  # documents of a region
+_SUBREGION_RESOLUTIONS = (1.0, 1.4, 2.0)
+_SMALLEST_SUBREGION_SHARE = 1 / 20
+# A large region holds more topics than modularity resolves by itself: its documents, and a finer resolution.
+_FINER = ((0, 120), (1, 1.4))
 
 
-def find_regions(graph: Floats, similarity: Floats, spectrum: Floats, most: int, seed: int) -> Ints:
-    """A fine consensus of many partitions, joined up to a clear level if there is one, then corrected."""
-    documents = len(graph)
-    if documents < _TOO_FEW_FOR_REGIONS:
-        return np.zeros(documents, np.int64)
-    counts = range(3, min(documents // 8, 18 + documents // 120, spectrum.shape[1] - 4) + 1, 2)
-    partitions = [spectral(spectrum, count) for count in counts] + leiden(graph, _RESOLUTIONS, seed)
-    weights = [1 / len(counts) for _ in counts] + [1 / len(_RESOLUTIONS) for _ in _RESOLUTIONS]
-    labels, together = consensus(partitions, weights)
-    smallest = max(3, min(documents // 70, 12))
-    predictor = _leave_one_out(similarity) + 0.2 * graph / (
-        graph.sum(axis=1, keepdims=True) + np.float32(1e-9)
+def clarity(graph: Graph, labels: Ints) -> float:
+    """How much of the graph stays within the groups, beyond chance, with a reward for telling more apart.
+
+    The first is Cohen's kappa, as a geometric mean of the near links' and the wide links'. Either alone
+    misleads: near links stay within any small group, and wide ones only within the largest.
+    """
+    membership = one_hot(labels)
+    (near, chance), (wide, _) = (_kappa(links, membership) for links in (graph.near, graph.wide))
+    return float(near**_NEAR_WEIGHT * wide ** (1 - _NEAR_WEIGHT) / chance**_DETAIL)
+
+
+def _kappa(links: Floats, membership: Floats) -> tuple[float, float]:
+    """Also the share of the links that would stay within the groups by chance."""
+    between = membership.T @ (links @ membership)
+    between /= between.sum() + 1e-9
+    chance = max(float(between.sum(axis=0) @ between.sum(axis=1)), 1e-9)
+    return (
+        max(np.trace(between) - chance, 0) / (1 - chance) if len(between) > 1 and chance < 1 else 0
+    ), chance
+
+
+def smallest_region(documents: int) -> int:
+    return max(_SMALLEST, min(int(documents * _SMALLEST_SHARE), _ALWAYS_ENOUGH))
+
+
+def find_regions(graph: Graph, most: int, seed: int) -> Ints:
+    """The clearest of many partitions."""
+    whole = np.zeros(len(graph.near), np.int64)
+    if len(whole) < _TOO_FEW_FOR_REGIONS or not graph.near.any():
+        return whole
+    predictor, smallest = leave_one_out(graph), smallest_region(len(whole))
+    candidates = (
+        absorb_small(corrected(labels, predictor), graph.similarity, smallest, min(most, MOST_REGIONS))
+        for labels in _partitions(graph, seed)
     )
-    labels = _corrected(_absorb_small(labels, together, smallest, documents), predictor)
-    labels = _corrected(_clearest_level(labels, similarity), predictor)
-    return _absorb_small(labels, similarity, smallest, most)
+    best = max(candidates, key=lambda labels: clarity(graph, labels))
+    return best if best.max() or most == 1 else exact_regions(graph, 2)
 
 
-def find_subregions(graph: Floats, similarity: Floats, seed: int) -> Ints:
-    """All -1 where the documents do not divide."""
-    if len(graph) < _TOO_FEW_FOR_SUBREGIONS:
-        return np.full(len(graph), -1)
-    # A large region holds more topics than modularity resolves by itself.
-    finer = min(1 + len(graph) / 300, 1.4)
-    for resolution in _RESOLUTIONS:
-        labels = leiden(graph, [resolution * finer], seed)[0]
-        labels = _absorb_small(labels, similarity, max(3, len(graph) // 20), _MOST_SUBREGIONS)
-        if labels.max():
-            return labels
-    return labels - 1
+def _partitions(graph: Graph, seed: int) -> Iterator[Ints]:
+    """Spectral ones have groups of like sizes; Leiden's may be very unequal."""
+    most = max(len(graph.near) // _DOCUMENTS_A_REGION, 2)
+    yield from (spectral(graph.spectrum, count) for count in _COUNTS if count <= most)
+    yield from leiden(graph.near, _RESOLUTIONS, seed)
 
 
-def _absorb_small(labels: Ints, similarity: Floats, smallest: int, most: int) -> Ints:
-    """Give each document of a stray group to the kept group that it is most like."""
-    labels = by_size(labels)
-    sizes = np.bincount(labels)
-    kept = int(np.clip(np.count_nonzero(sizes >= smallest), 1, most))
-    nearest = (similarity @ (labels[:, None] == np.arange(kept)).astype(np.float32) / sizes[:kept]).argmax(
-        axis=1
-    )
-    return by_size(np.where(labels < kept, labels, nearest))
-
-
-def _leave_one_out(similarity: Floats) -> Floats:
-    """Times any labels, this gives each document's as ridge regression on all the others predicts it."""
-    inverse = linalg.inv(similarity + np.eye(len(similarity), dtype=np.float32), assume_a="pos")
-    predictor: Floats = -inverse / np.diag(inverse)[:, None]
-    np.fill_diagonal(predictor, 0)
-    return predictor
-
-
-def _corrected(labels: Ints, predictor: Floats) -> Ints:
-    for _ in range(3):
-        membership = one_hot(labels)
-        share = membership.mean(axis=0)
-        labels = by_size((predictor @ (membership - share) / share**0.1).argmax(axis=1))
+def exact_regions(graph: Graph, count: int) -> Ints:
+    """Where correction empties a group, the largest is halved along its main direction."""
+    count = min(count, len(graph.near))
+    labels = corrected(spectral(graph.spectrum, min(count, graph.spectrum.shape[1])), leave_one_out(graph))
+    while labels.max() + 1 < count:
+        largest = np.flatnonzero(labels == 0)
+        points = graph.spectrum[largest] - graph.spectrum[largest].mean(axis=0)
+        along = np.linalg.svd(points, full_matrices=False)[0][:, 0]
+        labels[largest[np.argsort(along, kind="stable")[: len(largest) // 2]]] = labels.max() + 1
+        labels = by_size(labels)
     return labels
 
 
-def _clearest_level(labels: Ints, similarity: Floats) -> Ints:
-    """Join the most alike groups until the rest are unrelated, if that level stands out from the joins."""
-    excess = without_diagonal(similarity)
-    totals = excess.sum(axis=1)
-    excess -= np.outer(totals, totals) / (totals.sum() + np.float32(1e-9))
-    np.fill_diagonal(excess, 0)
-    fine = labels
-    joins: list[float] = []
-    while labels.max() + 1 >= _FEWEST_BY_JOINING:
-        first, second, likeness = _most_alike(labels, excess)
-        if likeness < _UNRELATED or labels.max() + 1 == _FEWEST_BY_JOINING:
-            return labels if joins and np.mean(joins) - likeness > _CLEAR_CONTRAST else fine
-        labels = by_size(np.where(labels == second, first, labels))
-        joins.append(min(likeness, _ONE_TOPIC))
-        if min(joins) == _ONE_TOPIC:
-            fine = labels
-    return fine
+def find_subregions(graph: Graph, regions: Ints, seed: int) -> Ints:
+    """For each document, its sub-region within its region; -1 where that does not divide."""
+    subregions = np.full(len(regions), -1)
+    for inside in members(regions):
+        if len(inside) >= _TOO_FEW_FOR_SUBREGIONS:
+            block = np.ix_(inside, inside)
+            subregions[inside] = _parts(graph.near[block], graph.similarity[block], seed)
+    return subregions
 
 
-def _most_alike(labels: Ints, excess: Floats) -> tuple[int, int, float]:
-    """The two groups whose centres correlate most. No document is paired with itself."""
-    membership = one_hot(labels)
-    sizes = membership.sum(axis=0)
-    means = membership.T @ excess @ membership / np.maximum(np.outer(sizes, sizes) - np.diag(sizes), 1)
-    spread = np.sqrt(np.maximum(np.diag(means), 1e-9))
-    correlation = means / spread / spread[:, None]
-    np.fill_diagonal(correlation, -np.inf)
-    first, second = divmod(int(correlation.argmax()), len(sizes))
-    return first, second, float(correlation[first, second])
+def _parts(links: Floats, similarity: Floats, seed: int) -> Ints:
+    finer = float(np.interp(len(links), *_FINER))
+    smallest = max(_SMALLEST, int(len(links) * _SMALLEST_SUBREGION_SHARE))
+    for resolution in _SUBREGION_RESOLUTIONS:
+        labels = absorb_small(
+            leiden(links, [resolution * finer], seed)[0], similarity, smallest, _MOST_SUBREGIONS
+        )
+        if labels.max():
+            return labels
+    return labels - 1

@@ -9,13 +9,15 @@ from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.methods.assembly import cell_keywords, coloured, second_regions
-from generator.maps.regions.discovery import group_documents
+from generator.maps.regions.discovery import survey
+from generator.maps.regions.name_choice import first_free
 from generator.maps.regions.naming import describe_regions
 from generator.maps.som import training
 from generator.maps.som.online import fit_online
 from generator.maps.som.pinned import Layout, train_pinned
 from generator.maps.view import Region, View
 from generator.presets import Settings
+from generator.steps import fold
 from generator.text.corpus import Corpus
 
 _FREE_EPOCHS = 4
@@ -23,6 +25,7 @@ _FIRST_PINNED_SIGMA = 1 / 8  # of the grid's side
 _SMALL_GRID_SIGMA = 1.5  # a grid whose first sigma is no more than this needs fewer epochs
 _PINNED_EPOCHS, _SMALL_GRID_EPOCHS = 7, 4
 _SHARE_EXPONENT = 0.9  # a small region gets a little more than its share, so that it can be labelled
+_STRAYS = {"en": ("Other", "Miscellaneous"), "ja": ("その他", "未分類")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +48,28 @@ def new_map(
 ) -> CommunityView:
     distinct, copy_of = np.unique(corpus.originals(documents), return_inverse=True)
     originals = documents[distinct]
-    vectors, groups = group_documents(corpus, originals, corpus.terms_named(hidden), settings, grid.size)
+    surveyed = survey(corpus, originals, corpus.terms_named(hidden), settings)
+    vectors, groups = surveyed.vectors, surveyed.groups(grid.size)
     layout = first_layout(
         grid, vectors, groups, settings, None if known_cells is None else known_cells[distinct]
     )
     weights = np.zeros(len(documents), np.float32)
     weights[distinct] = 1
     regions = describe_regions(corpus, originals, vectors, groups, hidden, by_documents=settings.refined)
+    if groups.strays >= 0:
+        regions[groups.strays] = _strays_region(regions, groups.strays, corpus.language)
     layout = replace(layout, document_cell=layout.document_cell[copy_of])
     state = CommunityState(vectors[copy_of], weights, hidden)
     return community_view(corpus, documents, grid, layout, regions, [None] * len(regions), state)
+
+
+def _strays_region(regions: Sequence[Region], number: int, language: str) -> Region:
+    """They have no words in common to be named by."""
+    others = (
+        part for i, region in enumerate(regions) if i != number for part in (region, *region.subregions)
+    )
+    keyword = first_free(_STRAYS.get(language, _STRAYS["en"]), {fold(part.keyword) for part in others})
+    return Region(keyword, typical=regions[number].typical)
 
 
 def first_layout(

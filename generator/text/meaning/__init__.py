@@ -1,0 +1,70 @@
+"""Sentence embeddings, where they say more than the words alone."""
+
+import base64
+from dataclasses import replace
+
+import numpy as np
+
+from generator.arrays import Floats, Ints, unit_rows
+from generator.runtime import Runtime
+from generator.runtime.cache import digest
+from generator.runtime.workers import Workers
+from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
+from generator.text.corpus import Corpus
+
+_SHORT_WORDS = 260  # a longer text says enough by its words, and far more than the model reads
+_ALWAYS_EMBEDDED = 2000  # documents; more are as far as they fit the next bound
+_EMBEDDED_WORDS = 250_000
+_CHARACTERS = 16 * TOKENS
+_SECONDS_PER_CHARACTER = 1e-5
+
+
+def with_meaning(corpus: Corpus, wanted: bool | str | None, runtime: Runtime) -> Corpus:
+    """`wanted` is `text.semantic`. Without the default model the build goes on, and the corpus says so."""
+    if wanted is False or (wanted is None and not _pays(corpus)):
+        return corpus
+    is_english = corpus.language == "en" and not corpus.is_multilingual
+    default = ENGLISH if is_english else MULTILINGUAL
+    model = find_model(wanted, runtime) if isinstance(wanted, str) else default_model(default, runtime)
+    if model is None:
+        return replace(corpus, missing_model=default)
+    chosen = _affordable(corpus)
+    documents = [corpus.documents[i] for i in chosen.tolist()]
+    vectors = embed([f"{d.title}\n{d.text[:_CHARACTERS]}" for d in documents], model, runtime)
+    embeddings = np.zeros((len(corpus.documents), vectors.shape[1]), np.float32)
+    embeddings[chosen] = vectors
+    return replace(corpus, embeddings=embeddings)
+
+
+def _pays(corpus: Corpus) -> bool:
+    """In a large collection the long texts among short ones tie their words together, so they count too."""
+    average = np.median if len(corpus.documents) <= _ALWAYS_EMBEDDED else np.mean
+    return bool(average(corpus.lengths) < _SHORT_WORDS) or corpus.is_multilingual
+
+
+def _affordable(corpus: Corpus) -> Ints:
+    """Chosen by id, so that a rebuild finds nearly all of them in the cache."""
+    order = np.argsort([digest(document.id) for document in corpus.documents], kind="stable")
+    fitting = np.searchsorted(np.cumsum(np.minimum(corpus.lengths[order], TOKENS)), _EMBEDDED_WORDS, "right")
+    return order[: max(int(fitting), _ALWAYS_EMBEDDED)]
+
+
+def embed(texts: list[str], model: Model, runtime: Runtime) -> Floats:
+    """A unit vector for each text."""
+    # The model runs outside Python's lock, so threads can share one copy of it.
+    packed = replace(runtime, workers=Workers(runtime.workers.count, threads=True)).derive(
+        "embedding",
+        _packed_embedding,
+        [digest(model.identity, text) for text in texts],
+        lambda i: (model, texts[i]),
+        lambda i: len(texts[i]) * _SECONDS_PER_CHARACTER,
+    )
+    halves = np.frombuffer(b"".join(map(base64.b64decode, packed)), "<f2")
+    return unit_rows(halves.reshape(len(texts), -1).astype(np.float32))
+
+
+def _packed_embedding(model: Model, text: str) -> str:
+    """One text at a time, so that a vector never depends on its neighbours in a batch."""
+    from generator.text.meaning.encoders import encoder_of
+
+    return base64.b64encode(encoder_of(model)(text).astype("<f2").tobytes()).decode()
