@@ -62,7 +62,7 @@ def find_model(name: str, runtime: Runtime) -> Model:
             try:
                 return _from_hub(_download(name, [_TOKENIZER, *form], runtime.reporter))
             except Exception as error:  # The hub's client raises its HTTP library's errors too.
-                reason = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
+                reason = _cause(error)
         _failures[name] = time.monotonic(), reason
     raise UnavailableError(f"the sentence model {name} cannot be downloaded ({reason})")
 
@@ -74,6 +74,14 @@ def default_model(name: str, runtime: Runtime) -> Model | None:
     except UnavailableError as error:
         runtime.reporter.say(f"  note: {error}; mapping by words alone (`semantic = false` always does)")
         return None
+
+
+def _cause(error: BaseException) -> str:
+    """The client's own messages run to a paragraph."""
+    if status := getattr(getattr(error, "response", None), "status_code", None):
+        return f"HTTP {status}"
+    cause = error.__cause__
+    return getattr(error, "strerror", None) or (_cause(cause) if cause else "no connection to Hugging Face")
 
 
 def _in_folder(folder: Path) -> Model:
