@@ -113,5 +113,5 @@ export async function liveView(reply: unknown): Promise<View> {
     subregions: region.subregions.map(renumbered),
   });
   const regions = view.regions.map(renumbered);
-  return { ...view, regions, pageCell: moved(view.pageCell), pageAlso: moved(view.pageAlso) };
+  return { ...view, regions, refilled: true, pageCell: moved(view.pageCell), pageAlso: moved(view.pageAlso) };
 }

@@ -53,7 +53,7 @@ export function RegionDetails({ place }: { place: Place }) {
         <PlaceSwatch place={place} />
         {keyword} <span class="companion">{companion}</span>
       </Heading>
-      {isTerm(place) ? <TermSteps term={keyword} /> : <PlaceSteps keyword={keyword} />}
+      {isTerm(place) ? <TermSteps term={keyword} /> : <PlaceSteps keyword={keyword} count={count} />}
       {terms.length > 0 && (
         <Section title={t.terms}>
           <Terms terms={terms} />

@@ -15,7 +15,8 @@ function useOffers(keyword: string): Offers | undefined {
   return useLoaded(() => offersOn(view, address.steps, keyword), [view, keyword]);
 }
 
-function Buttons({ offers, mergeable }: { offers?: Offers; mergeable?: boolean }) {
+/** `count` stands on the buttons until the offers have come. */
+function Buttons({ offers, count = 0, mergeable }: { offers?: Offers; count?: number; mergeable?: boolean }) {
   const full = isFull(shown.value.address.steps);
   const keyword = offers?.target.keyword ?? "";
   const byWord = core.regionsAreTerms && offers?.target.place && offers.delete.pages !== offers.enlarge.pages;
@@ -30,7 +31,12 @@ function Buttons({ offers, mergeable }: { offers?: Offers; mergeable?: boolean }
             onClick={() => takeStep({ kind, keywords: [keyword], name: "" })}
           >
             <Icon name={kind} />
-            <b>{t[kind]}</b> <small>{offers ? t.pages(offers[kind].pages) : "\u00a0"}</small>
+            <b>{t[kind]}</b>{" "}
+            <small>
+              {offers || kind !== "delete" || !core.regionsAreTerms
+                ? t.pages(offers?.[kind].pages ?? count)
+                : "…"}
+            </small>
           </button>
         ))}
         {mergeable && (
@@ -46,8 +52,8 @@ function Buttons({ offers, mergeable }: { offers?: Offers; mergeable?: boolean }
   );
 }
 
-export function PlaceSteps({ keyword }: { keyword: string }) {
-  return <Buttons offers={useOffers(keyword)} mergeable />;
+export function PlaceSteps({ keyword, count }: { keyword: string; count: number }) {
+  return <Buttons offers={useOffers(keyword)} count={count} mergeable />;
 }
 
 /** A word stands for the region of that name if there is one, so the title says which it is. */
