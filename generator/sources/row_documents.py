@@ -12,8 +12,8 @@ from generator.sources.formats.metadata import facet_values
 from generator.sources.formats.snippets import plain, plain_title
 from generator.sources.formats.tex import without_tex
 from generator.sources.formats.workbooks import LinkedText
+from generator.sources.literature.paper_columns import PAPER_FACETS
 from generator.sources.literature.paper_fields import (
-    PAPER_FACETS,
     abstract_alone,
     authors_as_listed,
     paper_facets,
@@ -23,6 +23,10 @@ from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import TableSource
 
 _NO_VALUES = ("", "[No abstract available]")  # Scopus
+
+
+def _says_something(cell: Any) -> bool:
+    return cell_text(cell).strip() not in _NO_VALUES
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,19 +47,19 @@ class Row:
             url=url,
             queries=facet_values({"": self.filled("query")}).get("", ()),
             date=next(filter(None, map(iso_date, self.values("date"))), ""),
-            facets=named | self._paper_facets(),
-            links=self._references(),
+            facets=named | self._paper_facets() if self.layout.has_paper_fields else named,
+            links=self._references() if self.layout.roles["references"] else (),
         )
 
     def filled(self, role: str) -> list[Any]:
-        cells = (self.cells[place] for place in self.layout.roles[role])
-        return [cell for cell in cells if cell_text(cell).strip() not in _NO_VALUES]
+        places = self.layout.roles[role]
+        return [self.cells[at] for at in places if _says_something(self.cells[at])] if places else []
 
     def values(self, role: str) -> list[str]:
         return list(map(cell_text, self.filled(role)))
 
     def first(self, role: str) -> str:
-        return next(iter(self.values(role)), "")
+        return cell_text(cells[0]) if (cells := self.filled(role)) else ""
 
     def _links(self) -> Iterator[str]:
         """A link behind a cell is absolute or else a local file, so `base_url` does not apply to it."""
@@ -75,4 +79,4 @@ class Row:
         cells = {role: filled[0] for role in PAPER_FACETS if (filled := self.filled(role))}
         if "authors" in cells:
             cells["authors"] = authors_as_listed(cells["authors"], self.layout.names)
-        return paper_facets(cells) if cells else {}
+        return paper_facets(cells)

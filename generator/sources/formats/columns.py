@@ -51,6 +51,10 @@ class Layout:
         return paper_columns.lists_papers(self.names)
 
     @cached_property
+    def has_paper_fields(self) -> bool:
+        return any(self.roles[role] for role in paper_columns.PAPER_FACETS)
+
+    @cached_property
     def is_scholarly(self) -> bool:
         return self.lists_papers or any("abstract" in self.names[place] for place in self.roles["text"])
 

@@ -17,9 +17,7 @@ _PROSE_FENCE = re.compile(
     r"(.*)\n(?::[\w-]+:.*\n)*+((?:(?!\1|`{3,}\{).*\n)*+)\1",
     re.MULTILINE,
 )
-_DRAWN_FENCE = re.compile(
-    r"[\s>]*[`~]{3,} *\{?(?:dataview|mermaid|query|tasks|toctree|tableofcontents|=html)"
-)
+_DRAWN_FENCE = re.compile(r"(?:```|~~~) *\{?(?:dataview|mermaid|query|tasks|toctree|tableofcontents|=html)")
 _MARKS_IN_CODE = re.compile(r"^[ \t]*(?:#|//)\| ?[\w.-]+:.*\n|\{%-? *(?:end)?raw *-?%\}", re.MULTILINE)
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _COMPONENT = re.compile(
@@ -57,7 +55,7 @@ _RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("[!", r"(?m)^([> ]*> *)\[![\w-]+(?:\|[^\]\n]*)?\][+-]?", r"\1"),  # Obsidian's and GitHub's callouts
     (":::", r"(?m)^[ \t]*:{3,} *(?:\{[^{}\n]*\}|[\w-]*)(?:\[(.*)\])?(?:\{[^{}\n]*\})?(.*)", r"\n\1\2\n"),
     ("{", r"\{(?::| ?[#.][^\W\d]| ?(?:width|height|target|fig-\w+)=)[^{}\n]{0,300}\}", ""),  # attributes
-    ("}\0", r"\{[a-z][\w:-]*\}(?=\0)", ""),  # MyST's roles
+    ("}", r"\{[a-z][\w:-]*\}(?=[\0`])", ""),  # MyST's roles
     (")=", r"(?m)^\([\w:.-]+\)=$", ""),
     ("[^", r"\[\^[\w-]+\]:?", ""),  # footnotes
     ("^", r"(?m)(?:^| )\^[A-Za-z\d-]+$", ""),  # Obsidian's ids of blocks
@@ -88,17 +86,26 @@ def with_blocks_opened(markdown: str) -> str:
 
 def as_commonmark(markdown: str) -> str:
     """Code stays as it is. While the rules work, its number between two NULs stands for it."""
+    if not _may_be_a_dialect(markdown):
+        return markdown
     spans = code_spans(markdown)
     held: list[str] = []
     prose = [markdown[: spans[0][0]] if spans else markdown]
     for (start, end), (following, _) in zip(spans, [*spans[1:], (len(markdown), 0)], strict=False):
         code = markdown[start:end].rstrip("\n")
         prose += [f"\0{len(held)}\0", markdown[start + len(code) : following]]
-        held.append("" if _DRAWN_FENCE.match(code) else _MARKS_IN_CODE.sub("", code))
+        held.append("" if _DRAWN_FENCE.search(code.partition("\n")[0]) else _MARKS_IN_CODE.sub("", code))
     text = _without_components("".join(prose))
     for sign, pattern, replacement in _RULES:
         text = re.sub(pattern, replacement, text) if sign in text else text
     return _HELD.sub(lambda number: held[int(number[1])], text)
+
+
+def _may_be_a_dialect(markdown: str) -> bool:
+    """Finding the code costs half as much as rendering, and most texts need none of this."""
+    has_marks = any(sign in markdown and re.search(pattern, markdown) for sign, pattern, _ in _RULES)
+    has_cells = _DRAWN_FENCE.search(markdown) or _MARKS_IN_CODE.search(markdown)
+    return bool(has_marks or has_cells or re.search(r"</[A-Z]|/>", markdown))
 
 
 def _without_components(text: str) -> str:

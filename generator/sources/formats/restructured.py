@@ -16,7 +16,7 @@ _OPENS_WITH_PROSE = re.compile(
     r"note|tip|hint|warning|caution|danger|important|attention|admonition|seealso|topic"
 )
 _CONTENTS = re.compile(r"^\.\. toctree::.*\n(?:[ \t].*\n|\n)*+", re.MULTILINE)
-_INTERPRETED = re.compile(r"(?::[\w:+-]+:)?``?[~!]?([^`<]{1,300}?)\s*(?:<[^`<>]*>)?``?_{0,2}")
+_INTERPRETED = re.compile(r"(?::[\w:+-]{1,40}:)?``?[~!]?([^`<]{1,300}?)\s*(?:<[^`<>]*>)?``?_{0,2}")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*\*?)(?=\w)([^*\n]+)(?<=\S)\1(?!\w)")
 _ADORNMENT = re.compile(r"^[ \t]*([^\w\s])\1{2,}[ \t]*$\n?|(?<=\S:):$", re.MULTILINE)
 

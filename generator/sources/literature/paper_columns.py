@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+PAPER_FACETS = ("authors", "venue", "keywords", "citations")
 DOIS = ("doi", "itemdoi")
 # Folded names, the best first.
 NAMES = {

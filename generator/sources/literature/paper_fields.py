@@ -11,8 +11,7 @@ from generator.sources.formats.cells import cell_text
 from generator.sources.formats.metadata import facet_values
 from generator.sources.formats.snippets import plain_title
 from generator.sources.formats.tex import without_tex
-
-PAPER_FACETS = ("authors", "venue", "keywords", "citations")
+from generator.sources.literature.paper_columns import PAPER_FACETS
 
 _NOBODY = re.compile(r"\[(?:no author.*|anonymous)\]|et al\.?", re.IGNORECASE)
 _INITIALS = r"(?:[A-ZÀ-Þ]{1,4}\b[.\s-]*+)++"
@@ -78,7 +77,7 @@ def _run_together(text: str) -> Iterator[str]:
     """As in `Ann LeeDr. Bo McRae`."""
     start = 0
     for end in range(1, len(text)):
-        is_seam = text[end - 1].islower() and text[end].isupper()
+        is_seam = text[end - 1].islower() and text[end].isupper() and end - start < _NAME_CHARACTERS
         if is_seam and not _UNFINISHED_NAME.search(name := _DEGREES.sub("", text[start:end])):
             yield name
             start = end
