@@ -33,14 +33,14 @@ def _in_code_or_list(stream: Stream) -> Flags:
 
 def _credited(stream: Stream) -> Flags:
     """The capitalised words of a sentence that gives thanks."""
-    cues = stream.tokens_where(lambda word: bool(_CREDIT.fullmatch(word)))
+    cues = stream.tokens_where(_CREDIT.fullmatch)
     return stream.sentences_with(cues) & stream.tokens_where(str.istitle)
 
 
 def foreign_tokens(stream: Stream) -> Flags:
     """Those of documents in another language than most, and the English in Japanese or Russian ones."""
     foreign = ~stream.written_in(stream.ranked_languages[0])
-    other_script = stream.tokens_where(lambda word: word[:1] >= AFTER_LATIN)
+    other_script = stream.tokens_where(lambda word: word >= AFTER_LATIN)
     if np.sum(other_script & ~foreign) > np.sum(~other_script & ~foreign & (stream.roles == Role.WORD)):
         # Among such words "iPhone" is a name, and "category" is English.
         is_english = stream.tokens_where(str.islower) | (_densest_side(stream, other_script) < _OTHER_SCRIPT)

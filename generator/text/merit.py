@@ -22,7 +22,7 @@ _WORST_WORD_EXPONENT = 0.2
 
 def form_merit(stream: Stream) -> Floats:
     dates = frozenset().union(*map(calendar_words, set(stream.languages)))
-    words = [entry.written for entry in stream.entries]
+    words = stream.spellings
     merit = np.array([0 if word.lower() in dates else _spelling_merit(word) for word in words], float)
     merit[stream.form_role == Role.PLAIN] *= _VERB
     for likeness in noun_likeness(stream, words):

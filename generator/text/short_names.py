@@ -16,17 +16,17 @@ _SHARE_OF_SPELLINGS = 0.15  # of the word's uses in any letter case; fewer are e
 
 def with_short_names(stream: Stream) -> Stream:
     """Such a spelling becomes a word where English documents use it as a name."""
-    written = [entry.written for entry in stream.entries]
-    could_be = np.array([word.isalpha() and word[0].isupper() and word not in _NEVER for word in written])
+    forms = len(stream.entries)
+    could_be = stream.forms_where(lambda word: word[:1].isupper() and word.isalpha() and word not in _NEVER)
     could_be &= np.isin(stream.form_role, (Role.STOP, Role.PART))
     places = np.flatnonzero(could_be[stream.forms] & _where_names_stand(stream))
-    held = np.unique(stream.owners[places] * np.int64(len(written)) + stream.forms[places]) % len(written)
-    as_name = np.bincount(stream.forms[places], minlength=len(written))
+    held = np.unique(stream.owners[places] * np.int64(forms) + stream.forms[places]) % forms
+    as_name = np.bincount(stream.forms[places], minlength=forms)
     uses = np.bincount(stream.stems)[stream.form_stem]
-    is_name = np.bincount(held, minlength=len(written)) >= _FEWEST_DOCUMENTS
+    is_name = np.bincount(held, minlength=forms) >= _FEWEST_DOCUMENTS
     is_name &= as_name >= _SHARE_OF_SPELLINGS * uses
     # A letter that no title has is a variable, as in "the rows of X".
-    titled = np.bincount(stream.forms[stream.in_title], minlength=len(written)) > 1
+    titled = np.bincount(stream.forms[stream.in_title], minlength=forms) > 1
     is_name &= (stream.form_role == Role.STOP) | titled | is_terse(stream)
     entries = (
         replace(entry, role=Role.WORD) if promoted else entry

@@ -29,6 +29,11 @@ class Stream:
         return {stem: i for i, stem in enumerate(dict.fromkeys(entry.stem for entry in self.entries))}
 
     @cached_property
+    def spellings(self) -> list[str]:
+        """Of each form."""
+        return [entry.written for entry in self.entries]
+
+    @cached_property
     def form_stem(self) -> Ints:
         return np.array([self.stem_index[entry.stem] for entry in self.entries], np.int32)
 
@@ -70,11 +75,11 @@ class Stream:
         """The tokens of documents in this language."""
         return np.asarray(np.array(self.languages) == language)[self.owners]
 
-    def forms_where(self, test: Callable[[str], bool]) -> Flags:
+    def forms_where(self, test: Callable[[str], object]) -> Flags:
         """Those whose spelling passes."""
-        return np.array([test(entry.written) for entry in self.entries])
+        return np.fromiter(map(test, self.spellings), bool, len(self.entries))
 
-    def tokens_where(self, test: Callable[[str], bool]) -> Flags:
+    def tokens_where(self, test: Callable[[str], object]) -> Flags:
         return self.forms_where(test)[self.forms]
 
     def sentences_with(self, tokens: Flags) -> Flags:

@@ -86,6 +86,14 @@ class Candidates:
     def is_phrase(self) -> Flags:
         return self.corpus.is_phrase[self.terms]
 
+    @cached_property
+    def word_columns(self) -> Ints:
+        """Like the corpus's `stem_table`, with a row for each word. A word that is no column is the term."""
+        column = np.full(len(self.corpus.names), -1, np.int32)
+        column[self.terms] = own = np.arange(len(self.terms))
+        words = column[self.corpus.stem_table[self.terms].T]
+        return np.where(words >= 0, words, own)
+
     def name(self, column: int) -> str:
         return str(self.corpus.names[self.terms[column]])
 

@@ -51,33 +51,30 @@ class Fitness:
     @cached_property
     def as_keyword(self) -> Floats:
         """Where no term covers the cluster, the nearest to doing so counts most."""
-        widest = self._word_coverage
+        widest = self.ranking.coverage[self.table.word_columns[:, self.columns]].max(axis=0)
         return self.as_companion * np.where(widest >= _COVERAGE, 1, _NARROW * widest)
 
-    @cached_property
-    def _stems(self) -> Ints:
-        return self.table.corpus.stem_table[self.table.terms[self.columns]]
+    def best(self, scores: Floats) -> list[int]:
+        best: list[int] = self.columns[best_first(scores)].tolist()
+        return best
 
-    @cached_property
-    def _word_coverage(self) -> Floats:
-        """For each term, that of its commonest word."""
-        terms, coverage = self.table.terms[self.columns], self.ranking.coverage[self.columns]
-        at = np.minimum(np.searchsorted(terms, self._stems), len(terms) - 1)
-        widest: Floats = (coverage[at] * (terms[at] == self._stems)).max(axis=1, initial=0)
-        return np.maximum(coverage, widest)
+    def in_full(self, column: int) -> list[int]:
+        """The longer phrases that a term is often said in, the best first, and then the term."""
+        table, coverage = self.table, self.ranking.coverage
+        least = max(_SAID_AS_PAIR * coverage[column], 1.5 / len(self.ranking.rows))  # two documents
+        often = self.columns[coverage[self.columns] >= least]
+        phrases = [c for c in often[table.is_phrase[often]].tolist() if self._says_in_full(c, column)]
+        return [*sorted(phrases, key=lambda c: -coverage[c] * table.merit[c]), column]
 
-    def in_full(self, place: int) -> list[int]:
-        """The columns of the longer phrases that the term is often said in, commonest first, and its own."""
-        table, column = self.table, int(self.columns[place])
-        coverage = self.ranking.coverage[self.columns]
-        needed = np.where(self._stems[:, 2] == self._stems[:, 0], _SAID_AS_PAIR, _SAID_AT_LENGTH)
-        often = (coverage >= needed * coverage[place]) & (np.rint(coverage * len(self.ranking.rows)) > 1)
-        phrases = self.columns[often & table.is_phrase[self.columns] & self.ranking.sets_apart[self.columns]]
-        phrases = phrases[table.merit[phrases] >= _FULL_MERIT * table.merit[column]]
-        worth = self.ranking.coverage[phrases] * table.merit[phrases]
-        stems, length = table.stems(column), len(table.name(column))
-        ordered = phrases[np.argsort(-worth, kind="stable")].tolist()
-        return [*(c for c in ordered if stems <= table.stems(c) and len(table.name(c)) > length), column]
+    def _says_in_full(self, phrase: int, term: int) -> bool:
+        table, coverage, stems = self.table, self.ranking.coverage, self.table.stems(phrase)
+        return bool(
+            table.stems(term) <= stems
+            and len(table.name(phrase)) > len(table.name(term))
+            and (len(stems) <= 2 or coverage[phrase] >= _SAID_AT_LENGTH * coverage[term])
+            and table.merit[phrase] >= _FULL_MERIT * table.merit[term]
+            and self.ranking.sets_apart[phrase]
+        )
 
 
 @dataclass
@@ -100,7 +97,7 @@ class Namer:
 
     def keyword(self, fitness: Fitness) -> int | None:
         """Takes the column of the fittest term that is still free."""
-        column = self._first_free(fitness, best_first(fitness.as_keyword), frozenset())
+        column = self._first_free(fitness, fitness.best(fitness.as_keyword), frozenset())
         if column is not None:
             self.taken.add(fold(self.table.name(column)))
             self._reserve_words(self.table.stems(column))
@@ -113,11 +110,11 @@ class Namer:
         scores = fitness.as_companion * (_COMPANION_BASE + self._added(ranking, keyword)[columns] / coverage)
         scores *= ranking.sets_apart[columns] & (coverage >= _COMPANION_COVERAGE)
         name = fold(self.table.name(keyword))
-        places = (p for p in best_first(scores) if not _overlap(fold(self.table.name(columns[p])), name))
-        return self._first_free(fitness, places, self.table.stems(keyword))
+        apart = (c for c in fitness.best(scores) if not _overlap(fold(self.table.name(c)), name))
+        return self._first_free(fitness, apart, self.table.stems(keyword))
 
-    def _first_free(self, fitness: Fitness, places: Iterable[int], avoided: frozenset[int]) -> int | None:
-        free = (place for place in places if self._is_free(int(fitness.columns[place]), avoided))
+    def _first_free(self, fitness: Fitness, columns: Iterable[int], avoided: frozenset[int]) -> int | None:
+        free = (column for column in columns if self._is_free(column, avoided))
         wordings = chain.from_iterable(map(fitness.in_full, free))
         return next((column for column in wordings if self._is_free(column, avoided)), None)
 
