@@ -1,6 +1,6 @@
 """Merit by how a term is used: whole, or as a fragment, a command or a word of another language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +16,7 @@ _BY_JOINING = ((0.7, 0.9), (1, 0.2))
 _BY_HYPHEN = ((0.5, 0.8), (1, 0.1))
 _BY_MODIFIER = ((0.7, 0.9), (1, 0.2))
 _BY_OPENING = ((0.5, 0.75), (1, 0.1))
-_BY_LANGUAGE = ((0.5, 0.9), (1, 0.15))
+_BY_LANGUAGE = ((0.5, 0.9), (1, 0.05))
 _PRIOR_USES = 3
 _FRAGMENT_SHARE, _FRAGMENT_RAMP, _FRAGMENT = 0.8, 0.3, 0.02
 
@@ -64,6 +64,9 @@ def usage_merit(uses: Uses, lengths: Ints) -> Floats:
     merit: Floats = np.interp(uses.share(np.roll(hyphen, 1) | np.roll(hyphen, -1)) * is_word, *_BY_HYPHEN)
     # "Reality", and "error regression loss". Two words are whole even so, as "regression loss" is.
     merit *= np.interp(uses.share((before == Role.WORD) & english) * (lengths != 2), *_BY_MODIFIER)
+    # "Total hip", which goes on in one way or another.
+    ends = replace(uses, places=uses.places + lengths[uses.terms] - 1)
+    merit *= np.interp(ends.share((after == Role.WORD) & english) * ~is_word, *_BY_MODIFIER)
     # A command opens its sentence, as "Choose Format" does.
     opens = uses.share(before == Role.END, english & ~stream.in_title, _PRIOR_USES)
     first_word = np.arange(uses.vocabulary)

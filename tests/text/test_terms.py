@@ -181,3 +181,9 @@ def test_a_title_that_is_an_identifier_also_counts_as_its_words():
     )
     assert terms_of(corpus, 0) == {"LinearSVCModel", "Linear", "SVC", "Model"}
     assert terms_of(corpus, 1) == {"confusion_matrix", "confusion", "matrix"}
+
+
+def test_a_phrase_that_always_goes_on_is_a_poor_name():
+    endings = ("replacement", "arthroplasty", "revision", "prosthesis")
+    corpus = corpus_of([f"Of {i}, it was a knee joint {endings[i % 4]}." for i in range(20)])
+    assert merit(corpus, "knee joint") < 0.3 * merit(corpus, "knee joint replacement")
