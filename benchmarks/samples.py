@@ -26,13 +26,14 @@ def read(path: Path) -> list[Row]:
         return [json.loads(line) for line in lines]
 
 
-def sample(shared: Path, corpus: str, seed: int, size: int = 400) -> list[Row]:
-    """Random rows under at most ten labels."""
+def sample(shared: Path, corpus: str, seed: int, size: int = 400, topics: int = 10) -> list[Row]:
+    """Random rows under at most so many labels."""
     rows = read(shared / f"corpora/full/{corpus}.jsonl.gz")
     chooser = random.Random(seed)
     labels = sorted({row["label"] for row in rows})
-    kept = chooser.sample(labels, min(len(labels), 10))
-    return chooser.sample([row for row in rows if row["label"] in kept], size)
+    kept = chooser.sample(labels, min(len(labels), topics))
+    pool = [row for row in rows if row["label"] in kept]
+    return chooser.sample(pool, min(size, len(pool)))
 
 
 def draw(shared: Path, corpus: str, seed: int, topics: int, size: int, *, unequal: bool = False) -> list[Row]:
