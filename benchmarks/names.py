@@ -7,14 +7,14 @@ that reach their own region, over the share that do when the regions' centres st
 from pathlib import Path
 
 import numpy as np
-from generator.text.meaning import embed
-from generator.sources.sentence_models import MULTILINGUAL, find_model
 from options import shared_option
 from samples import Row, atlas_of, sample
 
 from generator.arrays import Floats, Ints, unit_rows
 from generator.maps.view import Region
 from generator.runtime import Runtime
+from generator.sources.sentence_models import MULTILINGUAL, find_model
+from generator.text.meaning import embed
 
 ENGLISH_JUDGE = "sentence-transformers/all-MiniLM-L12-v2"
 CORPORA = ("bbc", "gnad", "jawikinews", "livedoor", "newsgroups", "ohsumed", "stackoverflow")

@@ -196,3 +196,8 @@ def test_the_companion_stands_for_the_documents_that_the_keyword_misses():
     group = prose("tennis and the racket", count=14) + prose("rugby", count=8)
     region = regions(group, prose("violin"))[0]
     assert region.companion == "rugby"
+
+
+def test_a_region_is_not_split_where_no_term_tells_its_parts_apart():
+    region, _ = regions((["The rocket."] * 9, ["A rocket."] * 9), prose("violin"))
+    assert (region.keyword, region.subregions) == ("rocket", ())

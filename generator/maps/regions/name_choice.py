@@ -12,14 +12,13 @@ from generator.maps.regions.feature_terms import Candidates, Ranking, best_first
 from generator.steps import fold
 
 _COVERAGE = 0.15  # of a region's documents, the share that a word of its name must be in
-_RIVAL_COST, _RIVAL_EXPONENT = 0.9, 0.75
-_COVERAGE_EXPONENT = 0.4
+_RIVAL_COST = 0.9  # to a term that another cluster holds just as often
 _COMMONPLACE = 1e-3  # what is left of a term that does not set its cluster apart
 _NARROW = 1e-6  # and of one that does not cover it
 # Of a term's documents, the share with a phrase that then takes its place: a word pair, and a longer one.
 _SAID_AS_PAIR, _SAID_AT_LENGTH = 0.35, 0.7
 _FULL_MERIT = 0.9  # of the term's, with a phrase's bonus
-_COMPANION_BASE = 0.25
+_COMPANION_BASE = 0.15  # what a companion is worth that stands only where the keyword does
 _COMPANION_COVERAGE = 0.08
 
 
@@ -44,8 +43,7 @@ class Fitness:
         table, ranking, columns = self.table, self.ranking, self.columns
         coverage = ranking.coverage[columns]
         lead = 1 - _RIVAL_COST * np.minimum(ranking.rival[columns] / coverage, 1)
-        fitness = ranking.scores[columns] * table.merit[columns] * lead**_RIVAL_EXPONENT
-        fitness *= coverage**_COVERAGE_EXPONENT
+        fitness = ranking.scores[columns] * table.merit[columns] * lead * np.sqrt(coverage)
         return np.where(ranking.sets_apart[columns], fitness, _COMMONPLACE * fitness)
 
     @cached_property

@@ -1,6 +1,7 @@
 """Names, feature terms and typical documents for regions and their sub-regions."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENT
 from generator.text.corpus import Corpus
 
 _TITLE_WORDS, _TITLE_CHARACTERS = 4, 30  # of a title that stands in for a name
-_DATE_LENGTHS = (len("YYYY"), len("YYYY-MM"))
 
 
 def describe_regions(
@@ -24,61 +24,56 @@ def describe_regions(
     *,
     by_documents: bool,
 ) -> list[Region]:
-    """`documents`, `vectors` and `groups` leave near copies out."""
+    """`documents`, `vectors` and `groups` leave near copies out.
+
+    A region has no sub-regions where its terms cannot tell them apart.
+    """
     table = candidates(corpus, documents, corpus.terms_named(hidden), by_documents=by_documents)
     namer = Namer(table)
     for name in hidden:
         namer.reserve(name)
     clusters = members(groups.region, 1)
     rankings, shares = table.rank(clusters, table.background)
-    regions = _describe(namer, rankings, documents, vectors, FEATURE_TERMS)
+    describe = partial(_describe, namer, documents, vectors)
+    regions = [describe(*choice, FEATURE_TERMS) for choice in _choose_keywords(namer, rankings)]
     everywhere = shares.sum(axis=0) + table.background
     for j, rows in enumerate(clusters):
         elsewhere = everywhere - shares[j]
         if groups.subregion[rows[0]] >= 0:
             parts, _ = table.rank([rows[part] for part in members(groups.subregion[rows], 1)], elsewhere)
-            subregions = _describe(namer, parts, documents, vectors, SUBREGION_TERMS)
-            regions[j] = replace(regions[j], subregions=tuple(subregions))
+            choices = _choose_keywords(namer, parts)
+            if all(keyword is not None for _, keyword in choices):
+                subregions = tuple(describe(*choice, SUBREGION_TERMS) for choice in choices)
+                regions[j] = replace(regions[j], subregions=subregions)
         regions[j] = replace(regions[j], by_query=terms_by_query(table, documents, rows, elsewhere))
     return regions
 
 
+def _choose_keywords(namer: Namer, rankings: list[Ranking]) -> list[tuple[Fitness, int | None]]:
+    """For clusters that lie side by side. Where two want one name, it goes to the one that it fits best."""
+    fits = [Fitness(namer.table, ranking) for ranking in rankings]
+    keywords = {fit: namer.keyword(fit) for fit in sorted(fits, key=lambda f: -f.as_keyword.max(initial=0))}
+    return [(fit, keywords[fit]) for fit in fits]
+
+
 def _describe(
-    namer: Namer, rankings: list[Ranking], documents: Ints, vectors: Floats, terms: int
-) -> list[Region]:
-    """Clusters that lie side by side. Where two want one name, it goes to the one that it fits best."""
-    table = namer.table
-    fits = [Fitness(table, ranking) for ranking in rankings]
-    order = sorted(range(len(fits)), key=lambda j: -fits[j].as_keyword.max(initial=0))
-    keywords = {j: namer.keyword(fits[j]) for j in order}
-    regions = {}
-    for j, keyword in keywords.items():
-        typical = typical_documents(documents[rankings[j].rows], vectors[rankings[j].rows])
-        if keyword is None:
-            name, companion, first = (
-                _name_without_terms(namer, documents[rankings[j].rows], typical),
-                None,
-                [],
-            )
-        else:
-            name, companion, first = table.name(keyword), namer.companion(fits[j], keyword), [keyword]
-        listed = table.feature_terms(rankings[j], terms, first)
-        regions[j] = Region(name, "" if companion is None else table.name(companion), listed, typical)
-    return [regions[j] for j in range(len(rankings))]
+    namer: Namer, documents: Ints, vectors: Floats, fitness: Fitness, keyword: int | None, terms: int
+) -> Region:
+    table, ranking = namer.table, fitness.ranking
+    typical = typical_documents(documents[ranking.rows], vectors[ranking.rows])
+    if keyword is None:
+        return Region(_name_by_title(namer, typical[0]), "", table.feature_terms(ranking, terms), typical)
+    second = namer.companion(fitness, keyword)
+    companion = "" if second is None else table.name(second)
+    return Region(table.name(keyword), companion, table.feature_terms(ranking, terms, [keyword]), typical)
 
 
-def _name_without_terms(namer: Namer, documents: Ints, typical: tuple[int, ...]) -> str:
-    """A title, less the numbers that would make it a twin of others in its series; or else the dates."""
+def _name_by_title(namer: Namer, document: int) -> str:
+    """Without the numbers that would make it a twin of others in its series."""
     corpus = namer.table.corpus
-    words = [word for word in corpus.documents[typical[0]].title.split() if not any(map(str.isdigit, word))]
+    words = [word for word in corpus.documents[document].title.split() if not any(map(str.isdigit, word))]
     title = " ".join(words[:_TITLE_WORDS])[:_TITLE_CHARACTERS].strip()
-    dates = sorted(filter(None, (corpus.documents[document].date for document in documents)))
-    spans = [
-        "–".join(dict.fromkeys(date[:length] for date in dates[:1] + dates[-1:])) for length in _DATE_LENGTHS
-    ]
-    return namer.reserve(
-        first_free(filter(None, [title, *spans] if corpus.titles_may_name else []), namer.taken)
-    )
+    return namer.reserve(first_free([title] if title and corpus.titles_may_name else [], namer.taken))
 
 
 def typical_documents(documents: Ints, vectors: Floats) -> tuple[int, ...]:
@@ -97,10 +92,10 @@ def terms_by_query(
     for row, document in zip(rows.tolist(), documents[rows].tolist(), strict=True):
         for query in table.corpus.documents[document].queries:
             parts.setdefault(query, []).append(row)
+    if not parts:
+        return ()
     queries = sorted(parts, key=lambda query: (-len(parts[query]), query))
-    rankings, _ = (
-        table.rank([np.array(parts[query]) for query in queries], elsewhere) if parts else ([], None)
-    )
+    rankings, _ = table.rank([np.array(parts[query]) for query in queries], elsewhere)
     return tuple(
         (query, table.feature_terms(ranking, SUBREGION_TERMS))
         for query, ranking in zip(queries, rankings, strict=True)

@@ -50,14 +50,16 @@ def new_map(
     originals = documents[distinct]
     surveyed = survey(corpus, originals, corpus.terms_named(hidden), settings)
     vectors, groups = surveyed.vectors, surveyed.groups(grid.size)
+    regions = describe_regions(corpus, originals, vectors, groups, hidden, by_documents=settings.refined)
+    if groups.strays >= 0:
+        regions[groups.strays] = _strays_region(regions, groups.strays, corpus.language)
+    is_split = np.array([bool(region.subregions) for region in regions])[groups.region]
+    groups = replace(groups, subregion=np.where(is_split, groups.subregion, -1))
     layout = first_layout(
         grid, vectors, groups, settings, None if known_cells is None else known_cells[distinct]
     )
     weights = np.zeros(len(documents), np.float32)
     weights[distinct] = 1
-    regions = describe_regions(corpus, originals, vectors, groups, hidden, by_documents=settings.refined)
-    if groups.strays >= 0:
-        regions[groups.strays] = _strays_region(regions, groups.strays, corpus.language)
     layout = replace(layout, document_cell=layout.document_cell[copy_of])
     state = CommunityState(vectors[copy_of], weights, hidden)
     return community_view(corpus, documents, grid, layout, regions, [None] * len(regions), state)
