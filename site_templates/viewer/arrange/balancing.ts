@@ -26,29 +26,34 @@ function isSpare({ beside }: Claims, owner: Int32Array, cell: number): boolean {
   return arcs === 1;
 }
 
-/** By taker and then giver, the cell that costs least to hand over. */
-function handovers(claims: Claims, owner: Int32Array): Map<number, Handover>[] {
-  const best = claims.quotas.map(() => new Map<number, Handover>());
+/** The cells that one group can hand to another. */
+type Border = Handover[];
+
+/** By taker and then giver. */
+function borders(claims: Claims, owner: Int32Array): Map<number, Border>[] {
+  const all = claims.quotas.map(() => new Map<number, Border>());
   for (let cell = 0; cell < owner.length; cell++) {
     const from = owner[cell];
     if (!isSpare(claims, owner, cell)) continue;
     for (const next of claims.beside[cell]) {
       const to = next < 0 ? from : owner[next];
       if (to === from) continue;
-      const cost = claims.costs[to][cell] - claims.costs[from][cell];
-      if (cost < (best[to].get(from)?.cost ?? Infinity)) best[to].set(from, { cell, from, to, cost });
+      const border = all[to].get(from) ?? [];
+      if (border.at(-1)?.cell === cell) continue;
+      border.push({ cell, from, to, cost: claims.costs[to][cell] - claims.costs[from][cell] });
+      all[to].set(from, border);
     }
   }
-  return best;
+  return all;
 }
 
-/** The shortest run of handovers that ends at this group, and begins at one with cells to spare. */
-function route(options: Map<number, Handover>[], excess: number[], needy: number): Handover[] {
-  const routes = new Map<number, Handover[]>([[needy, []]]);
+/** The fewest borders that lead to this group from one with cells to spare, each with its cheapest cells first. */
+function route(options: Map<number, Border>[], excess: number[], needy: number): Border[] {
+  const routes = new Map<number, Border[]>([[needy, []]]);
   for (const [group, onward] of routes) {
-    if (excess[group] > 0) return onward;
-    for (const [from, handover] of options[group]) {
-      if (!routes.has(from)) routes.set(from, [handover, ...onward]);
+    if (excess[group] > 0) return onward.map((border) => border.sort((a, b) => a.cost - b.cost));
+    for (const [from, border] of options[group]) {
+      if (!routes.has(from)) routes.set(from, [border, ...onward]);
     }
   }
   return [];
@@ -65,13 +70,16 @@ export function balance(claims: Claims, owner: Int32Array): void {
     excess[to]++;
     return true;
   };
-  // One survey of the borders serves every needy group once; `hand` checks what the others have changed.
+  // One survey of the borders serves every needy group; `hand` checks what has changed since.
   for (let round = 0, moved = true; moved && round < owner.length; round++) {
-    const options = handovers(claims, owner);
+    const options = borders(claims, owner);
     moved = false;
     for (const group of excess.keys()) {
       const run = excess[group] < 0 ? route(options, excess, group) : [];
-      if (run.filter(hand).length) moved = true;
+      if (!run.length) continue;
+      // At most half of a border moves at once, so that it keeps its shape.
+      const most = Math.min(-excess[group], excess[run[0][0].from], ...run.map(({ length }) => length / 2));
+      for (let i = 0; i < most; i++) if (run.filter((border) => hand(border[i])).length) moved = true;
     }
   }
 }
