@@ -91,9 +91,10 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
     .flatMap(parts)
     .filter((part) => !isTerm(part) && picked?.includes(regionAt(view, part).keyword));
   const named = [
+    ...pickedParts,
     ...opened.flatMap((place) => (parts(place).length ? parts(place) : [place])),
     ...others.toSorted((a, b) => Math.sign(counts.of(b)) - Math.sign(counts.of(a))),
-    ...(picked ? pickedParts : revealed.flatMap(parts)),
+    ...(picked ? [] : revealed.flatMap(parts)),
   ].map(label);
   return cellSize < CELL_KEYWORDS_FROM ? named : [...named, ...cellLabels(shown, open)];
 }
