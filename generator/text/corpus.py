@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from generator.arrays import Flags, Floats, Ints, Sparse, Strings, best_in_rows
 from generator.documents import Document
@@ -84,6 +85,15 @@ class Corpus:
         forms = zip(self.stream.entries, self.stream.form_stem.tolist(), strict=True)
         known = {fold(entry.written): stem for entry, stem in forms if self.spread[stem]}
         return known | {fold(self.names[term]): term for term in np.flatnonzero(self.spread).tolist()}
+
+    @cached_property
+    def links(self) -> Sparse:
+        """Documents × documents: 1 where either links to the other."""
+        numbers, size = {one.id: n for n, one in enumerate(self.documents)}, len(self.documents)
+        pairs = [(n, numbers.get(link, n)) for n, one in enumerate(self.documents) for link in one.links]
+        ends = np.array([pair for pair in pairs if pair[0] != pair[1]], int).reshape(-1, 2).T
+        directed = sparse.csr_array((np.ones(ends.shape[1], np.float32), tuple(ends)), (size, size))
+        return (directed + directed.T).sign()
 
     @cached_property
     def queries(self) -> frozenset[str]:

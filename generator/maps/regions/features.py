@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.arrays import Flags, Floats, Ints, Sparse, Strings, unit_rows, unit_sparse_rows
+from generator.maps.regions.link_vectors import with_links
 from generator.maps.regions.similarity_graph import cosines
 from generator.presets import Settings
 from generator.text.corpus import Corpus
@@ -70,6 +71,7 @@ def _centred(embeddings: Floats, languages: Strings) -> Floats:
 def _term_vectors(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) -> Sparse:
     counts = corpus.counts[documents]
     if settings.weighting == "graph":
-        return saturated_tfidf(corpus, counts, hidden)
-    terms = most_frequent(counts, settings.vocabulary, hidden)
-    return unit_sparse_rows(term_frequencies(corpus, documents, terms, idf=settings.weighting == "tfidf"))
+        terms = saturated_tfidf(corpus, counts, hidden)
+        return with_links(terms, corpus.links[documents][:, documents]) if corpus.links.nnz else terms
+    frequent = most_frequent(counts, settings.vocabulary, hidden)
+    return unit_sparse_rows(term_frequencies(corpus, documents, frequent, idf=settings.weighting == "tfidf"))
