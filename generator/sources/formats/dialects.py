@@ -10,7 +10,7 @@ from generator.sources.formats.tex import text_of_tex
 
 _HELD = re.compile("\0(\\d+)\0")
 _INDENTED_BLOCK = re.compile(
-    r"""^(?:(?:!!!|\?\?\?\+?) ?[\w -]+|===[!+]* )(?:"(.*)")?[ \t]*\n((?:(?: {4}|\t).*\n?|[ \t]*\n)*+)""", re.M
+    r"""^(?:(?:!!!|\?\?\?\+?) ?[\w -]+|===[!+]* )(?:"(.*)")?\n++((?:(?: {4}|\t).*\n*+)++)""", re.M
 )
 _PROSE_FENCE = re.compile(
     r"^(`{3,})(?:\{(?:note|tip|hint|warning|caution|danger|important|attention|admonition|seealso|dropdown)\}|ad-\w+)"

@@ -15,9 +15,9 @@ CROWD = 1000  # inline elements in one block
 
 
 def mark_paragraphs(tree: Any) -> None:
-    """trafilatura passes over a `div` of prose, once it has found enough in real paragraphs."""
+    """trafilatura passes over a `div` or `section` of prose, once it has found enough in real paragraphs."""
     holds_paragraphs: dict[Any, bool] = {}
-    for division in tree.xpath("//div[text()[normalize-space()]]"):
+    for division in tree.xpath("//*[self::div or self::section][text()[normalize-space()]]"):
         own = "".join([division.text or "", *(child.tail or "" for child in division)])
         if len(own.strip().encode()) >= _PROSE_BYTES and not _holds_blocks(division):
             parent = division.getparent()

@@ -40,6 +40,7 @@ def hides_code(front: Mapping[str, str]) -> bool:
 
 
 def read_body(front: Mapping[str, str], body: str) -> dict[str, Any]:
+    body = "\n".join(map(str.rstrip, body.split("\n")))
     renderer = _mdx_renderer if has_components(body) else _renderer
     body = _RUN_CELL.sub("", body) if hides_code(front) else body
     markup = with_strays_escaped(renderer.render(as_commonmark(without_comments(with_blocks_opened(body)))))

@@ -12,7 +12,7 @@ from generator.sources.formats.markdown import hides_code, read_body
 
 # Of Jupyter Book, nbconvert and nbdev.
 _HIDING_TAG = re.compile(r"(?:remove|hide)(?:cell|input|code)?|hidden|private|skip")
-_HIDING_OPTION = re.compile(r"^#\|? ?(?:hide\b|(?:echo|include): *false)|^# ?@hidden_cell", re.I | re.M)
+_HIDING_OPTION = re.compile(r"^#\|? ?(?:hide *$|(?:echo|include): *false)|^# ?@hidden_cell", re.I | re.M)
 _OPTION_OR_MAGIC = re.compile(r"^(?:#\||%%?\w).*\n?", re.MULTILINE)
 
 

@@ -2,12 +2,10 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bibtexparser.entrypoint import parse_string
-from bibtexparser.library import Library
-from bibtexparser.middlewares import RemoveEnclosingMiddleware, ResolveStringReferencesMiddleware
 from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 
@@ -17,12 +15,14 @@ from generator.sources.literature.exports import Paper, Record, citations_noted,
 
 # BibTeX itself reads an entry behind a per cent sign, but its author meant to set it aside.
 _SET_ASIDE = re.compile(r"^[ \t]*%+[ \t]*(?:@|[\w-]+[ \t]*=).*", re.MULTILINE)
+_PART = re.compile(r""""[^"]*+"|\{[^{}]*+\}|[^\s#"{}]++""")
+_JOINED = re.compile(rf"(?:\s*+(?:{_PART.pattern})\s*+#)++\s*+(?:{_PART.pattern})\s*")
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
 def read_bibtex(text: str) -> Iterator[Paper]:
-    records = [_fields(entry) for entry in _entries(_SET_ASIDE.sub("", text))]
+    records = list(_records(_SET_ASIDE.sub("", text)))
     by_key = {record["id"]: record for record in records}
     for record in records:
         parent = by_key.get(record["crossref"], {}) if "crossref" in record else {}
@@ -30,27 +30,27 @@ def read_bibtex(text: str) -> Iterator[Paper]:
         yield _paper(inherited | record), record
 
 
-def _entries(text: str) -> list[Entry]:
+def _records(text: str) -> Iterator[dict[str, str]]:
     """A key or a field that is used twice is no reason to lose a paper."""
+    strings: dict[str, str] = {}
     blocks: list[Any] = parse_string(text, parse_stack=[]).blocks
-    library = Library([block for block in blocks if isinstance(block, String)])
-    keys: list[str] = []
     for block in blocks:
         entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
         if entry is None:
             raise UnreadableError(
                 f"line {block.start_line + 1}: an entry that is not BibTeX; look for a missing comma or brace"
             )
-        if isinstance(entry, Entry):
-            library.add(Entry(entry.entry_type, str(len(keys)), entry.fields))
-            keys.append(entry.key)
-    library = RemoveEnclosingMiddleware().transform(ResolveStringReferencesMiddleware().transform(library))
-    return [Entry(one.entry_type, key, one.fields) for one, key in zip(library.entries, keys, strict=True)]
+        if isinstance(entry, String):
+            strings[entry.key.lower()] = _value(entry.value, strings)
+        elif isinstance(entry, Entry):
+            fields = {one.key.lower(): " ".join(_value(one.value, strings).split()) for one in entry.fields}
+            yield {"type": entry.entry_type, **fields, "id": entry.key}
 
 
-def _fields(entry: Entry) -> dict[str, str]:
-    fields = {field.key.lower(): " ".join(str(field.value).split()) for field in entry.fields}
-    return {"type": entry.entry_type, **fields, "id": entry.key}
+def _value(written: str, strings: Mapping[str, str]) -> str:
+    """bibtexparser does not join the parts of `name # "text"`."""
+    parts = _PART.findall(written) if _JOINED.fullmatch(written) else [written.strip()]
+    return "".join(part[1:-1] if part[:1] in '{"' else strings.get(part.lower(), part) for part in parts)
 
 
 def _paper(record: Record) -> Record:

@@ -6,12 +6,13 @@ from typing import Any
 from generator.sources.formats.cells import cell_text
 from generator.sources.literature.exports import Paper, Record, citations_noted, first
 
-_OWN_KEYS = {"issued", "container-title", "citation-key"}
+_OWN_KEYS = {"container-title", "citation-key"}
 _NAME_PARTS = ("given", "dropping-particle", "non-dropping-particle", "family", "suffix")
 
 
 def is_csl(records: Sequence[Record]) -> bool:
-    return any("type" in record and _OWN_KEYS & record.keys() and "text" not in record for record in records)
+    typed = (record for record in records if "type" in record and "text" not in record)
+    return any(_OWN_KEYS & record.keys() or isinstance(record.get("issued"), dict) for record in typed)
 
 
 def read_csl(records: Sequence[Record]) -> Iterator[Paper]:

@@ -70,7 +70,7 @@ def authors_as_listed(cell: Any, columns: Sequence[str]) -> Any:
     """Springer puts nothing between names. PubMed ends them with a full stop, and gives initials none."""
     if "itemdoi" in columns and "," not in cell_text(cell):
         return list(_run_together(cell_text(cell)))
-    return cell_text(cell).removesuffix(".") if "firstauthor" in columns else cell
+    return cell_text(cell).removesuffix(".").split(", ") if "firstauthor" in columns else cell
 
 
 def _run_together(text: str) -> Iterator[str]:

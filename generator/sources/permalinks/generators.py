@@ -6,14 +6,16 @@ from typing import Any
 
 from generator.errors import SomsiteError
 from generator.sources.formats.decoding import decode_plain, read_bytes
-from generator.sources.formats.front_matter import parsed
+from generator.sources.formats.front_matter import parsed, split_front_matter
 from generator.sources.permalinks.entries import Generator
-from generator.sources.permalinks.hugo import Hugo, Zola
+from generator.sources.permalinks.hugo import Hugo
 from generator.sources.permalinks.jekyll import Hexo, Jekyll
 from generator.sources.permalinks.manuals import Docusaurus, Mkdocs
+from generator.sources.permalinks.zola import Zola
 
 _HUGO_NAMES, _DATA_KINDS = ("hugo", "config"), (".toml", ".yaml", ".yml", ".json")
 _HUGO_PARTS = ("permalinks", "languages")  # that may have a file of their own
+_ZOLA_KEYS = {"sort_by", "paginate_by", "template", "page_template", "extra"}  # of a section
 _LOWERED_DEPTH = 3
 
 
@@ -36,7 +38,9 @@ def generator_implied(folder: Path) -> Generator | None:
     """By its layout alone, where the settings were not copied with it."""
     if (folder / "_posts").is_dir():
         return Jekyll({})
-    return Hugo({}) if (folder / "content/_index.md").is_file() else None
+    if section := _text(folder, "content/_index.md"):
+        return Zola({}) if _ZOLA_KEYS & split_front_matter(section)[0].keys() else Hugo({})
+    return None
 
 
 def _hugo_in(folder: Path) -> Hugo | None:

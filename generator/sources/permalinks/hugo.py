@@ -1,4 +1,4 @@
-"""Hugo's and Zola's addresses."""
+"""Hugo's addresses."""
 
 import calendar
 import re
@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from generator.sources.permalinks.entries import Entry, expanded, slug, undated
+from generator.sources.permalinks.entries import Entry, expanded
 from generator.sources.unpublished.marks import YES
 from generator.spec.section import listed
 
-_SECTION, _BUNDLE = "_index", "index"
+SECTION, _BUNDLE = "_index", "index"
 
 
 def _is_on(value: Any) -> bool:
     return str(value).lower() in YES
 
 
-def _parts(path: PurePosixPath, languages: Mapping[str, Any]) -> tuple[list[str], str, str]:
+def page_parts(path: PurePosixPath, languages: Mapping[str, Any]) -> tuple[list[str], str, str]:
     """The folders, name and language of `a/b.ja.md` or `a/b/index.ja.md`."""
     name, _, language = path.stem.rpartition(".")
     name, language = (name, language.lower()) if language.lower() in languages else (path.stem, "")
@@ -27,7 +27,7 @@ def _parts(path: PurePosixPath, languages: Mapping[str, Any]) -> tuple[list[str]
     return (folders[:-1], folders[-1], language) if name == _BUNDLE and folders else (folders, name, language)
 
 
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
 
 
@@ -50,7 +50,7 @@ class Hugo:
         for folder, language in self.content.items():
             if (path := entry.under(folder)) and self._is_page(entry, path):
                 default = self.settings.get("defaultcontentlanguage", "en").lower()
-                folders, name, named = _parts(path, {default: {}, **self.settings.get("languages", {})})
+                folders, name, named = page_parts(path, {default: {}, **self.settings.get("languages", {})})
                 language = named or language or default
                 is_apart = language != default or _is_on(self.settings.get("defaultcontentlanguageinsubdir"))
                 return self._address(entry, folders, name, f"{language}/" * is_apart)
@@ -72,7 +72,7 @@ class Hugo:
         if own := entry.front.get("url"):
             own = self._expanded(own, entry, folders, name)
             return prefix * (not own.startswith("/")) + own + "/" * (not PurePosixPath(own).suffix)
-        is_list = name in (_SECTION, _BUNDLE)
+        is_list = name in (SECTION, _BUNDLE)
         space = " " if _is_on(self.settings.get("disablepathtolower")) else "-"
         *parts, last = (part.replace(" ", space) for part in (*folders, name))
         last = "" if is_list else entry.front.get("slug") or last
@@ -114,31 +114,8 @@ class Hugo:
         )
 
     def _cleaned(self, part: str) -> str:
-        part = _unaccented(part) if _is_on(self.settings.get("removepathaccents")) else part
+        part = unaccented(part) if _is_on(self.settings.get("removepathaccents")) else part
         kept = "".join(c for c in part if c in "./_#+~@- " or unicodedata.category(c)[0] in "LMN")
         kept = re.sub(r"(?<=-) +| +(?=-)", "", kept.strip())
         kept = re.sub(" +", "-", kept)
         return kept if _is_on(self.settings.get("disablepathtolower")) else kept.lower()
-
-
-@dataclass(frozen=True)
-class Zola:
-    settings: Mapping[str, Any]
-
-    @property
-    def home(self) -> str:
-        return str(self.settings.get("base_url", ""))
-
-    def address(self, entry: Entry) -> str | None:
-        if not (path := entry.under("content")):
-            return None
-        if own := entry.front.get("path"):
-            return f"{own}/"
-        folders, name, language = _parts(path, self.settings.get("languages", {}))
-        language = "" if language == self.settings.get("default_language", "en") else language
-        return "/".join([language, *folders, "" if name == _SECTION else self._slug(entry, name), ""])
-
-    def _slug(self, entry: Entry, name: str) -> str:
-        options = self.settings.get("slugify", {})
-        name = entry.front.get("slug") or (name if options.get("paths_keep_dates") else undated(name))
-        return slug(_unaccented(name)) if options.get("paths", "on") == "on" else name

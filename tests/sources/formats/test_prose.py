@@ -32,6 +32,7 @@ FILES = {"type": "files", "path": "docs"}
             "Put a <script> or <style> in.\n\nVec<T> if a == b == c",
             "Put a <script> or <style> in.\nVec<T> if a == b == c",
         ),
+        ("import A from './a'; \n\n??? so what\n\nOwls ^a1 ", "??? so what\nOwls"),
         ("A <script>hidden()</script>$5 or $6, $\\beta_1$", "A $5 or $6, β_1"),
     ],
 )

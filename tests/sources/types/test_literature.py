@@ -48,7 +48,8 @@ UR  - file:///home/zq/owl.pdf
 DO  - 10.5555/owl.1
 ER  -
 """
-BIBTEX = r"""@string{bn = "Bird Notes"}
+BIBTEX = r"""@string{b = "Bird"}
+@string{bn = b # { Notes}}
 % @article{aside, title = {zqaside}}
 @Article{owl,
   Title = {Owls of the {Z\"{u}rich}
@@ -173,7 +174,7 @@ def test_every_export_gives_the_same_paper_and_nothing_private(read, name):
     ("header", "cell", "authors"),
     [
         ("Item DOI", "Prof. Dr. Ann McRaeBo K. LiÉva Nagy", ("Ann McRae", "Bo K. Li", "Éva Nagy")),
-        ("PMID,First Author", "Doe JA, van Berg K.", ("Doe JA", "van Berg K")),
+        ("PMID,First Author", "Doe JA, van Berg K; Owl Group.", ("Doe JA", "van Berg K", "Owl Group")),
         ("EID", "Doe, J.A., Ito, K., Jr., Li, Y.-F.", ("Doe, J.A.", "Ito, K., Jr.", "Li, Y.-F.")),
         ("DOI", "Ruiz Gil, Juan Pablo", ("Ruiz Gil, Juan Pablo",)),
         ("DOI", "Ann Lee, Bo Li, Cy Ng and Di Wu", ("Ann Lee", "Bo Li", "Cy Ng", "Di Wu")),

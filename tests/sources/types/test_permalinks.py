@@ -124,6 +124,14 @@ def test_the_base_url_names_the_site_a_part_of_it_or_the_files(read, base, link)
     assert links(read, "content/posts", base_url=base) == {"Owls.md": link}
 
 
+def test_a_generator_is_known_by_its_layout_where_its_settings_are_missing(read):
+    read.write("a/content/_index.md", '+++\nsort_by = "date"\n+++')
+    read.write("a/content/b.md", '+++\npath = "2020/03/04/Owls"\n+++\nText')
+    read.write("b/_posts/2020-03-04-owls.md", "Text")
+    assert links(read, "a/content", base_url=HOME) == {"b.md": f"{HOME}2020/03/04/Owls/"}
+    assert list(links(read, "b/_posts", base_url=HOME).values()) == [f"{HOME}2020/03/04/owls.html"]
+
+
 def test_a_folder_that_is_no_part_of_the_site_is_read_as_any_other(read):
     read.write("mkdocs.yml", MKDOCS)
     read.write("notes/a.md", "Text")
