@@ -1,5 +1,6 @@
 """The files of a table source: one, those in a folder, or those that match a pattern."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from generator.sources.patterns import Patterns
 from generator.sources.walking import File, walk
 
 _SNIFFED_BYTES = 8000
+_HIDDEN = re.compile(r"(?:^|/)(?:\.(?!\./)|~\$)")  # or in a hidden folder; or Excel's lock
 _SITE_FILES = ("spec.schema.json",)
 
 
@@ -23,9 +25,8 @@ def fixed_part(path: Path) -> Path:
 
 def table_files(path: Path, site: Path) -> Iterator[File]:
     if (top := fixed_part(path)) != path:
-        pattern = str(path.relative_to(top))
-        found = (one for one in sorted(top.glob(pattern)) if one.is_file())
-        yield from (File(one) for one in found if not one.name.startswith((".", "~$")))
+        found = (one for one in sorted(top.glob(str(path.relative_to(top)))) if one.is_file())
+        yield from (File(one) for one in found if not _HIDDEN.search(one.relative_to(top).as_posix()))
     elif path.is_dir():
         files = walk(path.resolve(), Patterns(_SITE_FILES), site.resolve())
         yield from (file for file in files if is_table(file.path))

@@ -206,7 +206,8 @@ def test_a_paper_in_several_exports_counts_once(read):
     assert [paper.url[-5:] for paper in papers] == ["owl.1", "", "", "owl.2"]
     assert (papers[0].facets["citations"], papers[1].facets["venue"]) == (("12",), ("Bird Notes",))
     assert "count once: 2" in read.said
-    assert len(guessed(read, "in/*.ris")) == 4
+    read.write("in/.trash/e.ris", RIS.replace("owl.1", "owl.3"))
+    assert len(guessed(read, "in/**/*.ris")) == 4
     sources = [{"type": "table", "path": f"in/{name}"} for name in ("c.txt", "b.ris")]
     assert len(read(sources).documents) == 2
 
