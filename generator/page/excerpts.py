@@ -11,12 +11,19 @@ _SHORTEST_EXCERPT = 24
 _MARGIN = 0.9  # shorter texts compress less well
 
 
+def expected_bytes(catalogue: Catalogue, language: str, *, whole: bool = False) -> float:
+    """Of the usual excerpts, or the whole texts, judged by a sample."""
+    length, documents = EXCERPT_CHARACTERS.get(language, OTHER_EXCERPT_CHARACTERS), catalogue.documents
+    sample = documents[:: len(documents) // DOCUMENTS_A_BLOCK + 1]
+    texts = [each.text if whole else excerpt(each.text, length) for each in sample]
+    return len(pack(texts)) * len(documents) / len(sample)
+
+
 def excerpts(catalogue: Catalogue, language: str, allowance: float) -> tuple[list[str], list[str]]:
     """Each document's excerpt, and a notice if they had to be shortened."""
     usual = length = EXCERPT_CHARACTERS.get(language, OTHER_EXCERPT_CHARACTERS)
     documents = catalogue.documents
-    sample = documents[:: len(documents) // DOCUMENTS_A_BLOCK + 1]
-    expected = len(pack([excerpt(each.text, length) for each in sample])) * len(documents) / len(sample)
+    expected = expected_bytes(catalogue, language)
     if expected > allowance:
         length = int(_MARGIN * usual * allowance / expected)
     if length < _SHORTEST_EXCERPT:

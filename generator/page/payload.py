@@ -13,11 +13,11 @@ from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
 from generator.page.catalogue import Catalogue, facets, listing
 from generator.page.data import PageData
-from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpts, text_blocks
+from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpts, expected_bytes, text_blocks
 from generator.page.links import link_blocks
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
-from generator.page.search_index import WordIndex, word_index
+from generator.page.search.index import WordIndex, word_index
 from generator.page.similar import similar_numbers
 from generator.page.term_holders import named_terms, term_block
 from generator.page.view_packets import pack_members, pack_views
@@ -112,14 +112,18 @@ def _reading_blocks(
         # Only what the regions need: who else holds a word is part of the text.
         named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
         terms = term_block(catalogue, WordIndex("", [], sparse.csr_array((size, 0))), named, allowance)
-        return {"terms": terms} | text_blocks([""] * size, similar), []
-    index, notices = word_index(catalogue, allowance * _WORDS_SHARE)
+        words = word_index(catalogue, allowance, titles_only=True).block
+        return {"words": words, "terms": terms} | text_blocks([""] * size, similar), []
+    language = atlas.view().corpus.language
+    spare = allowance * (1 - _TERMS_SHARE) - expected_bytes(catalogue, language, whole=text == "full")
+    index = word_index(catalogue, max(spare, allowance * _WORDS_SHARE))
+    notices = list(index.notices)
     named = named_terms(variants.views, keywords_only=False)
     terms = term_block(catalogue, index, named, allowance * _TERMS_SHARE)
     if text == "full":
         texts = [document.text for document in catalogue.documents]
     else:
-        texts, cuts = excerpts(catalogue, atlas.view().corpus.language, allowance - len(index.block + terms))
+        texts, cuts = excerpts(catalogue, language, allowance - len(index.block + terms))
         notices += cuts
     return {"words": index.block, "terms": terms} | text_blocks(texts, similar), notices
 

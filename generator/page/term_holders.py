@@ -13,7 +13,7 @@ from generator.arrays import Ints, Sparse
 from generator.maps.view import View
 from generator.page.catalogue import Catalogue
 from generator.page.packet import pack
-from generator.page.search_index import BYTES_A_WORD, WordIndex, posting_gaps
+from generator.page.search.index import BYTES_A_WORD, WordIndex, posting_gaps
 from generator.steps import fold
 
 

@@ -26,6 +26,7 @@ class Entry:
     written: str  # as a name would show it
     stem: str
     role: Role
+    surface: str = ""  # as the text has it, where that is an inflected form or has a clitic
 
     @property
     def is_number(self) -> bool:
@@ -40,17 +41,19 @@ def read_token(token: str, language: str) -> Entry:
     if token in _MARK_ROLES:
         return Entry(token, token, _MARK_ROLES[token])
     if SEPARATOR in token:
-        _, lemma, role = token.split(SEPARATOR)
+        surface, lemma, role = token.split(SEPARATOR)
         is_stop = lemma in stop_words(language)
         # "サーバー" and "サーバ" are one word.
         stem = lemma.removesuffix("ー") if len(lemma) >= _LONG_LOANWORD else lemma
-        return Entry(lemma.replace("_", " "), stem.lower(), Role.STOP if is_stop else Role(int(role)))
+        counted = Role.STOP if is_stop else Role(int(role))
+        return Entry(lemma.replace("_", " "), stem.lower(), counted, "" if surface == lemma else surface)
     written = _without_clitics(token.replace("’", "'"), language)
     lower = written.lower()
     return Entry(
         written,
         _stem(lower.replace(".", "") if lower.endswith(".") else lower, language),
         _role(written, lower, language),
+        "" if len(token) == len(written) else token.replace("’", "'"),
     )
 
 

@@ -48,7 +48,7 @@ class Splitter:
     user_words: tuple[str, ...] = ()
 
     def __call__(self, text: str, language: str) -> str:
-        text = _without_debris(_INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
+        text = cleaned(text)
         if language == "ja":
             from generator.text.japanese import split_japanese
 
@@ -58,8 +58,9 @@ class Splitter:
         )
 
 
-def _without_debris(text: str) -> str:
-    """Addresses and leftover character references hold no words."""
+def cleaned(text: str) -> str:
+    """Normalized, and without addresses and leftover character references, which hold no words."""
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     if "://" in text or "@" in text or "www." in text:
         text = _ADDRESS.sub(PAUSE, text)
     if _MAY_HOLD_HOST.search(text):

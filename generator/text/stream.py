@@ -23,6 +23,11 @@ class Stream:
     starts: Ints  # where each document starts, and where the last one ends
     entries: tuple[Entry, ...]  # for each form
     languages: tuple[str, ...]  # for each document
+    unedited: Ints | None = None  # `forms` before a rewrite
+
+    @property
+    def written_forms(self) -> Ints:
+        return self.forms if self.unedited is None else self.unedited
 
     @cached_property
     def stem_index(self) -> dict[str, int]:
@@ -100,7 +105,8 @@ class Stream:
         starts = np.concatenate([[0], np.cumsum(np.diff(self.starts)[documents])])
         places = row_places(self.starts, documents)
         languages = tuple(self.languages[document] for document in documents)
-        return replace(self, forms=self.forms[places], starts=starts, languages=languages)
+        unedited = None if self.unedited is None else self.unedited[places]
+        return replace(self, forms=self.forms[places], starts=starts, languages=languages, unedited=unedited)
 
     def rewrite(self, changes: Sequence[tuple[Ints, int, Entry]]) -> "Stream":
         """For each (places, length, entry), make the `length` tokens at each place that one entry."""
@@ -111,7 +117,7 @@ class Stream:
             forms[(places[:, None] + np.arange(1, length)).ravel()] = len(self.entries)
             forms[places] = len(entries)
             entries.append(entry)
-        return replace(self, forms=forms, entries=tuple(entries))
+        return replace(self, forms=forms, entries=tuple(entries), unedited=self.written_forms)
 
 
 def stream_of(texts: Sequence[str], languages: Sequence[str]) -> Stream:

@@ -8,7 +8,6 @@ import pytest
 from generator.documents import Document
 from generator.errors import SomsiteError
 from generator.maps.regions import discovery
-from generator.page.search_index import search_words
 from generator.page.similar import similar_documents
 from tests.topics import TOPICS, after, atlas_of, ids_by_region, topic_documents
 
@@ -207,14 +206,10 @@ def test_masking_groups_by_concept_and_not_by_query(masked):
     assert not masked or all(len(topics) == 1 for topics in topics_by_region(view).values())
 
 
-def test_the_page_can_look_up_words_and_similar_documents():
+def test_the_page_can_look_up_similar_documents():
     view = atlas_of(topic_documents()).view()
-    words, held = search_words(view.corpus, 3)
-    assert words == sorted(words)
     for page, similar in enumerate(similar_documents(view, 3)):
         document = view.corpus.documents[page]
-        assert len(own := held[[page]].indices) == 3
-        assert all(words[word] in f"{document.title} {document.text}".lower() for word in own)
         assert page not in similar
         assert {view.corpus.documents[other].id.split("-")[0] for other in similar} == {
             document.id.split("-")[0]

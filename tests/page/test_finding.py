@@ -2,6 +2,7 @@
 
 from xml.etree import ElementTree
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.projects import TOPICS, articles
@@ -44,6 +45,73 @@ def test_a_region_is_found_by_its_name(reader, news):
     reader.open(news, "#/merge:Kitchen=bread?q=kitch")
     reader.panel.locator(".named button").click()
     expect(reader.panel.locator("h2")).to_have_text("Kitchen")
+
+
+def test_a_given_name_finds_its_regions_pages_and_maps_them(reader, news):
+    page = reader.open(news, "#/merge:Night sky=telescope?q=night+sky")
+    expect(page.locator("html")).to_have_attribute("data-found", "15")
+    expect(reader.panel.locator(".reasons").first).to_have_text("Region: Night sky")
+    reader.press("Map these")
+    expect(page.locator("html")).to_have_attribute("data-pages", "15")
+    reader.open(news, "#/merge:bread,violin?q=violin")
+    expect(page.locator("html")).to_have_attribute("data-found", "15")
+
+
+@pytest.fixture(scope="module")
+def harbour(build):
+    rows = [row | {"author": "Ann Lee"} for row in articles()]
+    filler = rows[0]["text"] * 3
+    rows[0] |= {"title": "Two Zeppelins <b>", "text": filler}
+    rows[1] |= {"text": f"Today a Zéppelin landed. {filler}"}
+    rows[2] |= {"text": f"{filler} The zeppelins left the harbour."}
+    rows[3] |= {"author": "Ferdinand Zeppelin"}
+    rows[4] |= {"title": "الفرن", "text": f"هذا هو الخبز. {filler}"}
+    return build("facets = 'author'\n[feedback]\nvariants = 0", rows)
+
+
+def test_each_hit_shows_why_with_the_words_marked(reader, harbour):
+    reader.open(harbour, "#/?q=zeppelin")
+    rows = reader.panel.locator(".pages li")
+    expect(rows).to_have_count(4)
+    expect(rows.first.locator(".title")).to_have_text("Two Zeppelins <b>")
+    for why, marked in [
+        ("Two Zeppelins", "Zeppelins"),
+        ("Today a Zéppelin landed", "Zéppelin"),
+        ("In the text: zeppelins", "zeppelins"),
+        ("author: Ferdinand Zeppelin", "Zeppelin"),
+    ]:
+        expect(rows.filter(has_text=why).locator("mark")).to_have_text([marked])
+    assert reader.violations() == []
+    rows.filter(has_text="Today a").get_by_role("button").click()
+    expect(reader.panel.locator(".text mark")).to_have_text(["Zéppelin"])
+
+
+def test_a_slip_gets_a_suggestion(reader, harbour):
+    page = reader.open(harbour, "#/?q=zepeplins+-Landed")
+    reader.press("Did you mean")
+    expect(page.get_by_role("searchbox")).to_have_value("zeppelins -Landed")
+    expect(page.locator("html")).to_have_attribute("data-found", "3")
+    expect(page.locator(".suggestion")).to_have_count(0)
+    page.get_by_role("searchbox").fill("ferdinant")
+    expect(page.locator(".suggestion")).to_contain_text("ferdinand")
+
+
+def test_the_page_says_where_it_cannot_know_word_order(reader, harbour):
+    page = reader.open(harbour, '#/?q="harbour left"')
+    expect(page.locator(".search-note")).to_contain_text("1 page may have the words of “harbour left” in")
+    expect(page.locator(".reasons")).to_contain_text("word order unknown")
+    page.get_by_role("searchbox").fill('zeppelin -"harbour left"')
+    expect(page.locator(".search-note")).to_contain_text("1 page left out may have")
+    page.get_by_role("searchbox").fill('"zeppelin landed"')
+    expect(page.locator("mark")).to_have_text(["Zéppelin landed"])
+    expect(page.locator(".search-note")).to_have_count(0)
+
+
+def test_arabic_runs_right_to_left(reader, harbour):
+    page = reader.open(harbour, "#/?q=فرن")
+    expect(page.locator(".pages .title")).to_have_css("direction", "rtl")
+    reader.press("الفرن")
+    expect(page.locator(".text")).to_have_css("direction", "rtl")
 
 
 def test_japanese_is_searched_without_spaces(reader, japanese):

@@ -4,7 +4,7 @@ import { memo, once } from "../memo";
 import { fold } from "../model/steps";
 import { titles } from "./library";
 import { offsets, readBlock } from "./packet";
-import { wordIndex } from "./words";
+import { pagesWith, wordIndex } from "./words";
 
 export interface Term {
   name: string;
@@ -35,7 +35,7 @@ export const termSpelt = memo(async (key: string): Promise<Term | undefined> => 
   if (term < 0 || !key) return undefined;
   const pages = new Uint8Array(titles.length);
   for (let word = wordTerm.indexOf(term); word >= 0; word = wordTerm.indexOf(term, word + 1)) {
-    index.mark(word, pages);
+    for (const page of pagesWith(index, word)) pages[page] = 1;
   }
   for (let i = starts[term], page = 0; i < starts[term + 1]; i++) {
     page += gaps[i];

@@ -1,97 +1,83 @@
-/** The search index: each word as written, and the pages that hold it. */
+/** Reads what generator/page/search/ writes: words as written, some pairs of them, and the pages that hold each. */
 
-import { memo, once } from "../memo";
-import { core, titles } from "./library";
+import { once } from "../memo";
+import { type Lines, linesOf } from "../search/lines";
+import { isUnspaced } from "../search/patterns";
 import { offsets, readBlock } from "./packet";
 
-/** Any case, width or accent; katakana as hiragana. Voicing marks stay, as they change the word. */
-export function plain(text: string): string {
-  const lower = text.toLowerCase();
-  if (!/[^ -~]/.test(lower)) return lower;
-  return lower
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC")
-    .toLowerCase()
-    .replace(/ß/g, "ss")
-    .replace(/ς/g, "σ")
-    .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
-}
+/** How a page holds a word: `IMPLIED` by another, as "means" by KMeans; else from `WRITTEN` up for many uses. */
+export const [IMPLIED, WRITTEN] = [1, 2];
 
-export const NOT_A_LETTER = /[^\p{L}\p{N}\p{M}]+/gu;
-
-export interface Index {
+interface Head {
   words: string[];
-  /** The same words as Python folded them. */
+  small: string[];
+  swaps: [from: string, to: string][];
+  /** Whether a word may begin inside another, as in German. */
+  compounds: boolean;
+  /** False if the pairs had to give way. */
+  paired: boolean;
+  /** How many words of each page a thinned index has, or else 0. */
+  mostWords: number;
+}
+
+export interface Index extends Omit<Head, "words" | "small"> {
+  /** The entries as Python folded them: the words, and then the pairs. */
   written: string[];
-  known: Set<string>;
-  stopWords: Set<string>;
-  /** Raises the flag of each page that holds the word: from 1 for a mention to 4 for many. */
-  mark(word: number, pages: Uint8Array): void;
-  /** Flags the pages whose title holds the text. Titles are plain, with a space before and after each word. */
-  titled(text: string): Uint8Array;
+  wordCount: number;
+  entries: Lines;
+  /** For each plain spelling, an entry that has it. */
+  known: Map<string, number>;
+  /** Words that a search does not insist on. */
+  small: Set<string>;
+  /** For each word, the first of those that are forms of it. */
+  family: Int32Array;
+  /** An entry's pages, and how each holds it, lie from `starts[entry]` up to `starts[entry + 1]`. */
+  starts: Int32Array;
+  pages: Int32Array;
+  strengths: Uint8Array;
 }
 
-const NO_WORDS = { head: { words: [], stopWords: [] }, arrays: Array(3).fill(new Int32Array()) };
-const BATCH = 4000;
+function joined(first: Int32Array, second: Int32Array): Int32Array {
+  const both = new Int32Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both;
+}
 
-/** Lets the browser breathe between batches, so that a large index never blocks typing. */
-async function mapGently(texts: string[], convert: (text: string) => string): Promise<string[]> {
-  const results: string[] = [];
-  for (const text of texts) {
-    if (results.push(convert(text)) % BATCH === 0) await new Promise((resume) => setTimeout(resume));
+export const wordIndex = once(async (): Promise<Index> => {
+  const { head, arrays } = await readBlock<Head>("words");
+  const [kinship, counts, gaps, emphasis, firstGaps, links, seconds, pairCounts, pairGaps] = arrays;
+  const [starts, pages] = [offsets(joined(counts, pairCounts)), joined(gaps, pairGaps)];
+  for (let entry = 0; entry + 1 < starts.length; entry++) {
+    for (let i = starts[entry] + 1; i < starts[entry + 1]; i++) pages[i] += pages[i - 1];
   }
-  return results;
-}
-
-/** `MiniBatchKMeans` is found by its parts too. */
-function titleWords(title: string): string {
-  const parted = title.replace(/([a-z])([A-Z])/g, "$1 $2");
-  return ` ${plain(parted === title ? title : `${title} ${parted}`).replace(NOT_A_LETTER, " ")} `;
-}
-
-/** One pass over all titles in one string is many times as fast as a pass over each. */
-async function titleFinder(): Promise<Index["titled"]> {
-  const lines = await mapGently(titles, titleWords);
-  const starts = offsets(new Int32Array(lines.length).map((_, page) => lines[page].length + 1));
-  const all = lines.join("\n");
-  return memo((text) => {
-    const pages = new Uint8Array(lines.length);
-    const pattern = new RegExp(text, "g");
-    for (let page = 0; pattern.test(all); pattern.lastIndex = starts[++page]) {
-      while (starts[page + 1] < pattern.lastIndex) page++;
-      pages[page] = 1;
-    }
-    return pages;
+  const written = head.words;
+  const firsts = offsets(firstGaps).subarray(1);
+  seconds.forEach((second, pair) => {
+    const [first, entry] = [firsts[pair], counts.length + pair];
+    const words = [first, links[pair] - 1, second].flatMap((word) => written[word] ?? []);
+    written.push(words.join(isUnspaced(written[second]) ? "" : " "));
+    // A pair's pages are numbered among those of its rarer word.
+    const from = starts[counts[first] <= counts[second] ? first : second];
+    for (let i = starts[entry]; i < starts[entry + 1]; i++) pages[i] = pages[from + pages[i]];
   });
-}
-
-export const wordIndex = once(async (): Promise<Omit<Index, "titled">> => {
-  const { head, arrays } =
-    core.text === "none" ? NO_WORDS : await readBlock<Record<"words" | "stopWords", string[]>>("words");
-  const [counts, gaps, emphasis] = arrays;
-  const starts = offsets(counts);
-  const words = await mapGently(head.words, plain);
+  const strengths = new Uint8Array(pages.length).fill(WRITTEN);
+  for (let i = 0; i < emphasis.length; i++) strengths[i] = IMPLIED + emphasis[i];
+  const entries = await linesOf(written);
   return {
-    words,
-    written: head.words,
-    known: new Set(words),
-    stopWords: new Set(head.stopWords.map(plain)),
-    mark(word, pages) {
-      for (let i = starts[word], page = 0; i < starts[word + 1]; i++) {
-        page += gaps[i];
-        pages[page] = Math.max(pages[page], emphasis[i]);
-      }
-    },
+    ...head,
+    written,
+    wordCount: counts.length,
+    entries,
+    known: new Map(entries.texts.map((text, entry) => [text, entry])),
+    small: new Set((await linesOf(head.small)).texts),
+    family: kinship.map((back, word) => word - back),
+    starts,
+    pages,
+    strengths,
   };
 });
 
-const indexOf = memo(
-  async (_documents: number) => ({ ...(await wordIndex()), titled: await titleFinder() }),
-  1,
-);
-
-/** Documents that a live search has brought since are found by their titles. */
-export function searchIndex(): Promise<Index> {
-  return indexOf(titles.length);
+export function pagesWith({ pages, starts }: Index, entry: number): Int32Array {
+  return pages.subarray(starts[entry], starts[entry + 1]);
 }

@@ -5,13 +5,14 @@ import type { Address } from "./address";
 import { facetKey, having } from "./grouping";
 import { search } from "./search";
 import type { Step } from "./steps";
+import type { View } from "./view";
 
 export type Sieve = Pick<Address, "q" | "by" | "only">;
 
 /** Undefined without a search or a filter. */
-export async function hitsOf({ q, by, only }: Sieve): Promise<Uint8Array | undefined> {
+export async function hitsOf({ q, by, only }: Sieve, view: View): Promise<Uint8Array | undefined> {
   const facet = facets.find((each) => facetKey(each) === by);
-  const found = await search(q);
+  const found = await search(q, view);
   return facet?.values.includes(only) ? having(facet, only, found) : found;
 }
 

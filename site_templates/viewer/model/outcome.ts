@@ -34,7 +34,7 @@ export async function focused(view: View, pages: Uint8Array): Promise<Outcome | 
 }
 
 export async function mapped(view: View, step: Step): Promise<Outcome | undefined> {
-  const hits = await hitsOf(sieveOf(step));
+  const hits = await hitsOf(sieveOf(step), view);
   return (
     hits &&
     focused(

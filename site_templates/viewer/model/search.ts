@@ -1,121 +1,92 @@
-/** Search as you type: every word must match, by its beginning, and no `-word` may. */
+/** Search as you type: every clause must match, and none after a minus may. */
 
-import { facets, titles } from "../data/library";
-import { type Index, NOT_A_LETTER, plain, searchIndex } from "../data/words";
+import { titles } from "../data/library";
+import { WRITTEN, wordIndex } from "../data/words";
 import { memo } from "../memo";
-import { eachValue } from "./grouping";
+import { linesOf } from "../search/lines";
+import { type Match, matchOf } from "../search/matches";
+import { plain } from "../search/plain";
+import { type Clause, clausesOf } from "../search/query";
+import { titleLines } from "../search/texts";
+import { holds, type Place, pagesWhere, places, regionAt, type View } from "./view";
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-const PARTICLES = /^[\p{sc=Hiragana}]{1,2}$/u;
-const LONGEST_WORD = 16;
-const MOST_RELEVANT = 31;
+/** What a clause adds to a page's score, beside its uses. */
+const [SURE_ORDER, IN_TITLE] = [6, 24];
+/** A title that is the query comes before all others. */
+const [MOST_FOR_WORDS, IS_TITLE] = [240, 241];
+
+export interface Finding extends Match {
+  clause: Clause;
+  /** Where the clause matches a name that the pages need not have. */
+  named: Place[];
+  /** A small word beside others: "bank of england". */
+  optional: boolean;
+}
+
+/** A name that is one of the region's terms stands for that word. Any other was given, and stands for the region. */
+function givenName(view: View, place: Place): string {
+  const { keyword, terms } = regionAt(view, place);
+  return keyword
+    .split(" + ")
+    .filter((name) => !terms.includes(name) && !name.startsWith("#"))
+    .join(" + ");
+}
+
+async function find(query: string, view: View): Promise<Finding[]> {
+  const clauses = clausesOf(query);
+  if (!clauses.length) return [];
+  const [{ small }, all] = [await wordIndex(), places(view)];
+  const names = await linesOf(all.map((place) => givenName(view, place)));
+  const isSmall = ({ text, quoted, unwanted }: Clause) => !quoted && !unwanted && small.has(text);
+  const hasTelling = clauses.some((clause) => !clause.unwanted && !isSmall(clause));
+  const found = async (clause: Clause) => {
+    const match = await matchOf(clause);
+    const named = names.matching(match.whole.pattern).map((line) => all[line]);
+    const strengths = match.strengths.slice();
+    for (const place of named) {
+      for (const page of pagesWhere(view, (_, cell) => holds(view, place, cell))) strengths[page] ||= WRITTEN;
+    }
+    return { ...match, strengths, clause, named, optional: hasTelling && isSmall(clause) };
+  };
+  return Promise.all(clauses.map(found));
+}
+
+const finderFor = memo((view: View) => memo((query: string) => find(query, view), 1), 1);
+
+export function findings(query: string, view: View): Promise<Finding[]> {
+  return finderFor(view)(query);
+}
+
+const bare = (text: string) => text.replace(/[^\p{L}\p{N}+#]/gu, "");
+const bareTitles = memo((_documents: number) => linesOf(titles, (title) => bare(plain(title))), 1);
+
+/** Unpacks what a search needs, before the first key. */
+export async function prepareSearch(): Promise<void> {
+  await Promise.all([wordIndex(), titleLines(), bareTitles(titles.length)]);
+}
 
 /** By document number: 0 for no match, and more for a better one. */
-type Pages = Uint8Array;
-
-/** Text without spaces has no beginnings to go by, so there any part of a word matches. */
-function inTitles(index: Index, token: string, whole: boolean): Pages {
-  const phrase = token.replace(NOT_A_LETTER, " ").trim();
-  if (!phrase) return new Uint8Array(titles.length);
-  return index.titled(UNSPACED.test(token) ? phrase : ` ${phrase}${whole ? " " : ""}`);
-}
-
-function holding(index: Index, token: string, whole: boolean): Pages {
-  const pages = inTitles(index, token, whole).slice();
-  const anywhere = UNSPACED.test(token);
-  index.words.forEach((word, i) => {
-    if (whole ? word === token : anywhere ? word.includes(token) : word.startsWith(token)) {
-      index.mark(i, pages);
-    }
-  });
-  return pages;
-}
-
-/** Cuts text without spaces into the longest words that the index knows. */
-function segments(index: Index, run: string): string[] {
-  const parts: string[] = [];
-  let unknown = "";
-  for (let at = 0; at < run.length; ) {
-    let length = Math.min(LONGEST_WORD, run.length - at);
-    while (length > 1 && !index.known.has(run.slice(at, at + length))) length--;
-    const piece = run.slice(at, at + length);
-    if (length > 1 || PARTICLES.test(unknown.slice(-1)) !== PARTICLES.test(piece)) {
-      parts.push(unknown);
-      unknown = "";
-    }
-    if (length > 1) parts.push(piece);
-    else unknown += piece;
-    at += length;
-  }
-  return [...parts, unknown].filter((part) => part && (index.known.has(part) || !PARTICLES.test(part)));
-}
-
-/** The token as one word, or else all its parts: `e-mail`, `東京の天気`. */
-function matching(index: Index, token: string, whole: boolean): Pages {
-  const pages = holding(index, token, whole);
-  const runs = token.split(NOT_A_LETTER).filter(Boolean);
-  const parts = runs.flatMap((run) => (UNSPACED.test(run) ? segments(index, run) : [run]));
-  if (!parts.length || parts[0] === token || index.known.has(token)) return pages;
-  const each = parts.map((part) => holding(index, part, whole));
-  return pages.map((flag, page) => flag || Number(each.every((flags) => flags[page])));
-}
-
-async function matchingToken(token: string): Promise<Pages> {
-  const unwanted = token.startsWith("-");
-  // Leaving out every word that merely begins alike would hide pages for no reason a reader can see.
-  const whole = unwanted && !UNSPACED.test(token);
-  const word = unwanted ? token.slice(1) : token;
-  return markFoundBy(word, matching(await searchIndex(), word, whole));
-}
-
-/** A keystroke changes only the last token. Answers hold for as long as no document is added. */
-const matcherFor = memo((_documents: number) => memo(matchingToken), 1);
-
-export function tokensOf(query: string): string[] {
-  const tokens = plain(query).replaceAll("−", "-").split(/\s+/);
-  return tokens.filter((token) => token.replace(NOT_A_LETTER, "") || /\p{So}/u.test(token));
-}
-
-/** A page also counts as holding the words of the queries that found it. */
-function markFoundBy(token: string, pages: Pages): Pages {
-  const facet = facets.find(({ kind }) => kind === "query");
-  const named = facet?.values.map((query) => tokensOf(query).includes(token));
-  if (facet && named?.includes(true)) {
-    eachValue(facet, (page, id) => {
-      if (named[id]) pages[page] = 1;
-    });
-  }
-  return pages;
-}
-
-export async function search(query: string): Promise<Pages | undefined> {
-  const typed = tokensOf(query);
-  if (!typed.length) return undefined;
-  // The index lacks stop words, so beside other words they must not be required: "bank of england".
-  const { stopWords } = await searchIndex();
-  const telling = typed.filter((token) => !stopWords.has(token));
-  const tokens = telling.some((token) => !token.startsWith("-")) ? telling : typed;
+export async function search(query: string, view: View): Promise<Uint8Array | undefined> {
+  const found = await findings(query, view);
+  if (!found.length) return undefined;
   const hits = new Uint8Array(titles.length).fill(1);
-  for (const token of tokens) {
-    const pages = await matcherFor(titles.length)(token);
-    const unwanted = token.startsWith("-");
+  for (const { strengths, titled, unsure, clause, optional } of found) {
     for (let page = 0; page < hits.length; page++) {
-      const passes = hits[page] && pages[page] > 0 !== unwanted;
-      hits[page] = passes ? Math.min(hits[page] + pages[page], MOST_RELEVANT) : 0;
+      const passes = hits[page] && (optional || strengths[page] > 0 !== clause.unwanted);
+      const gain = optional
+        ? titled[page]
+        : strengths[page] + titled[page] * IN_TITLE - unsure[page] * SURE_ORDER;
+      hits[page] = passes ? Math.min(hits[page] + SURE_ORDER + gain, MOST_FOR_WORDS) : 0;
     }
   }
+  const wanted = bare(found.map(({ clause }) => (clause.unwanted ? "" : clause.text)).join(""));
+  (await bareTitles(titles.length)).texts.forEach((title, page) => {
+    if (hits[page] && wanted && title === wanted) hits[page] = IS_TITLE + found[0].strengths[page];
+  });
   return hits;
 }
 
-/** First the pages whose titles hold the most of the query's words, then those that use them most. */
-export function ranked(index: Index, pages: number[], hits: Pages, query: string): number[] {
-  const tokens = tokensOf(query).filter((token) => !token.startsWith("-"));
-  const titled = tokens.map((token) => inTitles(index, token, false));
-  const ranks: number[][] = Array.from({ length: (tokens.length + 1) * MOST_RELEVANT }, () => []);
-  for (let i = 0; i < pages.length; i++) {
-    let missing = tokens.length;
-    for (let j = 0; j < titled.length; j++) missing -= titled[j][pages[i]];
-    ranks[(missing + 1) * MOST_RELEVANT - hits[pages[i]]].push(pages[i]);
-  }
-  return ([] as number[]).concat(...ranks);
+/** The best match first. */
+export function ranked(pages: number[], hits: Uint8Array): number[] {
+  return pages.toSorted((a, b) => hits[b] - hits[a]);
 }

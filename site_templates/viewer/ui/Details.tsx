@@ -12,13 +12,16 @@ import { useLoaded } from "./hooks";
 import { Icon, IconButton } from "./Icon";
 import { byline, PageList, PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
 import { PageLinks } from "./PageLinks";
+import { Marked } from "./Reasons";
 
 function Heading({ children, note }: { children: ComponentChildren; note: string }) {
   return (
     <div class="heading">
       <IconButton name="back" label={t.back} onClick={goUp} />
       <div>
-        <h2 tabIndex={-1}>{children}</h2>
+        <h2 tabIndex={-1} dir="auto">
+          {children}
+        </h2>
         <p class="hint">{note}</p>
       </div>
     </div>
@@ -148,9 +151,15 @@ export function PageDetails({ page }: { page: number }) {
   );
   return (
     <>
-      <Heading note={byline(page)}>{titles[page]}</Heading>
+      <Heading note={byline(page)}>
+        <Marked text={titles[page]} />
+      </Heading>
       <Whereabouts cell={cell} />
-      {reading?.text && <p class={`text ${core.text}`}>{reading.text}</p>}
+      {reading?.text && (
+        <p class={`text ${core.text}`} dir="auto">
+          <Marked text={reading.text} />
+        </p>
+      )}
       {columns.map((facet) => (
         <p key={facet.name} class="hint">
           {facet.kind === "query" ? t.query : facet.name}: {valuesOf(facet, page).join(", ")}

@@ -1,17 +1,17 @@
 /** The panel while nothing is open: the regions, or a search's results. */
 
 import { core, facets } from "../data/library";
-import { plain } from "../data/words";
 import { css, groupColour } from "../map/colours";
 import { eachValue, facetKey, type Grouping } from "../model/grouping";
 import { pathOf } from "../model/resolve";
-import { tokensOf } from "../model/search";
 import { go, goToSteps, shown } from "../model/state";
 import { parseStep } from "../model/steps";
 import { census, largestFirst, places, regionAt, regionsOf } from "../model/view";
 import { t } from "../phrases";
+import { plain } from "../search/plain";
 import { MapThese, TermSteps } from "./Feedback";
 import { CountRow, Paged, PageList, PlaceLink, PlaceList, Section } from "./lists";
+import { SearchNotes } from "./SearchNotes";
 
 export function Overview() {
   const { view, hits, pages, address } = shown.value;
@@ -113,13 +113,15 @@ function Legend({ grouping }: { grouping: Grouping }) {
 }
 
 export function Results() {
-  const { view, address, pages, counts } = shown.value;
-  const wanted = tokensOf(address.q).join(" ");
+  const { view, address, pages, counts, findings } = shown.value;
+  const isNamed = (name: string) =>
+    findings.every(({ clause, whole }) => plain(name).search(whole.pattern) >= 0 !== clause.unwanted);
+  const isOneWord = !/^[-−－]|[\s"“「]/.test(address.q.trim());
   const named = places(view)
     .filter(census(view).of)
     .filter((place) => {
       const { keyword, companion } = regionAt(view, place);
-      return [keyword, companion].some((name) => ` ${plain(name)}`.includes(` ${wanted}`));
+      return findings.some(({ clause }) => !clause.unwanted) && [keyword, companion].some(isNamed);
     });
   const where = largestFirst(regionsOf(view), counts).filter(counts.of);
   return (
@@ -127,6 +129,7 @@ export function Results() {
       <h2 tabIndex={-1} aria-live="polite">
         {t.hits(pages.length)}
       </h2>
+      <SearchNotes />
       <MapThese />
       {named.length > 0 && (
         <p class="chips named">
@@ -143,7 +146,7 @@ export function Results() {
           <PageList key={address.q} pages={pages} />
         </Section>
       )}
-      {/^[^\s-]\S*$/.test(wanted) && <TermSteps term={address.q.trim()} />}
+      {isOneWord && <TermSteps term={address.q.trim()} />}
     </>
   );
 }

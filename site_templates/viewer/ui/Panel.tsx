@@ -2,9 +2,8 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { core } from "../data/library";
-import { searchIndex } from "../data/words";
 import { hashOf, NO_SELECTION } from "../model/address";
-import { tokensOf } from "../model/search";
+import { prepareSearch } from "../model/search";
 import { address, go, picked, shown } from "../model/state";
 import { t } from "../phrases";
 import { CellDetails, PageDetails, RegionDetails } from "./Details";
@@ -30,7 +29,8 @@ function SearchBox() {
         value={address.value.q}
         maxLength={200}
         spellcheck={false}
-        onFocus={searchIndex}
+        dir="auto"
+        onFocus={prepareSearch}
         onInput={onInput}
       />
     </label>
@@ -38,12 +38,12 @@ function SearchBox() {
 }
 
 function Content() {
-  const { page, cell, place, address } = shown.value;
+  const { page, cell, place, findings } = shown.value;
   if (picked.value) return <MergeForm keywords={picked.value} />;
   if (page >= 0) return <PageDetails page={page} />;
   if (cell >= 0) return <CellDetails cell={cell} />;
   if (place) return <RegionDetails place={place} />;
-  return tokensOf(address.q).length ? <Results /> : <Overview />;
+  return findings.length ? <Results /> : <Overview />;
 }
 
 let lastClicked: Element | undefined;

@@ -10,6 +10,7 @@ import { type Place, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
+import { Marked, Reasons } from "./Reasons";
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {
   return (
@@ -172,8 +173,11 @@ export function PageList({ pages, first = 25 }: { pages: number[]; first?: numbe
           <button type="button" onClick={() => openPage(page)}>
             <Swatch colour={colourOf(page)} />
             <span>
-              <span class="title">{titles[page]}</span>
+              <span class="title" dir="auto">
+                <Marked text={titles[page]} />
+              </span>
               <small>{titles[page].length < TELLING_TITLE ? <Opening page={page} /> : byline(page)}</small>
+              <Reasons page={page} title={titles[page]} />
             </span>
           </button>
           {urls[page] && (

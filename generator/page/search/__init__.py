@@ -1,0 +1,1 @@
+"""The search index. The viewer's `data/words.ts` reads it."""

@@ -1,0 +1,110 @@
+"""The search index as a packet, within its share of bytes."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from generator.arrays import Ints, Sparse, keep_columns
+from generator.page.catalogue import Catalogue
+from generator.page.packet import pack
+from generator.page.search.published_tokens import Tokens, published_tokens
+from generator.page.search.word_counts import most_telling, word_counts
+from generator.page.search.word_forms import ending_swaps, families, has_compounds, small_words
+from generator.page.search.word_pairs import Pairs, no_pairs, word_pairs
+
+BYTES_A_WORD = 1.7
+_LEAST_BYTES_A_WORD = 0.4  # so an index that is surely too large is not packed to find that out
+_FEWEST_WORDS = 5
+_SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
+_EMPHASIS_FROM = (1, 4, 12, 36)  # uses of a word; below the first it is only implied
+
+
+@dataclass(frozen=True, eq=False)
+class WordIndex:
+    block: str
+    words: list[str]  # as in the block
+    matrix: Sparse  # the catalogue's documents × `words`
+    notices: tuple[str, ...] = ()  # what gave way
+
+
+def word_index(catalogue: Catalogue, allowance: float, *, titles_only: bool = False) -> WordIndex:
+    """Whole if that fits. Else word order gives way, and then each document's least telling words."""
+    tokens = published_tokens(catalogue, titles_only=titles_only)
+    texts = [each.title if titles_only else f"{each.title}\n{each.text}" for each in catalogue.documents]
+    counts, size = word_counts(tokens, texts), len(texts)
+    packer = _Packer(tokens, counts.words)
+    if counts.uses.nnz * _LEAST_BYTES_A_WORD < allowance or titles_only:
+        index = packer.index(counts.uses, word_pairs(tokens, counts))
+        if len(index.block) <= allowance or titles_only:
+            return index
+        index = packer.index(counts.uses, None)
+        if len(index.block) <= allowance:
+            return index
+    per_document = allowance / size / BYTES_A_WORD
+    while True:
+        most = max(int(per_document), _FEWEST_WORDS)
+        index = packer.index(most_telling(counts, most), None, most)
+        if len(index.block) <= allowance or most == _FEWEST_WORDS:
+            return index
+        per_document *= _SHRINKING * allowance / len(index.block)
+
+
+class _Packer:
+    def __init__(self, tokens: Tokens, words: list[str]) -> None:
+        self.words, self.families, self.small = words, families(tokens), small_words(tokens)
+        self.swaps = ending_swaps(self.families, set(tokens.languages))
+        self.compounds = has_compounds(tokens)
+
+    def index(self, uses: Sparse, pairs: Pairs | None, most_words: int = 0) -> WordIndex:
+        used = np.flatnonzero(np.bincount(uses.indices, minlength=len(self.words)))
+        words, uses = [self.words[i] for i in used.tolist()], keep_columns(uses, used)
+        head = {
+            "words": words,
+            "small": sorted(self.small.intersection(self.words)),
+            "swaps": self.swaps,
+            "compounds": self.compounds,
+            "paired": pairs is not None,
+            "mostWords": most_words,
+        }
+        postings = uses.tocsc()
+        arrays = [self._kinship(words), *posting_gaps(postings)]
+        arrays.append(np.searchsorted(_EMPHASIS_FROM, postings.data, "right"))
+        arrays += _pair_arrays(pairs or no_pairs(uses.shape[0]), postings)
+        return WordIndex(pack(head, arrays), words, uses, _notices(pairs, most_words))
+
+    def _kinship(self, words: list[str]) -> Ints:
+        """For each word, how far back the first of its family is."""
+        number, back = dict(zip(words, count())), np.zeros(len(words), int)
+        for family in self.families:
+            members = sorted(number[word] for word in family if word in number)
+            for member in members:
+                back[member] = member - members[0]
+        return back
+
+
+def _notices(pairs: Pairs | None, most_words: int) -> tuple[str, ...]:
+    if most_words:
+        return (f"search covers each page's title and {most_words} most telling words",)
+    return () if pairs else ("search knows word order only in titles and excerpts",)
+
+
+def _pair_arrays(pairs: Pairs, postings: sparse.csc_array) -> list[Ints]:
+    """A pair's documents are numbered among those of its rarer word, which takes far fewer bits."""
+    first, link, second = pairs.words.T
+    documents, spread = postings.shape[0], np.diff(postings.indptr)
+    rarer = np.where(spread[first] <= spread[second], first, second).repeat(np.diff(pairs.holders.indptr))
+    keys = np.arange(len(spread)).repeat(spread) * documents + postings.indices
+    ranks = np.searchsorted(keys, rarer * documents + pairs.holders.indices) - postings.indptr[rarer]
+    ranked = sparse.csc_array((pairs.holders.data, ranks, pairs.holders.indptr), pairs.holders.shape)
+    return [np.diff(first, prepend=0), link + 1, second, *posting_gaps(ranked)]
+
+
+def posting_gaps(postings: sparse.csc_array) -> tuple[Ints, Ints]:
+    """How many rows each column has, and the gaps between their numbers."""
+    postings.sort_indices()
+    counts, gaps = np.diff(postings.indptr), np.diff(postings.indices, prepend=0)
+    starts = postings.indptr[:-1][counts > 0]
+    gaps[starts] = postings.indices[starts]
+    return counts, gaps

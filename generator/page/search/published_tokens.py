@@ -1,0 +1,49 @@
+"""The tokens of the documents that a page publishes, whichever corpus each came from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from generator.arrays import Flags, Ints
+from generator.page.catalogue import Catalogue
+from generator.text.lexicon import Entry
+from generator.text.tokens import TITLE_END, Role
+
+_LEFT_OUT = Entry(TITLE_END, TITLE_END, Role.END)
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    entries: list[Entry]  # for each form; all are used, so no word of an unpublished document is here
+    languages: list[str]  # for each form
+    forms: Ints  # for each token, as the text has it
+    counted: Ints  # the same after the spec's synonyms and stop words
+    owners: Ints  # the document's number in the catalogue
+    in_title: Flags
+    originals: Ints  # for each document, the first of its near copies
+
+
+def published_tokens(catalogue: Catalogue, *, titles_only: bool) -> Tokens:
+    entries: list[Entry] = []
+    languages: list[str] = []
+    parts, first = [], 0
+    for view, positions in catalogue.introduced:
+        documents = view.documents[positions]
+        stream = view.corpus.stream.select(documents)
+        kept = stream.in_title if titles_only else slice(None)
+        forms, counted, owners = stream.written_forms[kept], stream.forms[kept], stream.owners[kept]
+        holder = np.full(len(stream.entries), -1)
+        holder[counted] = holder[forms] = owners
+        used = np.flatnonzero(holder >= 0)
+        number = (np.cumsum(holder >= 0) - 1 + len(entries)).astype(np.int32)
+        originals = view.corpus.originals(documents) + first
+        parts.append((number[forms], number[counted], owners + first, stream.in_title[kept], originals))
+        entries += [_unless_overlong(stream.entries[form]) for form in used.tolist()]
+        languages += [stream.languages[owner] for owner in holder[used].tolist()]
+        first += len(documents)
+    return Tokens(entries, languages, *map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _unless_overlong(entry: Entry) -> Entry:
+    """So long a token may be a key."""
+    return _LEFT_OUT if entry.is_overlong else entry

@@ -1,0 +1,56 @@
+"""What a reader may type for a token, and the names that the tokenizer takes apart."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import filterfalse
+
+from generator.steps import fold
+from generator.text.lexicon import Entry
+from generator.text.split import cleaned
+from generator.text.tokens import Role
+
+UNSPACED_LETTERS = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\U00020000-\U0002ffff"
+_UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_LETTER = rf"[^\W{UNSPACED_LETTERS}]"
+_PIECE = rf"{_LETTER}++(?:(?:\.|(?<=\d),(?=\d)){_LETTER}++)*+(?:\+\+?+|[#%€£$°])?+"
+_NAME = re.compile(rf"(?<!{_LETTER})[$£€¥₹₩#]?{_PIECE}(?:(?:[-/]|::?|(?<=[+#°])){_PIECE})*+")
+_SYMBOL = re.compile(r"[-/+#%$£€¥₹₩°－／＋＃％＄￥]|\w::?\w")
+_LONGEST_NAME = 40
+_MOST_PIECES = 4  # more are a path, or a sentence with hyphens for spaces
+_JOINT = re.compile(r"[-/:]+")
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(_UNSPACED.search(word))
+
+
+def main_word(entry: Entry) -> str:
+    """The word that stands in the text, without a clitic; nothing for punctuation."""
+    if entry.role <= Role.PAUSE or entry.written in ("-", "・"):
+        return ""
+    return fold(entry.surface if is_unspaced(entry.surface) else entry.written)
+
+
+def other_words(entry: Entry) -> Iterator[tuple[str, bool]]:
+    """Each with whether the text has it so: "Blair's" has, but 食べる for 食べ and "means" for KMeans not."""
+    if entry.surface:
+        yield (fold(entry.written), False) if is_unspaced(entry.surface) else (fold(entry.surface), True)
+    if not entry.written[1:].islower():
+        yield from ((fold(entry.written[hump.start() :]), False) for hump in _HUMP.finditer(entry.written))
+
+
+def names_with_symbols(text: str) -> Iterator[str]:
+    """Such as £5m, OS/2, g++ and k-means."""
+    for chunk in filter(_SYMBOL.search, filterfalse(str.isalpha, text.split())):
+        yield from _names_in(chunk)
+
+
+@lru_cache(maxsize=10_000)
+def _names_in(chunk: str) -> tuple[str, ...]:
+    return tuple(
+        fold(name)
+        for name in _NAME.findall(cleaned(chunk))
+        if len(name) <= _LONGEST_NAME and _SYMBOL.search(name) and len(_JOINT.split(name)) <= _MOST_PIECES
+    )

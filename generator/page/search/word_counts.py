@@ -1,0 +1,74 @@
+"""How often each document uses each word that a reader may type."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from generator.arrays import Ints, Sparse, best_in_rows
+from generator.page.search.published_tokens import Tokens
+from generator.page.search.spellings import main_word, names_with_symbols, other_words
+
+IMPLIED = 2.0**-16  # a use of a word that the text does not have as such
+
+
+@dataclass(frozen=True, eq=False)
+class WordCounts:
+    words: list[
+        str
+    ]  # folded; those of most documents first, since lists of one length compress well together
+    form_word: Ints  # for each form its main word, or -1
+    uses: Sparse  # documents × words
+    title_uses: Sparse
+
+
+def word_counts(tokens: Tokens, texts: Sequence[str]) -> WordCounts:
+    """`texts` has what is searchable of each document."""
+    mains = [main_word(entry) for entry in tokens.entries]
+    spelt = [(form, word, 1.0) for form, word in enumerate(mains) if word]
+    spelt += [
+        (form, word, 1.0 if is_written else IMPLIED)
+        for form, entry in enumerate(tokens.entries)
+        for word, is_written in other_words(entry)
+    ]
+    named = [
+        (document, name, 1.0) for document, text in enumerate(texts) for name in names_with_symbols(text)
+    ]
+    words = sorted({word for _, word, _ in (*spelt, *named)})
+    number = dict(zip(words, count()))
+    spellings = _matrix(spelt, len(mains), number)
+
+    def uses(forms: Ints, places: Ints | slice) -> Sparse:
+        owners = tokens.owners[places]
+        ones = np.ones(len(owners), np.float32)
+        return sparse.csr_array((ones, (owners, forms[places])), (len(texts), len(mains))) @ spellings
+
+    synonyms = IMPLIED * uses(tokens.counted, np.flatnonzero(tokens.counted != tokens.forms))
+    everywhere = uses(tokens.forms, slice(None)) + synonyms + _matrix(named, len(texts), number)
+    order = np.argsort(-np.bincount(everywhere.indices, minlength=len(words)), kind="stable")
+    words = [words[i] for i in order.tolist()]
+    number = dict(zip(words, count()))
+    return WordCounts(
+        words,
+        np.array([number.get(word, -1) for word in mains], np.int32),
+        everywhere[:, order],
+        uses(tokens.forms, np.flatnonzero(tokens.in_title))[:, order],
+    )
+
+
+def _matrix(cells: list[tuple[int, str, float]], rows: int, number: dict[str, int]) -> Sparse:
+    weights = np.array([weight for _, _, weight in cells], np.float32)
+    places = np.array([(row, number[word]) for row, word, _ in cells], np.int32).reshape(-1, 2)
+    return sparse.csr_array((weights, tuple(places.T)), (rows, len(number)))
+
+
+def most_telling(counts: WordCounts, per_document: int) -> Sparse:
+    """The uses of so many words of each document, and of its title's."""
+    uses = counts.uses
+    rarity = np.log(uses.shape[0] / np.maximum(np.bincount(uses.indices), 1)) + IMPLIED
+    best, _ = best_in_rows(uses, np.sqrt(uses.data) * rarity[uses.indices], per_document)
+    rows, ranks = np.nonzero(best >= 0)
+    chosen = sparse.csr_array((np.ones(len(rows), np.float32), (rows, best[rows, ranks])), uses.shape)
+    return sparse.csr_array(uses.multiply((chosen + counts.title_uses) > 0))

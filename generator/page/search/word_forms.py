@@ -1,0 +1,93 @@
+"""Which words are forms of one another, so that the page needs no stemmer."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from itertools import permutations
+from os.path import commonprefix
+
+import Stemmer
+
+from generator.page.search.published_tokens import Tokens
+from generator.page.search.spellings import is_unspaced, main_word
+from generator.steps import fold
+from generator.text.lexicon import Entry
+from generator.text.tokens import Role
+
+_ENGLISH_INFLECTION = re.compile(r"(?<=..)[eisy]*(?:ings?|ed)?$")
+_DOUBLED = re.compile(r"(.)\1(?=ing|ed|e?s$|$)")
+_USUAL_ENDINGS = {
+    "en": ("- s es ed ing", "e es ed ing", "y ies ied ying"),
+    "de": ("- e en n s es er ern em", "en t te ten"),
+}
+_FEWEST_FAMILIES, _MOST_SWAPS, _LONGEST_ENDING = 4, 100, 4
+_LARGEST_FAMILY = 12  # of those that swaps are learnt from
+_SHORT_WORD = 3
+_COMPOUNDING = ("de", "nl", "af", "sv", "da", "no", "is", "fi", "et", "hu")
+_COMPOUNDING_SHARE = 0.2  # of the distinct words
+
+
+def families(tokens: Tokens) -> list[list[str]]:
+    """A word is in at most one: that of the commonest language that has it."""
+    share = Counter(tokens.languages)
+    forms = sorted(zip(tokens.entries, tokens.languages, strict=True), key=lambda form: share[form[1]])
+    found = defaultdict(list)
+    for word, (entry, language) in {fold(form[0].written): form for form in forms}.items():
+        found[_family_key(entry, language)].append(word)
+    return [sorted(family) for family in found.values() if len(family) > 1]
+
+
+def _family_key(entry: Entry, language: str) -> tuple[str, int]:
+    word = entry.written.lower()
+    if language != "en" and (stemmer := _stemmer(language)):
+        return stemmer.stemWord(word), 0
+    # The English stemmer also joins "university" to "universe", which no reader wants.
+    base = _ENGLISH_INFLECTION.sub("", _DOUBLED.sub(r"\1", word.replace(".", "")))
+    return entry.stem, 0 if is_unspaced(word) else len(base)
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer | None:
+    try:
+        return Stemmer.Stemmer(language, 0)
+    except KeyError:
+        return None
+
+
+def ending_swaps(known: Iterable[list[str]], languages: set[str]) -> list[tuple[str, str]]:
+    """They lead from a form that no document has to one that some have, as from "batteries" to "battery"."""
+    usual = (endings for code, sets in _USUAL_ENDINGS.items() if code in languages for endings in sets)
+    swaps = [(a.strip("-"), b.strip("-")) for endings in usual for a, b in permutations(endings.split(), 2)]
+    seen = Counter(
+        _endings(*pair)
+        for family in known
+        if len(family) <= _LARGEST_FAMILY
+        for pair in permutations(family, 2)
+    )
+    swaps += [
+        swap
+        for swap, times in seen.most_common(_MOST_SWAPS)
+        if times >= _FEWEST_FAMILIES and max(map(len, swap)) <= _LONGEST_ENDING
+    ]
+    return list(dict.fromkeys(swaps))
+
+
+def _endings(word: str, other: str) -> tuple[str, str]:
+    shared = len(commonprefix([word, other]))  # noqa: RUF071
+    return word[shared:], other[shared:]
+
+
+def small_words(tokens: Tokens) -> set[str]:
+    """Those that a search does not insist on. Only the English stop words are free of nouns such as Jahr."""
+    small, others = set[str](), set[str]()
+    for entry, language in zip(tokens.entries, tokens.languages, strict=True):
+        word = main_word(entry)
+        is_function_word = entry.role <= Role.LINK and (language == "en" or len(word) <= _SHORT_WORD)
+        (small if is_function_word and not (entry.is_number or is_unspaced(word)) else others).add(word)
+    return small - others
+
+
+def has_compounds(tokens: Tokens) -> bool:
+    """Whether many words are in a language that writes "Bundesregierung" as one."""
+    return sum(code in _COMPOUNDING for code in tokens.languages) > _COMPOUNDING_SHARE * len(tokens.languages)

@@ -1,0 +1,34 @@
+/** Where patterns, which are for plain text, are found in text as it is written. */
+
+import { REST_OF_WORD } from "./patterns";
+import { plain } from "./plain";
+
+export type Span = [start: number, end: number];
+
+/** A letter with its marks, a number with its commas, or else one character. */
+const UNIT = /\d(?:,(?=\d{3}))?|[\s\S][\p{M}\uff9e\uff9f]*/gu;
+
+/** In order, and none overlapping. A mark runs to the end of its word. */
+export function spansIn(text: string, patterns: RegExp[]): Span[] {
+  let flat = "";
+  const origins: number[] = [];
+  for (const { 0: unit, index } of text.matchAll(UNIT)) {
+    flat += /^\d/.test(unit) ? unit[0] : plain(unit);
+    while (origins.length < flat.length) origins.push(index);
+  }
+  origins.push(text.length);
+  const found = patterns.flatMap((pattern) =>
+    Array.from(flat.matchAll(new RegExp(pattern)), ({ 0: match, index }): Span => {
+      REST_OF_WORD.lastIndex = index + match.length - 1;
+      REST_OF_WORD.test(flat);
+      return [origins[index], origins[Math.max(REST_OF_WORD.lastIndex, index + match.length)]];
+    }),
+  );
+  const spans: Span[] = [];
+  for (const [start, end] of found.sort(([a], [b]) => a - b)) {
+    const last = spans.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else spans.push([start, end]);
+  }
+  return spans;
+}

@@ -1,0 +1,51 @@
+/** What a reader who slipped by one letter may have meant. */
+
+import { facets } from "../data/library";
+import { type Index, pagesWith, wordIndex } from "../data/words";
+import { once } from "../memo";
+import type { Finding } from "../model/search";
+import { RUN } from "./patterns";
+import { valueLines } from "./texts";
+
+const SHORTEST_WORD = 3;
+
+/** One letter wrong, missing or added, or two swapped. */
+function isOneSlipFrom(typed: string, word: string): boolean {
+  if (Math.abs(typed.length - word.length) > 1) return false;
+  let at = 0;
+  while (at < typed.length && typed[at] === word[at]) at++;
+  const goOn = (inTyped: number, inWord: number) => typed.slice(at + inTyped) === word.slice(at + inWord);
+  const swapped = typed[at] === word[at + 1] && typed[at + 1] === word[at];
+  return goOn(1, 1) || goOn(1, 0) || goOn(0, 1) || (swapped && goOn(2, 2));
+}
+
+const facetWords = once(async () => {
+  const values = (await Promise.all(facets.map(valueLines))).flatMap(({ texts }) => texts);
+  return [...new Set(values.join(" ").match(RUN))];
+});
+
+/** Of several, the one that most pages have. */
+function corrected(index: Index, inFacets: string[], typed: string): string {
+  if (typed.length < SHORTEST_WORD || index.known.has(typed) || /^[^\p{L}]*$/u.test(typed)) return typed;
+  let [best, most] = [inFacets.find((word) => isOneSlipFrom(typed, word)) ?? typed, 0];
+  index.entries.texts.forEach((word, entry) => {
+    if (!isOneSlipFrom(typed, word)) return;
+    const pages = pagesWith(index, entry).length;
+    if (pages > most) [best, most] = [index.written[entry], pages];
+  });
+  return best;
+}
+
+/** The query with each word mended that found nothing, or "" if there is none to mend. */
+export async function suggestion(query: string, found: Finding[]): Promise<string> {
+  const index = await wordIndex();
+  let mended = query;
+  for (const { clause, strengths } of found.toReversed()) {
+    if (clause.unwanted || strengths.some(Boolean)) continue;
+    const inFacets = await facetWords();
+    const words = clause.text.replace(/\S+/g, (word) => corrected(index, inFacets, word));
+    if (words !== clause.text)
+      mended = mended.slice(0, clause.span[0]) + words + mended.slice(clause.span[1]);
+  }
+  return mended === query ? "" : mended;
+}

@@ -1,0 +1,120 @@
+/** Why a page matched the search, with the words marked. */
+
+import { facets, readingOf, valuesOf } from "../data/library";
+import { type Index, wordIndex } from "../data/words";
+import type { Finding } from "../model/search";
+import { shown } from "../model/state";
+import { holds, regionAt } from "../model/view";
+import { t } from "../phrases";
+import { spansIn } from "../search/marks";
+import { say } from "../search/phrases";
+import { plain } from "../search/plain";
+import { useLoaded } from "./hooks";
+
+const [BEFORE_MATCH, SNIPPET] = [30, 100];
+
+type Reason = [label: string, text: string];
+
+function wanted(): Finding[] {
+  return shown.value.findings.filter(({ clause, optional }) => !clause.unwanted && !optional);
+}
+
+/** A phrase is marked whole, and never by its words. */
+function patternsOf({ clause, whole, parts }: Finding): RegExp[] {
+  return [whole, ...(clause.quoted ? [] : parts)].map(({ pattern }) => pattern);
+}
+
+function shows(text: string, finding: Finding): boolean {
+  const has = ({ pattern }: { pattern: RegExp }) => plain(text).search(pattern) >= 0;
+  return (
+    has(finding.whole) || (!finding.clause.quoted && finding.parts.length > 0 && finding.parts.every(has))
+  );
+}
+
+export function Marked({ text }: { text: string }) {
+  const patterns = wanted().flatMap(patternsOf);
+  const cuts = [0, ...(patterns.length ? spansIn(text, patterns).flat() : [])];
+  const pieces = cuts.map((cut, i) => text.slice(cut, cuts[i + 1]));
+  return <>{pieces.map((piece, i) => (i % 2 ? <mark key={cuts[i]}>{piece}</mark> : piece))}</>;
+}
+
+/** The text about its first match. */
+function snippet(text: string, findings: Finding[]): string {
+  const patterns = findings.flatMap(patternsOf);
+  // Only the line that has it is read letter by letter.
+  const line = text.split("\n").find((each) => patterns.some((pattern) => plain(each).search(pattern) >= 0));
+  const [first] = spansIn(line ?? "", patterns);
+  if (!line || !first) return "";
+  const before = line.slice(0, first[0]);
+  const lead =
+    before.length > BEFORE_MATCH ? `…${before.slice(-BEFORE_MATCH).replace(/^\S*\s/, "")}` : before;
+  const rest = line.slice(first[0]);
+  return lead + (rest.length > SNIPPET ? `${rest.slice(0, SNIPPET)}…` : rest);
+}
+
+function valuesShowing(page: number, finding: Finding): Reason[] {
+  const { view } = shown.value;
+  const regions = finding.named.filter((place) => holds(view, place, view.pageCell[page]));
+  return [
+    ...facets.flatMap((facet) =>
+      valuesOf(facet, page)
+        .filter((value) => shows(value, finding))
+        .map((value): Reason => [facet.kind === "column" ? facet.name : t[facet.kind], value]),
+    ),
+    ...regions.map((place): Reason => [t.region, regionAt(view, place).keyword]),
+  ];
+}
+
+function wordsFound(index: Index, page: number, { whole, parts }: Finding): string[] {
+  const used = (whole.strengths[page] ? [whole] : parts).filter(({ strengths }) => strengths[page]);
+  const words = [...new Set(used.map(({ entries }) => index.written[entries[page]]))];
+  return words.filter((word) => !words.some((other) => other !== word && other.includes(word)));
+}
+
+async function reasonsFor(page: number, title: string) {
+  const findings = wanted();
+  const [index, { text }] = await Promise.all([wordIndex(), readingOf(page)]);
+  const passage = text.startsWith(title) && text.length <= title.length ? "" : snippet(text, findings);
+  const unseen = findings.filter((finding) => !shows(title, finding) && !shows(passage, finding));
+  const values = new Map(
+    unseen.flatMap((each) => valuesShowing(page, each)).map((each) => [each.join(), each]),
+  );
+  const words = [...new Set(unseen.flatMap((finding) => wordsFound(index, page, finding)))];
+  return {
+    passage,
+    values: [...values.values()],
+    words,
+    unsure: findings.some(({ unsure }) => unsure[page]),
+  };
+}
+
+/** What the title does not show: a passage, a facet's value, or else the words that the index has. */
+export function Reasons({ page, title }: { page: number; title: string }) {
+  const { findings } = shown.value;
+  const reasons = useLoaded(
+    async () => (findings.length ? reasonsFor(page, title) : undefined),
+    [page, findings],
+  );
+  if (!reasons) return null;
+  const { passage, values, words, unsure } = reasons;
+  return (
+    <span class="reasons">
+      {passage && (
+        <span dir="auto">
+          <Marked text={passage} />
+        </span>
+      )}
+      {values.map(([label, value]) => (
+        <span key={label + value}>
+          {label}: <Marked text={value} />
+        </span>
+      ))}
+      {words.length > 0 && (
+        <span>
+          {say.inText}: {words.flatMap((word, i) => [i ? ", " : "", <mark key={word}>{word}</mark>])}
+          {unsure && ` (${say.orderUnknown})`}
+        </span>
+      )}
+    </span>
+  );
+}

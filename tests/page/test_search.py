@@ -1,0 +1,195 @@
+"""What the page's own search finds, and what its index holds."""
+
+import random
+import string
+
+import pytest
+from playwright.sync_api import expect
+
+from generator import hosting
+from generator.page import payload
+from generator.page.catalogue import Catalogue
+from generator.page.render import render_map
+from generator.page.search.index import word_index
+from generator.page.search.published_tokens import published_tokens
+from generator.page.search.word_counts import word_counts
+from generator.page.search.word_pairs import word_pairs
+from generator.spec.model import SiteSettings
+from tests.projects import SOURCE, articles
+
+FILLER = articles()[0]["text"] * 3  # longer than an excerpt, so only the index has what follows
+ENGLISH = {
+    "a": "The elections, an injury and two companies. A university. One battery, in 2004, for £5m.",
+    "b": "An election, injuries and the company. The universe was elected for 5m or £50m in 20045.",
+    "c": "C++ and OS/2 use MiniBatchKMeans and os.path. Up 15% to 1,000.",
+    "d": "C# and C on OS 2 use k-means and read_csv. Up 15 or 2.5.",
+    "e": "Wałęsa’s friend O’Brien didn’t see Søren. Soccer and FIFA.",
+    "f": "The Bank of England met. Write to zqname@mail.example or https://zqhost.example/zq-path/2.",
+    "g": "Rates at the Bank of\nEngland rose. The beautiful game.",
+    "h": "So the Bank of England cut.",
+    "i": "England has the bank of a river.",
+    "j": "زيت الزَّيْتُون من الأرض وبالفرن",
+}
+JAPANESE = {
+    "a": "スマートフォン向けの動画を3時間見て、ケーキを食べた。本作は東京都知事の話だ。",
+    "b": "スマートな人はフォンと呼ぶ。時には間を置いて食べる。本を作った。",
+    "c": "京都の知事が東に行きます。ｻｰﾊﾞｰと新型iPhoneと𠮷野家と𠮷田。",
+}
+GERMAN = {
+    "a": "Die Bundesregierung hat in diesem Jahr die Häuser der Stadt München für 12,5 Millionen verkauft.",
+    "b": "Die Regierungen der Länder haben das Haus an der Straße nach 12 Tagen nicht mehr verkauft.",
+}
+
+
+def rows_with(texts, filler=FILLER):
+    return [{"title": f"#{name}", "text": f"{filler} {text}"} for name, text in texts.items()]
+
+
+@pytest.fixture
+def finder(reader, bundled):
+    def finder(project):
+        page = reader.open(project)
+        page.evaluate(bundled("finder.ts"))
+        titles = page.evaluate("finder.titles")
+
+        def find(query, key="pages"):
+            found = page.evaluate("query => finder.find(query)", query)[key]
+            return found if key == "meant" else [titles[number].removeprefix("#") for number in found]
+
+        return find
+
+    return finder
+
+
+def assert_finds(find, expected):
+    assert {query: "".join(sorted(find(query))) for query in expected} == expected
+
+
+@pytest.fixture(scope="module")
+def english(build):
+    own = "[text]\nstop_words = ['fifa']\nsynonyms = {soccer = ['beautiful game']}\n[feedback]\nvariants = 0"
+    return build(f"language = 'en'\n{SOURCE}{own}", [*articles(), *rows_with(ENGLISH)])
+
+
+def test_forms_numbers_symbols_and_letters(finder, english):
+    find = finder(english)
+    assert_finds(
+        find, {"elections": "ab", "injuries": "ab", "company": "ab", "batteries": "a", "universe": "b"}
+    )
+    assert_finds(find, {"2004": "a", "£5m": "a", "5m": "ab", "15%": "c", "15": "cd", "1000": "c"})
+    assert_finds(find, {"C++": "c", "c#": "d", "F#": "", "OS/2": "c", "C# path": "", "(C++)": "c"})
+    assert_finds(
+        find, {"k-means": "cd", "kmeans": "cd", "batch": "c", "path": "c", "csv": "d", "os.path": "c"}
+    )
+    assert_finds(find, dict.fromkeys(["walesa", "Wałęsa's", "o'brien", "didn’t", "soren", "fifa"], "e"))
+    assert_finds(find, dict.fromkeys(["الزيتون", "الارض", "فرن", "الزيت"], "j"))
+    assert_finds(find, {"soccer": "eg", "beautiful": "g", "zqname": "", "zqhost": "", "zq-path": ""})
+
+
+def test_quotes_and_minus(finder, english):
+    find = finder(english)
+    assert_finds(
+        find, {'"elections"': "a", "“election”": "b", '"elect"': "", '"means"': "d", '"soccer"': "e"}
+    )
+    assert_finds(find, {"injury -election": "", 'injury -"election"': "a", "injury -univers": "ab"})
+    assert_finds(find, {"bank of england": "fghi", '"the Bank of England"': "fgh", '"bank of england': "fgh"})
+    assert_finds(find, {'bank -"Bank of England"': "i", '"river england"': "i", '""': "", "-": ""})
+    assert (find('"Bank of England"', "unsure"), find('"river england"', "unsure")) == ([], ["i"])
+
+
+def test_whole_texts_settle_word_order(finder, build):
+    find = finder(
+        build("[feedback]\nvariants = 0\n[page]\ntext = 'full'", [*articles(), *rows_with(ENGLISH)])
+    )
+    assert_finds(find, {'"river england"': "", '"bank of a river"': "i"})
+    assert find('"bank of a river"', "unsure") == []
+
+
+def test_one_slip_is_mended(finder, english):
+    find = finder(english)
+    for typed in ("battry", "batttery", "bettery", "batetry", "vattery"):
+        assert find(f'Rates "{typed}"', "meant") == 'Rates "battery"'
+    assert [find(typed, "meant") for typed in ("batt", "bettary", "2005", "-batery")] == [""] * 4
+
+
+def test_japanese(finder, build):
+    find = finder(build("[feedback]\nvariants = 0", rows_with(JAPANESE, "今日は良い天気でした。" * 15)))
+    assert_finds(
+        find, dict.fromkeys(["スマートフォン", "時間", "3時間", "食べた", "本作", "東京都知事"], "a")
+    )
+    assert_finds(find, {"フォン": "ab", "食べる": "ab", '"食べる"': "b", "京都": "ac", "知事 -東京": "c"})
+    assert_finds(find, dict.fromkeys(["サーバー", "さーばー", "iphone", "新型iPhone", "𠮷田"], "c"))
+    assert_finds(find, {"動画のケーキ": "a", "スマートフオン": ""})
+    assert find("スマートフオン", "meant") == "スマートフォン"
+
+
+def test_german(finder, build):
+    filler = "Das ist nicht der erste und auch nicht der letzte Satz, den wir hier lesen. " * 4
+    find = finder(build("[feedback]\nvariants = 0", rows_with(GERMAN, filler)))
+    assert_finds(
+        find, {"Regierung": "ab", "Regierungen": "ab", '"Regierung"': "", "Haus": "ab", "Häusern": "ab"}
+    )
+    assert_finds(find, {"Jahr verkauft": "a", "Muenchen": "a", "strasse": "b", "12": "b", "12,5": "a"})
+
+
+def test_a_title_that_is_the_query_comes_first(finder, build):
+    rows = articles()
+    rows[0] |= {"title": "MiniBatchKMeans", "text": rows[0]["text"] + " k-means" * 30}
+    rows[1] |= {"title": "Other", "text": rows[1]["text"] + " k-means" * 30}
+    rows[2] |= {"title": "KMeans"}
+    assert finder(build("[feedback]\nvariants = 0", rows))("k-means") == [
+        "KMeans",
+        "MiniBatchKMeans",
+        "Other",
+    ]
+
+
+def test_without_text_the_index_has_only_titles(finder, build, atlas_of):
+    rows = [*articles(), {"title": "Spare batteries for OS/2", "text": f"{FILLER} zq-secret £5m"}]
+    project = build("[feedback]\nvariants = 0\n[page]\ntext = 'none'", rows)
+    index = word_index(Catalogue(atlas_of(project).view()), 10**6, titles_only=True)
+    assert set(index.words) == {word for row in rows for word in row["title"].lower().split()} | {"os", "2"}
+    find = finder(project)
+    assert find("battery") == find('"for OS/2"') == [rows[-1]["title"]]
+    assert find("secret") == find('"batteries spare"') == []
+
+
+def test_the_index_has_no_order_that_only_one_text_and_its_copies_have(project, atlas_of):
+    diary = "Quietly Marlow buried seven amber lanterns beneath Gorse Hollow yesterday"
+    rows = [row | {"text": f"{row['text']} Harbour Press"} for row in articles()]
+    project.write_articles(
+        [*rows, *({"title": "Diary", "id": f"d{n}", "text": f"{diary} " * 9 + "." * n} for n in range(4))]
+    )
+    tokens = published_tokens(Catalogue(atlas_of(project).view()), titles_only=False)
+    counts = word_counts(tokens, [""] * len(tokens.originals))
+    pairs = {
+        (counts.words[first], counts.words[second]) for first, _, second in word_pairs(tokens, counts).words
+    }
+    assert ("harbour", "press") in pairs
+    assert {word for pair in pairs for word in pair}.isdisjoint(diary.lower().split())
+
+
+def test_the_index_is_thinned_only_for_the_size_limit_and_the_page_says_so(
+    project, atlas_of, monkeypatch, reader
+):
+    chooser, rows = random.Random(0), articles()
+    for row in rows:
+        row["text"] += "".join(
+            f" {''.join(chooser.choices(string.ascii_lowercase, k=7))}" for _ in range(1100)
+        )
+    project.write_articles(rows)
+    project.write("queries/news.toml", f"language = 'en'\n{SOURCE}[feedback]\nvariants = 0")
+    atlas = atlas_of(project)
+    size = sum(map(len, payload.page_data(atlas).blocks.values()))
+    for share, is_thinned in ((1.15, False), (0.5, True)):
+        limit = payload.VIEWER_BYTES + share * size
+        monkeypatch.setattr(hosting, "published_bytes", lambda _pages, limit=limit: limit)
+        data = payload.page_data(atlas)
+        assert sum(map(len, data.blocks.values())) <= share * size
+        assert any("most telling words" in notice for notice in data.notices) == is_thinned
+        options = {"title": "News", "description": "", "file_name": "", "site": SiteSettings()}
+        project.write("output/news.html", render_map(data, root=project.root, **options))
+        page = reader.open(project, "#/?q=violin")
+        expect(page.locator("html")).to_have_attribute("data-found", "15")
+        expect(page.locator(".reasons").first).to_be_attached()
+        expect(page.get_by_text("most telling words")).to_have_count(int(is_thinned))
