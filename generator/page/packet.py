@@ -14,7 +14,8 @@ import numpy as np
 
 from generator.arrays import Ints
 
-_LEVEL = 5  # higher levels gain little, and cost a large map much time
+_LEVEL, _LARGE_LEVEL = 6, 5  # each level gains a little, and costs a large map much time
+_LARGE_BYTES = 1_000_000
 
 
 def _planes(array: Ints) -> tuple[int, bytes]:
@@ -26,7 +27,8 @@ def pack(head: Any, arrays: Sequence[Ints] = ()) -> str:
     planes = [_planes(array) for array in arrays]
     shapes = [(array.size, width) for array, (width, _) in zip(arrays, planes, strict=True)]
     text = json.dumps([head, shapes], ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
-    compressor = zlib.compressobj(_LEVEL)
+    is_large = len(text) + sum(len(data) for _, data in planes) > _LARGE_BYTES
+    compressor = zlib.compressobj(_LARGE_LEVEL if is_large else _LEVEL)
     stream = [compressor.compress(len(text).to_bytes(4, "little") + text)]
     for _, data in planes:
         # Each array has its own statistics, so it starts a block with its own codes.
