@@ -39,7 +39,7 @@ def write_table_site(site: Path, rows: list[Row], settings: str = "") -> None:
 def cold_build(site: Path, runs: int = 3) -> float:
     seconds = []
     for _ in range(runs):
-        for folder in (".somsite", "snapshots", "records", "output"):
+        for folder in (".somsite", "snapshots", "map-records", "output"):
             shutil.rmtree(site / folder, ignore_errors=True)
         seconds.append(command_seconds([*SOMSITE, "build"], site, runs=1))
     return sorted(seconds)[runs // 2]

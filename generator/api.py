@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from generator import limits
-from generator.build.computed import Inputs, compute
+from generator.build.computed import Inputs, compute, inputs_of
 from generator.build.report import counted
 from generator.build.setup import open_site, title_of, with_settings
 from generator.documents import Collection, Document, Skipped
@@ -21,7 +21,6 @@ from generator.page.render import render_map
 from generator.runtime import Runtime
 from generator.runtime.atomic import write_atomically
 from generator.runtime.progress import Reporter
-from generator.sources import collect
 from generator.spec.load import load_spec, validated
 from generator.spec.model import Spec
 from generator.steps import Step, parse_step
@@ -88,7 +87,10 @@ class DocumentMap:
         target, inputs = Path(path), self._inputs
         if self._steps:
             # The spec's named views were made for its own first view, not for this one.
-            kept = {"start": (*inputs.spec.feedback.start, *self.steps), "views": ()}
+            kept = {
+                "start": (*inputs.spec.feedback.start, *map(str, inputs.atlas.as_written(self._steps))),
+                "views": (),
+            }
             feedback = inputs.spec.feedback.model_copy(update=kept)
             inputs = replace(inputs, spec=inputs.spec.model_copy(update={"feedback": feedback}))
         html = render_map(
@@ -133,15 +135,20 @@ class DocumentMap:
 
 
 def map_spec(
-    path: str | PathLike[str], *, offline: bool = False, refresh: bool = False, progress: bool = False
+    path: str | PathLike[str],
+    *,
+    offline: bool = False,
+    refresh: bool = False,
+    remap: bool = False,
+    progress: bool = False,
 ) -> DocumentMap:
-    """The map of a spec file. It shares the snapshots and the cache of the spec's site."""
+    """The map of a spec file. It shares its site's snapshots and cache, and reads the map's record."""
     file = Path(path).absolute()
     root = next((folder.parent for folder in file.parents[:2] if folder.name == "queries"), file.parent)
     spec = load_spec(file)
     reporter = Reporter(sys.stderr if progress else None)
-    runtime = with_settings(open_site(root, reporter, offline=offline, refresh=refresh))
-    return DocumentMap(Inputs(spec, collect(spec, runtime), runtime), title_of(spec, file.stem))
+    runtime = with_settings(open_site(root, reporter, offline=offline, refresh=refresh, remap=remap))
+    return DocumentMap(inputs_of(file, spec, runtime), title_of(spec, file.stem))
 
 
 def map_texts(texts: Iterable[str | Document], *, progress: bool = False, **settings: Any) -> DocumentMap:

@@ -9,17 +9,21 @@ from typing import TYPE_CHECKING
 from threadpoolctl import ThreadpoolController
 
 from generator import limits
+from generator.curation import Curator, binding_keys, change_notes, deleted_by
 from generator.documents import Collection
 from generator.errors import SomsiteError, UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.next_view import first_view
 from generator.maps.feedback.plan import Chain, Plan, region_steps
 from generator.maps.feedback.reader_chains import ReaderChains
-from generator.maps.feedback.targets import find_target, spelt_as_in, suggestions
+from generator.maps.feedback.targets import with_terms_quoted
 from generator.maps.feedback.variants import affordable, precompute
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
+from generator.records.editions import Edition
+from generator.records.history import History, Recorded
+from generator.records.record_file import NO_RECORD, RecordFile
 from generator.runtime import Runtime
 from generator.sources.job import Job
 from generator.sources.redaction import redacted
@@ -57,8 +61,14 @@ def _blaming(step: str) -> Iterator[None]:
 
 class Atlas:
     def __init__(
-        self, spec: Spec, collection: Collection, runtime: Runtime, search_again: SearchAgain | None = None
+        self,
+        spec: Spec,
+        collection: Collection,
+        runtime: Runtime,
+        search_again: SearchAgain | None = None,
+        record: RecordFile = NO_RECORD,
     ) -> None:
+        self._history = History(record, spec, remap=runtime.remap)
         collection = redacted(collection, spec)
         self.spec, self.credits = spec, collection.credits
         self._runtime, self.method = runtime, method_for(settings_of(spec))
@@ -67,9 +77,12 @@ class Atlas:
         corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
         self.missing_model, self._search_failed = corpus.missing_model, False
         self.skipped = (*collection.skipped, *wordless)
+        recall = self._history.recall(corpus)
+        self._start = [parse_step(step) for step in spec.feedback.start]
         with _repeatably():
-            self._root = first_view(self.method, corpus)
-        self._chains = Chains(self.method, requery=bool(self._search_again))
+            self._whole = first_view(self.method, corpus, recall.whole_tree(deleted_by(self._start, recall)))
+        self._chains = Chains(self.method, {corpus: recall.focus_trees}, requery=bool(self._search_again))
+        self._curator = Curator(self._chains, self._history.recall, spec.feedback.pins)
 
     @property
     def is_complete(self) -> bool:
@@ -85,6 +98,32 @@ class Atlas:
         return self._after(steps, self._follow)
 
     def variants(self) -> Variants:
+        return self._variants
+
+    @cached_property
+    def edition(self) -> Edition:
+        return self._history.edition(self._curated[-1])
+
+    @cached_property
+    def recorded(self) -> Recorded:
+        """What the next build should keep to."""
+        *on_the_way, first = self._curated
+        others = [*on_the_way, *self._variants.views[1:]]
+        return self._history.recorded(self._whole, first, others, self._curator.bindings)
+
+    @property
+    def changes(self) -> list[str]:
+        """What the author should know of this build beside the last."""
+        return change_notes(
+            self._whole, self._curated[-1], self._history.recall(self._whole.corpus), self._curator
+        )
+
+    def as_written(self, steps: Sequence[Step]) -> list[Step]:
+        """A reader's steps as a spec has them, with plain terms in quotes."""
+        return [with_terms_quoted(self.method, self.view(steps[:i]), step) for i, step in enumerate(steps)]
+
+    @cached_property
+    def _variants(self) -> Variants:
         singles = region_steps(self._first)
         self._announce_searches([*singles, *(step for _, steps in self.written_views for step in steps)])
         for step in singles:
@@ -98,9 +137,8 @@ class Atlas:
     @cached_property
     def written_views(self) -> list[tuple[str, Chain]]:
         """The spec's `views`, without opening steps that `start` ends with: those have been taken."""
-        start = [parse_step(step) for step in self.spec.feedback.start]
         views = ((view.title, tuple(map(parse_step, view.steps))) for view in self.spec.feedback.views)
-        return [(title, steps[overlap(start, steps) :]) for title, steps in views]
+        return [(title, steps[overlap(self._start, steps) :]) for title, steps in views]
 
     @cached_property
     def _model_names(self) -> "ModelNames | None":
@@ -111,20 +149,45 @@ class Atlas:
         return ModelNames(self.spec.naming, Job(self.spec, self._runtime))
 
     @cached_property
+    def _curated(self) -> list[View]:
+        """The view after each step of `start`, and last the one with its pins and its earlier layout."""
+        views = [self._whole]
+        with _repeatably():
+            for step, keys in zip(self._start, binding_keys(self._start), strict=True):
+                with _blaming(f"feedback.start: {step}"):
+                    views.append(self._take_authors(self._recognised(views[-1]), step, keys))
+            with _blaming("feedback.pins"):
+                first = self._curator.pinned(self._recognised(views[-1]))
+            earlier = self._history.recall(first.corpus).layout
+            return [*views, self.method.steadied(first, earlier) if earlier else first]
+
+    def _take_authors(self, view: View, step: Step, keys: Sequence[str]) -> View:
+        if self._chains.searches(view, step) and (
+            found := self._search_without(self._chains.exclusions(view, step))
+        ):
+            return self._curator.after_requery(view, self._chains.follow(view, step, found), step, keys[0])
+        return self._curator.take(view, step, keys)
+
+    def _recognised(self, view: View) -> View:
+        return self._model_names.recognised(view) if self._model_names else view
+
+    @cached_property
     def _first(self) -> View:
         """The model is asked only after `start`, so it is sent no document that the author deleted."""
-        view, names = self._root, self._model_names
-        start = [parse_step(step) for step in self.spec.feedback.start]
-        for step in start:
-            view = self._follow_kept(names.recognised(view) if names else view, (step,), "feedback.start:")[0]
-        return names.named(view, {step.name for step in start}) if names else view
+        view, names = self._curated[-1], self._model_names
+        return names.named(view, {step.name for step in self._start}) if names else view
 
     @cached_property
     def _named(self) -> list[tuple[str, Chain]]:
-        return [
-            (title, self._follow_kept(self._first, steps, f"feedback.views: {title}:")[1])
-            for title, steps in self.written_views
-        ]
+        return [(title, tuple(self._path_of(title, steps))) for title, steps in self.written_views]
+
+    def _path_of(self, title: str, steps: Chain) -> Iterator[Step]:
+        view, origin = self._first, f"feedback.views: {title}:"
+        for step, keys in zip(steps, binding_keys(steps, scope=title), strict=True):
+            with _blaming(f"{origin} {step}"):
+                respelt = self._curator.respelt(view, step, keys)
+            view = self._follow(view, respelt, origin)
+            yield respelt
 
     @cached_property
     def _plan(self) -> Plan:
@@ -152,20 +215,6 @@ class Atlas:
         chains = self._reader_chains
         with _blaming(f"step {step}"), _repeatably():
             return chains.follow(view, step)
-
-    def _follow_kept(self, view: View, steps: Chain, origin: str) -> tuple[View, Chain]:
-        """The spec's steps, which may have been written for regions that a refresh has renamed."""
-        path = []
-        for step in steps:
-            before, view = view, self._follow(view, step, origin)
-            path.append(spelt_as_in(self.method, before, step))
-            for keyword in step.keywords:
-                if not self.method.regions_are_terms and find_target(self.method, before, keyword).region < 0:
-                    self._runtime.reporter.say(
-                        f"  note: {origin} {step}: {keyword!r} is no region, so the pages that contain it "
-                        f"stand in; {suggestions(before, keyword)}"
-                    )
-        return view, tuple(path)
 
     def _announce_searches(self, steps: Sequence[Step]) -> None:
         if deletes := sum(self._chains.searches(self._first, step) for step in steps):

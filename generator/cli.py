@@ -60,6 +60,7 @@ def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
             type=click.IntRange(1, _MOST_WORKERS),
             help="Processes; by default one a core.",
         ),
+        click.option("--remap", is_flag=True, help="Find regions and places afresh, not as they were."),
         click.option("--refresh", is_flag=True, help="Search and fetch again."),
         click.option("--offline", is_flag=True, help="Make no request; use what was fetched before."),
     ):
@@ -67,14 +68,14 @@ def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _runtime(*, offline: bool, refresh: bool, workers: int | None, cluster: str) -> "Runtime":
+def _runtime(*, offline: bool, refresh: bool, remap: bool, workers: int | None, cluster: str) -> "Runtime":
     from generator.build.setup import open_site
     from generator.runtime.workers import Workers
 
     if offline and refresh:
         raise UsageError("--offline and --refresh exclude each other")
     pool = Workers(workers, cluster) if workers else Workers(cluster=cluster)
-    return open_site(Path.cwd(), _reporter(), pool, offline=offline, refresh=refresh)
+    return open_site(Path.cwd(), _reporter(), pool, offline=offline, refresh=refresh, remap=remap)
 
 
 @main.command()
@@ -113,17 +114,17 @@ def build(names: tuple[str, ...], open_result: bool, **options: Any) -> None:
 @_runtime_options
 def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None:
     """Print one view of a map."""
-    from generator.build.computed import Inputs
+    from generator.build.computed import inputs_of
     from generator.build.setup import with_settings
-    from generator.sources import collect
     from generator.spec.load import load_spec
     from generator.spec.names import choose, find_specs, readable
     from generator.steps import parse_step
 
     chain = [parse_step(readable(step)) for step in steps]
-    spec = load_spec(choose(find_specs(Path.cwd()), name).path)
+    path = choose(find_specs(Path.cwd()), name).path
+    spec = load_spec(path)
     runtime = with_settings(_runtime(**options))
-    atlas = Inputs(spec, collect(spec, runtime), runtime).atlas
+    atlas = inputs_of(path, spec, runtime).atlas
     view = atlas.view(chain)
 
     from generator.build.report import skipped_lines

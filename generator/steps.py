@@ -12,12 +12,26 @@ from generator.errors import UsageError
 
 Kind = Literal["enlarge", "delete", "focus", "merge"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+_QUOTES = "\"'“”‘’「」"
 
 
 @lru_cache(maxsize=50_000)
 def fold(keyword: str) -> str:
     """The form in which keywords are compared: any letter case, any character width."""
     return " ".join(unicodedata.normalize("NFKC", keyword).casefold().split())
+
+
+def is_quoted(keyword: str) -> bool:
+    """In quotes a keyword is a plain term, and never a region."""
+    return len(keyword) > 2 and keyword[0] in _QUOTES and keyword[-1] in _QUOTES
+
+
+def quoted(term: str) -> str:
+    return f'"{term}"'
+
+
+def unquoted(keyword: str) -> str:
+    return keyword[1:-1] if is_quoted(keyword) else keyword
 
 
 def _escape(keyword: str) -> str:

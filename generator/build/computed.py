@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from generator.documents import Collection, Skipped
 from generator.page.data import PageData
+from generator.records.record_file import NO_RECORD, RecordFile, read_record
 from generator.runtime import Runtime
 from generator.runtime.cache import code_digest, digest
 from generator.sources import collect
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
 class Computed:
     data: PageData
     skipped: tuple[Skipped, ...]
-    cached: bool
+    record: bytes
+    edition: int
+    changes: tuple[str, ...]  # since the last build, in words
+    cached: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +36,26 @@ class Inputs:
     spec: Spec
     collection: Collection
     runtime: Runtime
+    record: RecordFile = NO_RECORD
 
     @cached_property
     def atlas(self) -> "Atlas":
         from generator.atlas import Atlas
 
-        return Atlas(self.spec, self.collection, self.runtime, partial(collect, self.spec, self.runtime))
+        return Atlas(
+            self.spec, self.collection, self.runtime, partial(collect, self.spec, self.runtime), self.record
+        )
+
+    @property
+    def key(self) -> str:
+        own = self.key_with(self.record.content)
+        return digest(own, "remap") if self.runtime.remap else own
+
+    def key_with(self, record: bytes | None) -> str:
+        return digest(self._key_without_record, repr(record is None), record or b"")
 
     @cached_property
-    def key(self) -> str:
+    def _key_without_record(self) -> str:
         return digest(
             code_digest(),
             repr(self.spec.model_dump(exclude={"title", "description", "fetch"})),
@@ -61,6 +76,11 @@ class Inputs:
         return sorted(self.runtime.root.glob("snapshots/names/*.snapshot")) if self.spec.naming else []
 
 
+def inputs_of(path: Path, spec: Spec, runtime: Runtime) -> Inputs:
+    """Of the spec at this path."""
+    return Inputs(spec, collect(spec, runtime), runtime, read_record(runtime.root, path))
+
+
 def language_files(spec: Spec) -> list[Path]:
     """What a map reads beside its documents: a user dictionary, and a model in a local folder."""
     files = [spec.text.user_dictionary] if spec.text.user_dictionary else []
@@ -70,19 +90,45 @@ def language_files(spec: Spec) -> list[Path]:
 
 
 def compute(inputs: Inputs) -> Computed:
-    cache, keys = inputs.runtime.cache, [f"page:{inputs.key}", f"about:{inputs.key}"]
     # The searches that delete repeats are not in the key, so a refresh must run them.
-    found = {} if inputs.runtime.refresh and inputs.spec.feedback.requery else cache.read(keys)
-    if len(found) == len(keys):
-        rows, missing_model = json.loads(found[keys[1]])
-        if not (missing_model and default_model(missing_model, inputs.runtime)):
-            return Computed(
-                PageData.from_bytes(found[keys[0]]), tuple(Skipped(*row) for row in rows), cached=True
-            )
+    must_run = inputs.runtime.refresh and inputs.spec.feedback.requery
+    if not must_run and (computed := _cached(inputs)):
+        return computed
     from generator.page.payload import page_data
 
-    data, skipped = page_data(inputs.atlas), tuple(inputs.atlas.skipped)
-    if inputs.atlas.is_complete:  # or the next build would not ask again
-        about = json.dumps([list(map(astuple, skipped)), inputs.atlas.missing_model])
-        cache.write({keys[0]: data.to_bytes(), keys[1]: about.encode()})
-    return Computed(data, skipped, cached=False)
+    atlas = inputs.atlas
+    data = page_data(atlas)
+    computed = Computed(
+        data, tuple(atlas.skipped), atlas.recorded.content, atlas.edition.number, tuple(atlas.changes)
+    )
+    if atlas.is_complete:  # or the next build would not ask again
+        _store(computed, inputs)
+    return computed
+
+
+def _store(computed: Computed, inputs: Inputs) -> None:
+    """Also for the next build, which starts from the new record and would come to the same."""
+    page = computed.data.to_bytes()
+    about = [
+        list(map(astuple, computed.skipped)),
+        inputs.atlas.missing_model,
+        computed.record.decode(),
+        computed.edition,
+    ]
+    entries = {f"page:{digest(page)}": page}
+    for key, changes in ((inputs.key_with(computed.record), ()), (inputs.key, computed.changes)):
+        entries[f"about:{key}"] = json.dumps([f"page:{digest(page)}", changes, *about]).encode()
+    inputs.runtime.cache.write(entries)
+
+
+def _cached(inputs: Inputs) -> Computed | None:
+    cache = inputs.runtime.cache
+    for about in cache.read([f"about:{inputs.key}"]).values():
+        page_key, changes, rows, missing_model, record, edition = json.loads(about)
+        page = cache.read([page_key]).get(page_key)
+        if page and not (missing_model and default_model(missing_model, inputs.runtime)):
+            skipped = tuple(Skipped(*row) for row in rows)
+            return Computed(
+                PageData.from_bytes(page), skipped, record.encode(), edition, tuple(changes), cached=True
+            )
+    return None

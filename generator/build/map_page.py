@@ -7,6 +7,7 @@ from generator.build.setup import title_of
 from generator.page.render import render_map
 from generator.publish.output import Output
 from generator.publish.stamp import Stamp
+from generator.records.record_file import write_record
 from generator.spec.names import SpecFile, readable
 
 
@@ -36,4 +37,7 @@ class MapPage:
         )
 
     def publish(self, output: Output) -> int:
-        return output.write(self.file.page, self.render(), self.stamp)
+        """The record first: what is published must never be ahead of it."""
+        html, inputs = self.render(), self.inputs
+        write_record(inputs.runtime.root, self.file.path, inputs.record, self.computed.record)
+        return output.write(self.file.page, html, self.stamp)

@@ -21,13 +21,14 @@ def counted(number: int, noun: str) -> str:
 
 def report(page: MapPage, size: int, seconds: float) -> Iterator[str]:
     data, skipped = page.computed.data, page.computed.skipped
+    new = f" ({data.card.new:,} new)" * bool(data.card.new)
     yield (
-        f"output/{page.stamp.file_name}: {counted(data.pages, 'page')} mapped, {len(skipped):,} skipped, "
-        f"{counted(data.regions, 'region')}, {counted(data.variants, 'variant')}, "
+        f"output/{page.stamp.file_name}: {counted(data.pages, 'page')} mapped{new}, "
+        f"{len(skipped):,} skipped, {counted(data.regions, 'region')}, {counted(data.variants, 'variant')}, "
         f"{size / 1e6:.1f} MB, {seconds:.1f} s{' (map unchanged)' * page.computed.cached}"
     )
     yield from skipped_lines(skipped)
-    yield from (f"  note: {notice}" for notice in data.notices)
+    yield from (f"  note: {notice}" for notice in (*page.computed.changes, *data.notices))
     if limit := next((words for most, words in _HOST_LIMITS.items() if size > most), ""):
         smaller_text = {"full": '[page] text = "excerpt", ', "excerpt": '[page] text = "none", ', "none": ""}
         settings = f"{smaller_text[page.inputs.spec.page.text]}a lower [feedback] variants or a lower limit"

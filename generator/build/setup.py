@@ -18,10 +18,11 @@ def open_site(
     *,
     offline: bool = False,
     refresh: bool = False,
+    remap: bool = False,
 ) -> Runtime:
     """With the default site settings: `with_settings` reads site.toml, which may change or be broken."""
     cache = Cache(root / ".somsite")
-    return Runtime(root, SiteSettings(), cache, reporter, workers or Workers(), offline, refresh)
+    return Runtime(root, SiteSettings(), cache, reporter, workers or Workers(), offline, refresh, remap)
 
 
 def with_settings(runtime: Runtime) -> Runtime:

@@ -5,22 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from generator.build.computed import Inputs, compute
+from generator.build.computed import Inputs, compute, inputs_of
 from generator.build.failures import explained
 from generator.build.map_page import MapPage
 from generator.build.report import report
-from generator.documents import Collection
 from generator.errors import SomsiteError, UsageError
 from generator.publish.gallery import publish_gallery
 from generator.publish.lock import site_lock
 from generator.publish.output import Output
 from generator.runtime import Runtime
-from generator.sources import collect
 from generator.spec.load import load_spec
 from generator.spec.model import Spec
 from generator.spec.names import GALLERY, SpecFile, comparable, find_specs, shown
 
-Collector = Callable[[SpecFile, Spec, Runtime], Collection]
+Gatherer = Callable[[SpecFile, Spec, Runtime], Inputs]
 
 
 @dataclass
@@ -38,7 +36,7 @@ class Outcome:
 def build(
     files: Sequence[SpecFile],
     runtime: Runtime,
-    collector: Collector = lambda _file, spec, runtime: collect(spec, runtime),
+    gather: Gatherer = lambda file, spec, runtime: inputs_of(file.path, spec, runtime),
     on_built: Callable[[MapPage], None] = lambda _page: None,
 ) -> Outcome:
     outcome, output = Outcome(), Output(runtime.root / "output")
@@ -52,7 +50,7 @@ def build(
                 specs[file] = load_spec(file.path)
         for file, spec in specs.items():
             with _recording(file.page, shown(file.path), outcome, runtime):
-                on_built(_build_map(file, spec, runtime, collector, output))
+                on_built(_build_map(file, spec, runtime, gather, output))
                 outcome.built.append(file.page)
         with _recording(GALLERY, "", outcome, runtime):
             publish_gallery(output, known, runtime)
@@ -60,10 +58,10 @@ def build(
     return outcome
 
 
-def _build_map(file: SpecFile, spec: Spec, runtime: Runtime, collector: Collector, output: Output) -> MapPage:
+def _build_map(file: SpecFile, spec: Spec, runtime: Runtime, gather: Gatherer, output: Output) -> MapPage:
     started = time.perf_counter()
     runtime.reporter.say(f"building {file.name}")
-    inputs = Inputs(spec, collector(file, spec, runtime), runtime)
+    inputs = gather(file, spec, runtime)
     page = MapPage(file, inputs, compute(inputs))
     size = page.publish(output)
     runtime.reporter.say("\n".join(report(page, size, time.perf_counter() - started)))

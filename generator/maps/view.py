@@ -1,6 +1,6 @@
 """A view: the map after a list of steps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 from generator.arrays import Ints, Strings
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
+from generator.maps.memory import Names, Tree
 from generator.steps import Step
 from generator.text.corpus import Corpus
 
@@ -35,6 +36,10 @@ class Region:
     aliases: tuple[str, ...] = ()  # with a language model, its other names, which steps may also use
 
 
+def names_of(regions: Sequence[Region]) -> tuple[Names, ...]:
+    return tuple(Names(r.keyword, r.companion, tuple(part.keyword for part in r.subregions)) for r in regions)
+
+
 @dataclass(frozen=True, eq=False)
 class View(Generic[State]):
     steps: tuple[Step, ...]
@@ -50,6 +55,7 @@ class View(Generic[State]):
     state: State = field(repr=False)  # the method's own, which its next step starts from
     # Where regions are terms: the names that merges have given, each with its terms.
     sums: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    tree: Tree | None = field(default=None, repr=False)  # to remember, where its regions were found for it
 
     @property
     def document_region(self) -> Ints:
@@ -58,6 +64,10 @@ class View(Generic[State]):
     @property
     def document_subregion(self) -> Ints:
         return self.cell_subregion[self.document_cell]
+
+    @property
+    def names(self) -> tuple[Names, ...]:
+        return names_of(self.regions)
 
     @property
     def groups(self) -> Groups:

@@ -51,6 +51,7 @@ class Card:
     width: int
     height: int
     patches: tuple[Patch, ...]  # largest first
+    new: int = 0  # documents that the latest edition brought
 
     def to_bytes(self) -> bytes:
         return _dump(self)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from scipy import sparse
 
@@ -46,7 +47,7 @@ def page_data(atlas: Atlas) -> PageData:
     if language == "auto":
         language = "ja" if first.corpus.language == "ja" else "en"
     return PageData(
-        card=card_of(first, language),
+        card=replace(card_of(first, language), new=len(atlas.edition.new)),
         variants=len(variants.views),
         notices=(*notices, *unlinked, *cuts),
         outline=outline_of(first, spec.page.text),
@@ -98,7 +99,7 @@ def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
         here = 0
         for written, step in zip(steps, path, strict=True):
             target = variants.moves[here, step]
-            moves[here][str(written)] = target
+            moves[here].setdefault(str(written), target)
             here = target
     return moves
 

@@ -23,6 +23,7 @@ class Runtime:
     workers: Workers = field(default_factory=Workers)
     offline: bool = False
     refresh: bool = False
+    remap: bool = False  # lay maps out afresh, whatever their records hold
 
     def derive(
         self,

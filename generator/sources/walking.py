@@ -11,6 +11,7 @@ from generator.errors import SomsiteError
 from generator.sources.patterns import Patterns
 from generator.sources.unpublished.folder_rules import GIT_IGNORED, Rule, rules_in
 from generator.sources.unpublished.marks import DRAFT
+from generator.spec.names import RECORDS
 
 Rules = tuple[tuple[str, Rule], ...]  # each with the folder that its patterns start from; the nearest last
 
@@ -34,7 +35,7 @@ def walk(top: Path, exclude: Patterns, site: Path) -> Iterator[File]:
     if not top.is_dir():
         yield File(top)
         return
-    own = {site / "output", site / "snapshots", site / "site_templates", top / "output"}
+    own = {site / "output", site / "snapshots", site / RECORDS, site / "site_templates", top / "output"}
     start = len(top.as_posix().rstrip("/")) + 1
     waiting = {top: ("", _rules_above(top))}
 

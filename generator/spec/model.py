@@ -102,6 +102,8 @@ class Feedback(Section):
     """The author's own steps, applied before the reader's first view."""
     views: tuple[NamedView, ...] = Field((), max_length=100)
     """Chains that the page offers by title."""
+    pins: dict[Words, Words] = Field(default_factory=dict, max_length=limits.PINS)
+    """Each document's id, with the region of the first view that it is put in."""
     requery: bool = False
     """Delete searches again with NOT and refills the map."""
     focus_weighting: Literal["frequency", "tfidf"] | None = None
@@ -173,6 +175,10 @@ class Spec(Section):
         if self.naming and regions == "keyword":
             raise ValueError(
                 'naming: keyword regions are named by their terms; set map.regions = "communities"'
+            )
+        if self.feedback.pins and regions == "keyword":
+            raise ValueError(
+                'feedback.pins: its terms decide a page\'s keyword region; set map.regions = "communities"'
             )
         if self.map.region_count and regions == "keyword":
             raise ValueError(

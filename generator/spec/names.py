@@ -9,6 +9,7 @@ from pathlib import Path
 from generator.errors import UsageError
 
 GALLERY = "index.html"
+RECORDS = "map-records"  # the folder
 
 
 def readable(text: str) -> str:

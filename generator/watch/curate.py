@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from generator.errors import UsageError
 from generator.spec.model import Feedback
 from generator.spec.write import toml
-from generator.steps import Step
+from generator.steps import Step, unquoted
 
 if TYPE_CHECKING:
     from generator.atlas import Atlas
@@ -28,7 +28,7 @@ def keepable(atlas: "Atlas", steps: Sequence[Step]) -> Sequence[Step]:
 def keeping_lines(feedback: Feedback, steps: Sequence[Step]) -> dict[str, str | int]:
     """Each replaces the line of its name under `[feedback]`, so it repeats what the spec already has."""
     chain = [str(step) for step in steps]
-    title = steps[-1].name or steps[-1].keyword if steps else "Overview"
+    title = steps[-1].name or unquoted(steps[-1].keyword) if steps else "Overview"
     views = [*((view.title, view.steps) for view in feedback.views), (title, chain)]
     rows = "".join(f"  {{ title = {toml(title)}, steps = {toml(steps)} }},\n" for title, steps in views)
     return {

@@ -96,7 +96,10 @@ class _Handler(BaseHTTPRequestHandler):
             steps = [parse_step(step) for step in chain]
             with self._broadcast.computing:
                 if what == "keep":
-                    lines = keeping_lines(page.inputs.spec.feedback, keepable(page.inputs.atlas, steps))
+                    lines = keeping_lines(
+                        page.inputs.spec.feedback,
+                        page.inputs.atlas.as_written(keepable(page.inputs.atlas, steps)),
+                    )
                     body = json.dumps(lines).encode()
                 else:
                     body = live_view(page.inputs.atlas, steps)

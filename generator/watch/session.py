@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from generator.build.computed import language_files
+from generator.build.computed import Inputs, language_files
 from generator.build.failures import explained
 from generator.build.map_page import MapPage
 from generator.build.setup import with_settings
@@ -13,11 +13,12 @@ from generator.errors import SomsiteError
 from generator.page.render import render_index, templates_digest
 from generator.publish.gallery import gallery_entries
 from generator.publish.output import Output
+from generator.records.record_file import read_record
 from generator.runtime import Runtime
 from generator.sources import collect, local_paths
 from generator.spec.load import load_spec
 from generator.spec.model import Spec
-from generator.spec.names import GALLERY, SpecFile, find_specs, readable
+from generator.spec.names import GALLERY, RECORDS, SpecFile, find_specs, readable
 from generator.watch.changes import Listing, listing
 from generator.watch.state import Broadcast, LivePage, SiteState
 
@@ -32,12 +33,15 @@ class Session:
     _states: dict[SpecFile, Listing] = field(default_factory=dict)
     _reads: dict[SpecFile, tuple[Listing, list[Path]]] = field(default_factory=dict)
     _collections: dict[SpecFile, tuple[object, Collection]] = field(default_factory=dict)
+    _last_editions: dict[SpecFile, int] = field(
+        default_factory=dict
+    )  # all that a session adds is one edition
     _pages: dict[str, LivePage] = field(default_factory=dict)
     _errors: dict[str, str] = field(default_factory=dict)
 
     @property
     def own_folders(self) -> list[Path]:
-        return [(self.runtime.root / name).resolve() for name in ("output", ".somsite", "snapshots")]
+        return [(self.runtime.root / name).resolve() for name in ("output", ".somsite", "snapshots", RECORDS)]
 
     @property
     def followed(self) -> list[Path]:
@@ -67,7 +71,7 @@ class Session:
             except (SomsiteError, OSError) as error:
                 self._errors[GALLERY] = explained(error)
                 self.runtime.reporter.say(f"error: {explained(error)}")
-        self.runtime = replace(self.runtime, refresh=False)  # --refresh is for the first build only
+        self.runtime = replace(self.runtime, refresh=False, remap=False)  # for the first build only
         self._announce()
         return True
 
@@ -75,13 +79,17 @@ class Session:
         for name in (GALLERY, *(readable(file.page) for file in files)):
             self._errors.pop(name, None)
         runtime = with_settings(self.runtime)
-        outcome = build(files, runtime, self._collect, self._keep)
+        outcome = build(files, runtime, self._gather, self._keep)
         self._errors |= {readable(name): str(error) for name, error in outcome.failures.items()}
         if GALLERY not in outcome.failures:
             entries = gallery_entries(Output(runtime.root / "output"), list(self._states))
             self._pages[GALLERY] = LivePage(
                 render_index(entries, site=runtime.site, root=runtime.root, live=True)
             )
+
+    def _gather(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Inputs:
+        record = replace(read_record(runtime.root, file.path), last_edition=self._last_editions.get(file))
+        return Inputs(spec, self._collect(file, spec, runtime), runtime, record)
 
     def _collect(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Collection:
         documents = self._states[file] - self._reads[file][0]
@@ -92,10 +100,14 @@ class Session:
 
     def _keep(self, page: MapPage) -> None:
         name, inputs = readable(page.file.page), page.inputs
+        self._last_editions.setdefault(page.file, page.computed.edition + 1)
         earlier = self._pages[name].inputs if name in self._pages else None
         # The same inputs keep their atlas, and with it the views already trained.
         self._pages[name] = LivePage(
-            page.render(live=True), earlier if earlier and earlier.key == inputs.key else inputs
+            page.render(live=True),
+            earlier
+            if earlier and inputs.key in (earlier.key, earlier.key_with(page.computed.record))
+            else inputs,
         )
         if self.broadcast.ready.is_set():
             self._announce()

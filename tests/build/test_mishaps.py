@@ -31,6 +31,9 @@ def edit(project):
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
     elsewhere = Project(tmp_path_factory.mktemp("clean"))
+    elsewhere.write("queries/news.toml", SPEC)
+    elsewhere.write_articles(articles())
+    elsewhere.run("build", "--workers", "1")
     edit(elsewhere)
     elsewhere.run("build", "--workers", "1")
     return elsewhere.output()
@@ -55,6 +58,7 @@ def good(project, clean):
         ("os.fsync", 0),
         ("pathlib.Path.replace", 0),
         ("pathlib.Path.replace", 1),
+        ("pathlib.Path.replace", 2),
     ],
 )
 def test_killed_at_any_stage(project, good, clean, function, call):

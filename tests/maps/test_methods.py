@@ -8,6 +8,8 @@ import pytest
 
 from generator.errors import UsageError
 from generator.maps.feedback.next_view import first_view, next_view
+from generator.maps.labels import Groups
+from generator.maps.memory import EarlierLayout
 from generator.maps.methods import METHODS, method_for
 from generator.presets import PRESETS
 from generator.steps import fold, parse_step
@@ -62,10 +64,13 @@ def test_a_hidden_keyword_names_nothing(steps):
     assert steps.a not in view.cell_keywords
 
 
-def test_known_cells_decide_the_orientation(steps):
+def test_an_earlier_layout_decides_the_orientation(steps):
     first = steps.first
     turned = first.grid.size - 1 - first.document_cell
-    view = steps.method.new_map(first.corpus, first.documents, first.grid, (), turned)
+    cells = Groups(first.cell_region[::-1], first.cell_subregion[::-1])
+    colours = tuple(region.colour for region in first.regions)
+    earlier = EarlierLayout(first.grid, turned, cells, first.names, colours, changed=True, reshaped=True)
+    view = steps.method.steadied(first, earlier)
     assert np.median(first.grid.distance(turned, view.document_cell)) <= 2
 
 

@@ -1,5 +1,6 @@
 """The first view, and the one function that takes a view and a step to the next."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,39 +9,49 @@ from generator.arrays import Flags, Ints
 from generator.errors import UsageError
 from generator.maps.feedback.targets import find_target
 from generator.maps.grid import grid_for
-from generator.maps.methods.assembly import coloured_like
+from generator.maps.labels import Groups
+from generator.maps.memory import EarlierLayout, EarlierTree, most_like
 from generator.maps.methods.protocol import Method, Target
 from generator.maps.view import View
-from generator.steps import Step
+from generator.steps import Step, unquoted
 from generator.text.corpus import Corpus
 
-_ENOUGH_KNOWN = 0.2  # of a new search's documents, for their old cells to guide the layout
 _NOTHING_LEFT = "that would leave no page on the map"
 
 
-def first_view(method: Method, corpus: Corpus) -> View:
+def first_view(method: Method, corpus: Corpus, earlier: EarlierTree | None = None) -> View:
     documents = np.arange(len(corpus.documents))
     grid = grid_for(len(documents), method.settings.rows, method.settings.cols)
-    return method.new_map(corpus, documents, grid, (), None)
+    return method.new_map(corpus, documents, grid, (), earlier)
 
 
 def refilled_view(method: Method, parent: View, corpus: Corpus, without: tuple[str, ...]) -> View:
-    """A new search's documents that hold none of these keywords. Old ones start in their cells."""
+    """A new search's documents that hold none of these keywords. The parent is to it as an earlier build."""
     documents: Ints = np.flatnonzero(~corpus.holders(corpus.terms_named(without)))
     if not len(documents):
         raise UsageError(_NOTHING_LEFT)
-    cell_of = {
-        parent.corpus.documents[document].id: cell
-        for document, cell in zip(parent.documents, parent.document_cell, strict=True)
-    }
-    cells = np.array([cell_of.get(corpus.documents[document].id, -1) for document in documents])
-    known = cells if np.mean(cells[corpus.originals(documents)] >= 0) > _ENOUGH_KNOWN else None
-    view = method.new_map(corpus, documents, parent.grid, without, known)
-    return replace(view, regions=coloured_like(parent.regions, view.grid, view.cell_region, view.regions))
+    ids = (parent.corpus.documents[document].id for document in parent.documents)
+    cell_of = dict(zip(ids, parent.document_cell.tolist(), strict=True))
+    cells = np.array([cell_of.get(document.id, -1) for document in corpus.documents])
+    territories, colours = (
+        Groups(parent.cell_region, parent.cell_subregion),
+        [r.colour for r in parent.regions],
+    )
+    earlier = EarlierLayout(
+        parent.grid, cells, territories, parent.names, tuple(colours), changed=True, reshaped=True
+    )
+    return method.steadied(method.new_map(corpus, documents, parent.grid, without, None), earlier)
 
 
-def next_view(method: Method, view: View, step: Step) -> View:
-    targets = [find_target(method, view, keyword) for keyword in step.keywords]
+def next_view(
+    method: Method,
+    view: View,
+    step: Step,
+    focuses: Sequence[EarlierTree] = (),
+    targets: Sequence[Target] = (),
+) -> View:
+    """A focus grows the tree of one of the earlier `focuses`. `targets` stand in for the step's keywords."""
+    targets = targets or [find_target(method, view, keyword) for keyword in step.keywords]
     match step.kind:
         case "enlarge":
             result = method.enlarge(view, targets[0])
@@ -49,12 +60,15 @@ def next_view(method: Method, view: View, step: Step) -> View:
         case "delete":
             result = method.delete(view, targets[0], deleted_documents(method, view, targets[0]))
         case "focus":
-            result = _focus(method, view, targets[0])
+            documents = focused_documents(view, targets[0])
+            result = method.focus(
+                view, targets[0], documents, grid_for(len(documents)), most_like(focuses, documents)
+            )
     return replace(result, steps=(*view.steps, step))
 
 
 def merged_name(step: Step) -> str:
-    return step.name or " + ".join(step.keywords)
+    return step.name or " + ".join(map(unquoted, step.keywords))
 
 
 def deleted_documents(method: Method, view: View, target: Target) -> Flags:
@@ -72,9 +86,3 @@ def focused_documents(view: View, target: Target) -> Ints:
     if not len(documents := view.documents[chosen if chosen.any() else target.holders(view)]):
         raise UsageError(_NOTHING_LEFT)
     return documents
-
-
-def _focus(method: Method, view: View, target: Target) -> View:
-    """Every trained focus view is made here."""
-    documents = focused_documents(view, target)
-    return method.focus(view, target, documents, grid_for(len(documents)))

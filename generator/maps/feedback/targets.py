@@ -6,16 +6,17 @@ from difflib import get_close_matches
 from generator.errors import UsageError
 from generator.maps.methods.protocol import Method, Target
 from generator.maps.view import View
-from generator.steps import Step, fold
+from generator.steps import Step, fold, is_quoted, quoted, unquoted
 
 _NEAREST, _LISTED_REGIONS = 3, 25
 
 
 def find_target(method: Method, view: View, keyword: str) -> Target:
-    wanted = fold(keyword)
+    wanted = fold(unquoted(keyword))
     term = view.corpus.spellings.get(wanted)
+    keys = (wanted,) if term is None else (wanted, fold(view.corpus.names[term]))
     # "elections" finds the region "election".
-    for key in (wanted,) if term is None else (wanted, fold(view.corpus.names[term])):
+    for key in () if is_quoted(keyword) and not method.regions_are_terms else keys:
         if target := method.target(view, key) or method.target(view, _behind_alias(view, key)):
             return target
     if term is not None and (plain := Target(view.corpus.names[term])).holders(view).any():
@@ -30,10 +31,25 @@ def _behind_alias(view: View, key: str) -> str:
 
 def spelt_as_in(method: Method, view: View, step: Step) -> Step:
     """One spelling for all the ways to write a step."""
-    keywords = {find_target(method, view, keyword).keyword for keyword in step.keywords}
+    keywords = {_spelling(method, view, find_target(method, view, keyword)) for keyword in step.keywords}
     if step.kind == "merge" and len(keywords) == 1 and not step.name:
         raise UsageError(f"these are all spellings of {keywords.pop()!r}, so there is nothing to merge")
     return replace(step, keywords=tuple(sorted(keywords, key=fold)))
+
+
+def with_terms_quoted(method: Method, view: View, step: Step) -> Step:
+    """As a spec must have it. Where regions are terms, there is no difference."""
+    plain = [not method.regions_are_terms and find_target(method, view, k).region < 0 for k in step.keywords]
+    keywords = (
+        quoted(unquoted(k)) if is_plain else k for k, is_plain in zip(step.keywords, plain, strict=True)
+    )
+    return replace(step, keywords=tuple(keywords))
+
+
+def _spelling(method: Method, view: View, target: Target) -> str:
+    """A plain term needs its quotes where a region is called the same."""
+    shadowed = target.region < 0 and find_target(method, view, target.keyword).region >= 0
+    return quoted(target.keyword) if shadowed else target.keyword
 
 
 def suggestions(view: View, keyword: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from generator.arrays import Flags, Ints
 from generator.maps.grid import Grid
+from generator.maps.memory import EarlierLayout, EarlierTree
 from generator.maps.view import Region, State, View
 from generator.presets import Settings
 from generator.steps import fold
@@ -22,6 +23,9 @@ class Target:
     region: int = -1
     subregion: int = -1
     summed: tuple[int, ...] = ()  # the terms that a merge has put under this keyword
+    bound: Flags | None = (
+        None  # the view's documents that an author's step acts on, whatever its region holds
+    )
 
     @property
     def is_region(self) -> bool:
@@ -38,12 +42,14 @@ class Target:
 
     def holders(self, view: View) -> Flags:
         """Which of the view's documents contain the keyword. Near copies stay together."""
+        if self.bound is not None:
+            return self.bound
         originals = view.corpus.originals(view.documents)
         holding = view.corpus.holders(self.terms(view))[view.documents]
         return np.bincount(originals, holding, len(originals))[originals] > 0
 
     def documents(self, view: View) -> Flags:
-        if self.region < 0:
+        if self.region < 0 or self.bound is not None:
             return self.holders(view)
         inside: Flags = view.document_region == self.region
         return inside if self.is_region else inside & (view.document_subregion == self.subregion)
@@ -64,9 +70,17 @@ class Method(Protocol[State]):
         """Whether a step acts on all documents that hold its keyword, in whichever region they lie."""
 
     def new_map(
-        self, corpus: Corpus, documents: Ints, grid: Grid, hidden: tuple[str, ...], known_cells: Ints | None
+        self,
+        corpus: Corpus,
+        documents: Ints,
+        grid: Grid,
+        hidden: tuple[str, ...],
+        earlier: EarlierTree | None,
     ) -> View[State]:
-        """`hidden` keywords name nothing. Documents start in their `known_cells`, where those are not -1."""
+        """`hidden` keywords name nothing. A method that has a tree of regions grows the `earlier` one."""
+
+    def steadied(self, view: View[State], earlier: EarlierLayout) -> View[State]:
+        """The view with its documents where they were, and its regions in their colours."""
 
     def target(self, view: View[State], key: str) -> Target | None:
         """What a folded keyword names in the view, unless it is only a plain term."""
@@ -77,7 +91,9 @@ class Method(Protocol[State]):
 
     def merge(self, view: View[State], targets: Sequence[Target], name: str) -> View[State]: ...
 
-    def focus(self, view: View[State], target: Target, documents: Ints, grid: Grid) -> View[State]: ...
+    def focus(
+        self, view: View[State], target: Target, documents: Ints, grid: Grid, earlier: EarlierTree | None
+    ) -> View[State]: ...
 
     def keeping_regions(self, view: View[State], step: Callable[[View], View]) -> View[State]:
         """The view after one of `communities.steps`, which train only the layout."""

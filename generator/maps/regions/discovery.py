@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from generator.arrays import Flags, Floats, Ints, unit_rows
-from generator.maps.labels import Groups, by_size, one_hot
+from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
 from generator.maps.regions.features import Features, features_of
 from generator.maps.regions.similarity_graph import Graph, graph_of, latent, without_diagonal
 from generator.maps.regions.tree import exact_regions, find_regions, find_subregions
@@ -39,49 +39,42 @@ class Survey:
         else:
             words = self.features.words_only().similarity(self.sample)
             vectors = latent(words, _TERM_DIRECTIONS, self.settings.seed)
-        return _with_strays(self._extended(vectors), self.strays, self.settings.seed)
+        return _with_strays(self.predicted(self.sample, vectors), self.strays, self.settings.seed)
 
-    def groups(self, cells: int) -> Groups:
-        """The strays, if any, are the last region."""
-        most, seed = max(cells - int(self.strays.any()), 1), self.settings.seed
-        count = self.settings.region_count
+    def most_regions(self, cells: int) -> int:
+        return max(cells - int(self.strays.any()), 1)
+
+    def fresh_leaves(self, cells: int) -> Ints:
+        most, seed, count = self.most_regions(cells), self.settings.seed, self.settings.region_count
         region = (
             exact_regions(self.graph, min(count, most)) if count else find_regions(self.graph, most, seed)
         )
-        groups = self.of_all(Groups(region, find_subregions(self.graph, region, seed)))
-        if cells == 1 or not self.strays.any():
-            return groups
-        last = groups.region.max() + 1
-        return Groups(
-            np.where(self.strays, last, groups.region), np.where(self.strays, -1, groups.subregion), last
+        leaves = self.assigned(self.sample, leaf_of(region, find_subregions(self.graph, region, seed)))
+        return np.where(self.strays & (cells > 1), STRAY_LEAF, leaves)
+
+    def assigned(self, rows: Ints, leaves: Ints, region: Ints | None = None) -> Ints:
+        """A leaf for every document, given those of `rows`: within its `region`, or else its likeliest."""
+        known, label = np.unique(leaves, return_inverse=True)
+        scores = self.predicted(rows, one_hot(label))
+        if region is None:
+            regions, parent = np.unique(region_of(known), return_inverse=True)
+            region = regions[(scores @ one_hot(parent)).argmax(axis=1)]
+        inside = region_of(known) == region[:, None]
+        return np.where(
+            inside.any(axis=1), known[np.where(inside, scores, -np.inf).argmax(axis=1)], leaf_of(region)
         )
 
-    def of_all(self, sampled: Groups) -> Groups:
-        """Groups of the sample as groups of all the documents."""
-        leaves, leaf = np.unique(
-            np.column_stack([sampled.region, sampled.subregion]), axis=0, return_inverse=True
-        )
-        scores = self._extended(one_hot(leaf))
-        region = (scores @ one_hot(leaves[:, 0])).argmax(axis=1)
-        best = np.where(leaves[:, 0] == region[:, None], scores, -np.inf).argmax(axis=1)
-        return Groups(by_size(leaves[best, 0]), leaves[best, 1])
-
-    def _extended(self, values: Floats) -> Floats:
-        """The sample's rows as they are, and the other documents' by ridge regression."""
+    def predicted(self, rows: Ints, values: Floats) -> Floats:
+        """The values of `rows` as they are, and the other documents' by ridge regression."""
         result = np.zeros((len(self.strays), values.shape[1]), np.float32)
-        if len(self.sample) + np.count_nonzero(self.strays) < len(result):
+        if len(rows) < len(self.sample) or len(rows) + np.count_nonzero(self.strays) < len(result):
+            from sklearn.kernel_ridge import KernelRidge
+
             features = self.features if self.features.complete.all() else self.features.words_only()
-            result = unit_rows(regression(features, self.sample, values))
-        result[self.sample] = values
+            dual = KernelRidge(_RIDGE, kernel="precomputed").fit(features.similarity(rows), values).dual_coef_
+            result = unit_rows(features.weighted_sums(rows, dual.astype(np.float32)))
+        result[rows] = values
         return result
-
-
-def regression(features: Features, rows: Ints, values: Floats) -> Floats:
-    """For every document, the values that those of `rows` predict for it."""
-    from sklearn.kernel_ridge import KernelRidge
-
-    dual = KernelRidge(alpha=_RIDGE, kernel="precomputed").fit(features.similarity(rows), values).dual_coef_
-    return features.weighted_sums(rows, dual.astype(np.float32))
 
 
 def survey(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) -> Survey:

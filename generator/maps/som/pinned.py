@@ -56,9 +56,15 @@ def _epoch(
     count = len(claims.quotas)
     votes = np.bincount(cells * count + labels, weights, grid.size * count).astype(np.float32)
     owner = claim_cells(grid, votes.reshape(grid.size, -1), claims, max(sigma, _NARROWEST_VOTE))
-    prototypes = training.update(grid, vectors, weights, cells, sigma)
-    offset = training.half_squares(prototypes)
-    cells = np.empty_like(cells)
+    return owner, pinned_winners(
+        vectors, training.update(grid, vectors, weights, cells, sigma), labels, owner
+    )
+
+
+def pinned_winners(vectors: Floats, prototypes: Floats, labels: Ints, owner: Ints) -> Ints:
+    """Each document's winner among the cells that its group owns."""
+    offset, count = training.half_squares(prototypes), int(owner.max()) + 1
+    cells = np.empty(len(vectors), np.int64)
     for documents, patch in zip(members(labels, count), members(owner, count), strict=True):
         cells[documents] = patch[(vectors[documents] @ prototypes[patch].T - offset[patch]).argmax(axis=1)]
-    return owner, cells
+    return cells

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from generator.arrays import Ints
 from generator.maps.grid import Grid
+from generator.maps.memory import EarlierLayout, EarlierTree
 from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityView, new_map
+from generator.maps.methods.communities.steadying import steadied
 from generator.maps.methods.protocol import Target, region_named
 from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
@@ -24,9 +26,17 @@ class CommunityMethod:
     regions_are_terms = False
 
     def new_map(
-        self, corpus: Corpus, documents: Ints, grid: Grid, hidden: tuple[str, ...], known_cells: Ints | None
+        self,
+        corpus: Corpus,
+        documents: Ints,
+        grid: Grid,
+        hidden: tuple[str, ...],
+        earlier: EarlierTree | None,
     ) -> CommunityView:
-        return new_map(corpus, documents, grid, self.settings, hidden, known_cells)
+        return new_map(corpus, documents, grid, self.settings, hidden, earlier)
+
+    def steadied(self, view: CommunityView, earlier: EarlierLayout) -> CommunityView:
+        return steadied(view, earlier, self.settings)
 
     def target(self, view: CommunityView, key: str) -> Target | None:
         subregions = (
@@ -44,10 +54,12 @@ class CommunityMethod:
     def keeping_regions(self, view: CommunityView, step: Callable[[View], View]) -> CommunityView:
         return step(view)
 
-    def focus(self, view: CommunityView, target: Target, documents: Ints, grid: Grid) -> CommunityView:
+    def focus(
+        self, view: CommunityView, target: Target, documents: Ints, grid: Grid, earlier: EarlierTree | None
+    ) -> CommunityView:
         # The keyword is now the whole map's subject, as a query is.
         hidden = (*view.state.hidden, target.keyword)
-        return new_map(view.corpus, documents, grid, self.settings.for_focus(), hidden, None)
+        return new_map(view.corpus, documents, grid, self.settings.for_focus(), hidden, earlier)
 
     def errors(self, view: CommunityView) -> tuple[float, float]:
         vectors, weights = view.state.vectors, view.state.weights

@@ -1,15 +1,19 @@
-"""Communities laid out on a grid as a fresh map."""
+"""Communities, found afresh or grown from earlier ones, named and laid out on a grid."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
+from generator.maps.memory import EarlierTree
 from generator.maps.methods.assembly import cell_keywords, coloured, second_regions
 from generator.maps.regions.discovery import survey
+from generator.maps.regions.growth import fresh_tree, grown_tree
+from generator.maps.regions.kept_names import with_kept_names
 from generator.maps.regions.name_choice import first_free
 from generator.maps.regions.naming import describe_regions
 from generator.maps.som import training
@@ -44,25 +48,51 @@ def new_map(
     grid: Grid,
     settings: Settings,
     hidden: tuple[str, ...],
-    known_cells: Ints | None,
+    earlier: EarlierTree | None,
 ) -> CommunityView:
     distinct, copy_of = np.unique(corpus.originals(documents), return_inverse=True)
     originals = documents[distinct]
     surveyed = survey(corpus, originals, corpus.terms_named(hidden), settings)
-    vectors, groups = surveyed.vectors, surveyed.groups(grid.size)
-    regions = describe_regions(corpus, originals, vectors, groups, hidden, by_documents=settings.refined)
+    if earlier:
+        earlier = replace(earlier.about(originals), lost=earlier.about(documents).lost)
+    tree = grown_tree(surveyed, earlier, grid.size) if earlier else fresh_tree(surveyed, originals, grid.size)
+    describe = partial(
+        describe_regions, corpus, originals, surveyed.vectors, hidden=hidden, by_documents=settings.refined
+    )
+    groups, regions, layout = _named_and_laid_out(
+        tree.groups, describe, partial(first_layout, grid, surveyed.vectors, settings=settings)
+    )
     if groups.strays >= 0:
         regions[groups.strays] = _strays_region(regions, groups.strays, corpus.language)
-    is_split = np.array([bool(region.subregions) for region in regions])[groups.region]
-    groups = replace(groups, subregion=np.where(is_split, groups.subregion, -1))
-    layout = first_layout(
-        grid, vectors, groups, settings, None if known_cells is None else known_cells[distinct]
-    )
+    if earlier:
+        regions = with_kept_names(regions, groups, earlier.tree, corpus, hidden)
     weights = np.zeros(len(documents), np.float32)
     weights[distinct] = 1
     layout = replace(layout, document_cell=layout.document_cell[copy_of])
-    state = CommunityState(vectors[copy_of], weights, hidden)
-    return community_view(corpus, documents, grid, layout, regions, [None] * len(regions), state)
+    state = CommunityState(surveyed.vectors[copy_of], weights, hidden)
+    view = community_view(corpus, documents, grid, layout, regions, [None] * len(regions), state)
+    founders = tree.founders[copy_of]
+    return replace(
+        view,
+        tree=replace(
+            tree, documents=documents, groups=groups.take(copy_of), names=view.names, founders=founders
+        ),
+    )
+
+
+def _named_and_laid_out(
+    groups: Groups, describe: Callable[[Groups], list[Region]], lay_out: Callable[[Groups], Layout]
+) -> tuple[Groups, list[Region], Layout]:
+    """Sub-regions that get no name or no cell are given up, and all is done again without them."""
+    regions = describe(groups)
+    is_divided = np.array([bool(region.subregions) for region in regions])[groups.region]
+    subregion = np.where(is_divided, groups.subregion, -1)
+    if np.array_equal(subregion, groups.subregion):
+        layout = lay_out(groups)
+        subregion = layout.cell_subregion[layout.document_cell]
+        if np.array_equal(subregion, groups.subregion):
+            return groups, regions, layout
+    return _named_and_laid_out(replace(groups, subregion=subregion), describe, lay_out)
 
 
 def _strays_region(regions: Sequence[Region], number: int, language: str) -> Region:
@@ -74,14 +104,10 @@ def _strays_region(regions: Sequence[Region], number: int, language: str) -> Reg
     return Region(keyword, typical=regions[number].typical)
 
 
-def first_layout(
-    grid: Grid, vectors: Floats, groups: Groups, settings: Settings, known_cells: Ints | None
-) -> Layout:
+def first_layout(grid: Grid, vectors: Floats, groups: Groups, settings: Settings) -> Layout:
     once = np.ones(len(vectors), np.float32)
     sigma = max(grid.rows, grid.cols) * _FIRST_PINNED_SIGMA
-    if known_cells is not None:
-        cells = training.place_beside(grid, vectors, known_cells)
-    elif settings.training == "online":
+    if settings.training == "online":
         _, cells = fit_online(grid, vectors, settings.seed, settings.epochs)
     else:
         epochs = settings.epochs or _FREE_EPOCHS

@@ -24,7 +24,7 @@ _EPOCHS = 5
 _MEDIAN_MOVE = 2  # cells that the documents a step leaves alone may move
 _REACHES = (1.0, 0.5, 0.25, 0.1)  # how far toward their fair shares regions go, tried in turn
 _SIGMA, _SIGMA_BY_REACH = 0.8, 1.2
-_LEAST_CELLS = 1.5  # that a region aims at for each of its sub-regions
+LEAST_CELLS = 1.5  # that a region aims at for each of its sub-regions
 
 
 def retrained(
@@ -45,11 +45,11 @@ def retrained(
     if parts.sum() > (grid or parent.grid).size:
         grid = grid_for(2 * int(parts.sum()))
     if grid:
-        layout = first_layout(grid, state.vectors, groups, Settings(), None)
+        layout = first_layout(grid, state.vectors, groups, Settings())
     else:
         grid, layout = parent.grid, _from_old_cells(parent, staying, touched, groups, state, parts)
-    if _is_cramped(layout, parts):
-        layout = _in_bands(grid, groups, parts)
+    if is_cramped(layout, parts):
+        layout = in_bands(grid, groups, parts)
     layout = replace(layout, document_cell=layout.document_cell[parent.corpus.originals(documents)])
     colours = [region.colour if region.colour >= 0 else None for region in regions]
     view = community_view(parent.corpus, documents, grid, layout, regions, colours, state)
@@ -65,21 +65,21 @@ def _from_old_cells(
     cells_each = np.bincount(parent.cell_region)[was_in] / np.bincount(parent.document_region)[was_in]
     held = np.bincount(groups.region, cells_each)
     for reach in _REACHES:
-        quotas: Floats = np.maximum(held + reach * (fair - held), _LEAST_CELLS * parts * (parts > 1))
+        quotas: Floats = np.maximum(held + reach * (fair - held), LEAST_CELLS * parts * (parts > 1))
         quotas = quotas * grid.size / quotas.sum()
         sigmas = training.schedule(_SIGMA + _SIGMA_BY_REACH * reach, training.FINAL_SIGMA, _EPOCHS)
         layout = train_pinned(grid, state.vectors, state.weights, groups, start, quotas, sigmas)
         moves = grid.distance(start, layout.document_cell)[~touched[staying]]
-        if 2 * np.count_nonzero(moves > _MEDIAN_MOVE) < max(len(moves), 1) and not _is_cramped(layout, parts):
+        if 2 * np.count_nonzero(moves > _MEDIAN_MOVE) < max(len(moves), 1) and not is_cramped(layout, parts):
             break
     return layout
 
 
-def _is_cramped(layout: Layout, parts: Ints) -> bool:
+def is_cramped(layout: Layout, parts: Ints) -> bool:
     return bool((np.bincount(layout.cell_region) < parts).any())
 
 
-def _in_bands(grid: Grid, groups: Groups, parts: Ints) -> Layout:
+def in_bands(grid: Grid, groups: Groups, parts: Ints) -> Layout:
     """For a grid too full to train on: each sub-region takes a run of a path that winds through all cells."""
     path = np.arange(grid.size).reshape(grid.rows, grid.cols)
     path[1::2] = path[1::2, ::-1]

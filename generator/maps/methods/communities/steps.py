@@ -47,6 +47,20 @@ def merge(view: CommunityView, targets: Sequence[Target], name: str) -> Communit
     return retrained(view, np.ones_like(chosen), chosen, groups, freed, view.state)
 
 
+def moved(view: CommunityView, moves: Sequence[tuple[Flags, Target]]) -> CommunityView:
+    """Documents put into regions, and there into the sub-region that they are most like."""
+    region, subregion, vectors = view.document_region, view.document_subregion, view.state.vectors
+    touched = np.zeros(len(region), bool)
+    for chosen, target in moves:
+        inside = target.documents(view)
+        if (chosen := chosen & ~inside).any():
+            nearest = np.flatnonzero(inside)[(vectors[inside] @ vectors[chosen][0]).argmax()]
+            region[chosen], subregion[chosen] = target.region, view.document_subregion[nearest]
+            touched |= chosen
+    regions = region_edits.without(view.regions, "", view.documents[touched])
+    return retrained(view, np.ones_like(touched), touched, Groups(region, subregion), regions, view.state)
+
+
 def narrow(view: CommunityView, staying: Flags) -> CommunityView:
     """Some documents on a grid that fits them. If they share a region, its sub-regions become the regions."""
     regions, groups = region_edits.without(view.regions, "", view.documents[~staying]), view.groups

@@ -10,9 +10,11 @@ from scipy import sparse
 from generator.arrays import Flags, Floats, Ints
 from generator.errors import SomsiteError, UsageError
 from generator.maps.grid import Grid
+from generator.maps.memory import EarlierLayout, EarlierTree
 from generator.maps.methods.communities.layouts import CommunityState
 from generator.maps.methods.keywords.components import KeywordState, Vocabulary, summed, vectorize
 from generator.maps.methods.keywords.first_keywords import KeywordView, led_by_regions, view_of
+from generator.maps.methods.keywords.warm_starts import steadied, warm_trained
 from generator.maps.methods.protocol import Target, region_named
 from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
@@ -23,9 +25,6 @@ from generator.steps import fold
 from generator.text.corpus import Corpus
 
 _CENTRE_WEIGHT = 5
-_WARM_SIGMA = 1.5
-_NARROW_SIGMA = 0.75  # a last sigma under this takes one more epoch to reach
-_WARM_EPOCHS = 2
 
 
 def w(r: Ints) -> Floats:
@@ -39,12 +38,20 @@ class KeywordMethod:
     regions_are_terms = True
 
     def new_map(
-        self, corpus: Corpus, documents: Ints, grid: Grid, hidden: tuple[str, ...], known_cells: Ints | None
+        self,
+        corpus: Corpus,
+        documents: Ints,
+        grid: Grid,
+        hidden: tuple[str, ...],
+        earlier: EarlierTree | None,
     ) -> KeywordView:
         if not corpus.counts.nnz:
             raise SomsiteError("there is nothing to map: every word is a stop word or too rare")
         vocabulary = Vocabulary(self.settings.vocabulary, self.settings.weighting == "tfidf", hidden)
-        return self._trained(corpus, documents, grid, vocabulary, known_cells)
+        return self._trained(corpus, documents, grid, vocabulary)
+
+    def steadied(self, view: KeywordView, earlier: EarlierLayout) -> KeywordView:
+        return steadied(view, earlier, self.settings)
 
     def target(self, view: KeywordView, key: str) -> Target | None:
         """Sub-regions are second keywords, which recur, so there a keyword is a plain term."""
@@ -74,9 +81,11 @@ class KeywordMethod:
         ]
         return _retrained(view, slice(None), summed(view.state, name, list(dict.fromkeys(components))))
 
-    def focus(self, view: KeywordView, target: Target, documents: Ints, grid: Grid) -> KeywordView:
+    def focus(
+        self, view: KeywordView, target: Target, documents: Ints, grid: Grid, earlier: EarlierTree | None
+    ) -> KeywordView:
         vocabulary = replace(view.state.vocabulary, idf=self.settings.for_focus().weighting == "tfidf")
-        return self._trained(view.corpus, documents, grid, vocabulary, None)
+        return self._trained(view.corpus, documents, grid, vocabulary)
 
     def keeping_regions(self, view: KeywordView, step: Callable[[View], View]) -> KeywordView:
         state = view.state
@@ -97,18 +106,14 @@ class KeywordMethod:
             prototypes = training.update(view.grid, vectors, view.state.weights, view.document_cell, sigma)
         return som_errors(view.grid, vectors, prototypes)
 
-    def _trained(
-        self, corpus: Corpus, documents: Ints, grid: Grid, vocabulary: Vocabulary, known_cells: Ints | None
-    ) -> KeywordView:
+    def _trained(self, corpus: Corpus, documents: Ints, grid: Grid, vocabulary: Vocabulary) -> KeywordView:
         state, seed, epochs = (
             vectorize(corpus, documents, vocabulary),
             self.settings.seed,
             self.settings.epochs,
         )
         vectors = state.vectors.toarray()
-        if known_cells is not None:
-            trained = _warm(grid, vectors, state.weights, training.place_beside(grid, vectors, known_cells))
-        elif self.settings.training == "online":
+        if self.settings.training == "online":
             prototypes, _ = fit_online(grid, vectors[state.weights > 0], seed, epochs)
             state = replace(state, prototypes=prototypes)
             trained = prototypes, training.winners(vectors, prototypes)
@@ -126,14 +131,8 @@ def _component(view: KeywordView, target: Target) -> int:
     return int(found[0])
 
 
-def _warm(grid: Grid, vectors: Floats, weights: Floats, cells: Ints) -> tuple[Floats, Ints]:
-    last = training.final_sigma(grid, len(cells))
-    sigmas = training.schedule(_WARM_SIGMA, last, _WARM_EPOCHS + (last < _NARROW_SIGMA))
-    return training.train(grid, vectors, weights, cells, sigmas)
-
-
 def _retrained(parent: KeywordView, staying: Flags | slice, state: KeywordState) -> KeywordView:
     vectors = state.vectors.toarray()
-    trained = _warm(parent.grid, vectors, state.weights, parent.document_cell[staying])
+    trained = warm_trained(parent.grid, vectors, state.weights, parent.document_cell[staying])
     documents = parent.documents[staying]
     return view_of(parent.corpus, documents, parent.grid, state, vectors, trained, parent.regions)

@@ -26,10 +26,19 @@ def view_of(
     vectors: Floats,
     trained: tuple[Floats, Ints],
     earlier: Sequence[Region] = (),
+    leading: Sequence[tuple[str, ...]] = (),
 ) -> KeywordView:
-    """`vectors` are the state's as a dense array; `trained` is the prototypes and each document's cell."""
+    """`vectors` are the state's as a dense array; `trained` is the prototypes and each document's cell.
+
+    A cell's `leading` keywords come before those of its prototype, as far as they are components.
+    """
     names = np.append(state.names(corpus), "")
     best = _largest_components(trained[0])
+    component = {name: i for i, name in enumerate(names[:-1])}
+    for cell, keywords in enumerate(leading):
+        kept = [component[keyword] for keyword in keywords if keyword in component]
+        best[cell] = [*dict.fromkeys([*kept, *best[cell].tolist()]), -1, -1][:CELL_KEYWORDS]
+    undivided = {keywords[0] for keywords in leading if len(keywords) == 1}
     cells = trained[1][corpus.originals(documents)]
     first, cell_region = np.unique(best[:, 0], return_inverse=True)
     document_region = cell_region[cells]
@@ -39,9 +48,10 @@ def view_of(
     for j, (patch, inside) in enumerate(
         zip(members(cell_region), members(document_region, len(first)), strict=True)
     ):
-        second = {term: i for i, term in enumerate(dict.fromkeys(best[patch, 1].tolist()))}
+        seconds = () if names[first[j]] in undivided else best[patch, 1].tolist()
+        second = {term: i for i, term in enumerate(dict.fromkeys(seconds))}
         if len(second) > 1:
-            cell_subregion[patch] = [second[term] for term in best[patch, 1].tolist()]
+            cell_subregion[patch] = [second[term] for term in seconds]
         typical = documents[inside[np.argsort(-vectors[inside, first[j]], kind="stable")[:TYPICAL_DOCUMENTS]]]
         terms = tuple(filter(None, names[feature_terms[j]]))
         parts = tuple(Region(names[term]) for term in second) if len(second) > 1 else ()

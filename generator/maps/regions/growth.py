@@ -1,0 +1,127 @@
+"""An earlier tree with today's documents: they join its regions, until those no longer fit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from generator.arrays import Flags, Ints
+from generator.maps.labels import STRAY_LEAF, Groups, leaf_of, members, one_hot, region_of
+from generator.maps.memory import EarlierTree, Tree
+from generator.maps.regions.discovery import Survey
+from generator.maps.regions.tree import MOST_REGIONS, clarity, find_subregions, smallest_region
+
+_REVIEW_AFTER = 0.3  # documents that came and went, as a share of those that the regions were found with
+_CLEARER = 1.02  # what fresh regions must be, to take the place of those that readers know
+_REDIVIDE_AFTER = 1.0
+_NEW_TOPIC = 0.8  # the share of newcomers that makes a group a topic of their own
+_SMALLEST_TOPIC = 5
+_TOPIC_COST = 0.98  # of the clarity must be left beside a new topic
+_REWRITTEN = 2  # times as likely as its own, another region must be for an edited document to move
+
+
+def fresh_tree(survey: Survey, documents: Ints, cells: int) -> Tree:
+    return _founded(documents, survey.fresh_leaves(cells))
+
+
+def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
+    """`earlier` is about the survey's documents."""
+    tree = earlier.tree
+    before, deleted_by = tree.groups.leaves, earlier.deleted_by[tree.documents]
+    edited = earlier.edited[tree.documents] & (before >= 0) & (deleted_by < 0)
+    fits = not earlier.outdated and len(np.unique(tree.groups.region[before >= 0])) <= cells
+    if fits and (before >= 0).all() and not (earlier.lost or edited.any()):
+        return replace(tree, groups=Groups.of_leaves(before))
+    fresh = _with_deleted_apart(survey, survey.fresh_leaves(cells), deleted_by, before < 0, cells)
+    if fits and (placed := _placed(survey, before, edited, deleted_by >= 0, cells)) is not None:
+        newcomers = ~tree.founders & (deleted_by < 0)
+        kept = _with_new_topics(survey, placed, fresh, newcomers, cells)
+        change = (len(before) + tree.founded_with - 2 * tree.founders.sum()) / tree.founded_with
+        if change < _REVIEW_AFTER or _clarity(survey, fresh) <= _CLEARER * _clarity(survey, kept):
+            if change < _REDIVIDE_AFTER:
+                return replace(
+                    tree, groups=Groups.of_leaves(_divided(survey, kept, np.zeros_like(newcomers)))
+                )
+            # What the author deleted is a sub-region that must stay whole.
+            whole = np.isin(region_of(kept), region_of(kept[deleted_by >= 0]))
+            return replace(_founded(tree.documents, _divided(survey, kept, ~whole)), key=tree.key)
+    return replace(_founded(tree.documents, fresh), key=tree.key, reorganised=True)
+
+
+def _founded(documents: Ints, leaves: Ints) -> Tree:
+    return Tree(documents, Groups.of_leaves(leaves), (), np.ones(len(documents), bool), len(documents))
+
+
+def _clarity(survey: Survey, leaves: Ints) -> float:
+    return clarity(survey.graph, Groups.of_leaves(leaves[survey.sample]).region)
+
+
+def _placed(survey: Survey, before: Ints, edited: Flags, deleted: Flags, cells: int) -> Ints | None:
+    """Old documents where they were, and the others where those predict. None if none can predict."""
+    # A stray may have found its like.
+    unplaced = (before < 0) | ((before == STRAY_LEAF) & ~survey.strays & ~deleted)
+    edited = edited & (2 * np.count_nonzero(edited) < len(edited))  # or it is their reading that changed
+    rows = survey.sample[(~unplaced & ~edited & (before != STRAY_LEAF))[survey.sample]]
+    if not len(rows):
+        return None
+    predicted = survey.assigned(rows, before[rows])
+    has_room = STRAY_LEAF in before or len(np.unique(region_of(before[~unplaced]))) < cells
+    predicted[survey.strays & has_room] = STRAY_LEAF
+    if edited.any():
+        unplaced |= edited & _belongs_elsewhere(survey, rows, before) & ~np.isin(predicted, before[deleted])
+    return np.where(unplaced, predicted, before)
+
+
+def _belongs_elsewhere(survey: Survey, rows: Ints, leaves: Ints) -> Flags:
+    regions, label = np.unique(region_of(leaves[rows]), return_inverse=True)
+    scores = survey.predicted(rows, one_hot(label))
+    own = regions == region_of(leaves)[:, None]
+    return np.asarray(own.any(axis=1) & (scores.max(axis=1) > _REWRITTEN * (scores * own).sum(axis=1)))
+
+
+def _with_new_topics(survey: Survey, leaves: Ints, fresh: Ints, newcomers: Flags, cells: int) -> Ints:
+    """Newcomers that a fresh map would have together, and with hardly anyone else, get a region."""
+    most = survey.settings.region_count or min(survey.most_regions(cells), MOST_REGIONS)
+    for labels in (region_of(fresh), fresh):
+        for group in members(np.unique(labels, return_inverse=True)[1]):
+            movers = group[newcomers[group] & ~survey.strays[group]]
+            regions = np.unique(region_of(leaves[leaves != STRAY_LEAF]))
+            if len(regions) >= most or len(movers) < max(_NEW_TOPIC * len(group), _SMALLEST_TOPIC):
+                continue
+            home = region_of(leaves) == np.bincount(region_of(leaves[movers])).argmax()
+            if newcomers[home].mean() >= _NEW_TOPIC and home.sum() < 2 * len(group):
+                continue  # They have their region.
+            carved = leaves.copy()
+            carved[movers] = leaf_of(regions.max(initial=-1) + 1)
+            if _clarity(survey, carved) >= _TOPIC_COST * _clarity(survey, leaves):
+                leaves = carved
+    return leaves
+
+
+def _divided(survey: Survey, leaves: Ints, afresh: Flags) -> Ints:
+    """With sub-regions found for the documents marked `afresh`, and for regions that have none."""
+    groups = Groups.of_leaves(leaves)
+    waiting = (afresh | (groups.subregion < 0)) & (groups.region != groups.strays)
+    if not waiting.any():
+        return leaves
+    sampled = groups.region[survey.sample]
+    parts = find_subregions(survey.graph, sampled, survey.settings.seed)
+    return np.where(
+        waiting, survey.assigned(survey.sample, leaf_of(sampled, parts), groups.region), groups.leaves
+    )
+
+
+def _with_deleted_apart(survey: Survey, leaves: Ints, deleted_by: Ints, new: Flags, cells: int) -> Ints:
+    """What each step deleted is a region of its own, so that no published one is named after it."""
+    deleted, spare = deleted_by >= 0, region_of(leaves[leaves != STRAY_LEAF]).max(initial=-1) + 1
+    apart = np.where(deleted, leaf_of(spare + deleted_by), leaves)
+    region = Groups.of_leaves(apart).region
+    if not deleted.any() or region.max() >= cells:
+        return leaves
+    was_mixed = np.isin(region_of(leaves), region_of(leaves[deleted])) & ~deleted & (leaves != STRAY_LEAF)
+    remnants = was_mixed & (np.bincount(region, ~new)[region] < smallest_region(len(leaves)))
+    for movers, among in ((remnants, ~remnants & ~deleted), (new, ~new)):
+        rows = survey.sample[among[survey.sample]]
+        if movers.any() and len(rows):
+            predicted = survey.assigned(rows, apart[rows])
+            apart = np.where(movers & (remnants | np.isin(predicted, apart[deleted])), predicted, apart)
+    return apart

@@ -1,0 +1,146 @@
+"""The author's steps stay with their documents."""
+
+from dataclasses import replace
+
+import pytest
+
+from generator.errors import UsageError
+from generator.records.identities import name_digest
+from tests.records.rebuilds import Rebuilds, cells_of, ids_of, places_of, topics_of
+from tests.topics import TOPICS, ids_by_region, topic_documents
+
+DOCUMENTS = topic_documents()
+MORE = [replace(d, id=f"{d.id}-more") for d in topic_documents(2, seed=1)]
+CHANGES = {
+    "nothing": {},
+    "remap": {"remap": True},
+    "fewer regions": {"map": {"region_count": 2}},
+    "more regions": {"map": {"region_count": 15}},
+    "its words are stopped": {"text": {"stop_words": ["bread", *TOPICS["bread"][0].split()]}},
+    "another method": {"method": "yasukawa"},
+}
+
+
+def curated(*steps, **feedback):
+    """A site whose steps call regions by their topics, with those regions' keywords."""
+    site = Rebuilds()
+    view = site.build(DOCUMENTS).view()
+    names = {topic: keyword for keyword, (topic,) in topics_of(view).items()}
+    names["part"] = places_of(view)["bread-0"][2]
+    site.settings["feedback"] |= {"start": [step.format(**names) for step in steps], **feedback}
+    return site, names, site.build(DOCUMENTS).view()
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["delete:{bread}"],
+        ["delete:{part}"],
+        ["merge:Food={bread},{garden}", "delete:Food"],
+        ["focus:{space}"],
+    ],
+    ids=" ".join,
+)
+def test_what_start_took_away_stays_away_and_nothing_else_goes(steps):
+    site, _, before = curated(*steps)
+    assert len(before.documents) < len(DOCUMENTS)
+    for name, change in CHANGES.items():
+        assert ids_of(site.build(DOCUMENTS, **change).view()) == ids_of(before), name
+
+
+@pytest.mark.parametrize("remap", [False, True])
+def test_a_new_document_in_a_deleted_region_stays_out_and_is_listed(remap):
+    site, names, before = curated("delete:{bread}")
+    atlas = site.build(DOCUMENTS + MORE, remap=remap)
+    assert set(ids_of(atlas.view())) - set(ids_of(before)) == {d.id for d in MORE if "bread" not in d.id}
+    assert atlas.changes == [f"new, and left out by delete:{names['bread']}: bread-{i}-more" for i in (0, 1)]
+    assert site.build(DOCUMENTS + MORE).changes == []
+
+
+def test_a_deleted_document_stays_out_when_edited_renamed_or_back_from_an_outage():
+    site, _, before = curated("delete:{bread}")
+    site.build(DOCUMENTS[24:])
+    edited, renamed = replace(DOCUMENTS[0], text=MORE[-1].text), replace(DOCUMENTS[1], id="moved")
+    assert ids_of(site.build([edited, renamed, *DOCUMENTS[2:]]).view()) == ids_of(before)
+
+
+def test_a_published_document_is_not_deleted_by_an_edit():
+    site, _, before = curated("delete:{bread}")
+    assert ids_of(site.build([*DOCUMENTS[:-1], replace(DOCUMENTS[-1], text=MORE[0].text)]).view()) == ids_of(
+        before
+    )
+
+
+def test_without_its_step_a_deleted_region_comes_back():
+    site, names, _ = curated("delete:{bread}")
+    view = site.build(DOCUMENTS, feedback={"variants": 0}).view()
+    assert ids_by_region(view)[names["bread"]] == {d.id for d in DOCUMENTS[:24]}
+
+
+def test_the_record_says_nothing_readable_of_a_deleted_region_or_of_any_document():
+    site, names, _ = curated("delete:{bread}")
+    text = site.record.decode()
+    assert names["space"] in text
+    assert [
+        word for word in ("bread", "space-1", "Note", *" ".join(TOPICS["bread"]).split()) if word in text
+    ] == []
+
+
+@pytest.mark.parametrize("change", ["nothing", "remap", "its words are stopped", "another method"])
+def test_a_rename_and_a_merge_follow_their_regions(change):
+    site, _, _ = curated("merge:Baking={bread}", "merge:Outdoors={garden},{ocean}")
+    found = topics_of(site.build(DOCUMENTS + MORE, **CHANGES[change]).view())
+    assert (found["Baking"], found["Outdoors"]) == ({"bread"}, {"garden", "ocean"})
+
+
+def test_a_named_view_follows_its_region():
+    site, names, _ = curated()
+    site.settings["feedback"]["views"] = [{"title": "Mine", "steps": f"focus:{names['bread']}"}]
+    site.build(DOCUMENTS)
+    atlas = site.build(DOCUMENTS, **CHANGES["its words are stopped"])
+    [(_, steps)] = atlas.variants().named
+    assert steps[0].keyword != names["bread"]
+    assert set.union(*topics_of(atlas.view(steps)).values()) == {"bread"}
+
+
+def test_a_keyword_that_names_no_region_is_an_error_and_a_plain_term_is_quoted():
+    region = Rebuilds().build(DOCUMENTS).view().regions[0]
+    with pytest.raises(UsageError, match=rf'nearest are {region.keyword}.*in quotes: "{region.companion}"'):
+        Rebuilds(feedback={"start": f"delete:{region.companion}"}).build(DOCUMENTS)
+    for word in ("window", region.keyword):
+        view = Rebuilds(feedback={"start": f'delete:"{word}"', "variants": 0}).build(DOCUMENTS).view()
+        assert set(ids_of(view)) == {d.id for d in DOCUMENTS if word not in d.text}
+
+
+def test_in_sano_a_delete_takes_the_new_holders_too_and_outlasts_a_stop_word():
+    site = Rebuilds(method="sano", feedback={"start": "delete:rocket", "variants": 0})
+    site.build(DOCUMENTS)
+    wanted = {d.id for d in DOCUMENTS + MORE if "rocket" not in d.text}
+    assert set(ids_of(site.build(DOCUMENTS + MORE).view())) == wanted
+    assert set(ids_of(site.build(DOCUMENTS + MORE, text={"stop_words": "rocket"}).view())) == wanted
+
+
+def test_a_pin_puts_a_document_in_a_region_even_from_a_deleted_one():
+    site, names, _ = curated("delete:{bread}")
+    site.settings["feedback"]["pins"] = dict.fromkeys(["space-3", "bread-2", "lost"], names["music"])
+    for change in ({}, {}, {"remap": True}):
+        atlas = site.build(DOCUMENTS, **change)
+        places = places_of(atlas.view())
+        assert places["space-3"][0] == places["bread-2"][0] == places["music-0"][0]
+        assert (len(places), len(atlas.view().regions)) == (121, 5)
+        assert atlas.changes == ["feedback.pins: no page of the map has the id 'lost'"]
+
+
+def test_the_layout_after_start_is_steady():
+    site, _, before = curated("delete:{bread}", "enlarge:{space}")
+    assert cells_of(before).items() <= cells_of(site.build(DOCUMENTS + MORE[2:6]).view()).items()
+
+
+def test_former_names_lead_to_their_regions_or_are_known_to_be_gone():
+    site, names, _ = curated("delete:{bread}", "merge:Sky={space}")
+    site.settings["feedback"]["start"].append("merge:Heavens=Sky")
+    former = site.build(DOCUMENTS).recorded.former_names
+    found = [
+        former.get(name_digest(name)) for name in (names["bread"], names["space"], "sky", names["music"])
+    ]
+    assert found == ["", "Heavens", "Heavens", None]

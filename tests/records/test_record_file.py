@@ -1,0 +1,104 @@
+"""The record as a file of the user's."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from generator import map_spec
+from tests.projects import SPEC, articles
+
+RECORD = "map-records/news.json"
+
+
+def cells(export):
+    return {row["id"]: (row["cell"], row["region"]) for row in export["documents"]}
+
+
+def test_build_writes_it_and_export_only_reads_it(project):
+    project.write_articles(articles()[1:])
+    before = cells(project.export())
+    assert not (project.root / RECORD).exists()
+    project.run("build")
+    written = (project.root / RECORD).read_bytes()
+    project.write_articles(articles())
+    foreseen = cells(project.export())
+    assert before.items() < foreseen.items()
+    assert {
+        row["id"]: (row["cell"], row["region"]) for row in map_spec(project.root / "queries/news.toml").rows()
+    } == foreseen
+    assert (project.root / RECORD).read_bytes() == written
+    assert "60 pages mapped (1 new)" in project.run("build").stderr
+    assert cells(project.export()) == foreseen
+    lines = set((project.root / RECORD).read_bytes().splitlines()) - set(written.splitlines())
+    assert 0 < len(lines) <= 4
+
+
+def test_with_no_change_the_bytes_are_the_same_whatever_the_cache_or_line_ends(project):
+    project.write_articles(articles()[3:])
+    project.run("build")
+    project.write_articles(articles())
+    project.run("build")
+    output, record = project.output(), (project.root / RECORD).read_bytes()
+    assert "map unchanged" in project.run("build").stderr
+    for content in (record, b"\xef\xbb\xbf" + record, record.replace(b"\n", b"\r\n")):
+        project.write(RECORD, content)
+        shutil.rmtree(project.root / ".somsite")
+        project.run("build")
+        assert project.output() == output
+    assert (project.root / RECORD).read_bytes() == content
+
+
+def edited(change):
+    def apply(content):
+        table = json.loads(content)
+        change(table)
+        return json.dumps(table).encode()
+
+    return apply
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda content: content[:-40], "is damaged"),
+        (lambda content: b"", "is damaged"),
+        (lambda content: b"<<<<<<< HEAD\n" + content, "is damaged"),
+        (lambda content: b"\xff\xfe\x00" + content, "is damaged"),
+        (lambda content: b"[]", "is damaged"),
+        (edited(lambda table: table.pop("layout")), "is damaged (layout"),
+        (edited(lambda table: table["layout"]["rows"].append("0")), "rows differ"),
+        (edited(lambda table: table["trees"]["all"]["regions"].pop()), "there is no region"),
+        (edited(lambda table: table["trees"].pop("all")), "is damaged"),
+        (lambda content: content.replace(b" @", b" @99", 1), "there is no cell"),
+        (edited(lambda table: table.update(format=2, future=1)), "newer format, 2; upgrade"),
+    ],
+)
+def test_a_damaged_or_newer_record_stops_the_build_and_is_left_alone(project, damage, cause):
+    project.run("build")
+    output, content = project.output(), damage((project.root / RECORD).read_bytes())
+    project.write(RECORD, content)
+    for command in (["build"], ["build", "--remap"], ["export", "news"]):
+        said = project.run(*command, status=1).stderr
+        assert RECORD in said
+        assert cause in said
+    assert ((project.root / RECORD).read_bytes(), project.output()) == (content, output)
+
+
+def test_a_mistaken_keyword_keeps_the_last_good_page_and_record(project):
+    project.run("build")
+    before = project.output(), (project.root / RECORD).read_bytes()
+    project.write("queries/news.toml", SPEC + 'start = "delete:telescop"')
+    assert "the nearest are telescope" in project.run("build", status=2).stderr
+    assert (project.output(), (project.root / RECORD).read_bytes()) == before
+
+
+def test_a_record_of_format_1_opens(project):
+    """It was written for these articles and this step, and its regions then given other colours."""
+    project.write(RECORD, (Path(__file__).parent / "format-1.json").read_bytes())
+    project.write("queries/news.toml", SPEC + 'start = "delete:violin"\n[text]\nsemantic = false')
+    record = json.loads((project.root / RECORD).read_bytes())
+    project.run("build")
+    assert json.loads((project.root / RECORD).read_bytes())["layout"] == record["layout"]
+    assert len(project.export()["documents"]) == 45
