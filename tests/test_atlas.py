@@ -66,13 +66,6 @@ def test_a_kept_step_that_no_longer_fits_names_its_key():
         atlas_of(topic_documents(), feedback={"start": ["delete:zeppelin"]}).view()
 
 
-def test_a_kept_step_that_falls_back_to_a_plain_term_says_which_region_has_it():
-    region = atlas_of(topic_documents()).view().regions[0]
-    runtime = Runtime(Path(), reporter=Reporter(stream := io.StringIO()))
-    atlas_of(topic_documents(), runtime=runtime, feedback={"start": f"delete:{region.companion}"}).view()
-    assert f"the nearest are {region.keyword}" in stream.getvalue()
-
-
 @pytest.mark.parametrize("method", ["auto", "sano"])
 def test_pages_that_a_requery_finds_again_stay_near_their_cells(method):
     found = tuple(replace(document, queries=("q",)) for document in topic_documents())

@@ -49,7 +49,10 @@ def test_the_workflow_keeps_the_cache_refreshes_and_names_no_package(project):
     project.run("new", "--github-pages")
     text = (project.root / WORKFLOW).read_text()
     steps = yaml.safe_load(text)["jobs"]["build"]["steps"]
-    restore, build, save = steps[3:6]
+    restore, records, build, save, records_saved = steps[3:8]
+    assert records["with"]["path"] == records_saved["with"]["path"] == "map-records"
+    assert records["with"]["key"].startswith(records["with"]["restore-keys"])
+    assert "hashFiles('map-records/*')" in records["with"]["restore-keys"]
     assert {"snapshots", ".somsite"} <= set(save["with"]["path"].split())
     assert restore["with"] == {**save["with"], "restore-keys": "somsite-"}
     assert (save["if"], build["env"]) == ("always()", {"OPENALEX_API_KEY": "${{ secrets.OPENALEX_API_KEY }}"})

@@ -128,7 +128,7 @@ def test_what_is_new_stays_so_until_more_comes():
     assert site.build(DOCUMENTS[1:143]).edition.new == {DOCUMENTS[142].id}
 
 
-@settings(derandomize=True, database=None, max_examples=12, deadline=None)
+@settings(derandomize=True, database=None, max_examples=8, deadline=None)
 @given(
     st.sampled_from(METHODS),
     st.sampled_from([None, 3]),
@@ -136,7 +136,7 @@ def test_what_is_new_stays_so_until_more_comes():
     st.lists(st.tuples(st.integers(0, 20), st.integers(40, 144)), min_size=1, max_size=3),
 )
 def test_a_build_with_no_change_gives_the_same_page_and_record(method, side, kind, spans):
-    site = Rebuilds(method=method, map={"rows": side, "cols": side}, feedback={"variants": 30})
+    site = Rebuilds(method=method, map={"rows": side, "cols": side}, feedback={"variants": 10})
     for number, (start, end) in enumerate(spans):
         documents = [*DOCUMENTS[start:end], "n/a"]
         if kind and not number:

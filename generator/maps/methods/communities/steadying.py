@@ -85,10 +85,10 @@ def _within(grid: Grid, view: CommunityView, cells: Ints, territories: Groups) -
 def _redrawn(grid: Grid, view: CommunityView, cells: Ints, earlier: EarlierLayout, parts: Ints) -> Layout:
     """With new borders. After a small change, documents that those leave in their territory do not move."""
     vectors, weights, groups = view.state.vectors, view.state.weights, view.groups
-    is_small = np.mean(cells >= 0) > _MOSTLY_KNOWN and not earlier.reshaped
+    mostly_known = np.mean(cells >= 0) > _MOSTLY_KNOWN
     quotas = np.maximum(fair_shares(grid, groups, weights), LEAST_CELLS * parts * (parts > 1))
     start = training.place_beside(grid, vectors, cells)
-    sigmas = _SIGMAS if is_small else _WIDE_SIGMAS
+    sigmas = _SIGMAS if mostly_known else _WIDE_SIGMAS
     layout = train_pinned(grid, vectors, weights, groups, start, quotas * grid.size / quotas.sum(), sigmas)
     if is_cramped(layout, parts):
         layout = train_pinned(
@@ -107,5 +107,7 @@ def _redrawn(grid: Grid, view: CommunityView, cells: Ints, earlier: EarlierLayou
             else in_bands(grid, groups, parts)
         )
     territories = Groups(layout.cell_region, layout.cell_subregion)
-    staying = is_small & (cells >= 0) & (territories.leaves[cells] == groups.leaves)
+    staying = (
+        (mostly_known and not earlier.reshaped) & (cells >= 0) & (territories.leaves[cells] == groups.leaves)
+    )
     return replace(layout, document_cell=np.where(staying, cells, layout.document_cell))

@@ -6,7 +6,8 @@ import numpy as np
 
 from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
-from generator.maps.memory import EarlierLayout
+from generator.maps.labels import Groups
+from generator.maps.memory import EarlierLayout, Names
 from generator.maps.methods.assembly import coloured_like
 from generator.maps.methods.keywords.first_keywords import KeywordView, view_of
 from generator.maps.som import training
@@ -30,16 +31,17 @@ def steadied(view: KeywordView, earlier: EarlierLayout, settings: Settings) -> K
     """After a small change cells keep their keywords. Otherwise the map is trained from the old cells."""
     grid = steady_grid(earlier.grid, view.grid, settings, 1)
     cells, painted = known_cells(earlier, view.documents, grid), _painted(earlier)
-    if cells is None or (grid == view.grid == earlier.grid and np.array_equal(cells, view.document_cell)):
+    leading = _leading_keywords(earlier.names, earlier.cells)
+    as_before = leading == _leading_keywords(view.names, Groups(view.cell_region, view.cell_subregion))
+    if cells is None or (as_before and grid == view.grid and np.array_equal(cells, view.document_cell)):
         return replace(view, regions=coloured_like(painted, view.grid, view.cell_region, view.regions))
     state, vectors = replace(view.state, prototypes=None), view.state.vectors.toarray()
     is_small = grid == earlier.grid and np.mean(cells >= 0) > _MOSTLY_KNOWN and not earlier.reshaped
     cells = training.place_beside(grid, vectors, cells)
     if not is_small:
-        cells = warm_trained(grid, vectors, state.weights, cells)[1]
+        cells, leading = warm_trained(grid, vectors, state.weights, cells)[1], []
     cells = cells[view.corpus.originals(view.documents)]
     prototypes = training.update(grid, vectors, state.weights, cells, training.final_sigma(grid, len(cells)))
-    leading = _leading_keywords(earlier) if is_small else []
     kept = view_of(view.corpus, view.documents, grid, state, vectors, (prototypes, cells), painted, leading)
     return replace(kept, steps=view.steps)
 
@@ -48,6 +50,6 @@ def _painted(earlier: EarlierLayout) -> list[Region]:
     return [Region(names.keyword, colour=c) for names, c in zip(earlier.names, earlier.colours, strict=True)]
 
 
-def _leading_keywords(earlier: EarlierLayout) -> list[tuple[str, ...]]:
-    places = zip(earlier.cells.region.tolist(), earlier.cells.subregion.tolist(), strict=True)
-    return [(earlier.names[r].keyword, *earlier.names[r].subregions[s : s + 1]) for r, s in places]
+def _leading_keywords(names: tuple[Names, ...], cells: Groups) -> list[tuple[str, ...]]:
+    places = zip(cells.region.tolist(), cells.subregion.tolist(), strict=True)
+    return [(names[r].keyword, *names[r].subregions[s : s + 1]) for r, s in places]
