@@ -7,7 +7,9 @@ import { flat, goUp, shown } from "./model/state";
 import { census, regionsOf } from "./model/view";
 import { t } from "./phrases";
 import { Panel } from "./ui/Panel";
+import { keepPositions } from "./ui/positions";
 import { Controls, Stage, scene } from "./ui/Stage";
+import { startSheet } from "./ui/sheet";
 import { Trail } from "./ui/Trail";
 
 /** Tells scripts, and the heading, what is shown. */
@@ -31,7 +33,7 @@ function announceViews(): void {
 
 function onKeyDown(event: KeyboardEvent): void {
   const typing = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
-  if (event.key === "Escape" && !event.isComposing && !document.querySelector(":popover-open")) {
+  if (event.key === "Escape" && !event.isComposing) {
     event.preventDefault();
     goUp();
   } else if (event.key === "/" && !typing) {
@@ -52,7 +54,16 @@ function keepCameraAcrossReloads(): void {
   });
 }
 
+/** A page that was mailed, saved alone or put in a frame has no gallery beside it. */
+function dropDeadGalleryLink(): void {
+  const inItsSite = location.protocol.startsWith("http") || /\/output\/[^/]*$/.test(location.pathname);
+  if (!inItsSite || window.parent !== window) document.querySelector('.gallery[href="index.html"]')?.remove();
+}
+
+const viewer = document.getElementById("viewer") as HTMLElement;
+document.documentElement.classList.add("interactive");
 document.getElementById("outline")?.remove();
+dropDeadGalleryLink();
 render(
   <>
     <Trail />
@@ -60,8 +71,10 @@ render(
     <Controls />
     <Panel />
   </>,
-  document.getElementById("viewer") as HTMLElement,
+  viewer,
 );
+startSheet(viewer.querySelector(".panel") as HTMLElement);
+keepPositions(viewer);
 announceViews();
 addEventListener("keydown", onKeyDown);
 if (window.somsiteLive) keepCameraAcrossReloads();

@@ -29,7 +29,7 @@ def test_everything_by_keyboard(reader, news):
                 return page.keyboard.press("Enter")
         pytest.fail(f"Tab never reached {text}")
 
-    page.keyboard.press("Tab")
+    page.get_by_role("application").focus()
     page.keyboard.press("ArrowRight")
     page.wait_for_url("**cell=*")
     first = int(page.url.rpartition("=")[2])

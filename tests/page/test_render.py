@@ -29,7 +29,8 @@ def test_link_previews_and_credits(tmp_path):
     tags = {tag.get("property") or tag.get("name"): tag.get("content") for tag in page.iter("meta")}
     assert tags["description"] == tags["og:description"] == "1,200 pages · 1 region: harbour"
     assert (tags["og:title"], tags["og:url"]) == ("Ports", "https://example.org/maps/a%20b.html")
-    assert page.xpath("//footer/a/text()") == ["Atlas", "Wikipedia", "CC BY-SA 4.0"]
+    assert page.xpath("//footer/a/text()") == ["Wikipedia", "CC BY-SA 4.0"]
+    assert page.xpath("//header/a[.='Atlas']/@href") == [SITE.url]
     assert "three.js authors" in html
     assert SITE.contact not in html
 

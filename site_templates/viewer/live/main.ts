@@ -15,14 +15,14 @@ const live = { start: [] as string[], fetchView: (steps: string[]) => ask("view"
  * moved into `start` must leave its address, or they would apply twice.
  */
 function dropKeptSteps(): void {
-  const kept = live.start.slice((history.state ?? live.start).length);
+  const kept = live.start.slice((history.state?.start ?? live.start).length);
   const [path = "", ...search] = location.hash.split("?");
   const steps = path.split("/").slice(1).filter(Boolean);
   const same = (step: string, i: number) =>
     i >= kept.length || step === stepText(parseStep(kept[i]), encodeURIComponent);
   const rest = steps.every(same) ? steps.slice(kept.length) : steps;
   history.replaceState(
-    live.start,
+    { ...history.state, start: live.start },
     "",
     kept.length ? [`#/${rest.join("/")}`, ...search].join("?") : undefined,
   );

@@ -39,7 +39,7 @@ export function sheetOf(shown: Shown, theme: Theme, size: Point, picked?: string
   };
 }
 
-export function Tiles({ sheet: { tiles, scale, project } }: { sheet: Sheet }) {
+export function Tiles({ sheet: { tiles, scale, project }, marked = -1 }: { sheet: Sheet; marked?: number }) {
   const point = (tile: Tile, side: number, radius: number) =>
     project(corner(tile.at, side, radius * RADIUS)).map((value) => value.toFixed(1));
   const hexagon = (tile: Tile, radius: number) => SIDES.map((side) => point(tile, side, radius)).join(" ");
@@ -58,14 +58,26 @@ export function Tiles({ sheet: { tiles, scale, project } }: { sheet: Sheet }) {
           ))}
         </g>
       ))}
+      {marked >= 0 && (
+        <polygon points={hexagon(tiles[marked], 0.85)} fill="none" stroke="currentColor" stroke-width={3} />
+      )}
     </g>
   );
+}
+
+/** A line from each label that had to move away, to its place. */
+export function Leaders({ labels, colour }: { labels: Placed[]; colour: string }) {
+  const lines = labels.map(({ x, y, anchor }) =>
+    anchor ? `M${x} ${y}L${anchor}m-1.5 0a1.5 1.5 0 1 0 0-.1` : "",
+  );
+  return <path d={lines.join("")} stroke={colour} stroke-width={1.5} />;
 }
 
 export function LabelShapes({ labels, theme }: { labels: Placed[]; theme: Theme }) {
   const [ground, ink, soft] = [theme.ground, theme.ink, mix(theme.ink, theme.ground, 0.3)].map(css);
   return (
     <g font-family={FONT} text-anchor="middle">
+      <Leaders labels={labels} colour={ink} />
       {labels.map(({ key, kind, text, note, x, y, width, height, size, muted }) => {
         const baseline = y + 0.35 * size - (note ? NOTE_SIZE / 2 + 1 : 0);
         const halo = kind === "region" ? {} : { stroke: ground, "stroke-width": 3, "paint-order": "stroke" };

@@ -9,6 +9,8 @@ const FIELD_OF_VIEW = 14;
 const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 const NEAREST = 17;
 const WIDEST_FITTED_CELL = 110; // pixels
+/** Of the way from the window's middle to its edge: beyond, a cell counts as out of view. */
+const IN_VIEW = 0.92;
 const FROM_ABOVE = 0.0001;
 
 export interface Pose {
@@ -78,6 +80,15 @@ export class Rig {
   zoomed(factor: number): Pose {
     const { pose, controls } = this;
     return { ...pose, distance: MathUtils.clamp(pose.distance / factor, NEAREST, controls.maxDistance) };
+  }
+
+  shows(tiles: Tile[], pose: Pose): boolean {
+    const camera = this.camera.clone();
+    put(camera, pose);
+    return tiles.every(({ at }) => {
+      const { x, y, z } = new Vector3(at[0], 0, at[1]).project(camera);
+      return z < 1 && Math.max(Math.abs(x), Math.abs(y)) <= IN_VIEW;
+    });
   }
 
   /** The pose in which the tiles take up `fill` of the window. A narrow window gets a steeper look. */

@@ -11,7 +11,7 @@ ColorManagement.enabled = false;
 
 const PALETTE = core.palette.map((colour) => new Color(colour));
 const GREY = new Color("#a3a8b0");
-const OLD_TO_NEW = ["#3f3f8f", "#2f86a6", "#4fbf8b", "#f2d64b"].map((colour) => new Color(colour));
+const OLD_TO_NEW = ["#7059d0", "#3596c0", "#4fbf8b", "#f2d64b"].map((colour) => new Color(colour));
 /** Turns of hue and steps of lightness that set a region's sub-regions apart. */
 const SHADES = [
   [0, 0],

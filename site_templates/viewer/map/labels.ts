@@ -29,6 +29,8 @@ export interface Label {
   size: number;
   place?: Place;
   muted: boolean;
+  /** Whether the map is incomplete without it. */
+  needed: boolean;
 }
 
 const hearts = memo((view: View) =>
@@ -75,6 +77,7 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
         : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
       place,
       muted,
+      needed: prominent,
     };
   };
   const parts = ({ region }: Place) => subregionsOf(view, region);
@@ -107,7 +110,7 @@ export function soughtCells({ view, hits, counts }: Shown): number[] {
 
 function cellLabels({ view, counts }: Shown, region?: number): Label[] {
   const cells = cellsOf(view, region === undefined ? undefined : { region, sub: -1 });
-  const look = { kind: "cell", note: "", colour: "", size: 11, muted: false } as const;
+  const look = { kind: "cell", note: "", colour: "", size: 11, muted: false, needed: false } as const;
   return cells
     .filter((cell) => counts.cells[cell])
     .sort((a, b) => counts.cells[b] - counts.cells[a])

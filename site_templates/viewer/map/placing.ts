@@ -18,6 +18,12 @@ const NUDGES = [
   ),
 ];
 
+/** In pixels, nearest first: where a region's name may go rather than be left out. */
+const DETOURS = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((ring) =>
+  [...Array(16).keys()].map((turn) => [Math.cos, Math.sin].map((f) => 12 * ring * f((turn * Math.PI) / 8))),
+);
+const CROWDED_SIZE = 11;
+
 /** `x` and `y` are of the middle. */
 interface Box {
   x: number;
@@ -26,7 +32,8 @@ interface Box {
   height: number;
 }
 
-export type Placed = Label & Box;
+/** `anchor` is the label's own place, if it lies so far off that a line must lead there. */
+export type Placed = Label & Box & { anchor?: Point };
 
 const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
 /** Of bold text, at a size of 1. */
@@ -42,30 +49,61 @@ function touches(a: Box, b: Box): boolean {
   );
 }
 
+function sizeOf({ kind, text, note, size }: Label, crowded: boolean) {
+  const padding = kind !== "region" ? 6 : crowded ? 10 : 18;
+  return {
+    width: Math.ceil(Math.max(widthOf(text) * size, widthOf(note) * NOTE_SIZE) + padding),
+    height: kind === "cell" ? 14 : Math.max(size + 10 + (note ? NOTE_SIZE + 2 : 0), crowded ? 0 : 24),
+  };
+}
+
+/** The boxes that a label may take, best first, all inside the window. */
+function spotsFor(label: Label, [x, y]: Point, window: Point, crowded: boolean): Box[] {
+  const { width, height } = sizeOf(label, crowded);
+  const inside = (middle: number, length: number, room: number) =>
+    Math.min(Math.max(middle, length / 2 + GAP), room - length / 2 - GAP);
+  const nudges = NUDGES.slice(0, { region: NUDGES.length, subregion: 9, cell: 1 }[label.kind]);
+  const moves = nudges.map(([right, down]) => [right * width, down * height]);
+  return [...moves, ...(crowded && label.needed ? DETOURS : [])].map(([right, down]) => ({
+    x: inside(x + right, width, window[0]),
+    y: inside(y + down, height, window[1]),
+    width,
+    height,
+  }));
+}
+
 /** In turn, each label takes the first free spot near its place, or is left out. It covers `avoided` only if it must. */
+function placeInTurn(labels: [Label, Point][], window: Point, avoided: Box[], crowded: boolean): Placed[] {
+  const placed: Placed[] = [];
+  for (const [label, [x, y]] of labels) {
+    const spots = spotsFor(label, [x, y], window, crowded);
+    const free = (box: Box) => !placed.some((other) => touches(box, other));
+    const box =
+      spots.find((box) => free(box) && !avoided.some((hit) => touches(box, hit))) ?? spots.find(free);
+    if (!box) continue;
+    const far = label.needed && !touches(box, { x, y, width: box.height, height: box.height });
+    placed.push({ ...label, ...box, anchor: far ? [x, y] : undefined });
+  }
+  return placed;
+}
+
+/** If a name that is needed finds no room, all are set smaller, and may go farther. */
 export function placeLabels(
   labels: Label[],
   project: (at: Point) => Point,
   window: Point,
   avoided: Box[] = [],
 ): Placed[] {
-  const placed: Placed[] = [];
-  for (const label of labels) {
-    const [x, y] = project(label.at);
-    if (x < 0 || y < 0 || x > window[0] || y > window[1]) continue;
-    const padding = label.kind === "region" ? 18 : 6;
-    const width = Math.ceil(
-      Math.max(widthOf(label.text) * label.size, widthOf(label.note) * NOTE_SIZE) + padding,
-    );
-    const height =
-      label.kind === "cell" ? 14 : Math.max(label.size + 10 + (label.note ? NOTE_SIZE + 2 : 0), 24);
-    const inside = (middle: number) =>
-      Math.min(Math.max(middle, width / 2 + GAP), window[0] - width / 2 - GAP);
-    const free = NUDGES.slice(0, { region: NUDGES.length, subregion: 9, cell: 1 }[label.kind])
-      .map(([right, down]) => ({ x: inside(x + right * width), y: y + down * height, width, height }))
-      .filter((box) => !placed.some((other) => touches(box, other)));
-    const box = free.find((box) => !avoided.some((other) => touches(box, other))) ?? free[0];
-    if (box) placed.push({ ...label, ...box });
+  const inView = labels
+    .map((label): [Label, Point] => [label, project(label.at)])
+    .filter(([, [x, y]]) => x >= 0 && y >= 0 && x <= window[0] && y <= window[1]);
+  const placed = placeInTurn(inView, window, avoided, false);
+  if (placed.filter(({ needed }) => needed).length === inView.filter(([{ needed }]) => needed).length) {
+    return placed;
   }
-  return placed;
+  const smaller = inView.map(([label, at]): [Label, Point] => [
+    { ...label, size: CROWDED_SIZE, note: "" },
+    at,
+  ]);
+  return placeInTurn(smaller, window, avoided, true);
 }

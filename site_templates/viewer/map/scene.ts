@@ -20,6 +20,8 @@ export interface Subject {
   theme: Theme;
   flat: boolean;
   picked?: string[];
+  /** The marked cell, or -1. */
+  cursor: number;
 }
 
 export class MapScene {
@@ -32,6 +34,8 @@ export class MapScene {
   private drawn = { tiles: [] as Tile[], relief: 1 };
   private morph = new Tween();
   private glide = new Tween();
+  /** Where the camera is gliding to, or has been put. */
+  private destination?: Pose;
   private wholeDistance = 1;
   private hovered = -1;
   private frame = 0;
@@ -50,6 +54,7 @@ export class MapScene {
     this.rig = new Rig(canvas.parentElement as HTMLElement);
     this.rig.controls.addEventListener("change", () => {
       this.moved = true;
+      this.destination = undefined;
       this.glide.stop();
       this.invalidate();
     });
@@ -63,7 +68,7 @@ export class MapScene {
     this.rig.camera.aspect = width / height;
     this.rig.camera.updateProjectionMatrix();
     const fitted = this.fitted();
-    if (!this.moved) this.fly(fitted, true);
+    if (!this.moved) this.fly(fitted, !this.glide.running);
     this.draw();
   }
 
@@ -75,6 +80,8 @@ export class MapScene {
     this.repaint(regrid, old.theme !== subject.theme);
     if (was !== is || old.flat !== subject.flat || openRegion(old) !== openRegion(subject))
       this.reset(regrid);
+    else if (foundOthers(old.shown, subject.shown)) this.revealHits();
+    if (old.cursor !== subject.cursor) this.followCursor();
   }
 
   reset(instant = false): void {
@@ -119,9 +126,8 @@ export class MapScene {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     const moving = [this.morph.advance(), this.glide.advance()];
-    const { view, cell, page } = this.subject.shown;
     this.terrain.mark("hover", this.hovered);
-    this.terrain.mark("selection", page < 0 ? cell : view.pageCell[page]);
+    this.terrain.mark("selection", this.subject.cursor);
     this.renderer.render(this.terrain, this.rig.camera);
     this.labels.value = this.placedLabels();
     if (moving.includes(true)) this.invalidate();
@@ -158,8 +164,21 @@ export class MapScene {
       : whole;
   }
 
+  private revealHits(): void {
+    const found = this.tiles.filter(({ cell }) => this.subject.shown.counts.cells[cell]);
+    if (!this.rig.shows(found, this.destination ?? this.rig.pose)) this.reset();
+  }
+
+  /** A fitted map shows every cell, but for a region's close-up. */
+  private followCursor(): void {
+    const [tile, pose] = [this.tiles[this.subject.cursor], this.destination ?? this.rig.pose];
+    if (!tile || (pose.distance >= this.wholeDistance && !this.moved) || this.rig.shows([tile], pose)) return;
+    this.hold({ ...pose, x: tile.at[0], z: tile.at[1] }, false);
+  }
+
   private fly(to: Pose, instant = false): void {
     const from = this.rig.pose;
+    this.destination = to;
     this.glide.start((share) => {
       this.rig.pose = poseBetween(from, to, share);
     }, instant);
@@ -185,6 +204,10 @@ export class MapScene {
     });
     return placeLabels(labels, project, this.size, avoided);
   }
+}
+
+function foundOthers(old: Shown, { hits, counts }: Shown): boolean {
+  return Boolean(hits) && (!old.hits || counts.cells.some((count, cell) => count !== old.counts.cells[cell]));
 }
 
 function openRegion({ shown, picked }: Subject): number | undefined {

@@ -11,6 +11,10 @@ export class Tween {
     this.began = instant || reducedMotion.matches ? -Infinity : performance.now();
   }
 
+  get running(): boolean {
+    return Boolean(this.apply) && this.began > -Infinity;
+  }
+
   stop(): void {
     this.apply = undefined;
   }

@@ -6,6 +6,7 @@ import { pathOf } from "./resolve";
 import { type Shown, shownAt } from "./shown";
 import type { Step } from "./steps";
 import { findPlace, type Place, regionAt } from "./view";
+import { current, earlierVisits, onTraversal, record, returnTo, type Visit } from "./visits";
 
 export const notice = signal("");
 export const busy = signal(false);
@@ -21,22 +22,19 @@ darkScheme.addEventListener("change", () => {
   dark.value = darkScheme.matches;
 });
 
-function record(next: Address, replace: boolean): void {
-  // The whole address, since in a `srcdoc` frame a bare hash would resolve against the parent's.
-  const whole = location.href.split("#")[0] + hashOf(next);
-  history[replace ? "replaceState" : "pushState"](window.somsiteLive?.start ?? null, "", whole);
-}
-
 function fallBack(to: Address, error: Error): Promise<Shown> {
   batch(() => {
     notice.value = error.message;
     address.value = to;
   });
-  record(to, true);
+  record(hashOf(to), true);
   return shownAt(to);
 }
 
 export const shown = signal(await shownAt(address.value).catch((error) => fallBack(FIRST, error)));
+
+/** The visit that `shown` belongs to. */
+export const visit = signal(current);
 
 let latest = 0;
 
@@ -54,18 +52,19 @@ async function show(next: Address, otherwise: Address): Promise<void> {
   batch(() => {
     if (result.view !== shown.value.view) picked.value = undefined;
     shown.value = result;
+    visit.value = current;
     busy.value = false;
   });
 }
 
-addEventListener("popstate", () => {
+onTraversal(() => {
   picked.value = undefined;
   show(parseAddress(location.hash), FIRST);
 });
 
 export function go(change: Partial<Address>, replace = false): void {
   const next = { ...address.value, ...change };
-  record(next, replace || hashOf(next) === hashOf(address.value));
+  record(hashOf(next), replace || hashOf(next) === hashOf(address.value));
   show(next, shown.value.address);
 }
 
@@ -84,22 +83,54 @@ export function openPlace(place: Place): void {
   go({ ...NO_SELECTION, region: view.regions[place.region].keyword, sub });
 }
 
-/** An open region stays open while the reader looks inside it. */
-export function openCell(cell: number, replace = false): void {
+/** An open region stays open while the reader looks inside it. From cell to cell is one entry in the history. */
+export function openCell(cell: number): void {
   const { view, place } = shown.value;
   const region = view.cellRegion[cell] === place?.region ? address.value.region : "";
-  go({ ...NO_SELECTION, region, cell: String(cell) }, replace);
+  go({ ...NO_SELECTION, region, cell: String(cell) }, Boolean(address.value.cell && !address.value.page));
 }
 
 export function openPage(page: number): void {
   go({ page: pageKey(page) });
 }
 
+function revisit(earlier: Visit): void {
+  returnTo(earlier);
+  show(parseAddress(earlier.hash), FIRST);
+}
+
+/** Since the last step. */
+function visitsToThisView(): Visit[] {
+  const earlier = earlierVisits();
+  const end = earlier.findIndex(
+    ({ hash }) => pathOf(parseAddress(hash).steps) !== pathOf(address.value.steps),
+  );
+  return end < 0 ? earlier : earlier.slice(0, end);
+}
+
+const leadsTo = ({ hash }: Visit, to: Address) => hashOf(parseAddress(hash)) === hashOf(to);
+
+/** Closing never lengthens the history: it returns to the visit before the opening, if there was one. */
+export function close(change: Partial<Address>): void {
+  const next = { ...address.value, ...change };
+  if (leadsTo(current, next)) return;
+  const earlier = visitsToThisView().find((each) => leadsTo(each, next));
+  if (earlier) revisit(earlier);
+  else go(change, true);
+}
+
+/** To where the reader came from, or after a shared link to what holds the open thing. */
+export function goBack(): void {
+  const earlier = visitsToThisView().find((each) => !leadsTo(each, address.value));
+  if (earlier) revisit(earlier);
+  else goUp();
+}
+
 /** Closes the innermost thing that is open. */
 export function goUp(): void {
   const open = (["page", "cell", "sub", "region", "q", "only"] as const).find((key) => address.value[key]);
   if (picked.value) picked.value = undefined;
-  else if (open) go({ [open]: "" });
+  else if (open) close({ [open]: "" });
 }
 
 /** A region holds its parts, so picking one of them lets go of the other. */

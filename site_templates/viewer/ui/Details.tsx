@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { core, facets, readingOf, titles, urls, valuesOf } from "../data/library";
 import { eachValue } from "../model/grouping";
-import { goUp, shown } from "../model/state";
+import { goBack, shown } from "../model/state";
 import { isTerm } from "../model/targets";
 import { census, holds, type Place, pagesWhere, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
@@ -17,7 +17,7 @@ import { Marked } from "./Reasons";
 function Heading({ children, note }: { children: ComponentChildren; note: string }) {
   return (
     <div class="heading">
-      <IconButton name="back" label={t.back} onClick={goUp} />
+      <IconButton name="back" label={t.back} onClick={goBack} />
       <div>
         <h2 tabIndex={-1} dir="auto">
           {children}

@@ -11,6 +11,8 @@ const PATHS = {
   minus: "M6 12h12",
   reset: "M4 11l8-7 8 7M6.5 9.5V19h11V9.5",
   flat: "M12 3.5l7.4 4.25v8.5L12 20.5l-7.4-4.25v-8.5z",
+  raise: "M6 15l6-6 6 6",
+  lower: "M6 9l6 6 6-6",
   save: "M12 4v11M8 11l4 4 4-4M5 19h14",
 };
 

@@ -1,4 +1,5 @@
 import type { ReadonlySignal } from "@preact/signals";
+import { Leaders } from "../map/Picture";
 import type { Placed } from "../map/placing";
 import { openPlace, picked, shown, togglePicked } from "../model/state";
 import { type Place, regionAt } from "../model/view";
@@ -12,6 +13,9 @@ function choose(place: Place): void {
 export function Labels({ labels }: { labels: Pick<ReadonlySignal<Placed[]>, "value"> }) {
   return (
     <div class="labels">
+      <svg class="flat" aria-hidden="true">
+        <Leaders labels={labels.value} colour="currentColor" />
+      </svg>
       {labels.value.map(({ key, kind, text, note, x, y, width, height, size, place, muted, colour }) => {
         const style = {
           translate: `${Math.round(x - width / 2)}px ${Math.round(y - height / 2)}px`,

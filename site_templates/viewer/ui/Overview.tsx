@@ -131,16 +131,18 @@ export function Results() {
       </h2>
       <SearchNotes />
       <MapThese />
-      {named.length > 0 && (
-        <p class="chips named">
-          {named.slice(0, 8).map((place) => (
-            <PlaceLink key={`${place.region}/${place.sub}`} place={place} />
-          ))}
-        </p>
-      )}
       {!pages.length && <p class="hint">{t.noHits}</p>}
       {address.by && <Colouring />}
-      {where.length > 1 && <PlaceList places={where} first={3} />}
+      <div class="strip">
+        {named.length > 0 && (
+          <p class="chips named">
+            {named.slice(0, 8).map((place) => (
+              <PlaceLink key={`${place.region}/${place.sub}`} place={place} />
+            ))}
+          </p>
+        )}
+        {where.length > 1 && <PlaceList places={where} first={3} />}
+      </div>
       {pages.length > 0 && (
         <Section title={t.pageList}>
           <PageList key={address.q} pages={pages} />

@@ -1,39 +1,51 @@
 /** The side panel. It does everything that the map does, so it serves without WebGL or a pointer. */
 
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { core } from "../data/library";
-import { hashOf, NO_SELECTION } from "../model/address";
+import { NO_SELECTION } from "../model/address";
 import { prepareSearch } from "../model/search";
-import { address, go, picked, shown } from "../model/state";
+import { address, go, goBack, picked, shown } from "../model/state";
 import { t } from "../phrases";
 import { CellDetails, PageDetails, RegionDetails } from "./Details";
-import { Icon } from "./Icon";
+import { Help } from "./Help";
+import { Icon, IconButton } from "./Icon";
 import { MergeForm } from "./MergeForm";
 import { Overview, Results } from "./Overview";
+import { focusHeading, subject } from "./positions";
 import { SaveMenu } from "./SaveMenu";
+import { cycleDetent, detent, isSheet } from "./sheet";
+
+/** Enter puts the on-screen keyboard away, and shows the hits on the map. */
+function onSearchKey({ key, isComposing }: KeyboardEvent): void {
+  if (key !== "Enter" || isComposing || !isSheet()) return;
+  detent.value = "half";
+  focusHeading();
+}
 
 function SearchBox() {
+  const { q, region, cell, page } = address.value;
+  const listing = Boolean(q) && !(region || cell || page);
   const onInput = (event: { currentTarget: HTMLInputElement }) => {
-    const { q, region, cell, page } = address.value;
     picked.value = undefined;
     // One search is one entry in the history, however many keys it took.
-    go({ ...NO_SELECTION, q: event.currentTarget.value }, Boolean(q) && !(region || cell || page));
+    go({ ...NO_SELECTION, q: event.currentTarget.value }, listing);
   };
   return (
-    <label class="search">
-      <Icon name="search" />
+    <div class="search">
+      {listing ? <IconButton name="back" label={t.back} onClick={goBack} /> : <Icon name="search" />}
       <input
         type="search"
         aria-label={t.search}
         placeholder={core.text === "none" ? t.searchTitles : t.searchHint}
-        value={address.value.q}
+        value={q}
+        enterkeyhint="search"
         maxLength={200}
         spellcheck={false}
         dir="auto"
         onFocus={prepareSearch}
         onInput={onInput}
+        onKeyDown={onSearchKey}
       />
-    </label>
+    </div>
   );
 }
 
@@ -43,7 +55,14 @@ function Content() {
   if (page >= 0) return <PageDetails page={page} />;
   if (cell >= 0) return <CellDetails cell={cell} />;
   if (place) return <RegionDetails place={place} />;
-  return findings.length ? <Results /> : <Overview />;
+  return findings.length ? (
+    <Results />
+  ) : (
+    <>
+      <Overview />
+      <Help />
+    </>
+  );
 }
 
 let lastClicked: Element | undefined;
@@ -56,25 +75,25 @@ function ignoreStrayClick(event: MouseEvent): void {
   } else lastClicked = event.target as Element;
 }
 
+function SheetButton() {
+  const name = detent.value === "full" ? "lower" : "raise";
+  return (
+    <div class="sheet-button">
+      <IconButton name={name} label={t[name]} onClick={cycleDetent} />
+    </div>
+  );
+}
+
 export function Panel() {
-  const content = useRef<HTMLDivElement>(null);
-  const now = shown.value.address;
-  const subject = picked.value ? "merge" : hashOf({ ...now, by: "", only: "", q: now.q && "?" });
-  const first = useRef(subject);
-  useLayoutEffect(() => {
-    // The control that was pressed has gone with the old content, and the keyboard must not be left nowhere.
-    if (first.current !== subject && document.hasFocus() && document.activeElement === document.body) {
-      content.current?.querySelector("h2")?.focus({ preventScroll: true });
-    }
-    first.current = "";
-  }, [subject]);
   return (
     <aside class="panel" aria-label={t.panel} onClickCapture={ignoreStrayClick}>
+      <div class="grip" aria-hidden="true" onClick={cycleDetent} />
       <div class="tools">
         <SearchBox />
         <SaveMenu />
+        <SheetButton />
       </div>
-      <div class="content" key={subject} ref={content}>
+      <div class="content" key={subject.value}>
         <Content />
       </div>
     </aside>

@@ -5,11 +5,12 @@ import { t } from "../phrases";
 import { saveBookmarks, saveCsv } from "../save/pages";
 import { savePng, saveSvg } from "../save/pictures";
 import { Icon } from "./Icon";
+import { Menu } from "./Menu";
 import { scene } from "./Stage";
 
 function Choice({ label, save }: { label: string; save(): void }) {
   return (
-    <button type="button" class="chip" popovertarget="save" popovertargetaction="hide" onClick={save}>
+    <button type="button" class="chip" onClick={save}>
       {label}
     </button>
   );
@@ -18,24 +19,19 @@ function Choice({ label, save }: { label: string; save(): void }) {
 export function SaveMenu() {
   const now = shown.value;
   return (
-    <>
-      <button type="button" class="icon-button" popovertarget="save" title={t.save} aria-label={t.save}>
-        <Icon name="save" />
-      </button>
-      <div id="save" popover="auto">
-        <p class="hint">{t.savePages(now.pages.length)}</p>
-        <p class="chips">
-          <Choice label="CSV" save={() => saveCsv(now)} />
-          {now.pages.some((page) => urls[page]) && (
-            <Choice label={t.bookmarks} save={() => saveBookmarks(now)} />
-          )}
-        </p>
-        <p class="hint">{t.saveMap}</p>
-        <p class="chips">
-          <Choice label="PNG" save={() => savePng(now, themeOf(dark.value), scene.value)} />
-          <Choice label="SVG" save={() => saveSvg(now)} />
-        </p>
-      </div>
-    </>
+    <Menu id="save" label={t.save} face={<Icon name="save" />}>
+      <p class="hint">{t.savePages(now.pages.length)}</p>
+      <p class="chips">
+        <Choice label="CSV" save={() => saveCsv(now)} />
+        {now.pages.some((page) => urls[page]) && (
+          <Choice label={t.bookmarks} save={() => saveBookmarks(now)} />
+        )}
+      </p>
+      <p class="hint">{t.saveMap}</p>
+      <p class="chips">
+        <Choice label="PNG" save={() => savePng(now, themeOf(dark.value), scene.value)} />
+        <Choice label="SVG" save={() => saveSvg(now)} />
+      </p>
+    </Menu>
   );
 }

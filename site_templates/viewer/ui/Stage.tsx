@@ -12,14 +12,20 @@ import { t } from "../phrases";
 import { IconButton } from "./Icon";
 import { Labels } from "./Labels";
 import { PlaceSwatch } from "./lists";
-import { pointed, pointerHandlers, walk } from "./pointing";
+import { actOnKey, cursor, elementUnder, pointed, pointerHandlers } from "./pointing";
 
 const ZOOM = 1.5;
 
 export const scene = signal<MapScene | undefined>(undefined);
 const size = signal<Point | undefined>(undefined);
 const subject = computed(
-  (): Subject => ({ shown: shown.value, theme: themeOf(dark.value), flat: flat.value, picked: picked.value }),
+  (): Subject => ({
+    shown: shown.value,
+    theme: themeOf(dark.value),
+    flat: flat.value,
+    picked: picked.value,
+    cursor: cursor.value,
+  }),
 );
 const pointedCell = computed(() => pointed.value?.cell ?? -1);
 
@@ -37,14 +43,14 @@ function startScene(canvas: HTMLCanvasElement): MapScene | undefined {
 }
 
 function FlatMap({ size }: { size: Point }) {
-  const { shown, theme, picked } = subject.value;
+  const { shown, theme, picked, cursor } = subject.value;
   const sheet = sheetOf(shown, theme, size, picked);
 
   useLayoutEffect(markReady, []);
   return (
     <>
       <svg class="flat" aria-hidden="true">
-        <Tiles sheet={sheet} />
+        <Tiles sheet={sheet} marked={cursor} />
       </svg>
       <Labels labels={{ value: sheet.labels }} />
     </>
@@ -89,17 +95,28 @@ export function Controls() {
   );
 }
 
-function cellAt({ target, clientX, clientY }: MouseEvent): number {
-  if (!scene.value) return Number((target as Element).closest("g")?.dataset.cell ?? -1);
+function cellAt(event: MouseEvent): number {
+  if (!scene.value) return Number(elementUnder(event, "[data-cell]")?.dataset.cell ?? -1);
   const { left, top } = scene.value.canvas.getBoundingClientRect();
-  return scene.value.cellAt(clientX - left, clientY - top);
+  return scene.value.cellAt(event.clientX - left, event.clientY - top);
+}
+
+/** Tells a screen reader where the arrow keys have led. */
+function CursorNote() {
+  const { view } = shown.value;
+  const region = view.regions[view.cellRegion[cursor.value]];
+  return (
+    <p class="unseen" aria-live="polite">
+      {region && `${region.keyword}: ${view.cellKeywords(cursor.value).join(", ")}`}
+    </p>
+  );
 }
 
 function onKeyDown(event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const factor = { "+": ZOOM, "=": ZOOM, "-": 1 / ZOOM }[event.key];
   if (factor) scene.value?.zoom(factor);
-  if (walk(event.key)) event.preventDefault();
+  if (actOnKey(event.key)) event.preventDefault();
 }
 
 export function Stage() {
@@ -135,6 +152,7 @@ export function Stage() {
         </p>
       )}
       <Tooltip />
+      <CursorNote />
     </div>
   );
 }

@@ -1,12 +1,14 @@
 /** The steps taken so far. Each leads back to the map as it was then. */
 
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sieveOf } from "../model/hits";
+import { pathOf } from "../model/resolve";
 import { goToSteps, shown } from "../model/state";
 import { mergedName, type Step } from "../model/steps";
 import { census } from "../model/view";
 import { t } from "../phrases";
 import { Icon } from "./Icon";
+import { Menu } from "./Menu";
 
 function verbOf(step: Step): string {
   if (step.kind === "map") return t.mapOf;
@@ -18,31 +20,65 @@ function subjectOf(step: Step): string {
   return step.kind === "merge" ? mergedName(step) : step.keywords[0];
 }
 
+/** Leads to the map after so many steps. */
+function Crumb({ steps, taken }: { steps: Step[]; taken: number }) {
+  const step = steps[taken - 1];
+  return (
+    <button
+      type="button"
+      aria-current={taken === steps.length && "step"}
+      onClick={() => goToSteps(steps.slice(0, taken))}
+    >
+      {step ? verbOf(step) : t.start} {step && <b>{subjectOf(step)}</b>}
+    </button>
+  );
+}
+
+/** The start and the latest steps. Those that there is no room for fold into a menu of all. */
+function Crumbs({ steps }: { steps: Step[] }) {
+  const list = useRef<HTMLOListElement>(null);
+  const [width, setWidth] = useState(0);
+  const layout = `${width} ${pathOf(steps)}`;
+  const [fit, setFit] = useState({ layout, folded: 0 });
+  const folded = fit.layout === layout ? fit.folded : 0;
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
+    observer.observe(list.current as Element);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    const last = list.current?.querySelector(":scope > :last-child > button") as Element;
+    if (last.scrollWidth > last.clientWidth && folded < steps.length - 1)
+      setFit({ layout, folded: folded + 1 });
+  }, [layout, folded]);
+  const crumbs = [...Array(steps.length + 1).keys()].map((taken) => (
+    <li key={taken}>
+      <Crumb steps={steps} taken={taken} />
+    </li>
+  ));
+  const menu = (
+    <li key="menu">
+      <Menu id="all-steps" label={t.allSteps(steps.length)} face={`+${folded}`}>
+        {steps.map((_, i) => (
+          <Crumb key={i} steps={steps} taken={i + 1} />
+        ))}
+      </Menu>
+    </li>
+  );
+  return <ol ref={list}>{folded ? [crumbs[0], menu, ...crumbs.slice(folded + 1)] : crumbs}</ol>;
+}
+
 export function Trail() {
   const { address, view } = shown.value;
   const { steps } = address;
-  const list = useRef<HTMLOListElement>(null);
-  useLayoutEffect(() => list.current?.scrollTo(list.current.scrollWidth, 0), [steps]);
   if (!steps.length) return null;
   return (
     <nav class="trail" aria-label={t.trail}>
       <button type="button" class="chip" onClick={() => goToSteps(steps.slice(0, -1))}>
         <Icon name="undo" />
-        {t.undo}
+        <span>{t.undo}</span>
       </button>
-      <ol ref={list}>
-        {[undefined, ...steps].map((step, taken) => (
-          <li key={taken}>
-            <button
-              type="button"
-              aria-current={taken === steps.length && "step"}
-              onClick={() => goToSteps(steps.slice(0, taken))}
-            >
-              {step ? verbOf(step) : t.start} {step && <b>{subjectOf(step)}</b>}
-            </button>
-          </li>
-        ))}
-      </ol>
+      <Crumbs steps={steps} />
       <span class="hint" role="status">
         {t.pages(census(view).total)}
       </span>

@@ -1,7 +1,7 @@
 /** The panel's building blocks. */
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { dates, readingOf, siteOf, titles, urls } from "../data/library";
 import { css, groupColour, markColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
@@ -10,6 +10,7 @@ import { type Place, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
+import { useLimit } from "./positions";
 import { Marked, Reasons } from "./Reasons";
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {
@@ -38,14 +39,26 @@ interface PagedProps<Item> {
 
 /** A list that grows on request, so that its length costs nothing. */
 export function Paged<Item>({ items, first, children, class: name }: PagedProps<Item>) {
-  const [asked, setLimit] = useState(first);
+  const [asked, setLimit] = useLimit(`${name} ${items.length} ${JSON.stringify(items[0])}`, first);
   // A button for one more row would take the room of that row.
   const limit = items.length === asked + 1 ? items.length : asked;
+  const list = useRef<HTMLUListElement>(null);
+  const firstNew = useRef(-1);
+  useLayoutEffect(() => {
+    list.current?.children[firstNew.current]?.querySelector("button")?.focus({ preventScroll: true });
+    firstNew.current = -1;
+  }, [limit]);
+  const unfold = () => {
+    firstNew.current = limit;
+    setLimit(limit + Math.max(limit, 50));
+  };
   return (
     <>
-      <ul class={name}>{items.slice(0, limit).map(children)}</ul>
+      <ul class={name} ref={list}>
+        {items.slice(0, limit).map(children)}
+      </ul>
       {items.length > limit && (
-        <button type="button" class="more" onClick={() => setLimit(limit + Math.max(limit, 50))}>
+        <button type="button" class="more" onClick={unfold}>
           {t.more(items.length - limit)}
         </button>
       )}
@@ -136,6 +149,7 @@ export function Terms({ terms, query = "" }: { terms: string[]; query?: string }
             title={t.searchFor(q)}
             onClick={() => go({ ...NO_SELECTION, q })}
           >
+            <Icon name="search" />
             {term}
           </button>
         );

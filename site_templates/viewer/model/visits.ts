@@ -1,0 +1,83 @@
+/** The browser's history, as visits that know where they came from. */
+
+/** Browsers keep some 50 entries, and say nothing when asked for one that they have dropped. */
+const PATIENCE = 1000; // milliseconds
+
+export interface Visit {
+  id: number;
+  hash: string;
+  from?: Visit;
+}
+
+const visits = new Map<number, Visit>();
+/** In a frame, going back could move the page around it, which shares the history. */
+const framed = window.parent !== window;
+/** While the browser is on its way back: what is to be written once it has arrived. */
+let journey: { writes: (() => void)[]; timer: number } | undefined;
+
+function newVisit(hash: string, from?: Visit): Visit {
+  const visit = { id: Math.random(), hash, from };
+  visits.set(visit.id, visit);
+  return visit;
+}
+
+function write({ id, hash }: Visit, method: "pushState" | "replaceState"): void {
+  // The whole address, since in a `srcdoc` frame a bare hash would resolve against the parent's.
+  history[method]({ id, start: window.somsiteLive?.start }, "", location.href.split("#")[0] + hash);
+}
+
+function inTurn(action: () => void): void {
+  if (journey) journey.writes.push(action);
+  else action();
+}
+
+function arrive(): void {
+  const { writes = [], timer } = journey ?? {};
+  clearTimeout(timer);
+  journey = undefined;
+  writes.forEach(inTurn);
+}
+
+/** An entry that this page did not write, as after a reload or a typed address, came from nowhere. */
+function adopt(): Visit {
+  const visit = visits.get(history.state?.id) ?? newVisit(location.hash);
+  visit.hash = location.hash;
+  history.replaceState({ ...history.state, id: visit.id }, "");
+  return visit;
+}
+
+export let current = adopt();
+
+export function record(hash: string, replace: boolean): void {
+  const visit = newVisit(hash, replace ? current.from : current);
+  current = visit;
+  inTurn(() => write(visit, replace ? "replaceState" : "pushState"));
+}
+
+/** The latest first. */
+export function earlierVisits(): Visit[] {
+  const earlier = [];
+  for (let visit = current.from; visit; visit = visit.from) earlier.push(visit);
+  return earlier;
+}
+
+export function returnTo(visit: Visit): void {
+  const distance = earlierVisits().indexOf(visit) + 1;
+  current = visit;
+  if (!framed) {
+    inTurn(() => {
+      journey = { writes: [], timer: setTimeout(arrive, PATIENCE) };
+      history.go(-distance);
+    });
+  }
+  inTurn(() => write(visit, "replaceState"));
+}
+
+/** Calls back when the reader moves through the history with the browser's own controls. */
+export function onTraversal(moved: () => void): void {
+  addEventListener("popstate", () => {
+    if (journey) return arrive();
+    current = adopt();
+    moved();
+  });
+}

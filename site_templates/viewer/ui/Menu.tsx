@@ -1,0 +1,56 @@
+/** A button that unfolds a few choices. Choosing, Escape, Tab or a press elsewhere folds them, and does no more. */
+
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+
+interface MenuProps {
+  id: string;
+  label: string;
+  face: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Menu({ id, label, face, children }: MenuProps) {
+  const [open, setOpen] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  const show = (wanted: boolean) => {
+    setOpen(wanted);
+    button.current?.focus();
+  };
+  const handlers = {
+    onKeyDown(event: KeyboardEvent) {
+      if (event.key !== "Escape") return;
+      event.stopPropagation();
+      show(false);
+    },
+    onFocusOut({ relatedTarget }: FocusEvent) {
+      if (relatedTarget && !button.current?.parentElement?.contains(relatedTarget as Node)) setOpen(false);
+    },
+    onClick({ target }: MouseEvent) {
+      if ((target as Element).closest(".choices button, .backdrop")) show(false);
+    },
+  };
+  return (
+    <div class="menu" {...(open && handlers)}>
+      <button
+        type="button"
+        class="icon-button"
+        ref={button}
+        title={label}
+        aria-label={label}
+        aria-expanded={open}
+        onClick={() => show(!open)}
+      >
+        {face}
+      </button>
+      {open && (
+        <>
+          <div class="backdrop" />
+          <div class="choices" id={id} tabIndex={-1}>
+            {children}
+          </div>
+        </>
+      )}
+    </div>
+  );
+}

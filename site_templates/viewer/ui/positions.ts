@@ -1,0 +1,101 @@
+/** Where the reader was in the panel at each visit, so that going back finds the place again. */
+
+import { computed } from "@preact/signals";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { FIRST, hashOf } from "../model/address";
+import { picked, shown, visit } from "../model/state";
+import type { Visit } from "../model/visits";
+import { type Detent, detent } from "./sheet";
+
+const READERS_INPUT = ["pointerdown", "wheel", "keydown"];
+
+interface Position {
+  /** How many rows each list has been unfolded to. */
+  limits: Map<string, number>;
+  /** Set on leaving. */
+  left?: { scroll: number; detent: Detent; control?: [text: string, nth: number] };
+}
+
+/** What the panel is about. Typing on, or a filter, changes its content but not its subject. */
+export const subject = computed(() => {
+  const { steps, q, region, sub, cell, page } = shown.value.address;
+  return picked.value ? "merge" : hashOf({ ...FIRST, steps, region, sub, cell, page, q: q && "?" });
+});
+
+const merging = computed(() => Boolean(picked.value));
+const positions = new WeakMap<Visit, Position>();
+const position = computed((): Position => {
+  if (merging.value) return { limits: new Map() };
+  if (!positions.has(visit.value)) positions.set(visit.value, { limits: new Map() });
+  return positions.get(visit.value) as Position;
+});
+
+const content = () => document.querySelector(".panel .content") as HTMLElement;
+
+function controlsReading(text: string): HTMLElement[] {
+  return [...content().querySelectorAll("button")].filter((button) => button.textContent === text);
+}
+
+function leave(): Position["left"] {
+  const focused = document.activeElement as HTMLElement;
+  const nth = controlsReading(focused.textContent).indexOf(focused);
+  const control: [string, number] | undefined = nth < 0 ? undefined : [focused.textContent, nth];
+  return { scroll: content().scrollTop, detent: detent.peek(), control };
+}
+
+function focusIsAdrift(): boolean {
+  return document.hasFocus() && Boolean(document.activeElement?.matches("body, .content h2"));
+}
+
+export function focusHeading(): void {
+  content().querySelector("h2")?.focus({ preventScroll: true });
+}
+
+/** `restoring` is repeated as the content fills in, until the reader takes over. */
+let restoring: (() => void) | undefined;
+
+function restore({ scroll, control }: NonNullable<Position["left"]>): void {
+  content().scrollTop = scroll;
+  if (control && focusIsAdrift()) controlsReading(control[0])[control[1]]?.focus({ preventScroll: true });
+}
+
+/** A step's result needs the whole screen; anything else that is opened shares it with the map. */
+function detentOnArrival(): Detent {
+  const { place, cell, page, address } = shown.peek();
+  const reading = page >= 0 && detent.peek() === "full";
+  if (reading || document.activeElement?.matches(".search input")) return detent.peek();
+  return picked.peek() || place || cell >= 0 || page >= 0 || address.q ? "half" : "peek";
+}
+
+export function keepPositions(viewer: HTMLElement): void {
+  let last: { position: Position; subject: string } | undefined;
+  // This runs before Preact has replaced the content.
+  position.subscribe((next) => {
+    if (last) last.position.left = leave();
+    const { left } = next;
+    restoring = left && (() => restore(left));
+    if (left || subject.peek() !== last?.subject) detent.value = left?.detent ?? detentOnArrival();
+    last = { position: next, subject: subject.peek() };
+  });
+  let focused: Element | undefined;
+  viewer.addEventListener("focusin", ({ target }) => {
+    focused = target as Element;
+  });
+  new MutationObserver(() => {
+    // The control that was pressed has gone, and the keyboard must not be left nowhere.
+    if (focused && !focused.isConnected && focusIsAdrift()) focusHeading();
+    restoring?.();
+  }).observe(viewer, { childList: true, characterData: true, subtree: true });
+  const takeOver = () => {
+    restoring = undefined;
+  };
+  for (const type of READERS_INPUT) addEventListener(type, takeOver, { capture: true, passive: true });
+}
+
+/** How many rows of a list are shown. `name` tells it from the panel's other lists. */
+export function useLimit(name: string, first: number): [number, (limit: number) => void] {
+  const { limits } = position.value;
+  const [limit, setLimit] = useState(limits.get(name) ?? first);
+  useLayoutEffect(() => void limits.set(name, limit));
+  return [limit, setLimit];
+}

@@ -1,0 +1,107 @@
+/** On a narrow screen the panel is a sheet over the map. The style sheet decides when, and its three heights. */
+
+import { effect, signal } from "@preact/signals";
+
+const DETENTS = ["peek", "half", "full"] as const;
+const DRAG_SLACK = 4; // pixels
+/** A drag that is shorter than this is taken back. */
+const DECISIVE_DRAG = 32;
+/** Of the window's height: where a drag must end to pass the middle detent by. */
+const [LOW, HIGH] = [0.35, 0.7];
+
+export type Detent = (typeof DETENTS)[number];
+
+export const detent = signal<Detent>("peek");
+
+const root = document.documentElement;
+
+export function isSheet(): boolean {
+  return getComputedStyle(document.querySelector(".panel") as Element).position === "fixed";
+}
+
+export function cycleDetent(): void {
+  detent.value = DETENTS[(DETENTS.indexOf(detent.value) + 1) % DETENTS.length];
+}
+
+function detentAfter(rise: number, height: number): Detent {
+  if (Math.abs(rise) < DECISIVE_DRAG) return detent.value;
+  const share = height / innerHeight;
+  if (rise > 0) return detent.value === "peek" && share < HIGH ? "half" : "full";
+  return detent.value === "full" && share > LOW ? "half" : "peek";
+}
+
+/** A finger on the content moves the sheet until it is up, and again when the content is back at its top. */
+function movesSheet({ target, pointerType }: PointerEvent, rise: number): boolean {
+  const content = (target as Element).closest(".content");
+  if ((target as Element).closest(pointerType === "mouse" ? ".content, input, .menu" : ".choices"))
+    return false;
+  return !content || (rise > 0 ? detent.value !== "full" : content.scrollTop <= 0);
+}
+
+function followDrags(panel: HTMLElement): void {
+  let start: PointerEvent | undefined;
+  let startHeight = 0; // Of a drag that has begun.
+  panel.addEventListener("pointerdown", (event) => {
+    if (event.isPrimary) start = isSheet() ? event : undefined;
+  });
+  addEventListener("pointermove", (event) => {
+    if (event.pointerId !== start?.pointerId) return;
+    const [rise, aside] = [start.clientY - event.clientY, Math.abs(start.clientX - event.clientX)];
+    if (!startHeight && Math.hypot(rise, aside) > DRAG_SLACK) {
+      if (aside < Math.abs(rise) && movesSheet(start, rise)) startHeight = panel.offsetHeight;
+      else start = undefined;
+    }
+    if (!startHeight) return;
+    panel.setPointerCapture(event.pointerId);
+    root.classList.add("dragging");
+    root.style.setProperty("--sheet", `${startHeight + rise}px`);
+  });
+  const release = (event: PointerEvent) => {
+    if (event.pointerId !== start?.pointerId) return;
+    if (startHeight) detent.value = detentAfter(panel.offsetHeight - startHeight, panel.offsetHeight);
+    [start, startHeight] = [undefined, 0];
+    root.classList.remove("dragging");
+    root.style.removeProperty("--sheet");
+  };
+  addEventListener("pointerup", release);
+  addEventListener("pointercancel", release);
+  // Or the browser would take the finger for scrolling.
+  panel.addEventListener("touchmove", (event) => startHeight && event.preventDefault(), { passive: false });
+}
+
+/** An on-screen keyboard covers the page without making it smaller. */
+function clearKeyboard(viewport: VisualViewport): void {
+  const measure = () => {
+    const [above, below] = [viewport.offsetTop, innerHeight - viewport.height - viewport.offsetTop];
+    const pinched = viewport.scale > 1.01;
+    root.style.setProperty("--hidden-above", `${pinched ? 0 : above}px`);
+    root.style.setProperty("--hidden-below", `${pinched ? 0 : Math.max(below, 0)}px`);
+  };
+  viewport.addEventListener("resize", measure);
+  viewport.addEventListener("scroll", measure);
+}
+
+/** Whatever has the focus must be in sight, and what is typed into needs room for the keyboard. */
+function uncoverFocus(panel: HTMLElement, target: Element): void {
+  if (target.matches(".panel input:not([type=checkbox])")) detent.value = "full";
+  else if (target.matches(":focus-visible:not(.tools *, h2)")) {
+    if (detent.value === (panel.contains(target) ? "peek" : "full")) detent.value = "half";
+  }
+}
+
+export function startSheet(panel: HTMLElement): void {
+  effect(() => {
+    root.dataset.sheet = detent.value;
+  });
+  followDrags(panel);
+  if (visualViewport) clearKeyboard(visualViewport);
+  // A tap is waited for to its end, lest the field move away and something else be pressed.
+  addEventListener("keyup", ({ key, target }) => {
+    if (key === "Tab" || key === "/") uncoverFocus(panel, target as Element);
+  });
+  for (const type of ["click", "input"]) {
+    panel.addEventListener(type, ({ target }) => {
+      if (target instanceof HTMLInputElement) uncoverFocus(panel, target);
+    });
+  }
+}
