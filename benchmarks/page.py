@@ -16,6 +16,7 @@ from options import shared_option
 from playwright.sync_api import Browser, Page, sync_playwright
 
 RUNS = 5
+TYPED = 'market -s "the new york"'
 # Notes when each WebGL draw call was made. Reading a pixel back waits until the GPU has done the work.
 WATCH_DRAWING = """
 window.draws = [];
@@ -85,7 +86,7 @@ def interact(page: Page) -> None:
             page.wait_for_selector("html[data-steps='']")
     report_costs("a step", steps)
     print(f"  loading the search index, in slices: {cost(page, page.get_by_role('searchbox').focus):.0f} ms")
-    report_costs("a keystroke", [cost(page, partial(page.keyboard.press, key)) for key in "market -s"])
+    report_costs("a keystroke", [cost(page, partial(page.keyboard.press, key)) for key in TYPED])
     drawn = page.evaluate("draws.length")
     page.wait_for_timeout(2000)
     print(f"  draw calls in two idle seconds: {page.evaluate('draws.length') - drawn} (target 0)")

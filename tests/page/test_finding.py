@@ -61,7 +61,7 @@ def test_a_given_name_finds_its_regions_pages_and_maps_them(reader, news):
 def harbour(build):
     rows = [row | {"author": "Ann Lee"} for row in articles()]
     filler = rows[0]["text"] * 3
-    rows[0] |= {"title": "Two Zeppelins <b>", "text": filler}
+    rows[0] |= {"title": "TwoZeppelins <b>", "text": filler}
     rows[1] |= {"text": f"Today a Zéppelin landed. {filler}"}
     rows[2] |= {"text": f"{filler} The zeppelins left the harbour."}
     rows[3] |= {"author": "Ferdinand Zeppelin"}
@@ -73,9 +73,9 @@ def test_each_hit_shows_why_with_the_words_marked(reader, harbour):
     reader.open(harbour, "#/?q=zeppelin")
     rows = reader.panel.locator(".pages li")
     expect(rows).to_have_count(4)
-    expect(rows.first.locator(".title")).to_have_text("Two Zeppelins <b>")
+    expect(rows.first.locator(".title")).to_have_text("TwoZeppelins <b>")
     for why, marked in [
-        ("Two Zeppelins", "Zeppelins"),
+        ("TwoZeppelins", "Zeppelins"),
         ("Today a Zéppelin landed", "Zéppelin"),
         ("In the text: zeppelins", "zeppelins"),
         ("author: Ferdinand Zeppelin", "Zeppelin"),

@@ -10,12 +10,12 @@ from generator.arrays import Ints, Sparse, keep_columns
 from generator.page.catalogue import Catalogue
 from generator.page.packet import pack
 from generator.page.search.published_tokens import Tokens, published_tokens
-from generator.page.search.word_counts import most_telling, word_counts
+from generator.page.search.word_counts import WordCounts, most_telling, word_counts
 from generator.page.search.word_forms import ending_swaps, families, has_compounds, small_words
 from generator.page.search.word_pairs import Pairs, no_pairs, word_pairs
 
 BYTES_A_WORD = 1.7
-_LEAST_BYTES_A_WORD = 0.4  # so an index that is surely too large is not packed to find that out
+_LEAST_BYTES_A_WORD = 0.8  # so an index that is surely too large is not packed to find that out
 _FEWEST_WORDS = 5
 _SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
 _EMPHASIS_FROM = (1, 4, 12, 36)  # uses of a word; below the first it is only implied
@@ -29,49 +29,27 @@ class WordIndex:
     notices: tuple[str, ...] = ()  # what gave way
 
 
-def word_index(catalogue: Catalogue, allowance: float, *, titles_only: bool = False) -> WordIndex:
-    """Whole if that fits. Else word order gives way, and then each document's least telling words."""
-    tokens = published_tokens(catalogue, titles_only=titles_only)
-    texts = [each.title if titles_only else f"{each.title}\n{each.text}" for each in catalogue.documents]
-    counts, size = word_counts(tokens, texts), len(texts)
-    packer = _Packer(tokens, counts.words)
-    if counts.uses.nnz * _LEAST_BYTES_A_WORD < allowance or titles_only:
-        index = packer.index(counts.uses, word_pairs(tokens, counts))
-        if len(index.block) <= allowance or titles_only:
-            return index
-        index = packer.index(counts.uses, None)
-        if len(index.block) <= allowance:
-            return index
-    per_document = allowance / size / BYTES_A_WORD
-    while True:
-        most = max(int(per_document), _FEWEST_WORDS)
-        index = packer.index(most_telling(counts, most), None, most)
-        if len(index.block) <= allowance or most == _FEWEST_WORDS:
-            return index
-        per_document *= _SHRINKING * allowance / len(index.block)
-
-
 class _Packer:
     def __init__(self, tokens: Tokens, words: list[str]) -> None:
         self.words, self.families, self.small = words, families(tokens), small_words(tokens)
         self.swaps = ending_swaps(self.families, set(tokens.languages))
         self.compounds = has_compounds(tokens)
 
-    def index(self, uses: Sparse, pairs: Pairs | None, most_words: int = 0) -> WordIndex:
+    def index(self, uses: Sparse, pairs: Pairs, most_words: int = 0) -> WordIndex:
         used = np.flatnonzero(np.bincount(uses.indices, minlength=len(self.words)))
         words, uses = [self.words[i] for i in used.tolist()], keep_columns(uses, used)
         head = {
             "words": words,
-            "small": sorted(self.small.intersection(self.words)),
+            "small": sorted(self.small),
             "swaps": self.swaps,
             "compounds": self.compounds,
-            "paired": pairs is not None,
+            "paired": pairs.is_whole,
             "mostWords": most_words,
         }
         postings = uses.tocsc()
         arrays = [self._kinship(words), *posting_gaps(postings)]
         arrays.append(np.searchsorted(_EMPHASIS_FROM, postings.data, "right"))
-        arrays += _pair_arrays(pairs or no_pairs(uses.shape[0]), postings)
+        arrays += _pair_arrays(pairs, postings)
         return WordIndex(pack(head, arrays), words, uses, _notices(pairs, most_words))
 
     def _kinship(self, words: list[str]) -> Ints:
@@ -84,10 +62,44 @@ class _Packer:
         return back
 
 
-def _notices(pairs: Pairs | None, most_words: int) -> tuple[str, ...]:
+def word_index(catalogue: Catalogue, allowance: float, *, titles_only: bool = False) -> WordIndex:
+    """Whole if that fits. Else the rarer pairs give way, and then each document's least telling words."""
+    tokens = published_tokens(catalogue, titles_only=titles_only)
+    texts = [each.title if titles_only else f"{each.title}\n{each.text}" for each in catalogue.documents]
+    counts = word_counts(tokens, texts)
+    packer = _Packer(tokens, counts.words)
+    may_fit = counts.uses.nnz * _LEAST_BYTES_A_WORD < allowance
+    index = _with_all_words(packer, counts.uses, word_pairs(tokens, counts), allowance) if may_fit else None
+    return index or _thinned(packer, counts, allowance)
+
+
+def _with_all_words(packer: _Packer, uses: Sparse, pairs: Pairs, allowance: float) -> WordIndex | None:
+    whole = packer.index(uses, pairs)
+    if len(whole.block) <= allowance:
+        return whole
+    bare = packer.index(uses, no_pairs(uses.shape[0]))
+    if len(bare.block) > allowance:
+        return None
+    share = (allowance - len(bare.block)) / (len(whole.block) - len(bare.block))
+    some = packer.index(uses, pairs.commonest(share))
+    return some if len(some.block) <= allowance else bare
+
+
+def _thinned(packer: _Packer, counts: WordCounts, allowance: float) -> WordIndex:
+    size = counts.uses.shape[0]
+    per_document = allowance / size / BYTES_A_WORD
+    while True:
+        most = max(int(per_document), _FEWEST_WORDS)
+        index = packer.index(most_telling(counts, most), no_pairs(size), most)
+        if len(index.block) <= allowance or most == _FEWEST_WORDS:
+            return index
+        per_document *= _SHRINKING * allowance / len(index.block)
+
+
+def _notices(pairs: Pairs, most_words: int) -> tuple[str, ...]:
     if most_words:
         return (f"search covers each page's title and {most_words} most telling words",)
-    return () if pairs else ("search knows word order only in titles and excerpts",)
+    return () if pairs.is_whole else ("search knows the word order of fewer phrases",)
 
 
 def _pair_arrays(pairs: Pairs, postings: sparse.csc_array) -> list[Ints]:

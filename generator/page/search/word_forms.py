@@ -85,7 +85,7 @@ def small_words(tokens: Tokens) -> set[str]:
         word = main_word(entry)
         is_function_word = entry.role <= Role.LINK and (language == "en" or len(word) <= _SHORT_WORD)
         (small if is_function_word and not (entry.is_number or is_unspaced(word)) else others).add(word)
-    return small - others
+    return small - others - {""}
 
 
 def has_compounds(tokens: Tokens) -> bool:

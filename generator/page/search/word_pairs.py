@@ -30,10 +30,18 @@ _TAKES_ENDING, _HONORIFIC, _STARTS_COMPOUND, _ENDS_COMPOUND = 16, 32, 64, 128
 class Pairs:
     words: Ints  # (pairs, 3), sorted: the first word, the link or -1, and the second word
     holders: sparse.csc_array  # documents × pairs
+    is_whole: bool = True
+
+    def commonest(self, share: float) -> "Pairs":
+        """Those of most documents, within this share of the holders of all."""
+        spread = np.diff(self.holders.indptr)
+        order = np.argsort(-spread, kind="stable")
+        kept = np.sort(order[np.cumsum(spread[order]) <= share * self.holders.nnz])
+        return Pairs(self.words[kept], self.holders[:, kept], is_whole=False)
 
 
 def no_pairs(documents: int) -> Pairs:
-    return Pairs(np.zeros((0, 3), int), sparse.csc_array((documents, 0)))
+    return Pairs(np.zeros((0, 3), int), sparse.csc_array((documents, 0)), is_whole=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +108,7 @@ def _kind(entry: Entry, language: str) -> int:
     return (
         kind
         | _UNSPACED
-        | _TAKES_ENDING * bool(entry.surface and entry.role > Role.LINK)
+        | _TAKES_ENDING * bool(entry.surface and (entry.role > Role.LINK or not _HIRAGANA.match(word)))
         | _HONORIFIC * (word in _HONORIFICS)
         | _STARTS_COMPOUND * (not _HIRAGANA.match(word[-1]))
         | _ENDS_COMPOUND * (not _HIRAGANA.match(word))

@@ -14,7 +14,7 @@ interface Head {
   swaps: [from: string, to: string][];
   /** Whether a word may begin inside another, as in German. */
   compounds: boolean;
-  /** False if the pairs had to give way. */
+  /** False if some pairs had to give way. */
   paired: boolean;
   /** How many words of each page a thinned index has, or else 0. */
   mostWords: number;

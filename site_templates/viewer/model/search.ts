@@ -5,7 +5,7 @@ import { WRITTEN, wordIndex } from "../data/words";
 import { memo } from "../memo";
 import { linesOf } from "../search/lines";
 import { type Match, matchOf } from "../search/matches";
-import { plain } from "../search/plain";
+import { withoutSymbols } from "../search/plain";
 import { type Clause, clausesOf } from "../search/query";
 import { titleLines } from "../search/texts";
 import { holds, type Place, pagesWhere, places, regionAt, type View } from "./view";
@@ -57,12 +57,9 @@ export function findings(query: string, view: View): Promise<Finding[]> {
   return finderFor(view)(query);
 }
 
-const bare = (text: string) => text.replace(/[^\p{L}\p{N}+#]/gu, "");
-const bareTitles = memo((_documents: number) => linesOf(titles, (title) => bare(plain(title))), 1);
-
 /** Unpacks what a search needs, before the first key. */
 export async function prepareSearch(): Promise<void> {
-  await Promise.all([wordIndex(), titleLines(), bareTitles(titles.length)]);
+  await Promise.all([wordIndex(), titleLines()]);
 }
 
 /** By document number: 0 for no match, and more for a better one. */
@@ -79,8 +76,8 @@ export async function search(query: string, view: View): Promise<Uint8Array | un
       hits[page] = passes ? Math.min(hits[page] + SURE_ORDER + gain, MOST_FOR_WORDS) : 0;
     }
   }
-  const wanted = bare(found.map(({ clause }) => (clause.unwanted ? "" : clause.text)).join(""));
-  (await bareTitles(titles.length)).texts.forEach((title, page) => {
+  const wanted = withoutSymbols(found.map(({ clause }) => (clause.unwanted ? "" : clause.text)).join(""));
+  (await titleLines()).bare.forEach((title, page) => {
     if (hits[page] && wanted && title === wanted) hits[page] = IS_TITLE + found[0].strengths[page];
   });
   return hits;

@@ -1,7 +1,7 @@
 /** The other spellings of a typed word. Python has said which words are forms of one another. */
 
 import type { Index } from "../data/words";
-import { isUnspaced } from "./patterns";
+import { isUnspaced, mayBeInCompound } from "./patterns";
 import { inEitherKana } from "./plain";
 
 const SHORTEST_BASE = 3;
@@ -31,7 +31,9 @@ export function formsOf(index: Index, word: string): string[] {
   const guessed = unspaced ? otherKana(index, word) : guesses(index, word);
   const spellings = [word, ...(unspaced || !index.known.has(word) ? guessed : [])];
   // A form that no page has alone may still end a compound.
-  const unlisted = unspaced ? guessed : guessed.filter((guess) => index.compounds && !index.known.has(guess));
+  const unlisted = unspaced
+    ? guessed
+    : guessed.filter((guess) => mayBeInCompound(word, index) && !index.known.has(guess));
   const forms = new Set([...spellings.flatMap((spelling) => familyOf(index, spelling)), ...unlisted]);
   return [...forms].filter((form) => form && form !== word);
 }

@@ -60,7 +60,7 @@ async function match({ text, quoted, unwanted }: Omit<Clause, "span">): Promise<
     whole.strengths.slice(),
     ...[0, 0].map(() => new Uint8Array(titles.length)),
   ];
-  for (const page of (await titleLines()).matching(whole.pattern)) {
+  for (const page of (await titleLines())[quoted ? "whole" : "parted"].matching(whole.pattern)) {
     titled[page] = 1;
     strengths[page] ||= WRITTEN;
   }

@@ -24,6 +24,10 @@ export interface Manner {
   compounds: boolean;
 }
 
+export function mayBeInCompound(word: string, { compounds }: Pick<Manner, "compounds">): boolean {
+  return compounds && word.length >= SHORTEST_COMPOUND_PART;
+}
+
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** It follows the first letter, which the search can then skip to. */
@@ -31,7 +35,7 @@ function beginning(text: string, { exact, compounds }: Manner): string {
   if (/^\d/.test(text)) return `(?<!(?:${LETTER}|\\d[.,]).)`;
   if (isUnspaced(text[0]) || !/^\p{L}/u.test(text)) return "";
   if (!exact && /^[\u05d0-\u06ff]{3}/.test(text)) return `(?<=(?<!${LETTER})(?:${PROCLITICS}).)`;
-  const inside = compounds && !exact && text.length >= SHORTEST_COMPOUND_PART;
+  const inside = !exact && mayBeInCompound(text, { compounds });
   return inside ? `(?:(?<!${LETTER}.)|(?<=${LETTER}{${SHORTEST_COMPOUND_HEAD}}.))` : `(?<!${LETTER}.)`;
 }
 

@@ -20,6 +20,19 @@ export function plain(text: string): string {
     .replace(THOUSANDS, "");
 }
 
+/** Where a part of an identifier begins. It serves marks and ranks; the index says which pages have the part. */
+export const HUMP = /(?<=[a-z]{2})(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
+
+/** Plain, and then once more with its identifiers taken apart. */
+export function plainWithParts(text: string): string {
+  const parted = text.replace(HUMP, "_");
+  return plain(parted === text ? text : `${text}\0${parted}`);
+}
+
+export function withoutSymbols(text: string): string {
+  return text.replace(/[^\p{L}\p{N}+#]/gu, "");
+}
+
 const KANA_DISTANCE = "ア".charCodeAt(0) - "あ".charCodeAt(0);
 
 /** In hiragana and in katakana. */

@@ -3,9 +3,17 @@
 import { core, type Facet, readingOf, titles } from "../data/library";
 import { memo } from "../memo";
 import { linesOf, mapGently } from "./lines";
-import { plain } from "./plain";
+import { plain, plainWithParts, withoutSymbols } from "./plain";
 
-const titleLinesOf = memo((_documents: number) => linesOf(titles), 1);
+const bare = (title: string) => withoutSymbols(plain(title));
+const titleLinesOf = memo(
+  async (_documents: number) => ({
+    whole: await linesOf(titles),
+    parted: await linesOf(titles, plainWithParts),
+    bare: await mapGently(titles, bare),
+  }),
+  1,
+);
 
 /** Documents that a live search has brought since are found by their titles. */
 export const titleLines = () => titleLinesOf(titles.length);

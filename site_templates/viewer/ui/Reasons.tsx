@@ -8,7 +8,7 @@ import { holds, regionAt } from "../model/view";
 import { t } from "../phrases";
 import { spansIn } from "../search/marks";
 import { say } from "../search/phrases";
-import { plain } from "../search/plain";
+import { plainWithParts } from "../search/plain";
 import { useLoaded } from "./hooks";
 
 const [BEFORE_MATCH, SNIPPET] = [30, 100];
@@ -25,7 +25,7 @@ function patternsOf({ clause, whole, parts }: Finding): RegExp[] {
 }
 
 function shows(text: string, finding: Finding): boolean {
-  const has = ({ pattern }: { pattern: RegExp }) => plain(text).search(pattern) >= 0;
+  const has = ({ pattern }: { pattern: RegExp }) => plainWithParts(text).search(pattern) >= 0;
   return (
     has(finding.whole) || (!finding.clause.quoted && finding.parts.length > 0 && finding.parts.every(has))
   );
@@ -42,14 +42,16 @@ export function Marked({ text }: { text: string }) {
 function snippet(text: string, findings: Finding[]): string {
   const patterns = findings.flatMap(patternsOf);
   // Only the line that has it is read letter by letter.
-  const line = text.split("\n").find((each) => patterns.some((pattern) => plain(each).search(pattern) >= 0));
+  const line = text
+    .split("\n")
+    .find((each) => patterns.some((pattern) => plainWithParts(each).search(pattern) >= 0));
   const [first] = spansIn(line ?? "", patterns);
   if (!line || !first) return "";
   const before = line.slice(0, first[0]);
   const lead =
     before.length > BEFORE_MATCH ? `…${before.slice(-BEFORE_MATCH).replace(/^\S*\s/, "")}` : before;
   const rest = line.slice(first[0]);
-  return lead + (rest.length > SNIPPET ? `${rest.slice(0, SNIPPET)}…` : rest);
+  return lead + (rest.length > SNIPPET ? `${rest.slice(0, SNIPPET).replace(/ \S{0,20}$/, "")}…` : rest);
 }
 
 function valuesShowing(page: number, finding: Finding): Reason[] {
@@ -74,7 +76,7 @@ function wordsFound(index: Index, page: number, { whole, parts }: Finding): stri
 async function reasonsFor(page: number, title: string) {
   const findings = wanted();
   const [index, { text }] = await Promise.all([wordIndex(), readingOf(page)]);
-  const passage = text.startsWith(title) && text.length <= title.length ? "" : snippet(text, findings);
+  const passage = text === title ? "" : snippet(text, findings);
   const unseen = findings.filter((finding) => !shows(title, finding) && !shows(passage, finding));
   const values = new Map(
     unseen.flatMap((each) => valuesShowing(page, each)).map((each) => [each.join(), each]),

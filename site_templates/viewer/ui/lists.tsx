@@ -171,7 +171,7 @@ function Opening({ page }: { page: number }) {
 }
 
 export function PageList({ pages, first = 25 }: { pages: number[]; first?: number }) {
-  const { view, grouping, place } = shown.value;
+  const { view, grouping, place, findings } = shown.value;
   const colourOf = (page: number) => {
     if (grouping) return css(groupColour(grouping, grouping.pageGroup[page] ?? grouping.coloured));
     const region = view.cellRegion[view.pageCell[page]];
@@ -190,7 +190,13 @@ export function PageList({ pages, first = 25 }: { pages: number[]; first?: numbe
               <span class="title" dir="auto">
                 <Marked text={titles[page]} />
               </span>
-              <small>{titles[page].length < TELLING_TITLE ? <Opening page={page} /> : byline(page)}</small>
+              <small>
+                {titles[page].length < TELLING_TITLE && !findings.length ? (
+                  <Opening page={page} />
+                ) : (
+                  byline(page)
+                )}
+              </small>
               <Reasons page={page} title={titles[page]} />
             </span>
           </button>
