@@ -78,7 +78,9 @@ export interface Reading {
   similar: number[];
 }
 
-const textBlock = memo((block: number) => readBlock<string[]>(`texts-${block}`));
+/** One list of hits may quote from every block. */
+export const TEXT_BLOCKS_KEPT = 64;
+export const textBlock = memo((block: number) => readBlock<string[]>(`texts-${block}`), TEXT_BLOCKS_KEPT);
 
 export async function readingOf(page: number): Promise<Reading> {
   if (page >= published) return { text: "", similar: [] };

@@ -11,7 +11,7 @@ export interface Term {
   pages: Uint8Array;
 }
 
-const table = once(async () => {
+export const termTable = once(async () => {
   const [index, { head: names, arrays }] = await Promise.all([wordIndex(), readBlock<string[]>("terms")]);
   const [back, counts, gaps] = arrays;
   const wordTerm = new Int32Array(back.length);
@@ -30,7 +30,7 @@ const table = once(async () => {
 
 /** By any folded spelling. */
 export const termSpelt = memo(async (key: string): Promise<Term | undefined> => {
-  const { index, names, folded, wordTerm, gaps, starts } = await table();
+  const { index, names, folded, wordTerm, gaps, starts } = await termTable();
   const term = wordTerm[index.written.indexOf(key)] ?? folded.indexOf(key);
   if (term < 0 || !key) return undefined;
   const pages = new Uint8Array(titles.length);

@@ -1,13 +1,14 @@
 /** Search as you type: every clause must match, and none after a minus may. */
 
 import { titles } from "../data/library";
+import { termTable } from "../data/terms";
 import { WRITTEN, wordIndex } from "../data/words";
 import { memo } from "../memo";
 import { linesOf } from "../search/lines";
 import { type Match, matchOf } from "../search/matches";
 import { withoutSymbols } from "../search/plain";
 import { type Clause, clausesOf } from "../search/query";
-import { titleLines } from "../search/texts";
+import { prepareExcerpts, titleLines } from "../search/texts";
 import { holds, type Place, pagesWhere, places, regionAt, type View } from "./view";
 
 /** What a clause adds to a page's score, beside its uses. */
@@ -59,7 +60,7 @@ export function findings(query: string, view: View): Promise<Finding[]> {
 
 /** Unpacks what a search needs, before the first key. */
 export async function prepareSearch(): Promise<void> {
-  await Promise.all([wordIndex(), titleLines()]);
+  await Promise.all([termTable(), titleLines(), prepareExcerpts()]);
 }
 
 /** By document number: 0 for no match, and more for a better one. */
