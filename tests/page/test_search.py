@@ -97,6 +97,14 @@ def test_quotes_and_minus(finder, english):
     assert (find('"Bank of England"', "unsure"), find('"river england"', "unsure")) == ([], ["i"])
 
 
+def test_any_characters_can_be_typed(finder, english):
+    find, chooser = finder(english), random.Random(0)
+    for _ in range(300):
+        query = "".join(chooser.choices([*'\\()[]{}^$.*+?|-_"“ #%£/5c𠮷東のー😀ال\u0301\u200b', "bank"], k=5))
+        assert len(set(found := find(query))) == len(found)
+        assert not found or any(letter.isalnum() or letter == "😀" for letter in query)
+
+
 def test_whole_texts_settle_word_order(finder, build):
     find = finder(
         build("[feedback]\nvariants = 0\n[page]\ntext = 'full'", [*articles(), *rows_with(ENGLISH)])

@@ -38,13 +38,13 @@ def families(tokens: Tokens) -> list[list[str]]:
     return [sorted(family) for family in found.values() if len(family) > 1]
 
 
-def _family_key(entry: Entry, language: str) -> tuple[str, int]:
+def _family_key(entry: Entry, language: str) -> tuple[str, str]:
     word = entry.written.lower()
     if language != "en" and (stemmer := _stemmer(language)):
-        return stemmer.stemWord(word), 0
+        return stemmer.stemWord(word), ""
     # The English stemmer also joins "university" to "universe", which no reader wants.
     base = _ENGLISH_INFLECTION.sub("", _DOUBLED.sub(r"\1", word.replace(".", "")))
-    return entry.stem, 0 if is_unspaced(word) else len(base)
+    return entry.stem, "" if is_unspaced(word) else base[len(entry.stem) :]
 
 
 @cache
