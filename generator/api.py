@@ -63,7 +63,7 @@ class DocumentMap:
 
     def rows(self) -> list[dict[str, Any]]:
         """Each document with its cell and region, as `somsite export` prints them."""
-        return list(placed_documents(self.view))
+        return list(placed_documents(self.view, self._inputs.atlas.edition.new))
 
     def apply(self, *steps: str) -> Self:
         """Steps as a spec writes them, such as `merge:hosts=france,korea`."""

@@ -132,9 +132,11 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
 
     for line in skipped_lines(atlas.skipped):
         runtime.reporter.say(line)
-    click.echo(
-        as_json(view, atlas.skipped, atlas.method.errors(view)) if form == "json" else as_csv(view), nl=False
+    new = atlas.edition.new
+    table = (
+        as_json(view, atlas.skipped, atlas.method.errors(view), new) if form == "json" else as_csv(view, new)
     )
+    click.echo(table, nl=False)
 
 
 @main.command()

@@ -3,25 +3,38 @@
 import csv
 import io
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import asdict
 from typing import Any
 
 from generator.documents import Skipped
 from generator.maps.view import Region, View
 
-_COLUMNS = ("id", "title", "url", "queries", "cell", "region", "subregion", "also", "date")
+_COLUMNS = (
+    "id",
+    "title",
+    "url",
+    "queries",
+    "cell",
+    "region",
+    "subregion",
+    "also",
+    "date",
+    "keywords",
+    "text",
+    "new",
+)
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DIGITS = 4
 
 
-def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float]) -> bytes:
+def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float], new: Set[str]) -> bytes:
     quantization, topographic = errors
     table = {
         "steps": [str(step) for step in view.steps],
         "rows": view.grid.rows,
         "cols": view.grid.cols,
-        "documents": list(placed_documents(view)),
+        "documents": list(placed_documents(view, new)),
         "cells": [
             {"keywords": [word for word in keywords if word], **_place(view, cell)}
             for cell, keywords in enumerate(view.cell_keywords)
@@ -36,18 +49,23 @@ def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float])
     return json.dumps(table, ensure_ascii=False, allow_nan=False).encode("utf-8", "replace") + b"\n"
 
 
-def as_csv(view: View) -> bytes:
-    """A row for each document."""
+def as_csv(view: View, new: Set[str]) -> bytes:
+    """A row for each document, with its whole text and a column for each facet."""
+    documents = [view.corpus.documents[index] for index in view.documents.tolist()]
+    facets = sorted({name for document in documents for name in document.facets})
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*_COLUMNS, "keywords"])
-    for row in placed_documents(view):
-        keywords = [word for word in view.cell_keywords[row["cell"]] if word]
-        writer.writerow(map(_inert, [*(row[column] for column in _COLUMNS), keywords]))
+    writer.writerow(
+        map(_inert, [*_COLUMNS, *(f"facet {name}" if name in _COLUMNS else name for name in facets)])
+    )
+    for row, document in zip(placed_documents(view, new), documents, strict=True):
+        row |= {"keywords": list(filter(None, view.cell_keywords[row["cell"]])), "text": document.text}
+        values = (list(document.facets.get(name, ())) for name in facets)
+        writer.writerow(map(_inert, [*(row[column] for column in _COLUMNS), *values]))
     return text.getvalue().encode("utf-8", "replace")
 
 
-def placed_documents(view: View) -> Iterator[dict[str, Any]]:
+def placed_documents(view: View, new: Set[str]) -> Iterator[dict[str, Any]]:
     ids = {view.corpus.documents[document].id for document in view.documents.tolist()}
     for document, cell, also in zip(
         view.documents.tolist(), view.document_cell.tolist(), view.document_also.tolist(), strict=True
@@ -64,6 +82,7 @@ def placed_documents(view: View) -> Iterator[dict[str, Any]]:
             "date": document.date,
             "facets": dict(document.facets),
             "links": [link for link in document.links if link in ids],
+            "new": document.id in new,
         }
 
 

@@ -1,7 +1,7 @@
 import csv
 import io
 
-from tests.projects import TOPICS, articles
+from tests.projects import SOURCE, TOPICS, articles
 
 
 def test_json_has_the_documented_shape(project):
@@ -32,3 +32,13 @@ def test_csv_agrees_with_json_and_holds_no_formula(project):
     assert [written[row["id"]] for row in rows[:5]] == [*(f"'{title}" for title in titles[:4]), titles[4]]
     places = [(one["id"], str(one["cell"]), one["region"]) for one in project.export()["documents"]]
     assert [(row["id"], row["cell"], row["region"]) for row in table] == places
+
+
+def test_csv_carries_each_text_and_facet(project):
+    rows = [{"text": row["text"], "region": "=north; south", "stars": "4"} for row in articles()]
+    project.write_articles(rows)
+    project.write("queries/news.toml", f'{SOURCE}facets = ["region", "stars"]\n[feedback]\nvariants = 0')
+    table = list(csv.DictReader(io.StringIO(project.run("export", "news", "--format", "csv").stdout)))
+    assert sorted(row["text"] for row in table) == sorted(row["text"] for row in rows)
+    assert {(row["facet region"], row["stars"]) for row in table} == {("'=north; south", "4")}
+    assert {row["region"] for row in table} == TOPICS.keys()

@@ -1,9 +1,8 @@
 """The documents that a page publishes, numbered once for all its views."""
 
 import re
-from collections.abc import Iterable
+import zlib
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from generator.page.safe_links import safe_link
 from generator.text.corpus import Corpus
 
 _UNTITLED_CHARACTERS = 60
-_YEARS_SHOWN_BY_MONTH = 2
 _SPACE_ALLOWANCE = 4  # times an excerpt's length is read, since runs of spaces shrink
 
 
@@ -63,35 +61,18 @@ def excerpt(text: str, length: int) -> str:
 
 
 def listing(documents: list[Document], text: str) -> dict[str, Any]:
-    """What the viewer lists of each document."""
+    """What the viewer lists of each document. An id is left empty where it is the link."""
+    urls = [safe_link(document.url) for document in documents]
     return {
+        "ids": ["" if one.id == url else one.id for one, url in zip(documents, urls, strict=True)],
         "titles": [title_of(document, text) for document in documents],
-        "urls": [safe_link(document.url) for document in documents],
+        "urls": urls,
         "dates": [document.date for document in documents],
+        "checksums": [_checksum(document, text) for document in documents],
     }
 
 
-def facets(documents: list[Document]) -> tuple[list[dict[str, Any]], list[Ints]]:
-    """The ways to colour and filter. Each has two arrays: how many values each document has, and which."""
-    years = {document.date[: len("YYYY")] for document in documents if document.date}
-    precision = len("YYYY-MM" if len(years) <= _YEARS_SHOWN_BY_MONTH else "YYYY")
-    columns: dict[tuple[str, str], list[Iterable[str]]] = {
-        ("query", "query"): [document.queries for document in documents],
-        ("site", "site"): [[_host(document.url)] for document in documents],
-        ("date", "date"): [[document.date[:precision]] for document in documents],
-    }
-    for name in sorted({name for document in documents for name in document.facets}):
-        columns["column", name] = [document.facets.get(name, ()) for document in documents]
-    heads: list[dict[str, Any]] = []
-    arrays: list[Ints] = []
-    for (kind, name), column in columns.items():
-        ids: dict[str, int] = {}
-        rows = [[ids.setdefault(value, len(ids)) for value in values if value] for values in column]
-        if len(ids) > 1 or (ids and kind == "column"):
-            heads.append({"kind": kind, "name": name, "values": list(ids)})
-            arrays += [np.array([len(row) for row in rows]), np.array([i for row in rows for i in row])]
-    return heads, arrays
-
-
-def _host(url: str) -> str:
-    return (urlsplit(safe_link(url)).hostname or "").removeprefix("www.")
+def _checksum(document: Document, text: str) -> int:
+    """Lets an address find a document under another id. It must not confirm a guess at a withheld text."""
+    content = repr((document.date, sorted(document.facets.items()))) if text == "none" else document.text
+    return zlib.crc32(content.encode("utf-8", "replace"))

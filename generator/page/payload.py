@@ -12,20 +12,22 @@ from generator.maps.colours import LIKENESS, PALETTE
 from generator.maps.feedback.variants import affordable
 from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
-from generator.page.catalogue import Catalogue, facets, listing
+from generator.page.catalogue import Catalogue, listing
 from generator.page.data import PageData
 from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpts, expected_bytes, text_blocks
+from generator.page.facets import facets
 from generator.page.links import link_blocks
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
 from generator.page.search.index import WordIndex, word_index
 from generator.page.similar import similar_numbers
 from generator.page.term_holders import named_terms, term_block
+from generator.page.typical_orders import order_block
 from generator.page.view_packets import pack_members, pack_views
 from generator.steps import Step
 
 VIEWER_BYTES = 600_000  # the script, styles and outline
-_WORDS_SHARE, _TERMS_SHARE, _LINKS_SHARE = 0.5, 0.1, 0.1
+_WORDS_SHARE, _TERMS_SHARE, _LINKS_SHARE, _ORDERS_SHARE = 0.5, 0.1, 0.1, 0.05
 _NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step must never unpack much
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
 
@@ -39,7 +41,7 @@ def page_data(atlas: Atlas) -> PageData:
     catalogue = Catalogue(first)
     blocks = _map_blocks(variants, catalogue, atlas)
     links, unlinked = link_blocks(catalogue, budget * _LINKS_SHARE)
-    blocks |= links
+    blocks |= links | {"orders": order_block(atlas.method, variants, catalogue, budget * _ORDERS_SHARE)}
     reading_blocks, cuts = _reading_blocks(
         atlas, variants, catalogue, budget - sum(map(len, blocks.values()))
     )
@@ -68,10 +70,11 @@ def _map_blocks(variants: Variants, catalogue: Catalogue, atlas: Atlas) -> dict[
     groups = [views[:1], *(views[at : at + per_block] for at in range(1, len(views), per_block))]
     blocks = {f"views-{i}": pack_views(group, catalogue) for i, group in enumerate(groups)}
     blocks["focuses"] = pack_members([views[i] for i in variants.focuses], catalogue)
-    facet_heads, facet_arrays = facets(catalogue.documents)
+    facet_heads, facet_arrays = facets(catalogue.documents, atlas.edition.new)
     core = {
         "catalogue": listing(catalogue.documents, text),
         "facets": facet_heads,
+        "formerNames": dict(atlas.recorded.former_names),
         "palette": PALETTE,
         "moves": _moves(variants, atlas),
         "focuses": variants.focuses,
@@ -81,7 +84,7 @@ def _map_blocks(variants: Variants, catalogue: Catalogue, atlas: Atlas) -> dict[
         "likeness": LIKENESS.round(2).tolist(),
         "enlargedWeight": ENLARGED_WEIGHT,
         "longestChain": limits.CHAIN_STEPS,
-        "named": [(title, [str(step) for step in steps]) for title, steps in variants.named],
+        "named": [(title, list(map(str, atlas.as_written(steps)))) for title, steps in variants.named],
         "viewsPerBlock": per_block,
         "textsPerBlock": DOCUMENTS_A_BLOCK,
         "text": text,

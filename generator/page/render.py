@@ -23,7 +23,16 @@ FOLDER = "site_templates"
 BUILT_IN = Path(__file__).parents[2] / FOLDER
 _SUFFIXES = (".html", ".css", ".svg")
 _STYLESHEETS = {
-    "map": ("base.css", "controls.css", "panel.css", "search.css", "map.css", "devices.css", "custom.css"),
+    "map": (
+        "base.css",
+        "controls.css",
+        "panel.css",
+        "search.css",
+        "facets.css",
+        "map.css",
+        "devices.css",
+        "custom.css",
+    ),
     "index": ("base.css", "index.css", "custom.css"),
 }
 

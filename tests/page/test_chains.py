@@ -40,7 +40,7 @@ def site(build):
 
 
 def places(view):
-    return {each["title"]: [each["region"], each["subregion"]] for each in placed_documents(view)}
+    return {each["title"]: [each["region"], each["subregion"]] for each in placed_documents(view, set())}
 
 
 def pages(page):

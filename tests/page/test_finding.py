@@ -129,18 +129,6 @@ def test_japanese_is_searched_without_spaces(reader, japanese):
         expect(reader.panel.locator("h2")).to_have_text(f"{count}ページが該当")
 
 
-def test_a_facet_colours_and_filters(reader, news):
-    page = reader.open(news)
-    assert page.locator("option").all_inner_texts() == ["Region", "Query", "Date", "desk"]
-    page.get_by_label("Colour by").select_option("Date")
-    expect(page.locator(".legend b")).to_have_text(["2020", "2021", "2022"])
-    reader.press("2021")
-    expect(page.locator(".legend [aria-pressed=true]")).to_be_visible()
-    assert reader.regions() == dict.fromkeys(TOPICS, 5)
-    assert [row["date"] for row in reader.saved_rows()] == ["2021-05-01"] * 20
-    assert {"2020", "2022"} <= set(ElementTree.fromstring(reader.save("SVG")).itertext())
-
-
 def test_a_region_splits_by_query(reader, news):
     page = reader.open(news, "#/?region=football")
     expect(page.locator(".part h4")).to_have_text(["morning 11", "evening 4"])

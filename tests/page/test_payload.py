@@ -62,7 +62,7 @@ def test_the_table_of_terms_gives_no_unpublished_word_away(project, atlas_of, me
     for row in rows[::16]:
         row["text"] += " lantern"
     project.write_articles(rows)
-    settings = f"[feedback]\nvariants = 0\nstart = 'delete:marzipan'\n[page]\ntext = '{text}'"
+    settings = f"[feedback]\nvariants = 0\nstart = 'delete:\"marzipan\"'\n[page]\ntext = '{text}'"
     project.write("queries/news.toml", f"method = '{method}'\n{SOURCE}{settings}")
     data = page_data(atlas_of(project))
     terms = zlib.decompress(base64.b64decode(data.blocks.pop("terms")))

@@ -34,7 +34,7 @@ async function choice(view: views.View, steps: Step[], choose: Choose, searching
   const terms = view.regions.flatMap((region) => region.terms);
   const keyword = choose(choose([keywords(regionsOf(view)), keywords(regionsOf(view)), keywords(all), terms])) ?? "?";
   if (kind === "map") {
-    const sieve = { q: keyword, by: "", only: "" };
+    const sieve = { q: keyword, filters: [] };
     const left = searching ? tally(view, await hitsOf(sieve, view)).total : 0;
     return left && left < total ? { step: mapStep(sieve), left } : undefined;
   }

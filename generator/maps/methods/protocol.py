@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from generator.arrays import Flags, Ints
+from generator.arrays import Flags, Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.memory import EarlierLayout, EarlierTree
 from generator.maps.view import Region, State, View
@@ -97,6 +97,9 @@ class Method(Protocol[State]):
 
     def keeping_regions(self, view: View[State], step: Callable[[View], View]) -> View[State]:
         """The view after one of `communities.steps`, which train only the layout."""
+
+    def typicality(self, view: View[State], rows: Ints, keyword: str) -> Floats:
+        """How typical each of these rows of `view.documents` is of the place that they make up."""
 
     def errors(self, view: View[State]) -> tuple[float, float]:
         """The quantization error and the topographic error."""

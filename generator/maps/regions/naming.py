@@ -76,10 +76,16 @@ def _name_by_title(namer: Namer, document: int) -> str:
     return namer.reserve(first_free([title] if title and corpus.titles_may_name else [], namer.taken))
 
 
+def closeness_to_mean(vectors: Floats, weights: Floats | None = None) -> Floats:
+    """In direction."""
+    mean = vectors.sum(axis=0) if weights is None else weights @ vectors
+    return np.asarray(vectors @ mean / (np.linalg.norm(vectors, axis=1) + 1e-12))
+
+
 def typical_documents(documents: Ints, vectors: Floats) -> tuple[int, ...]:
-    """Those nearest in direction to their mean."""
-    closeness = vectors @ vectors.sum(axis=0) / (np.linalg.norm(vectors, axis=1) + 1e-12)
-    return tuple(documents[np.argsort(-closeness, kind="stable")[:TYPICAL_DOCUMENTS]].tolist())
+    return tuple(
+        documents[np.argsort(-closeness_to_mean(vectors), kind="stable")[:TYPICAL_DOCUMENTS]].tolist()
+    )
 
 
 def terms_by_query(

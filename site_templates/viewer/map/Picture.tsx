@@ -4,7 +4,7 @@ import type { Shown } from "../model/shown";
 import { css, mix, type Theme } from "./colours";
 import { corner, type Point, RADIUS, SIDES } from "./hex";
 import { labelsOf } from "./labels";
-import { paint, type Tile } from "./paint";
+import { NEW_DOT, paint, type Tile } from "./paint";
 import { FONT, NOTE_SIZE, type Placed, placeLabels } from "./placing";
 
 const MARGIN = 0.9;
@@ -12,6 +12,7 @@ const LARGEST_CELL = 90;
 
 export interface Sheet {
   tiles: Tile[];
+  theme: Theme;
   labels: Placed[];
   /** Pixels from one cell to the next. */
   scale: number;
@@ -33,13 +34,29 @@ export function sheetOf(shown: Shown, theme: Theme, size: Point, picked?: string
   ];
   return {
     tiles,
+    theme,
     scale,
     project,
     labels: placeLabels(labelsOf(shown, scale, 1, picked), project, size),
   };
 }
 
-export function Tiles({ sheet: { tiles, scale, project }, marked = -1 }: { sheet: Sheet; marked?: number }) {
+function NewDot({ at: [x, y], scale, theme }: { at: Point; scale: number; theme: Theme }) {
+  return (
+    <>
+      <circle cx={x} cy={y} r={NEW_DOT.rim * scale} fill={css(theme.ground)} />
+      <circle cx={x} cy={y} r={NEW_DOT.core * scale} fill={css(theme.ink)} />
+    </>
+  );
+}
+
+export function Tiles({
+  sheet: { tiles, scale, project, theme },
+  marked = -1,
+}: {
+  sheet: Sheet;
+  marked?: number;
+}) {
   const point = (tile: Tile, side: number, radius: number) =>
     project(corner(tile.at, side, radius * RADIUS)).map((value) => value.toFixed(1));
   const hexagon = (tile: Tile, radius: number) => SIDES.map((side) => point(tile, side, radius)).join(" ");
@@ -53,9 +70,10 @@ export function Tiles({ sheet: { tiles, scale, project }, marked = -1 }: { sheet
           {tile.borders.length > 0 && (
             <path d={tile.borders.map((side) => strip(tile, side)).join("")} fill={css(tile.edge)} />
           )}
-          {tile.layers.slice(-1).map(({ colour }) => (
-            <polygon key="top" points={hexagon(tile, 0.8 * tile.spread)} fill={css(colour)} />
+          {tile.layers.map(({ colour, reach }) => (
+            <polygon key={reach} points={hexagon(tile, 0.8 * tile.spread * reach)} fill={css(colour)} />
           ))}
+          {tile.hasNew && <NewDot at={project(tile.at)} scale={scale} theme={theme} />}
         </g>
       ))}
       {marked >= 0 && (

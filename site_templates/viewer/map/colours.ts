@@ -2,6 +2,7 @@
 
 import { Color, ColorManagement } from "three";
 import { core } from "../data/library";
+import type { Means } from "../facets/means";
 import { memo } from "../memo";
 import type { Grouping } from "../model/grouping";
 import type { Shown } from "../model/shown";
@@ -11,7 +12,7 @@ ColorManagement.enabled = false;
 
 const PALETTE = core.palette.map((colour) => new Color(colour));
 const GREY = new Color("#a3a8b0");
-const OLD_TO_NEW = ["#7059d0", "#3596c0", "#4fbf8b", "#f2d64b"].map((colour) => new Color(colour));
+export const LOW_TO_HIGH = ["#7059d0", "#3596c0", "#4fbf8b", "#f2d64b"].map((colour) => new Color(colour));
 /** Turns of hue and steps of lightness that set a region's sub-regions apart. */
 const SHADES = [
   [0, 0],
@@ -56,13 +57,29 @@ export function placeColour(view: View, { region, sub }: Place, contrast = 1): C
 }
 
 /** Of a place's mark in lists and labels. Where a facet colours the map, it must not look like a value's. */
-export function markColour({ view, grouping }: Shown, place: Place): string {
+export function markColour({ view, grouping, means }: Shown, place: Place): string {
+  if (means) return css(amountColour(means, means.of(place)));
   return css(grouping ? GREY : placeColour(view, place));
 }
 
-export function groupColour({ facet, coloured }: Grouping, group: number): Color {
-  if (group === coloured) return GREY;
-  if (facet.kind !== "date") return PALETTE[group];
-  const along = (group / Math.max(coloured - 1, 1)) * (OLD_TO_NEW.length - 1);
-  return mix(OLD_TO_NEW[Math.floor(along)], OLD_TO_NEW[Math.ceil(along)], along % 1);
+function rampColour(share: number): Color {
+  const along = share * (LOW_TO_HIGH.length - 1);
+  return mix(LOW_TO_HIGH[Math.floor(along)], LOW_TO_HIGH[Math.ceil(along)], along % 1);
+}
+
+export function amountColour(means: Means, amount: number): Color {
+  return Number.isFinite(amount) ? rampColour(means.along(amount)) : GREY;
+}
+
+export function groupColour({ scale, names }: Grouping, group: number): Color {
+  if (!(group < names.length)) return GREY;
+  return scale ? rampColour(group / Math.max(names.length - 1, 1)) : PALETTE[group];
+}
+
+/** Of a page's mark in lists. */
+export function pageColour({ view, grouping, means, place }: Shown, page: number): Color {
+  if (means) return amountColour(means, means.scale.amounts[page]);
+  if (grouping) return groupColour(grouping, grouping.pageGroup[page]);
+  const [region, sub] = [view.cellRegion, view.cellSubregion].map((of) => of[view.pageCell[page]]);
+  return placeColour(view, { region, sub: region === place?.region ? sub : -1 });
 }

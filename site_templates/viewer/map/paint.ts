@@ -1,9 +1,10 @@
 /** What each cell looks like. The 3D scene and the flat picture both draw from this. */
 
 import type { Color } from "three";
+import { newCounts } from "../facets/editions";
 import type { Shown } from "../model/shown";
 import { census, findPlace, holds, type View } from "../model/view";
-import { groupColour, mix, placeColour, type Theme } from "./colours";
+import { amountColour, groupColour, mix, placeColour, type Theme } from "./colours";
 import { centre, neighbour, type Point, SIDES } from "./hex";
 
 const TALLEST_PAGE = 0.36;
@@ -11,8 +12,13 @@ const TALLEST_COLUMN = 0.115; // of the map's width
 
 const BACKGROUND_RELIEF = 0.3; // so that nothing hides the open region, or a hit
 
+/** The radii of the mark on a cell with new pages, in cells. */
+export const NEW_DOT = { rim: 0.15, core: 0.11 };
+
 export interface Layer {
   share: number;
+  /** Its share of the column's width in a flat map, where the layers are rings with their pages' share of the area. */
+  reach: number;
   colour: Color;
 }
 
@@ -26,6 +32,8 @@ export interface Tile {
   spread: number;
   /** The column's colours, from the bottom up. */
   layers: Layer[];
+  /** Whether the latest edition brought one of its hits. */
+  hasNew: boolean;
   /** The sides that border on another region, and their colour. */
   borders: number[];
   edge: Color;
@@ -34,8 +42,9 @@ export interface Tile {
 }
 
 /** For each cell, how many of its pages are in each group. The last group is of the pages that miss. */
-function groupCounts({ view, hits, grouping }: Shown): Int32Array[] {
-  const missed = grouping ? grouping.coloured + 1 : 1;
+function groupCounts({ view, hits, means, ...shown }: Shown): Int32Array[] {
+  const grouping = means ? undefined : shown.grouping;
+  const missed = grouping ? grouping.names.length + 1 : 1;
   const counts = Array.from(view.cellRegion, () => new Int32Array(missed + 1));
   for (let page = 0; page < view.pageCell.length; page++) {
     const cell = view.pageCell[page];
@@ -50,7 +59,8 @@ function bordersOf(view: View, cell: number, detailed: boolean): number[] {
 }
 
 export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
-  const { view, grouping } = shown;
+  const { view, grouping, means } = shown;
+  const news = newCounts(shown)?.cells;
   const place = picked ? undefined : shown.place;
   const pickedPlaces = picked?.flatMap((keyword) => findPlace(view, keyword) ?? []);
   const totals = census(view).cells;
@@ -77,11 +87,14 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
       .sort((a, b) => counts[a] - counts[b] || ((a + cell) % missed) - ((b + cell) % missed));
     const weight = (group: number) => counts[group] * (group === missed ? BACKGROUND_RELIEF : 1);
     const weights = totals[cell] - counts[missed] + weight(missed);
+    const colourOf = (group: number) =>
+      means ? amountColour(means, means.ofCell(cell)) : grouping ? groupColour(grouping, group) : own;
     const layers = [missed, ...groups]
       .filter((group) => counts[group])
-      .map((group) => ({
+      .map((group, i, all) => ({
         share: weight(group) / weights,
-        colour: group === missed ? faded(land) : tone(grouping ? groupColour(grouping, group) : own),
+        reach: Math.sqrt(all.slice(i).reduce((sum, each) => sum + counts[each], 0) / totals[cell]),
+        colour: group === missed ? faded(land) : tone(colourOf(group)),
       }));
     const borders = bordersOf(view, cell, detailed);
     return {
@@ -94,6 +107,7 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
       spread: 0.25 + 0.75 * Math.sqrt(totals[cell] / fullest),
       height: weights * perPage * (outside && !detailed && !picked ? BACKGROUND_RELIEF : 1),
       layers,
+      hasNew: Boolean(news?.[cell]) && !outside,
       borders,
       channels: borders.filter((side) => view.cellRegion[neighbour(view, cell, side)] >= 0),
       edge: mix(land, theme.ground, searching ? 0.5 : 0),

@@ -61,6 +61,10 @@ export function border(width: number): BufferGeometry {
   return laidFlat(strip);
 }
 
+export function dot(): BufferGeometry {
+  return laidFlat(new CircleGeometry(1, 16));
+}
+
 export function ring(inner: number): BufferGeometry {
   return laidFlat(new RingGeometry(inner * RADIUS, 0.94 * RADIUS, 6, 1, Math.PI / 6));
 }

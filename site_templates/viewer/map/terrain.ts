@@ -15,8 +15,8 @@ import {
 } from "three";
 import { mix, type Theme } from "./colours";
 import { RADIUS } from "./hex";
-import type { Tile } from "./paint";
-import { border, column, ring, slab } from "./shapes";
+import { NEW_DOT, type Tile } from "./paint";
+import { border, column, dot, ring, slab } from "./shapes";
 
 const LOWEST = 0.04;
 const COLUMN = 0.8 * RADIUS;
@@ -65,6 +65,7 @@ export class Terrain extends Group {
   private borders = new Batch(this, border(0.12), plain);
   private channels = new Batch(this, border(0.06), plain);
   private columns = new Batch(this, column(COLUMN), baked);
+  private dots = new Batch(this, dot(), plain);
   // The stencil lets each pixel darken once, however many shadows fall on it.
   private shade = new MeshBasicMaterial({
     color: 0,
@@ -92,6 +93,7 @@ export class Terrain extends Group {
     this.borders.begin(tiles.reduce((sum, tile) => sum + tile.borders.length, 0));
     this.channels.begin(tiles.reduce((sum, tile) => sum + tile.channels.length, 0));
     this.columns.begin(tiles.reduce((sum, tile) => sum + tile.layers.length, 0));
+    this.dots.begin(2 * tiles.filter((tile) => tile.hasNew).length);
     this.shade.opacity = (theme.dark ? 0.3 : 0.12) * relief;
     this.ink.color = theme.ink;
     this.tops.clear();
@@ -101,16 +103,22 @@ export class Terrain extends Group {
       this.floors.add(tile, matrix.identity(), 0, tile.floor);
       for (const side of tile.borders) this.borders.add(tile, facing(side), 0.008, tile.edge);
       for (const side of tile.channels) this.channels.add(tile, facing(side), 0.016, theme.ground);
-      const width = MathUtils.lerp(tile.spread, 1, relief);
       let bottom = 0;
-      for (const { share, colour } of height ? tile.layers : []) {
+      for (const { share, reach, colour } of height ? tile.layers : []) {
+        const width = MathUtils.lerp(tile.spread * reach, 1, relief);
         this.columns.add(tile, matrix.makeScale(width, share * height, width), bottom, colour);
         bottom += share * height;
       }
+      if (tile.hasNew) this.addDot(tile, height, theme);
       // A shadow is the column, sheared away from the light and pressed onto the ground.
       matrix.set(1, 0.36 * height, 0, 0, 0, 0.001, 0, 0, 0, 0.1 * height, 1, 0, 0, 0, 0, 1);
       if (height) this.shadows.add(tile, matrix, 0.024, theme.ink);
     }
+  }
+
+  private addDot(tile: Tile, height: number, { ground, ink }: Theme): void {
+    this.dots.add(tile, matrix.makeScale(NEW_DOT.rim, 1, NEW_DOT.rim), height + LOWEST / 4, ground);
+    this.dots.add(tile, matrix.makeScale(NEW_DOT.core, 1, NEW_DOT.core), height + LOWEST / 2, ink);
   }
 
   mark(kind: "hover" | "selection", cell: number): void {

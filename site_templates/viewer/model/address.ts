@@ -1,15 +1,26 @@
-/** The part of a page's address after `#`: `/delete:ski/focus:france?q=paris`. */
+/** The part of a page's address after `#`: `/delete:ski/focus:france?q=paris&date=2020..2024`. */
 
-import { core, titles } from "../data/library";
+import { core } from "../data/library";
+import { type Filter, isFacetKey } from "../facets/filters";
 import { parseStep, type Step, stepText } from "./steps";
 
-const KEYS = ["q", "region", "sub", "cell", "page", "by", "only"] as const;
+const KEYS = ["q", "region", "sub", "cell", "page", "by", "sort"] as const;
 
-/** `by` names the facet that colours the map, and `only` the value of it that filters. */
-export type Address = Record<(typeof KEYS)[number], string> & { steps: Step[] };
+export interface Address extends Record<(typeof KEYS)[number], string> {
+  steps: Step[];
+  filters: Filter[];
+  unreadable?: boolean;
+}
 
 export const NO_SELECTION = { region: "", sub: "", cell: "", page: "" };
-export const FIRST: Address = { steps: [], q: "", by: "", only: "", ...NO_SELECTION };
+export const FIRST: Address = { steps: [], filters: [], q: "", by: "", sort: "", ...NO_SELECTION };
+
+/** Each facet's key is a parameter, and `only` stands for the key in `by`. */
+function filtersIn(parameters: URLSearchParams): Filter[] {
+  return [...parameters]
+    .map(([key, value]): Filter => [key === "only" ? (parameters.get("by") ?? "") : key, value])
+    .filter(([key, value]) => value && isFacetKey(key));
+}
 
 export function parseAddress(hash: string): Address {
   const [, path, query] = /^#?([^?]*)\??(.*)$/s.exec(hash) ?? [];
@@ -19,26 +30,18 @@ export function parseAddress(hash: string): Address {
     const texts = path.split("/").map((text) => (text.includes(":") ? text : decodeURIComponent(text)));
     const steps = texts.filter(Boolean).map(parseStep);
     const values = Object.fromEntries(KEYS.map((key) => [key, parameters.get(key) ?? ""]));
-    return steps.length > core.longestChain ? FIRST : { ...FIRST, ...values, steps };
+    const unreadable = steps.length > core.longestChain;
+    return unreadable
+      ? { ...FIRST, unreadable }
+      : { ...FIRST, ...values, steps, filters: filtersIn(parameters) };
   } catch {
-    return FIRST;
+    return { ...FIRST, unreadable: true };
   }
 }
 
 export function hashOf(address: Address): string {
   const path = address.steps.map((step) => stepText(step, encodeURIComponent)).join("/");
-  const query = new URLSearchParams(KEYS.filter((key) => address[key]).map((key) => [key, address[key]]));
-  return `#/${path}${query.size ? `?${query}` : ""}`;
-}
-
-/** With the title's opening, so that a link still finds its page after a rebuild has renumbered them. */
-export function pageKey(page: number): string {
-  return `${page}.${[...titles[page]].slice(0, 24).join("")}`;
-}
-
-export function pageOfKey(key: string): number {
-  const [, number, opening] = /^(\d+)\.(.+)$/s.exec(key) ?? [];
-  if (!opening) return -1;
-  const fits = (title = "") => title.startsWith(opening);
-  return fits(titles[Number(number)]) ? Number(number) : titles.findIndex((title) => fits(title));
+  const named = KEYS.filter((key) => address[key]).map((key) => [key, address[key]]);
+  const query = `${new URLSearchParams([...named, ...address.filters])}`;
+  return `#/${path}${query && `?${query}`}`;
 }

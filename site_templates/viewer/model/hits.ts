@@ -1,25 +1,30 @@
-/** The pages that a search and a filter leave, and the step that makes a map of them. */
+/** The pages that a search and the filters leave, and the step that makes a map of them. */
 
-import { facets } from "../data/library";
+import { type Filter, passing } from "../facets/filters";
+import { filterText } from "../facets/phrases";
 import type { Address } from "./address";
-import { facetKey, having } from "./grouping";
 import { search } from "./search";
 import type { Step } from "./steps";
 import type { View } from "./view";
 
-export type Sieve = Pick<Address, "q" | "by" | "only">;
+export type Sieve = Pick<Address, "q" | "filters">;
 
 /** Undefined without a search or a filter. */
-export async function hitsOf({ q, by, only }: Sieve, view: View): Promise<Uint8Array | undefined> {
-  const facet = facets.find((each) => facetKey(each) === by);
-  const found = await search(q, view);
-  return facet?.values.includes(only) ? having(facet, only, found) : found;
+export async function hitsOf({ q, filters }: Sieve, view: View): Promise<Uint8Array | undefined> {
+  return passing(filters, await search(q, view));
 }
 
-export function mapStep({ q, by, only }: Sieve): Step {
-  return { kind: "map", keywords: only ? [q, by, only] : [q], name: "" };
+export function mapStep({ q, filters }: Sieve): Step {
+  return { kind: "map", keywords: [q, ...filters.flat()], name: "" };
 }
 
-export function sieveOf({ keywords: [q, by = "", only = ""] }: Step): Sieve {
-  return { q, by, only };
+export function sieveText({ q, filters }: Sieve): string {
+  return [q.trim(), ...filters.map(filterText)].filter(Boolean).join(" · ");
+}
+
+export function sieveOf({ keywords: [q, ...rest] }: Step): Sieve {
+  return {
+    q,
+    filters: rest.flatMap((key, i): Filter[] => (i % 2 === 0 && rest[i + 1] ? [[key, rest[i + 1]]] : [])),
+  };
 }

@@ -6,7 +6,7 @@ import { t } from "../phrases";
 import { type Draft, deleted, enlarged, merged, narrowed, renamed } from "./edits";
 import { hitsOf, sieveOf } from "./hits";
 import { byFold, fold, mergedName, type Step } from "./steps";
-import { deletedPages, focusedPages, type Target, targetOf } from "./targets";
+import { deletedPages, focusedPages, spellingOf, type Target, targetOf } from "./targets";
 import { census, findPlace, flagsWhere, regionsOf, tally, type View } from "./view";
 
 export type Outcome = View | Draft;
@@ -20,8 +20,8 @@ export function nameIsTaken(view: View, step: Step): boolean {
 export async function targetsOf(view: View, { keywords }: Step): Promise<Target[] | undefined> {
   const targets = await Promise.all(keywords.map((keyword) => targetOf(view, keyword)));
   if (!targets.every((target) => target !== undefined)) return undefined;
-  const distinct = new Map(targets.map((target) => [target.keyword, target]));
-  return [...distinct.values()].sort((a, b) => byFold(a.keyword, b.keyword));
+  const distinct = new Map(targets.map((target) => [spellingOf(target), target]));
+  return [...distinct.values()].sort((a, b) => byFold(spellingOf(a), spellingOf(b)));
 }
 
 /** Within one region, the finest trained view that holds the pages knows most about them. */

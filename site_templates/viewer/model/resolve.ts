@@ -7,6 +7,7 @@ import { memo } from "../memo";
 import { t } from "../phrases";
 import { mapped, nameIsTaken, type Outcome, reshaped, targetsOf } from "./outcome";
 import { mergedName, parseStep, type Step, stepKey, stepText } from "./steps";
+import { spellingOf } from "./targets";
 import { findPlace, type View } from "./view";
 
 declare global {
@@ -48,7 +49,7 @@ async function inPage(from: Position, written: Step): Promise<Position | undefin
   if (written.kind === "map") return finished(await mapped(from.view, written));
   const targets = await targetsOf(from.view, written);
   if (!targets) return undefined;
-  const step = { ...written, keywords: targets.map(({ keyword }) => keyword) };
+  const step = { ...written, keywords: targets.map(spellingOf) };
   const known = (await precomputed(from, step)) ?? (await renamedMerge(from, step));
   return known ?? finished(await reshaped(from.view, step, targets));
 }

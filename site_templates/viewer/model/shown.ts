@@ -1,23 +1,14 @@
 /** All that an address stands for: the view, the selection in it, and the search's hits. */
 
-import { facets } from "../data/library";
-import { type Address, pageOfKey } from "./address";
-import { facetKey, type Grouping, groupingOf } from "./grouping";
-import { hitsOf } from "./hits";
-import { viewAfter } from "./resolve";
-import { type Finding, findings, ranked } from "./search";
-import { fold } from "./steps";
-import {
-  census,
-  findPlace,
-  holds,
-  type Place,
-  pagesWhere,
-  regionAt,
-  type Tally,
-  tally,
-  type View,
-} from "./view";
+import type { Facet } from "../data/library";
+import { choosing, passing } from "../facets/filters";
+import { type Means, meansOf } from "../facets/means";
+import type { Address } from "./address";
+import { selectionAt } from "./detours";
+import { type Grouping, groupingBy, MEAN } from "./grouping";
+import { sorted, typicalFirst } from "./ordering";
+import { type Finding, findings, ranked, search } from "./search";
+import { census, holds, type Place, pagesWhere, type Tally, tally, type View } from "./view";
 
 export interface Shown {
   address: Address;
@@ -27,54 +18,51 @@ export interface Shown {
   cell: number;
   page: number;
   grouping?: Grouping;
-  /** Flags the pages that pass the search and the filter, if there is either. */
+  /** Where each cell takes the colour of its mean, in place of its groups. */
+  means?: Means;
+  /** Flags the pages that pass the search and the filters, if there is either. */
   hits?: Uint8Array;
   /** What each clause of the search has found. */
   findings: Finding[];
   /** Of the hits, or else of all pages. */
   counts: Tally;
-  /** The selection's pages among the hits, the most relevant first. */
+  /** The selection's pages among the hits, in the list's order. */
   pages: number[];
+  /** The selection's pages that the search finds, whatever the filters. */
+  unfiltered: number[];
 }
+
+export type Selection = Pick<Shown, "view" | "place" | "cell" | "page">;
 
 export async function shownAt(address: Address): Promise<Shown> {
-  const view = await viewAfter(address.steps);
-  const facet = facets.find((each) => facetKey(each) === address.by);
-  const hits = await hitsOf(address, view);
-  const page = pageOfKey(address.page);
-  const cell = /^\d+$/.test(address.cell) ? Number(address.cell) : -1;
-  const selection = {
-    address,
-    view,
-    hits,
-    findings: await findings(address.q, view),
-    place: placeAt(view, address),
-    cell: view.cellRegion[cell] >= 0 ? cell : -1,
-    page: view.pageCell[page] >= 0 ? page : -1,
-  };
+  const selection = await selectionAt(address);
+  const { view } = selection;
+  const found = await search(address.q, view);
+  const hits = passing(address.filters, found);
+  const grouping = groupingBy(address.by);
+  const unfiltered = await pagesOf(selection, found);
   return {
     ...selection,
-    grouping: facet && groupingOf(facet),
+    address,
+    hits,
+    grouping,
+    unfiltered,
+    findings: await findings(address.q, view),
+    means: address.by.startsWith(MEAN) && grouping?.scale ? meansOf(view, grouping.scale, hits) : undefined,
     counts: hits ? tally(view, hits) : census(view),
-    pages: pagesOf(selection),
+    pages: sorted(hits ? unfiltered.filter((page) => hits[page]) : unfiltered, address.sort),
   };
 }
 
-function placeAt(view: View, address: Address): Place | undefined {
-  const place = address.region ? findPlace(view, address.region) : undefined;
-  if (!place || !address.sub) return place;
-  const { subregions } = view.regions[place.region];
-  return { ...place, sub: subregions.findIndex(({ keyword }) => fold(keyword) === fold(address.sub)) };
+async function pagesOf({ view, place, cell }: Selection, found?: Uint8Array): Promise<number[]> {
+  const inside = (at: number) => (cell >= 0 ? at === cell : !place || holds(view, place, at));
+  const wanted = (page: number) => inside(view.pageCell[page]) && (!found || found[page]);
+  if (found) return ranked(pagesWhere(view, wanted), found);
+  return place && cell < 0 ? typicalFirst(view, place) : pagesWhere(view, wanted);
 }
 
-type Selection = Pick<Shown, "findings" | "view" | "hits" | "place" | "cell">;
-
-function pagesOf({ findings, view, hits, place, cell }: Selection): number[] {
-  const inside = (at: number) => (cell >= 0 ? at === cell : !place || holds(view, place, at));
-  const wanted = (page: number, at: number) => inside(at) && (!hits || hits[page]);
-  const pages = pagesWhere(view, wanted);
-  if (findings.length && hits) return ranked(pages, hits);
-  if (!place) return pages;
-  const typical = regionAt(view, place).typical.filter((page) => wanted(page, view.pageCell[page]));
-  return typical.concat(pages.filter((page) => !typical.includes(page)));
+/** The pages as they would be without this facet's own filter: those that its values choose among. */
+export function pagesBeside({ address, unfiltered }: Shown, facet: Facet): number[] {
+  const passes = passing(choosing(address.filters, facet, []));
+  return passes ? unfiltered.filter((page) => passes[page]) : unfiltered;
 }

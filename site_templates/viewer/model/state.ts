@@ -1,7 +1,9 @@
 /** The reader's state. It lives in the address, so Back, Forward and a copied link restore it. */
 
 import { batch, signal } from "@preact/signals";
-import { type Address, FIRST, hashOf, NO_SELECTION, pageKey, parseAddress } from "./address";
+import { type Address, FIRST, hashOf, NO_SELECTION, parseAddress } from "./address";
+import { Detour } from "./detours";
+import { pageKey } from "./pageKeys";
 import { pathOf } from "./resolve";
 import { type Shown, shownAt } from "./shown";
 import type { Step } from "./steps";
@@ -22,7 +24,8 @@ darkScheme.addEventListener("change", () => {
   dark.value = darkScheme.matches;
 });
 
-function fallBack(to: Address, error: Error): Promise<Shown> {
+function fallBack(otherwise: Address, error: Error): Promise<Shown> {
+  const to = error instanceof Detour ? error.address : otherwise;
   batch(() => {
     notice.value = error.message;
     address.value = to;
@@ -74,7 +77,7 @@ export function goToSteps(steps: Step[]): void {
 
 export function takeStep(step: Step): void {
   const steps = [...shown.value.address.steps, step];
-  go({ ...NO_SELECTION, steps, q: "", ...(step.kind === "map" && { only: "" }) });
+  go({ ...NO_SELECTION, steps, q: "", ...(step.kind === "map" && { filters: [] }) });
 }
 
 export function openPlace(place: Place): void {
@@ -128,9 +131,10 @@ export function goBack(): void {
 
 /** Closes the innermost thing that is open. */
 export function goUp(): void {
-  const open = (["page", "cell", "sub", "region", "q", "only"] as const).find((key) => address.value[key]);
+  const open = (["page", "cell", "sub", "region", "q"] as const).find((key) => address.value[key]);
   if (picked.value) picked.value = undefined;
   else if (open) close({ [open]: "" });
+  else close({ filters: [] });
 }
 
 /** A region holds its parts, so picking one of them lets go of the other. */

@@ -3,7 +3,7 @@
 const KINDS = ["enlarge", "delete", "focus", "merge", "map"] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** `map` is the page's own: its keywords are a search, and then a facet and a value of it. */
+/** `map` is the page's own: its keywords are a search, and then a facet and a value for each filter. */
 export interface Step {
   kind: Kind;
   keywords: string[];
@@ -14,6 +14,11 @@ export interface Step {
 export function fold(keyword: string): string {
   return keyword.normalize("NFKC").toUpperCase().toLowerCase().replace(/ς/g, "σ").trim().replace(/\s+/g, " ");
 }
+
+/** In quotes a keyword is a plain term, and never a region. */
+export const isQuoted = (keyword: string) => /^["'“”‘’「」].+["'“”‘’「」]$/s.test(keyword);
+export const quoted = (term: string) => `"${term}"`;
+export const unquoted = (keyword: string) => (isQuoted(keyword) ? keyword.slice(1, -1) : keyword);
 
 export const byFold = (a: string, b: string) => (fold(a) < fold(b) ? -1 : 1);
 
@@ -43,5 +48,5 @@ export function stepKey({ kind, keywords, name }: Step): string {
 
 /** The keyword of a merge's result. */
 export function mergedName({ keywords, name }: Step): string {
-  return name || keywords.toSorted(byFold).join(" + ");
+  return name || keywords.toSorted(byFold).map(unquoted).join(" + ");
 }

@@ -2,13 +2,16 @@
 
 import { core } from "../data/library";
 import { termSpelt } from "../data/terms";
-import { fold } from "./steps";
+import { presentName } from "./formerNames";
+import { fold, isQuoted, quoted, unquoted } from "./steps";
 import { findPlace, flagsWhere, holds, type Place, places, regionAt, tally, type View } from "./view";
 
 export interface Target {
   /** As the view spells it. */
   keyword: string;
   place?: Place;
+  /** A plain term that a place is called by too. */
+  shadowed?: boolean;
   /** Flags the place's pages, or else those of the view that hold the term. */
   pages: Uint8Array;
 }
@@ -43,13 +46,27 @@ async function named(view: View, keyword: string): Promise<Target | undefined> {
   return sum && { keyword: sum[0], pages: await holders(view, keyword) };
 }
 
-export async function targetOf(view: View, keyword: string): Promise<Target | undefined> {
-  const exact = await named(view, keyword);
+export async function targetOf(view: View, written: string): Promise<Target | undefined> {
+  const [keyword, isPlain] = [unquoted(written), isQuoted(written) && !core.regionsAreTerms];
+  const exact = isPlain ? undefined : await named(view, keyword);
   const term = exact ? undefined : await termSpelt(fold(keyword));
   if (!term) return exact;
-  const plain = { keyword: term.name, pages: flagsWhere(view, (page) => term.pages[page]) };
   // "elections" finds the region "election".
-  return (await named(view, term.name)) ?? (tally(view, plain.pages).total ? plain : undefined);
+  const namesake = await named(view, term.name);
+  if (namesake && !isPlain) return namesake;
+  const pages = flagsWhere(view, (page) => term.pages[page]);
+  return tally(view, pages).total ? { keyword: term.name, pages, shadowed: Boolean(namesake) } : undefined;
+}
+
+/** As the precomputed steps have it. */
+export function spellingOf({ keyword, shadowed }: Target): string {
+  return shadowed ? quoted(keyword) : keyword;
+}
+
+/** For an address, which may outlive this build: a later one could give a region the word as its name. */
+export function lastingSpelling({ keyword, place }: Target): string {
+  const mistakable = !place && (!core.regionsAreTerms || presentName(keyword) !== undefined);
+  return mistakable ? quoted(keyword) : keyword;
 }
 
 export async function deletedPages(view: View, { keyword, pages }: Target): Promise<Uint8Array> {

@@ -1,6 +1,6 @@
 /** The pages in view, as a spreadsheet or as bookmarks. */
 
-import { dates, facets, titles, urls, valuesOf } from "../data/library";
+import { dates, facets, idOf, isNew, textsOf, titles, urls, valuesOf } from "../data/library";
 import type { Shown } from "../model/shown";
 import { download } from "./download";
 
@@ -11,34 +11,29 @@ function field(value: string): string {
 }
 
 /** Relative links are resolved only on the web: from `file://` they would name the reader's own folders. */
-function linkOf(page: number): string {
+export function linkOf(page: number): string {
   const resolvable =
     urls[page] && location.protocol.startsWith("http") && URL.canParse(urls[page], location.href);
   return resolvable ? new URL(urls[page], location.href).href : urls[page];
 }
 
-export function saveCsv({ view, pages }: Shown): void {
+const COLUMNS = ["title", "url", "date", "region", "subregion", "cell", "keywords", "id", "text", "new"];
+
+export async function saveCsv({ view, pages }: Shown): Promise<void> {
   const columns = facets.filter(({ kind }) => kind === "query" || kind === "column");
   const header = [
-    "title",
-    "url",
-    "date",
-    "region",
-    "subregion",
-    "cell",
-    "keywords",
-    ...columns.map(({ name }) => name),
+    ...COLUMNS,
+    ...columns.map(({ name }) => (COLUMNS.includes(name) ? `facet ${name}` : name)),
   ];
-  const rows = pages.map((page) => {
+  const texts = await textsOf(pages);
+  const rows = pages.map((page, i) => {
     const cell = view.pageCell[page];
     const region = view.regions[view.cellRegion[cell]];
     const subregion = region.subregions[view.cellSubregion[cell]]?.keyword ?? "";
-    const place = [region.keyword, subregion, `${cell}`, view.cellKeywords(cell).join("; ")];
     return [
-      titles[page],
-      linkOf(page),
-      dates[page],
-      ...place,
+      ...[titles[page], linkOf(page), dates[page]],
+      ...[region.keyword, subregion, `${cell}`, view.cellKeywords(cell).join("; ")],
+      ...[idOf(page), texts[i], isNew(page) ? "True" : "False"],
       ...columns.map((facet) => valuesOf(facet, page).join("; ")),
     ];
   });

@@ -1,54 +1,36 @@
 /** The map as a picture file. */
 
 import { type ComponentChildren, render } from "preact";
-import { css, groupColour, PRINT, type Theme } from "../map/colours";
+import { css, PRINT, type Theme } from "../map/colours";
 import type { Point } from "../map/hex";
 import { LabelShapes, sheetOf, Tiles } from "../map/Picture";
-import { FONT } from "../map/placing";
 import type { MapScene } from "../map/scene";
-import type { Grouping } from "../model/grouping";
 import type { Shown } from "../model/shown";
 import { download } from "./download";
+import { captionOf, LINE_HEIGHT, Lines, legendOf, MARGIN, textWidth } from "./Notes";
 
 const SHEET: Point = [1200, 1040];
-const LEGEND_WIDTH = 240;
 const PNG_SCALE = 2;
 
-/** Each colour of a facet, with its value or its range of dates. */
-function Legend({ grouping, left, theme }: { grouping: Grouping; left: number; theme: Theme }) {
-  const { facet, order, valueGroup, coloured } = grouping;
-  return Array.from({ length: coloured }, (_, group) => {
-    const values = order.filter((id) => valueGroup[id] === group).map((id) => facet.values[id]);
-    return (
-      <g
-        key={values[0]}
-        transform={`translate(${left} ${40 + 24 * group})`}
-        font-family={FONT}
-        font-size={14}
-      >
-        <circle cx={6} cy={-5} r={6} fill={css(groupColour(grouping, group))} />
-        <text x={20} fill={css(theme.ink)}>
-          {values.length > 1 ? `${values[0]} – ${values.at(-1)}` : values[0]}
-        </text>
-      </g>
-    );
-  });
-}
-
-/** Where a facet colours the map, the picture widens to take a legend. */
+/** The picture grows to take a caption below, and a legend beside it where a facet colours the map. */
 function svgText(
-  { grouping }: Shown,
+  shown: Shown,
   theme: Theme,
-  [mapWidth, height]: Point,
+  [mapWidth, mapHeight]: Point,
   content: ComponentChildren,
 ): string {
-  const width = mapWidth + (grouping ? LEGEND_WIDTH : 0);
+  const legend = legendOf(shown);
+  const width = Math.ceil(mapWidth + Math.max(0, ...legend.map(([text]) => textWidth(text) + 3 * MARGIN)));
+  const caption = captionOf(shown, width);
+  const captionTop = Math.max(mapHeight, 2 * MARGIN + LINE_HEIGHT * legend.length) + MARGIN;
+  const height = captionTop + LINE_HEIGHT * caption.length;
   const holder = document.createElement("div");
   render(
     <svg width={width} height={height} viewBox={`0 0 ${width} ${height}`}>
       <title>{document.title}</title>
       {content}
-      {grouping && <Legend grouping={grouping} left={mapWidth} theme={theme} />}
+      <Lines entries={legend} at={[mapWidth + MARGIN, 2 * MARGIN]} theme={theme} />
+      <Lines entries={caption} at={[MARGIN, captionTop]} theme={theme} />
     </svg>,
     holder,
   );

@@ -1,18 +1,25 @@
 /** The panel for what is open: a region, a cell or a page. */
 
 import type { ComponentChildren } from "preact";
-import { core, facets, readingOf, titles, urls, valuesOf } from "../data/library";
-import { eachValue } from "../model/grouping";
+import { core, facets, isNew, readingOf, titles, urls, valuesOf } from "../data/library";
+import { byline } from "../facets/bylines";
+import { f } from "../facets/phrases";
+import { valueCounts } from "../model/grouping";
 import { goBack, shown } from "../model/state";
 import { isTerm } from "../model/targets";
 import { census, holds, type Place, pagesWhere, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
+import { Breakdown } from "./Breakdown";
+import { Colouring } from "./Colouring";
 import { PlaceSteps, TermSteps } from "./Feedback";
 import { useLoaded } from "./hooks";
 import { Icon, IconButton } from "./Icon";
-import { byline, PageList, PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
+import { PageList, PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
 import { PageLinks } from "./PageLinks";
 import { Marked } from "./Reasons";
+import { SortedPages } from "./SortedPages";
+import { Trends } from "./Trends";
+import { WhatIsNew } from "./WhatIsNew";
 
 function Heading({ children, note }: { children: ComponentChildren; note: string }) {
   return (
@@ -46,7 +53,7 @@ function Whereabouts({ cell }: { cell: number }) {
 }
 
 export function RegionDetails({ place }: { place: Place }) {
-  const { view, pages, address } = shown.value;
+  const { view, address } = shown.value;
   const { keyword, companion, terms, subregions } = regionAt(view, place);
   const count = census(view).of(place);
   const within = place.sub < 0 ? "" : `${view.regions[place.region].keyword} · `;
@@ -68,9 +75,11 @@ export function RegionDetails({ place }: { place: Place }) {
         </Section>
       )}
       <ByQuery place={place} />
-      <Section title={address.q ? t.pageList : t.typicalFirst}>
-        <PageList pages={pages} />
-      </Section>
+      <WhatIsNew />
+      <Trends places={place.sub < 0 ? [place, ...subregionsOf(view, place.region)] : [place]} />
+      {address.by && <Colouring />}
+      <Breakdown brief />
+      <SortedPages />
       {place.sub < 0 && <AlsoHere place={place} />}
     </>
   );
@@ -92,13 +101,10 @@ function AlsoHere({ place }: { place: Place }) {
 
 /** Python ranks each query's terms only for the regions that it finds; any place has the counts. */
 function ByQuery({ place }: { place: Place }) {
-  const { view } = shown.value;
+  const { view, pages } = shown.value;
   const facet = facets.find(({ kind }) => kind === "query");
-  if (!facet) return null;
-  const counts = new Int32Array(facet.values.length);
-  eachValue(facet, (page, id) => {
-    if (holds(view, place, view.pageCell[page])) counts[id]++;
-  });
+  if (!facet || !pages.length) return null;
+  const counts = valueCounts(facet, pages);
   const termsOf = new Map(regionAt(view, place).byQuery);
   const parts = facet.values.map((query, id) => ({
     query,
@@ -123,7 +129,7 @@ function ByQuery({ place }: { place: Place }) {
 }
 
 export function CellDetails({ cell }: { cell: number }) {
-  const { view, pages } = shown.value;
+  const { view } = shown.value;
   const count = census(view).cells[cell];
   return (
     <>
@@ -131,11 +137,7 @@ export function CellDetails({ cell }: { cell: number }) {
         {view.cellKeywords(cell).join(" · ") || view.regions[view.cellRegion[cell]].keyword}
       </Heading>
       <Whereabouts cell={cell} />
-      {pages.length > 0 && (
-        <Section title={t.pageList}>
-          <PageList pages={pages} />
-        </Section>
-      )}
+      <SortedPages />
     </>
   );
 }
@@ -154,6 +156,7 @@ export function PageDetails({ page }: { page: number }) {
       <Heading note={byline(page)}>
         <Marked text={titles[page]} />
       </Heading>
+      {isNew(page) && <p class="new">{f.newSince}</p>}
       <Whereabouts cell={cell} />
       {reading?.text && (
         <p class={`text ${core.text}`} dir="auto">
@@ -162,7 +165,7 @@ export function PageDetails({ page }: { page: number }) {
       )}
       {columns.map((facet) => (
         <p key={facet.name} class="hint">
-          {facet.kind === "query" ? t.query : facet.name}: {valuesOf(facet, page).join(", ")}
+          {facet.kind === "query" ? t.query : facet.name}: {valuesOf(facet, page).join("; ")}
         </p>
       ))}
       {urls[page] && (

@@ -4,6 +4,7 @@ import { core } from "../data/library";
 import { mapStep } from "../model/hits";
 import { isFull, type Offers, offersOn } from "../model/offers";
 import { shown, takeStep, togglePicked } from "../model/state";
+import { lastingSpelling } from "../model/targets";
 import { census } from "../model/view";
 import { t } from "../phrases";
 import { useLoaded } from "./hooks";
@@ -28,7 +29,7 @@ function Buttons({ offers, count = 0, mergeable }: { offers?: Offers; count?: nu
             key={kind}
             type="button"
             disabled={full || !offers?.[kind].possible}
-            onClick={() => takeStep({ kind, keywords: [keyword], name: "" })}
+            onClick={() => offers && takeStep({ kind, keywords: [lastingSpelling(offers.target)], name: "" })}
           >
             <Icon name={kind} />
             <b>{t[kind]}</b>{" "}

@@ -1,17 +1,23 @@
 /** The panel while nothing is open: the regions, or a search's results. */
 
-import { core, facets } from "../data/library";
-import { css, groupColour } from "../map/colours";
-import { eachValue, facetKey, type Grouping } from "../model/grouping";
+import { allFacets, core } from "../data/library";
+import { isOrdered } from "../facets/scale";
 import { pathOf } from "../model/resolve";
-import { go, goToSteps, shown } from "../model/state";
+import { goToSteps, shown } from "../model/state";
 import { parseStep } from "../model/steps";
 import { census, largestFirst, places, regionAt, regionsOf } from "../model/view";
 import { t } from "../phrases";
 import { plain } from "../search/plain";
+import { Breakdown, FoldedBreakdown } from "./Breakdown";
+import { Colouring } from "./Colouring";
 import { MapThese, TermSteps } from "./Feedback";
-import { CountRow, Paged, PageList, PlaceLink, PlaceList, Section } from "./lists";
+import { PlaceLink, PlaceList, Section } from "./lists";
 import { SearchNotes } from "./SearchNotes";
+import { SortedPages } from "./SortedPages";
+import { Trends } from "./Trends";
+import { WhatIsNew } from "./WhatIsNew";
+
+const smallScreen = matchMedia("(max-width: 760px), (max-height: 480px)");
 
 export function Overview() {
   const { view, hits, pages, address } = shown.value;
@@ -22,16 +28,17 @@ export function Overview() {
       </h2>
       {!address.steps.length && <p class="hint intro">{t.intro}</p>}
       {core.named.length > 0 && <NamedViews />}
+      <WhatIsNew />
       <Colouring />
       <MapThese />
-      {hits && (
-        <Section title={t.pages(pages.length)}>
-          <PageList pages={pages} />
-        </Section>
-      )}
       <Section title={t.regions}>
         <PlaceList places={regionsOf(view)} detailed />
       </Section>
+      <Trends places={places(view)} always />
+      <Breakdown />
+      {(hits || allFacets.some(isOrdered)) && (
+        <SortedPages title={t.pages(pages.length)} first={hits ? undefined : 5} />
+      )}
     </>
   );
 }
@@ -54,61 +61,6 @@ function NamedViews() {
         ))}
       </p>
     </Section>
-  );
-}
-
-function Colouring() {
-  const { grouping } = shown.value;
-  if (!facets.length) return null;
-  return (
-    <section>
-      <label class="colouring">
-        {t.colourBy}
-        <select
-          value={grouping ? facetKey(grouping.facet) : ""}
-          onChange={(event) => go({ by: event.currentTarget.value, only: "" })}
-        >
-          <option value="">{t.region}</option>
-          {facets.map((facet) => (
-            <option key={facetKey(facet)} value={facetKey(facet)}>
-              {facet.kind === "column" ? facet.name : t[facet.kind]}
-            </option>
-          ))}
-        </select>
-      </label>
-      {grouping && <Legend grouping={grouping} />}
-    </section>
-  );
-}
-
-/** A value filters the map, until it is pressed again. */
-function Legend({ grouping }: { grouping: Grouping }) {
-  const { view, address } = shown.value;
-  const { facet, order, valueGroup } = grouping;
-  const counts = new Int32Array(facet.values.length);
-  eachValue(facet, (page, id) => {
-    if (view.pageCell[page] >= 0) counts[id]++;
-  });
-  const most = counts.reduce((a, b) => Math.max(a, b));
-  const listed = order.filter((id) => counts[id] || facet.values[id] === address.only);
-  return (
-    <Paged items={listed} first={12} class="rows legend">
-      {(id) => {
-        const value = facet.values[id];
-        const pressed = value === address.only;
-        return (
-          <CountRow
-            key={id}
-            name={value}
-            colour={css(groupColour(grouping, valueGroup[id]))}
-            count={counts[id]}
-            most={most}
-            pressed={pressed}
-            onClick={() => go({ only: pressed ? "" : value })}
-          />
-        );
-      }}
-    </Paged>
   );
 }
 
@@ -143,11 +95,9 @@ export function Results() {
         )}
         {where.length > 1 && <PlaceList places={where} first={3} />}
       </div>
-      {pages.length > 0 && (
-        <Section title={t.pageList}>
-          <PageList key={address.q} pages={pages} />
-        </Section>
-      )}
+      {!smallScreen.matches && <FoldedBreakdown />}
+      <SortedPages />
+      {smallScreen.matches && <Breakdown />}
       {isOneWord && <TermSteps term={address.q.trim()} />}
     </>
   );

@@ -6,6 +6,7 @@ import { prepareSearch } from "../model/search";
 import { address, go, goBack, picked, shown } from "../model/state";
 import { t } from "../phrases";
 import { CellDetails, PageDetails, RegionDetails } from "./Details";
+import { FilterBar } from "./FilterBar";
 import { Help } from "./Help";
 import { Icon, IconButton } from "./Icon";
 import { MergeForm } from "./MergeForm";
@@ -93,6 +94,7 @@ export function Panel() {
         <SaveMenu />
         <SheetButton />
       </div>
+      <FilterBar />
       <div class="content" key={subject.value}>
         <Content />
       </div>

@@ -2,6 +2,7 @@
 
 import { facets, readingOf, valuesOf } from "../data/library";
 import { type Index, wordIndex } from "../data/words";
+import { facetName } from "../facets/phrases";
 import type { Finding } from "../model/search";
 import { shown } from "../model/state";
 import { holds, regionAt } from "../model/view";
@@ -61,7 +62,7 @@ function valuesShowing(page: number, finding: Finding): Reason[] {
     ...facets.flatMap((facet) =>
       valuesOf(facet, page)
         .filter((value) => shows(value, finding))
-        .map((value): Reason => [facet.kind === "column" ? facet.name : t[facet.kind], value]),
+        .map((value): Reason => [facetName(facet), value]),
     ),
     ...regions.map((place): Reason => [t.region, regionAt(view, place).keyword]),
   ];

@@ -4,6 +4,7 @@ import { dark, shown } from "../model/state";
 import { t } from "../phrases";
 import { saveBookmarks, saveCsv } from "../save/pages";
 import { savePng, saveSvg } from "../save/pictures";
+import { saveRis } from "../save/ris";
 import { Icon } from "./Icon";
 import { Menu } from "./Menu";
 import { scene } from "./Stage";
@@ -23,6 +24,7 @@ export function SaveMenu() {
       <p class="hint">{t.savePages(now.pages.length)}</p>
       <p class="chips">
         <Choice label="CSV" save={() => saveCsv(now)} />
+        <Choice label="RIS" save={() => saveRis(now)} />
         {now.pages.some((page) => urls[page]) && (
           <Choice label={t.bookmarks} save={() => saveBookmarks(now)} />
         )}

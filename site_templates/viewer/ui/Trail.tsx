@@ -1,7 +1,7 @@
 /** The steps taken so far. Each leads back to the map as it was then. */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { sieveOf } from "../model/hits";
+import { sieveOf, sieveText } from "../model/hits";
 import { pathOf } from "../model/resolve";
 import { goToSteps, shown } from "../model/state";
 import { mergedName, type Step } from "../model/steps";
@@ -16,7 +16,7 @@ function verbOf(step: Step): string {
 }
 
 function subjectOf(step: Step): string {
-  if (step.kind === "map") return [sieveOf(step).q.trim(), sieveOf(step).only].filter(Boolean).join(" · ");
+  if (step.kind === "map") return sieveText(sieveOf(step));
   return step.kind === "merge" ? mergedName(step) : step.keywords[0];
 }
 

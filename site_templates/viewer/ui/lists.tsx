@@ -2,9 +2,14 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { dates, readingOf, siteOf, titles, urls } from "../data/library";
-import { css, groupColour, markColour } from "../map/colours";
+import { isNew, readingOf, titles, urls } from "../data/library";
+import { byline } from "../facets/bylines";
+import { newCounts } from "../facets/editions";
+import { f } from "../facets/phrases";
+import { amountText } from "../facets/scale";
+import { css, markColour, pageColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
+import { sortingScale } from "../model/ordering";
 import { go, openPage, openPlace, shown } from "../model/state";
 import { type Place, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
@@ -75,10 +80,12 @@ interface RowProps {
   count: number;
   most: number;
   pressed?: boolean;
+  /** Further figures, before the count. */
+  children?: ComponentChildren;
   onClick(): void;
 }
 
-export function CountRow({ name, note, detail, colour, count, most, pressed, onClick }: RowProps) {
+export function CountRow({ name, note, detail, colour, count, most, pressed, children, onClick }: RowProps) {
   return (
     <li>
       <button type="button" aria-pressed={pressed} onClick={onClick}>
@@ -87,12 +94,25 @@ export function CountRow({ name, note, detail, colour, count, most, pressed, onC
           <b>{name}</b> {note}
           {detail && <small>{detail}</small>}
         </span>
+        {children}
         <span class="bar">
           <span style={{ width: `${(100 * count) / Math.max(most, 1)}%`, background: colour }} />
         </span>
         <span class="count">{number(count)}</span>
       </button>
     </li>
+  );
+}
+
+/** How many of its pages are new, and the mean that colours the map. */
+function PlaceFigures({ place }: { place: Place }) {
+  const { means } = shown.value;
+  const [news = 0, mean = Number.NaN] = [newCounts(shown.value)?.of(place), means?.of(place)];
+  return (
+    <>
+      {news > 0 && <span class="new">{f.newCount(news)}</span>}
+      {means && Number.isFinite(mean) && <span class="figure">{amountText(means.scale, mean)}</span>}
+    </>
   );
 }
 
@@ -120,7 +140,9 @@ export function PlaceList({
           count={counts.of(place)}
           most={most}
           onClick={() => openPlace(place)}
-        />
+        >
+          <PlaceFigures place={place} />
+        </CountRow>
       )}
     </Paged>
   );
@@ -158,8 +180,9 @@ export function Terms({ terms, query = "" }: { terms: string[]; query?: string }
   );
 }
 
-export function byline(page: number): string {
-  return [siteOf(page), dates[page]].filter(Boolean).join(" · ");
+function listedByline(page: number): string {
+  const { address, grouping } = shown.value;
+  return byline(page, (sortingScale(address.sort) ?? grouping?.scale)?.facet);
 }
 
 const TELLING_TITLE = 12;
@@ -167,34 +190,27 @@ const TELLING_TITLE = 12;
 /** A bare title such as "Options" needs the page's first words to tell it apart. */
 function Opening({ page }: { page: number }) {
   const text = useLoaded(async () => (await readingOf(page)).text.slice(0, 100), [page]);
-  return <>{[byline(page), text].filter(Boolean).join(" · ")}</>;
+  return <>{[listedByline(page), text].filter(Boolean).join(" · ")}</>;
 }
 
 export function PageList({ pages, first = 25 }: { pages: number[]; first?: number }) {
-  const { view, grouping, place, findings } = shown.value;
-  const colourOf = (page: number) => {
-    if (grouping) return css(groupColour(grouping, grouping.pageGroup[page] ?? grouping.coloured));
-    const region = view.cellRegion[view.pageCell[page]];
-    return markColour(shown.value, {
-      region,
-      sub: region === place?.region ? view.cellSubregion[view.pageCell[page]] : -1,
-    });
-  };
+  const { findings } = shown.value;
   return (
     <Paged items={pages} first={first} class="pages">
       {(page) => (
         <li key={page}>
           <button type="button" onClick={() => openPage(page)}>
-            <Swatch colour={colourOf(page)} />
+            <Swatch colour={css(pageColour(shown.value, page))} />
             <span>
               <span class="title" dir="auto">
+                {isNew(page) && <span class="new">{f.new} </span>}
                 <Marked text={titles[page]} />
               </span>
               <small>
                 {titles[page].length < TELLING_TITLE && !findings.length ? (
                   <Opening page={page} />
                 ) : (
-                  byline(page)
+                  listedByline(page)
                 )}
               </small>
               <Reasons page={page} title={titles[page]} />

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from generator.arrays import Ints
+from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.memory import EarlierLayout, EarlierTree
 from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityView, new_map
 from generator.maps.methods.communities.steadying import steadied
 from generator.maps.methods.protocol import Target, region_named
+from generator.maps.regions.naming import closeness_to_mean
 from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
 from generator.maps.view import View
@@ -60,6 +61,9 @@ class CommunityMethod:
         # The keyword is now the whole map's subject, as a query is.
         hidden = (*view.state.hidden, target.keyword)
         return new_map(view.corpus, documents, grid, self.settings.for_focus(), hidden, earlier)
+
+    def typicality(self, view: CommunityView, rows: Ints, keyword: str) -> Floats:
+        return closeness_to_mean(view.state.vectors[rows], view.state.weights[rows])
 
     def errors(self, view: CommunityView) -> tuple[float, float]:
         vectors, weights = view.state.vectors, view.state.weights

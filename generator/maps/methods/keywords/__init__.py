@@ -99,6 +99,10 @@ class KeywordMethod:
         )
         return replace(after, state=state, cell_keywords=led_by_regions(after))
 
+    def typicality(self, view: KeywordView, rows: Ints, keyword: str) -> Floats:
+        is_keyword = view.state.names(view.corpus) == keyword
+        return np.asarray(view.state.vectors[rows] @ is_keyword.astype(np.float32))
+
     def errors(self, view: KeywordView) -> tuple[float, float]:
         vectors, prototypes = view.state.vectors.toarray(), view.state.prototypes
         if prototypes is None:

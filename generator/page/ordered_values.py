@@ -1,0 +1,68 @@
+"""Whether a column holds numbers or dates, as people write them, and what each value then is."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from generator.sources.formats.dates import iso_date
+
+_ORDERED_SHARE = 0.9  # of the documents with a value; the rest may say "unknown" in any words
+_LONGEST_VALUE = 40
+_NO_VALUE = re.compile(r"(?i)n\.?/?a\.?|nan|null|none|unknown|#n/a|不明|なし|[-–—?.]+")
+_DATE = re.compile(r"\d{4}(?:[-/.年月]\d\d?){1,2}[月日]?(?:[T ]\d\d?:.*)?")
+_STARS = re.compile("[★⭐]+☆*|☆+")
+_GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
+# Codes are no amounts: they begin with a zero, or have more digits than a float holds.
+_AMOUNT = re.compile(
+    r"(?P<sign>[-+]?)(?P<currency>[$€£¥₹₩★]?) ?(?P<digits>(?!0\d)\d[\d.,]{0,17}(?<=\d)|\.\d+)"
+    r"(?P<exponent>[eE][-+]?\d\d?)? ?(?P<unit>[^\d.,:-].*)?"
+)
+_DECIMAL_POINT = re.compile(r"(?:\d{0,15}|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"(?:\d{1,15}|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?")
+_AS_DECIMAL_POINT = str.maketrans(".,", ",.")
+
+Amount = tuple[float, str]  # with its unit
+
+
+def in_order(uses: Mapping[str, int]) -> dict[str, list[Any]]:
+    """`numbers` or `dates`, with an entry for each value that is None where it has no place; or neither."""
+    if numbers := _numbers(uses, decimal_comma=False) or _numbers(uses, decimal_comma=True):
+        return {"numbers": numbers}
+    dates = _read(uses, _date)
+    return {"dates": dates} if dates else {}
+
+
+def _numbers(uses: Mapping[str, int], *, decimal_comma: bool) -> list[float | None]:
+    """Amounts in different units cannot be compared."""
+    amounts = _read(uses, lambda value: _amount(value, decimal_comma))
+    units = {amount[1] for amount in amounts if amount} - {""}
+    return [amount and amount[0] for amount in amounts] if len(units) <= 1 else []
+
+
+def _read(uses: Mapping[str, int], parse: Callable[[str], Any]) -> list[Any]:
+    """Nothing, as soon as too many values have failed."""
+    stated = {value: count for value, count in uses.items() if not _NO_VALUE.fullmatch(value)}
+    spare, parsed = (1 - _ORDERED_SHARE) * sum(stated.values()), {}
+    for value, count in stated.items():
+        if len(value) <= _LONGEST_VALUE and (result := parse(value)) is not None:
+            parsed[value] = result
+        elif (spare := spare - count) < 0:
+            return []
+    return list(map(parsed.get, uses)) if len(set(parsed.values())) > 1 else []
+
+
+def _date(value: str) -> str | None:
+    return (iso_date(value) or None) if _DATE.fullmatch(value) else None
+
+
+def _amount(value: str, decimal_comma: bool) -> Amount | None:
+    text = unicodedata.normalize("NFKC", value).replace("−", "-").replace("\ufe0f", "")
+    if _STARS.fullmatch(text):
+        return len(text.rstrip("☆")), ""
+    match = _AMOUNT.fullmatch(_GROUPED.sub("", text))
+    if not match or not (_DECIMAL_COMMA if decimal_comma else _DECIMAL_POINT).fullmatch(match["digits"]):
+        return None
+    digits = match["digits"].translate(_AS_DECIMAL_POINT) if decimal_comma else match["digits"]
+    number = float(match["sign"] + digits.replace(",", "") + (match["exponent"] or ""))
+    return number, match["currency"] + (match["unit"] or "").lower().removesuffix("s")

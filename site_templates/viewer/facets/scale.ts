@@ -1,0 +1,109 @@
+/** A facet of numbers or dates, as places along one axis. */
+
+import { dates, type Facet, titles } from "../data/library";
+import { memo } from "../memo";
+import { dateIntervals, type Interval, isSkewed, numberIntervals } from "./bins";
+
+const DAYS_A_YEAR = 365.25;
+const DAY_MILLISECONDS = 86_400_000;
+
+/** Both ends are included. */
+export type Bounds = [low: number, high: number];
+
+export interface Scale {
+  facet: Facet;
+  dated: boolean;
+  skewed: boolean;
+  /** For each page, or NaN. A date is YYYYMMDD, with zeros for what it does not say. */
+  places: Float64Array;
+  /** For each page, what a mean is taken of. A date is a year with its fraction. */
+  amounts: Float64Array;
+  bins: Interval[];
+  /** For each page, or -1. */
+  pageBin: Int32Array;
+}
+
+function datePlace(date: string, filler: "0" | "9"): number {
+  return /^\d{4}(-\d\d){0,2}$/.test(date) ? Number(date.replaceAll("-", "").padEnd(8, filler)) : Number.NaN;
+}
+
+function yearsOf(date: string): number {
+  const year = date.slice(0, 4);
+  return Number(year) + (Date.parse(date) - Date.parse(year)) / DAY_MILLISECONDS / DAYS_A_YEAR;
+}
+
+/** An end that is left out is open, and one that cannot be read is NaN. */
+export function boundsOf(dated: boolean, [from, to]: Interval): Bounds {
+  const place = (end: string, filler: "0" | "9") => (dated ? datePlace(end, filler) : Number(end));
+  return [from ? place(from, "0") : -Infinity, to ? place(to, "9") : Infinity];
+}
+
+function byPage<Value>(facet: Facet, values: (Value | null)[], none: Value): Value[] {
+  const { starts, ids } = facet;
+  return titles.map(
+    (_, page) => (starts[page + 1] > starts[page] ? values[ids[starts[page]]] : none) ?? none,
+  );
+}
+
+function binned(scale: Omit<Scale, "pageBin">): Scale {
+  const bounds = scale.bins.map((bin) => boundsOf(scale.dated, bin));
+  const binOf = (place: number) => bounds.findIndex(([low, high]) => low <= place && place <= high);
+  return { ...scale, pageBin: Int32Array.from(scale.places, binOf) };
+}
+
+function dateScale(facet: Facet, each: string[]): Scale {
+  const places = Float64Array.from(each, (date) => datePlace(date, "0"));
+  const bins = dateIntervals(each.filter(Boolean).sort());
+  return binned({
+    facet,
+    dated: true,
+    skewed: false,
+    places,
+    amounts: Float64Array.from(each, yearsOf),
+    bins,
+  });
+}
+
+function numberScale(facet: Facet, each: number[]): Scale {
+  const places = Float64Array.from(each);
+  const sorted = [...places.filter(Number.isFinite).sort()];
+  const bins = numberIntervals(sorted);
+  return binned({ facet, dated: false, skewed: isSkewed(sorted), places, amounts: places, bins });
+}
+
+export function isOrdered({ kind, numbers, dates }: Facet): boolean {
+  return kind === "date" || Boolean(numbers ?? dates);
+}
+
+/** Undefined where the values have no order. */
+export const scaleOf = memo((facet: Facet): Scale | undefined => {
+  if (facet.kind === "date") return dateScale(facet, dates);
+  if (facet.dates) return dateScale(facet, byPage(facet, facet.dates, ""));
+  return facet.numbers && numberScale(facet, byPage(facet, facet.numbers, Number.NaN));
+}, Infinity);
+
+export function binCounts({ bins, pageBin }: Scale, pages: number[]): number[] {
+  const counts = bins.map(() => 0);
+  for (const page of pages) if (pageBin[page] >= 0) counts[pageBin[page]]++;
+  return counts;
+}
+
+/** Of the pages that have a value; NaN if none has. */
+export function meanOf({ amounts }: Scale, pages: number[]): number {
+  let [sum, count] = [0, 0];
+  for (const page of pages) {
+    if (!Number.isFinite(amounts[page])) continue;
+    sum += amounts[page];
+    count++;
+  }
+  return sum / count;
+}
+
+/** A mean, as finely as the scale's bins call for. */
+export function amountText({ dated, bins }: Scale, amount: number): string {
+  const { length } = bins[0][0];
+  if (!dated) return Math.abs(amount) < 10 ? `${Number(amount.toPrecision(3))}` : amount.toFixed(1);
+  if (length === "YYYY".length) return amount.toFixed(1);
+  const time = Date.UTC(Math.floor(amount)) + Math.round((amount % 1) * DAYS_A_YEAR) * DAY_MILLISECONDS;
+  return new Date(time).toISOString().slice(0, length);
+}

@@ -1,0 +1,113 @@
+/** An address may be older than the page. What it names is followed where it has moved, and else said to be gone. */
+
+import { facetAt } from "../facets/filters";
+import { filterText } from "../facets/phrases";
+import { type Address, FIRST } from "./address";
+import { d } from "./detourPhrases";
+import { presentName } from "./formerNames";
+import { pageOfKey } from "./pageKeys";
+import { viewAfter } from "./resolve";
+import type { Selection } from "./shown";
+import { fold, isQuoted, mergedName, type Step } from "./steps";
+import { targetOf } from "./targets";
+import { findPlace, type Place, regionAt, type View } from "./view";
+
+/** The address to show in place of the one that was asked for, and why. */
+export class Detour extends Error {
+  constructor(
+    message: string,
+    readonly address: Address,
+  ) {
+    super(message);
+  }
+}
+
+/** A former name never falls to the plain term, which would take other pages. */
+async function presentKeyword(view: View, keyword: string): Promise<string> {
+  if (isQuoted(keyword) || findPlace(view, keyword)) return keyword;
+  const target = await targetOf(view, keyword);
+  if (target?.place) return keyword;
+  const present = presentName(keyword) ?? (target && presentName(target.keyword));
+  if (present === undefined) return keyword;
+  return findPlace(view, present) ? present : "";
+}
+
+/** A merge keeps its name, by which later steps may know it. */
+async function checkStep(address: Address, at: number): Promise<void> {
+  const { steps } = address;
+  const [view, step] = [await viewAfter(steps.slice(0, at)), steps[at]];
+  for (const [i, keyword] of (step.kind === "map" ? [] : step.keywords).entries()) {
+    const present = await presentKeyword(view, keyword);
+    if (present === keyword) continue;
+    if (!present) throw new Detour(d.stepGone(keyword), { ...FIRST, steps: steps.slice(0, at) });
+    const name = step.kind === "merge" ? mergedName(step) : "";
+    const respelt: Step = { ...step, name, keywords: step.keywords.with(i, present) };
+    throw new Detour(d.renamed(keyword, present), { ...address, steps: steps.with(at, respelt) });
+  }
+}
+
+function keywordsOf(view: View, place: Place): Pick<Address, "region" | "sub"> {
+  return {
+    region: view.regions[place.region].keyword,
+    sub: place.sub < 0 ? "" : regionAt(view, place).keyword,
+  };
+}
+
+function placeAt(view: View, address: Address): Place | undefined {
+  const wanted = address.sub || address.region;
+  if (!wanted) return undefined;
+  const region = findPlace(view, address.region);
+  if (region && !address.sub) return region;
+  const parts = region ? view.regions[region.region].subregions : [];
+  const sub = parts.findIndex(({ keyword }) => fold(keyword) === fold(wanted));
+  const place = region && sub >= 0 ? { ...region, sub } : findPlace(view, wanted);
+  if (place) return place;
+  const present = findPlace(view, presentName(wanted) ?? "");
+  if (!present) throw new Detour(d.regionGone(wanted), { ...address, [address.sub ? "sub" : "region"]: "" });
+  throw new Detour(d.renamed(wanted, regionAt(view, present).keyword), {
+    ...address,
+    ...keywordsOf(view, present),
+  });
+}
+
+function cellAt(view: View, address: Address): number {
+  const cell = /^\d+$/.test(address.cell) ? Number(address.cell) : -1;
+  if (address.cell && !(view.cellRegion[cell] >= 0)) throw new Detour(d.cellGone, { ...address, cell: "" });
+  return cell;
+}
+
+function pageAt(view: View, address: Address): number {
+  const page = pageOfKey(address.page);
+  if (!address.page || view.pageCell[page] >= 0) return page;
+  if (page < 0 || !address.steps.length) throw new Detour(d.pageGone, { ...address, page: "" });
+  throw new Detour(d.pageElsewhere, { ...FIRST, page: address.page });
+}
+
+function checkFilters(address: Address): void {
+  const lost = address.filters.find(([key]) => !facetAt(key));
+  if (!lost) return;
+  const filters = address.filters.filter(([key]) => key !== lost[0]);
+  throw new Detour(lost[0] === "new" ? d.nothingNew : d.filterGone(filterText(lost)), {
+    ...address,
+    filters,
+  });
+}
+
+async function selectionAsWritten(address: Address): Promise<Selection> {
+  if (address.unreadable) throw new Detour(d.unreadable, FIRST);
+  checkFilters(address);
+  for (const at of address.steps.keys()) await checkStep(address, at);
+  const view = await viewAfter(address.steps);
+  return { view, place: placeAt(view, address), cell: cellAt(view, address), page: pageAt(view, address) };
+}
+
+/** Rejects with one detour for all that is not as the address says. */
+export function selectionAt(address: Address): Promise<Selection> {
+  return selectionAsWritten(address).catch(async (first) => {
+    if (!(first instanceof Detour)) throw first;
+    await selectionAt(first.address).catch((next) => {
+      throw new Detour(`${first.message} ${next.message}`, next instanceof Detour ? next.address : FIRST);
+    });
+    throw first;
+  });
+}

@@ -1,0 +1,58 @@
+/** How an address names a page, so that it finds the same one after a rebuild: by its id, title and text. */
+
+import { checksum } from "../checksum";
+import { core, idOf, titles } from "../data/library";
+import { memo } from "../memo";
+
+const OPENING = 24;
+
+/** An id of digits may be a row's number, which passes to another page when a row is inserted. */
+const isNumbered = (page: number) => /^\d+$/.test(idOf(page));
+
+function marksOf(page: number): string[] {
+  // Where no text is published, a page without a title is listed by its id.
+  const title = titles[page] === idOf(page) ? "" : titles[page];
+  return [checksum(idOf(page)), checksum(title), core.catalogue.checksums[page]].map((sum) =>
+    sum.toString(36),
+  );
+}
+
+export function pageKey(page: number): string {
+  return marksOf(page).join("-");
+}
+
+/** From the surest sign to the weakest. One that fits several pages says nothing. */
+function markedBy(wanted: string[]): number[][] {
+  const alike = [...titles.keys()].flatMap((page) => {
+    const [id, title, text] = marksOf(page).map((mark, i) => mark === wanted[i]);
+    return id || title || text ? { page, id, title, text } : [];
+  });
+  const telling = core.text !== "none";
+  return [
+    alike.filter(({ page, id }) => id && !isNumbered(page)),
+    alike.filter(({ id, title, text }) => id && title && text),
+    alike.filter(({ title, text }) => title && text),
+    alike.filter(({ id, title }) => id && title && wanted[1] !== "0"),
+    alike.filter(({ text }) => text && telling),
+    alike.filter(({ page, title }) => title && wanted[1] !== "0" && isNumbered(page)),
+  ].map((some) => some.map(({ page }) => page));
+}
+
+/** As in `12.The title's opening`, where only the opening can be trusted. */
+function titledBy(opening: string): number[][] {
+  return [[...titles.keys()].filter((page) => [...titles[page]].slice(0, OPENING).join("") === opening)];
+}
+
+const lookUp = memo((key: string) => {
+  const opening = /^\d+\.(.+)$/s.exec(key)?.[1];
+  const candidates = opening ? titledBy(opening) : markedBy(key.split("-"));
+  return candidates.find((pages) => pages.length === 1)?.[0] ?? -1;
+});
+
+/** -1 where the page is gone. */
+export function pageOfKey(key: string): number {
+  if (!key) return -1;
+  const text = Number.parseInt(key.split("-")[2], 36);
+  const unchanged = core.catalogue.checksums.findIndex((sum, page) => sum === text && pageKey(page) === key);
+  return unchanged >= 0 ? unchanged : lookUp(key);
+}

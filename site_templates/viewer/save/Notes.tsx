@@ -1,0 +1,89 @@
+/** What a saved picture needs to be understood alone: what it shows, and what its colours mean. */
+
+import { isNew } from "../data/library";
+import { f, facetName, filterText, intervalText } from "../facets/phrases";
+import { amountText } from "../facets/scale";
+import { amountColour, css, groupColour, type Theme } from "../map/colours";
+import { FONT } from "../map/placing";
+import { sieveOf, sieveText } from "../model/hits";
+import type { Shown } from "../model/shown";
+import { type Step, stepText } from "../model/steps";
+import { census, pagesWhere, regionAt } from "../model/view";
+import { t } from "../phrases";
+
+export const LINE_HEIGHT = 22;
+export const MARGIN = 20;
+const FONT_SIZE = 14;
+const RAMP_STEPS = 5;
+
+type Entry = [text: string, colour?: string];
+
+export function textWidth(text: string): number {
+  const context = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+  context.font = `${FONT_SIZE}px ${FONT}`;
+  return context.measureText(text).width;
+}
+
+/** Between words where it can, and else between letters. */
+function wrapped(text: string, width: number): string[] {
+  const letters = [...text];
+  const over = letters.findIndex((_, i) => i > 0 && textWidth(letters.slice(0, i + 1).join("")) > width);
+  if (over < 0) return [text];
+  const end = letters.lastIndexOf(" ", over) > 0 ? letters.lastIndexOf(" ", over) : over;
+  return [letters.slice(0, end).join(""), ...wrapped(letters.slice(end).join("").trim(), width)];
+}
+
+function stepInWords(step: Step): string {
+  return step.kind === "map" ? `${t.mapOf} ${sieveText(sieveOf(step))}` : stepText(step, String);
+}
+
+export function captionOf({ address, view, hits, counts, place }: Shown, width: number): Entry[] {
+  const all = census(view).total;
+  const lines = [
+    `${document.title} · ${hits ? t.hitsOf(counts.total, all) : t.pages(all)}`,
+    address.steps.length && `${t.trail}: ${address.steps.map(stepInWords).join(" / ")}`,
+    place && `${t.region}: ${regionAt(view, place).keyword}`,
+    address.q.trim() && `${t.search}: ${address.q.trim()}`,
+    pagesWhere(view, (page) => isNew(page) && (!hits || hits[page])).length && `● ${f.newSince}`,
+    address.filters.length && `${f.filters}: ${address.filters.map(filterText).join(" · ")}`,
+  ];
+  return lines.flatMap((line) => (line ? wrapped(line, width - 2 * MARGIN) : [])).map((line) => [line]);
+}
+
+export function legendOf({ grouping, means }: Shown): Entry[] {
+  if (!grouping) return [];
+  const { facet, names, pageGroup } = grouping;
+  if (!means) {
+    const all = pageGroup.includes(names.length) ? [...names, f.other] : names;
+    return [
+      [facetName(facet)],
+      ...all.map((name, group): Entry => [name, css(groupColour(grouping, group))]),
+    ];
+  }
+  const [low, high] = means.ends;
+  const steps = Array.from({ length: Number.isFinite(low) ? RAMP_STEPS : 0 }, (_, step): Entry => {
+    const amount = low + ((high - low) * step) / (RAMP_STEPS - 1);
+    const text = amountText(means.scale, amount);
+    return [
+      intervalText([step ? text : "", step < RAMP_STEPS - 1 ? text : ""]),
+      css(amountColour(means, amount)),
+    ];
+  });
+  return [[f.meanOf(facetName(facet))], ...steps];
+}
+
+export function Lines({ entries, at: [x, y], theme }: { entries: Entry[]; at: number[]; theme: Theme }) {
+  return entries.map(([text, colour], line) => (
+    <g
+      key={line}
+      transform={`translate(${x} ${y + LINE_HEIGHT * line})`}
+      font-family={FONT}
+      font-size={FONT_SIZE}
+    >
+      {colour && <circle cx={6} cy={-5} r={6} fill={colour} />}
+      <text x={colour ? MARGIN : 0} fill={css(theme.ink)}>
+        {text}
+      </text>
+    </g>
+  ));
+}

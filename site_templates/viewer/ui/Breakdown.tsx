@@ -1,0 +1,141 @@
+/** What the pages in view are made of: a timeline, and each facet's histogram or leading values. */
+
+import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { type Facet, facets } from "../data/library";
+import { choosing, chosenOf, facetKey } from "../facets/filters";
+import { f, facetName, valueText } from "../facets/phrases";
+import { amountText, isOrdered, meanOf, type Scale, scaleOf } from "../facets/scale";
+import { css, groupColour } from "../map/colours";
+import { valueCounts } from "../model/grouping";
+import { pagesBeside, type Shown } from "../model/shown";
+import { go, shown } from "../model/state";
+import { number } from "../phrases";
+import { Histogram } from "./Histogram";
+import { CountRow, Paged, Section } from "./lists";
+
+const IN_BRIEF = 4;
+const TALL_WINDOW = 1000;
+
+/** What the reader has opened or closed stays so from place to place. */
+const opened = signal<Record<string, boolean>>({});
+
+function leading(facet: Facet, pages: number[], kept: string[] = []) {
+  const counts = valueCounts(facet, pages);
+  const ids = [...counts.keys()].filter((id) => counts[id] || kept.includes(facet.values[id]));
+  return { counts, ids: ids.sort((a, b) => counts[b] - counts[a]) };
+}
+
+/** A value filters, until it is pressed again. Its count is of the pages that it would leave by itself. */
+export function ValueList({ facet, first }: { facet: Facet; first: number }) {
+  const { address, grouping } = shown.value;
+  const chosen = chosenOf(address.filters, facet);
+  const { ids, counts } = leading(facet, pagesBeside(shown.value, facet), chosen);
+  const isLegend = grouping?.facet === facet;
+  return (
+    <Paged items={ids} first={first} class={isLegend ? "rows legend" : "rows values"}>
+      {(id) => {
+        const value = facet.values[id];
+        const pressed = chosen.includes(value);
+        const next = pressed ? chosen.filter((other) => other !== value) : [...chosen, value];
+        return (
+          <CountRow
+            key={id}
+            name={valueText(facet, value)}
+            colour={isLegend ? css(groupColour(grouping, grouping.groups[id])) : "var(--accent)"}
+            count={counts[id]}
+            most={counts[ids[0]]}
+            pressed={pressed}
+            onClick={() => go({ filters: choosing(address.filters, facet, next) })}
+          />
+        );
+      }}
+    </Paged>
+  );
+}
+
+export function scaleInBrief(scale: Scale, pages: number[]): string {
+  const without = pages.filter((page) => !Number.isFinite(scale.amounts[page])).length;
+  const mean = without < pages.length && f.mean(amountText(scale, meanOf(scale, pages)));
+  return [mean, without && f.withoutValue(without)].filter(Boolean).join(" · ");
+}
+
+function inBrief(facet: Facet, pages: number[], values: number): string {
+  const scale = scaleOf(facet);
+  if (scale) return scaleInBrief(scale, pages);
+  const { ids, counts } = leading(facet, pages);
+  const named = ids.slice(0, values).map((id) => `${facet.values[id]}\u00a0(${number(counts[id])})`);
+  return named.join(" · ");
+}
+
+interface FoldProps {
+  id: string;
+  title: string;
+  summary: string;
+  startsOpen: boolean;
+  children: ComponentChildren;
+}
+
+function Fold({ id, title, summary, startsOpen, children }: FoldProps) {
+  const open = opened.value[id] ?? startsOpen;
+  const toggle = () => {
+    opened.value = { ...opened.value, [id]: !open };
+  };
+  return (
+    <div class="facet" data-facet={id}>
+      <button type="button" class="summary" aria-expanded={open} onClick={toggle}>
+        <b>{title}</b> <span>{summary}</span>
+      </button>
+      {open && children}
+    </div>
+  );
+}
+
+function Part({ facet, brief }: { facet: Facet; brief?: boolean }) {
+  const { pages, address } = shown.value;
+  const [summary, scale] = [inBrief(facet, pages, IN_BRIEF), scaleOf(facet)];
+  if (!summary && !chosenOf(address.filters, facet).length) return null;
+  const startsOpen = brief ? facet.kind === "date" : Boolean(scale);
+  return (
+    <Fold id={facetKey(facet)} title={facetName(facet)} summary={summary} startsOpen={startsOpen}>
+      {scale ? <Histogram scale={scale} /> : <ValueList facet={facet} first={8} />}
+    </Fold>
+  );
+}
+
+/** The ordered ones first. The facet that colours the map has its legend in place of a part. */
+function listedFacets({ grouping, means, pages, address }: Shown): Facet[] {
+  const others = facets.filter((facet) => means || facet !== grouping?.facet);
+  const listed = pages.length || address.filters.length ? others : [];
+  return listed.sort((a, b) => Number(isOrdered(b)) - Number(isOrdered(a)));
+}
+
+/** In `brief`, only the timeline starts open. */
+export function Breakdown({ brief }: { brief?: boolean }) {
+  const parts = listedFacets(shown.value).map((facet) => (
+    <Part key={facetKey(facet)} facet={facet} brief={brief} />
+  ));
+  return parts.length ? <Section title={f.breakdown}>{parts}</Section> : null;
+}
+
+/** Above a search's results, which must stay in sight. */
+export function FoldedBreakdown() {
+  const listed = listedFacets(shown.value);
+  if (!listed.length) return null;
+  const gists = listed.flatMap((facet) => {
+    const gist = inBrief(facet, shown.value.pages, 1);
+    return !gist ? [] : isOrdered(facet) ? `${facetName(facet)}: ${gist}` : gist;
+  });
+  return (
+    <Fold
+      id="results"
+      title={f.breakdown}
+      summary={gists.join(" · ")}
+      startsOpen={innerHeight >= TALL_WINDOW}
+    >
+      {listed.map((facet) => (
+        <Part key={facetKey(facet)} facet={facet} brief />
+      ))}
+    </Fold>
+  );
+}

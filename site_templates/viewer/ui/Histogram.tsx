@@ -1,0 +1,126 @@
+/** Pages along a scale. A press on a bar filters by it, and a drag or the two menus by a range. */
+
+import { useState } from "preact/hooks";
+import { choosing, chosenOf, coveredBins, valuesCovering } from "../facets/filters";
+import { f, facetName, intervalText } from "../facets/phrases";
+import { binCounts, type Scale } from "../facets/scale";
+import { css, groupColour } from "../map/colours";
+import { pagesBeside } from "../model/shown";
+import { go, shown } from "../model/state";
+import { number, t } from "../phrases";
+
+/** So few bars are wide enough for a finger and for their own labels. */
+const FEW_BINS = 7;
+const TICKS = 5;
+
+type Span = [first: number, last: number];
+
+function choose(scale: Scale, flags: boolean[]): void {
+  go({ filters: choosing(shown.value.address.filters, scale.facet, valuesCovering(scale, flags)) });
+}
+
+function spanned({ bins }: Scale, span: Span): boolean[] {
+  return bins.map((_, bin) => Math.min(...span) <= bin && bin <= Math.max(...span));
+}
+
+/** The handlers for the row of bars, and the span while it is being dragged. */
+function useDrag(scale: Scale) {
+  const [span, setSpan] = useState<Span>();
+  type Event = PointerEvent & { currentTarget: HTMLElement };
+  const binAt = ({ currentTarget, clientX }: Event) => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    const bin = Math.floor(((clientX - left) / width) * scale.bins.length);
+    return Math.min(Math.max(bin, 0), scale.bins.length - 1);
+  };
+  const handlers = {
+    onPointerDown: (event: Event) => event.button || setSpan([binAt(event), binAt(event)]),
+    onPointerMove(event: Event) {
+      if (!span || binAt(event) === span[1]) return;
+      if (!event.buttons) return setSpan(undefined);
+      // From here on, letting go is no press of a bar.
+      event.currentTarget.setPointerCapture(event.pointerId);
+      setSpan([span[0], binAt(event)]);
+    },
+    onPointerUp(event: Event) {
+      if (span && event.currentTarget.hasPointerCapture(event.pointerId)) choose(scale, spanned(scale, span));
+      setSpan(undefined);
+    },
+    onPointerCancel: () => setSpan(undefined),
+  };
+  return { handlers, dragged: span && span[0] !== span[1] ? spanned(scale, span) : undefined };
+}
+
+function RangeMenus({ scale, covered }: { scale: Scale; covered: boolean[] }) {
+  const whole: Span = [0, scale.bins.length - 1];
+  const span: Span = covered.includes(true) ? [covered.indexOf(true), covered.lastIndexOf(true)] : whole;
+  const move = (end: number, bin: number) => {
+    const moved: Span = end ? [Math.min(span[0], bin), bin] : [bin, Math.max(span[1], bin)];
+    choose(scale, `${moved}` === `${whole}` ? [] : spanned(scale, moved));
+  };
+  return (
+    <div class="range">
+      {[f.from, f.to].map((label, end) => (
+        <select
+          key={label}
+          aria-label={`${facetName(scale.facet)}: ${label}`}
+          value={span[end]}
+          onChange={(event) => move(end, Number(event.currentTarget.value))}
+        >
+          {scale.bins.map((bin, i) => (
+            <option key={bin[0]} value={i}>
+              {bin[end]}
+            </option>
+          ))}
+        </select>
+      ))}
+    </div>
+  );
+}
+
+export function Histogram({ scale }: { scale: Scale }) {
+  const { address, pages, grouping, means } = shown.value;
+  const { handlers, dragged } = useDrag(scale);
+  const covered = coveredBins(scale, chosenOf(address.filters, scale.facet));
+  const [offered, left] = [pagesBeside(shown.value, scale.facet), pages].map((some) =>
+    binCounts(scale, some),
+  );
+  const most = Math.max(...offered, 1);
+  const few = scale.bins.length <= FEW_BINS;
+  const every = Math.ceil(scale.bins.length / TICKS);
+  const isTicked = (bin: number) => bin > 0 && bin % every === 0 && bin + every / 2 < scale.bins.length;
+  const colourOf = (bin: number) =>
+    grouping?.scale === scale && !means ? css(groupColour(grouping, grouping.groups[bin])) : "";
+  return (
+    <div class={few ? "histogram few" : "histogram"}>
+      <div class="bins" data-most={number(most)} {...handlers}>
+        {scale.bins.map((interval, bin) => {
+          const label = `${intervalText(interval)}: ${t.pages(offered[bin])}`;
+          const solid = dragged ? Number(dragged[bin]) : left[bin] / (offered[bin] || 1);
+          return (
+            <button
+              key={interval[0]}
+              type="button"
+              tabIndex={few ? 0 : -1}
+              title={label}
+              aria-label={label}
+              aria-pressed={dragged?.[bin] ?? covered[bin]}
+              onClick={() => choose(scale, covered.with(bin, !covered[bin]))}
+            >
+              {few && <small>{number(offered[bin])}</small>}
+              <i
+                style={{ "--share": offered[bin] / most, "--solid": solid, color: colourOf(bin) }}
+                hidden={!offered[bin]}
+              />
+              {few ? (
+                <b>{intervalText(interval)}</b>
+              ) : (
+                isTicked(bin) && <span class="tick">{interval[0]}</span>
+              )}
+            </button>
+          );
+        })}
+      </div>
+      {!few && <RangeMenus scale={scale} covered={covered} />}
+    </div>
+  );
+}

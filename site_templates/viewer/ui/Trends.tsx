@@ -1,0 +1,51 @@
+/** The places that are growing or fading. */
+
+import { facets } from "../data/library";
+import { f } from "../facets/phrases";
+import { scaleOf } from "../facets/scale";
+import { trendsOf } from "../facets/trends";
+import { openPlace, shown } from "../model/state";
+import { type Place, regionAt } from "../model/view";
+import { PlaceSwatch, Section } from "./lists";
+
+/** Of the sub-regions, only so many of the greatest gains and of the greatest losses are listed. */
+const PARTS_AN_END = 4;
+
+const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
+const dating = facets.find(({ kind, dates }) => kind === "date" || dates);
+
+/** Unless `always`, it says nothing where none has changed. */
+export function Trends({ places, always }: { places: Place[]; always?: boolean }) {
+  const { view, hits } = shown.value;
+  const timeline = dating && scaleOf(dating);
+  const trends = timeline && trendsOf(view, timeline, hits);
+  const [regions, parts] = [true, false].map(
+    (whole) => trends?.among(places.filter(({ sub }) => sub < 0 === whole)) ?? [],
+  );
+  const changed = [
+    ...regions,
+    ...parts.filter((_, i) => i < PARTS_AN_END || i >= parts.length - PARTS_AN_END),
+  ];
+  if (!trends || !(changed.length || always)) return null;
+  return (
+    <Section title={f.trends}>
+      <p class="hint">{(changed.length ? f.trendPeriods : f.noTrends)(trends.since)}</p>
+      <ul class="rows trends">
+        {changed.map(({ place, earlier, recent }) => (
+          <li key={`${place.region}/${place.sub}`}>
+            <button type="button" onClick={() => openPlace(place)}>
+              <PlaceSwatch place={place} />
+              <span class="name">
+                <b>{regionAt(view, place).keyword}</b> {place.sub >= 0 && view.regions[place.region].keyword}
+              </span>
+              <small>{recent > earlier ? `▲ ${f.growing}` : `▼ ${f.fading}`}</small>
+              <span class="count">
+                {percent(earlier)} → {percent(recent)}
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
