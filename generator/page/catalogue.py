@@ -10,9 +10,12 @@ from generator.arrays import Ints
 from generator.documents import Document
 from generator.maps.view import View
 from generator.page.safe_links import safe_link
+from generator.runtime.cache import digest
 from generator.text.corpus import Corpus
 
 _UNTITLED_CHARACTERS = 60
+_MAIL_ADDRESS = re.compile(r"[^@/]+@[\w-]+\.[^@/]+")
+_ID_DIGITS = 12
 _SPACE_ALLOWANCE = 4  # times an excerpt's length is read, since runs of spaces shrink
 
 
@@ -49,7 +52,12 @@ class Catalogue:
 def title_of(document: Document, text: str) -> str:
     """`text` is the spec's `page.text`: under `none`, not even an opening stands in for a title."""
     opening = "" if text == "none" else excerpt(document.text, _UNTITLED_CHARACTERS)
-    return document.title.strip() or opening or document.id
+    return document.title.strip() or opening or _published_id(document)
+
+
+def _published_id(document: Document) -> str:
+    """A table of answers is often keyed by who gave them."""
+    return digest(document.id)[:_ID_DIGITS] if _MAIL_ADDRESS.fullmatch(document.id) else document.id
 
 
 def excerpt(text: str, length: int) -> str:
@@ -64,7 +72,9 @@ def listing(documents: list[Document], text: str) -> dict[str, Any]:
     """What the viewer lists of each document. An id is left empty where it is the link."""
     urls = [safe_link(document.url) for document in documents]
     return {
-        "ids": ["" if one.id == url else one.id for one, url in zip(documents, urls, strict=True)],
+        "ids": [
+            "" if one.id == url else _published_id(one) for one, url in zip(documents, urls, strict=True)
+        ],
         "titles": [title_of(document, text) for document in documents],
         "urls": urls,
         "dates": [document.date for document in documents],

@@ -32,6 +32,7 @@ def test_page_data_survives_the_cache(project, atlas_of):
 def test_unnamed_columns_and_deleted_pages_stay_unpublished(project, atlas_of):
     rows = [row | {"desk": "harbour", "salary": "confidential"} for row in articles()]
     rows[18]["text"] += " Account 4012888888881881."
+    rows[0]["id"] = "ada@example.org"
     project.write_articles(rows)
     project.write(
         "queries/news.toml", SOURCE + "facets = 'desk'\n[feedback]\nvariants = 0\nstart = 'delete:bread'"
@@ -39,6 +40,8 @@ def test_unnamed_columns_and_deleted_pages_stay_unpublished(project, atlas_of):
     published = unpacked(page_data(atlas_of(project)))
     assert b"harbour" in published
     assert b"violin 3" in published
+    assert b"violin-3" in published
+    assert b"ada@" not in published
     for secret in (b"confidential", b"bread 3", b"/bread/", b"4012888888881881", project.root.name.encode()):
         assert secret not in published
 
