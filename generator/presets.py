@@ -21,6 +21,7 @@ class Settings:
     mask_queries: bool = True
     refined: bool = True  # beyond the papers: phrases, titles twice, no boilerplate, G on page counts
     semantic: bool | str | None = False  # None: where it pays
+    sets_strays_apart: bool = True
     region_count: int | None = None
     training: Literal["batch", "online"] = "batch"
     epochs: int | None = None
@@ -29,9 +30,11 @@ class Settings:
     seed: int = 0
 
     def for_focus(self) -> Self:
-        """A map that is trained on terms may weigh them in another way under a focus."""
+        """Terms may be weighted in another way, and the documents are known to belong together."""
         reweighted = self.focus_weighting if self.weighting != "graph" else None
-        return replace(self, weighting=reweighted or self.weighting, region_count=None)
+        return replace(
+            self, weighting=reweighted or self.weighting, region_count=None, sets_strays_apart=False
+        )
 
 
 PRESETS = {

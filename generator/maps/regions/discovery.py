@@ -16,7 +16,7 @@ from generator.text.corpus import Corpus
 _SAMPLE = 2000  # the graph is dense, so beyond this many documents it is built on a sample
 _TERM_DIRECTIONS = 128
 _RIDGE = 0.5
-_LIKE_NO_OTHER = 0.25  # of the usual similarity between a document and the one most like it
+_LIKE_NO_OTHER = 0.2  # of the usual similarity between a document and the one most like it
 _FEWEST_TO_COMPARE = 10
 _STRAY_SPREAD = 0.5
 
@@ -79,25 +79,32 @@ class Survey:
 
 def survey(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) -> Survey:
     features = features_of(corpus, documents, hidden, settings)
-    strays = corpus.non_answers[documents] | ~(np.diff(features.terms.indptr) > 0) & ~features.meaning.any(
-        axis=1
-    )
-    if not (features.complete & ~strays).any() or len(documents) < _FEWEST_TO_COMPARE:
+    seeks_strays = len(documents) >= _FEWEST_TO_COMPARE and settings.sets_strays_apart
+    strays = (corpus.non_answers[documents] | _shares_nothing(corpus, documents, features)) & seeks_strays
+    if not (features.complete & ~strays).any():
         features, strays = features if features.complete.any() else features.words_only(), strays & False
     # A part of the corpus holds fewer topics, and there are many parts to map.
     size = _SAMPLE if len(documents) > len(corpus.documents) / 2 else _SAMPLE // 2
     order = np.random.default_rng(settings.seed).permutation(len(documents))
     sample = np.sort(order[(features.complete & ~strays)[order]][:size])
     similarity = features.similarity(sample)
-    if len(sample) >= _FEWEST_TO_COMPARE and (alone := _like_no_other(similarity)).any():
+    if seeks_strays and (alone := _like_no_other(similarity)).any():
         strays[sample[alone]] = True
         sample, similarity = sample[~alone], similarity[np.ix_(~alone, ~alone)]
     return Survey(features, strays, sample, graph_of(similarity, settings.seed), settings)
 
 
+def _shares_nothing(corpus: Corpus, documents: Ints, features: Features) -> Flags:
+    """No term with another document, and has no embedding to be compared by."""
+    counts = corpus.counts[documents]
+    is_shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1
+    return np.asarray((counts @ is_shared == 0) & ~features.meaning.any(axis=1))
+
+
 def _like_no_other(similarity: Floats) -> Flags:
-    nearest = without_diagonal(similarity).max(axis=1)
-    return np.asarray(np.maximum(nearest, 0) < _LIKE_NO_OTHER * np.median(nearest))
+    """Not a document without features: it has only the words that most others have too."""
+    nearest = np.maximum(without_diagonal(similarity).max(axis=1), 0)
+    return np.asarray((nearest < _LIKE_NO_OTHER * np.median(nearest)) & (np.diag(similarity) > 0))
 
 
 def _with_strays(vectors: Floats, strays: Flags, seed: int) -> Floats:

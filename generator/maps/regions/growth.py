@@ -10,8 +10,9 @@ from generator.maps.memory import EarlierTree, Tree
 from generator.maps.regions.discovery import Survey
 from generator.maps.regions.tree import MOST_REGIONS, clarity, find_subregions, smallest_region
 
-_REVIEW_AFTER = 0.3  # documents that came and went, as a share of those that the regions were found with
-_CLEARER = 1.02  # what fresh regions must be, to take the place of those that readers know
+# Documents that came and went, as a share of those that the regions were found with; and at each of those
+# shares, how much clearer fresh regions must be to take the place of those that readers know.
+_CHANGE, _CLEARER = (0.3, 0.9), (1.04, 1.0)
 _REDIVIDE_AFTER = 1.0
 _NEW_TOPIC = 0.8  # the share of newcomers that makes a group a topic of their own
 _SMALLEST_TOPIC = 5
@@ -36,7 +37,8 @@ def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
         newcomers = ~tree.founders & (deleted_by < 0)
         kept = _with_new_topics(survey, placed, fresh, newcomers, cells)
         change = (len(before) + tree.founded_with - 2 * tree.founders.sum()) / tree.founded_with
-        if change < _REVIEW_AFTER or _clarity(survey, fresh) <= _CLEARER * _clarity(survey, kept):
+        margin = np.interp(change, _CHANGE, _CLEARER)
+        if change < _CHANGE[0] or _clarity(survey, fresh) <= margin * _clarity(survey, kept):
             if change < _REDIVIDE_AFTER:
                 return replace(
                     tree, groups=Groups.of_leaves(_divided(survey, kept, np.zeros_like(newcomers)))

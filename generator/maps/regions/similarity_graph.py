@@ -7,8 +7,8 @@ from scipy import linalg, sparse
 
 from generator.arrays import Floats, Sparse, keep_columns, unit_rows
 
-_NEIGHBOURS = 32
-_FEWEST_NEIGHBOURS, _NEIGHBOURS_SHARE = 3, 0.25  # of few documents
+# So many documents, and the neighbours of each. With fewer, a large topic would fall into its parts.
+_NEIGHBOURS = ((12, 128, 576, 1008), (3, 32, 32, 56))
 _LSA_DIMENSIONS, _DOCUMENTS_A_DIMENSION = 30, 5
 _LSA_SHARPNESS = 0.6
 _BORROWED = 0.8
@@ -82,7 +82,7 @@ def _links(similarity: Floats, seed: int) -> tuple[Floats, Floats]:
     values, vectors = leading_eigenvectors(others, dimensions, seed)
     topics = unit_rows(vectors * values**_LSA_SHARPNESS)
     affinity = np.sqrt(np.maximum(others, 0)) * np.maximum(topics @ topics.T, 0)
-    count = min(_NEIGHBOURS, max(int(len(others) * _NEIGHBOURS_SHARE), _FEWEST_NEIGHBOURS), len(others))
+    count = min(int(np.interp(len(others), *_NEIGHBOURS)), len(others))
     nearest = shares(affinity * (affinity >= np.partition(affinity, -count, axis=1)[:, -count, None]))
     return shares(affinity), nearest + nearest.T
 
