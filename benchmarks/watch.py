@@ -2,8 +2,10 @@
 
 import json
 import subprocess
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
@@ -13,23 +15,26 @@ WORDS = ("film", "election", "music", "market", "game")
 open_url = build_opener(ProxyHandler({})).open
 
 
-def saver(page: str, path: Path, content: Callable[[int], str]) -> Callable[[int], None]:
-    """Saves, and then does what the browser does: hears of a new version, and loads it."""
+def saved(page: str, said: Iterator[str], path: Path, content: str) -> tuple[float, float]:
+    """The seconds until the browser has heard of a new version and loaded it, and until `output/` has it."""
+    with open_url(f"{page}?live=events", timeout=120) as events:
+        states = (json.loads(line[5:]) for line in events if line.startswith(b"data:"))
+        before, started = next(states), time.perf_counter()
+        path.write_text(content, "utf-8")
+        after = next(state for state in states if state != before)
+    if after["errors"]:
+        raise SystemExit(after["errors"][0])
+    open_url(page).read()
+    shown = time.perf_counter() - started
+    wait_for_build(said)
+    return shown, time.perf_counter() - started
 
-    def save(run: int) -> None:
-        with open_url(f"{page}?live=events", timeout=120) as events:
-            states = (json.loads(line[5:]) for line in events if line.startswith(b"data:"))
-            before = next(states)
-            path.write_text(content(run), "utf-8")
-            after = next(state for state in states if state != before)
-        if after["errors"]:
-            raise SystemExit(after["errors"][0])
-        open_url(page).read()
 
-    return save
+def wait_for_build(said: Iterator[str]) -> None:
+    next(line for line in said if line.startswith("watching"))
 
 
-def measure(site: Path, page: str, report: Callable[..., None]) -> None:
+def measure(site: Path, page: str, said: Iterator[str], report: Callable[..., None]) -> None:
     spec, table = site / "queries" / "news.toml", site / "news.jsonl"
     rows = table.read_text("utf-8").split("\n")
     first = json.loads(rows[0])
@@ -39,6 +44,13 @@ def measure(site: Path, page: str, report: Callable[..., None]) -> None:
             [json.dumps(first | {"text": f"Edit {run} is about music. {first['text']}"}), *rows[1:]]
         )
 
+    def added(run: int) -> str:
+        more = (
+            first | {"id": f"new {n}", "text": f"{n} {first['text'][: 500 + 200 * n]}"}
+            for n in range(run + 1)
+        )
+        return "\n".join([*map(json.dumps, more), *rows])
+
     (site / "site_templates").mkdir()
     for work, path, content, target in [
         ("title edit", spec, f'title = "Title {{}}"\n{SOURCE}'.format, 0.5),
@@ -46,13 +58,16 @@ def measure(site: Path, page: str, report: Callable[..., None]) -> None:
         ("changed seed", spec, f"{SOURCE}[map]\nseed = 1{{}}".format, 2),
         ("changed stop word", spec, lambda run: f'{SOURCE}[text]\nstop_words = "{WORDS[run]}"', 2),
         ("changed document", table, edited, 2),
+        ("added document", table, added, 1),
     ]:
-        report(work, median_seconds(saver(page, path, content)), target)
+        shown, written = zip(*(saved(page, said, path, content(run)) for run in range(5)), strict=True)
+        report(work, median(shown), target)
+        report("  until it is written", median(written))
 
     def live_view(run: int) -> None:
         open_url(f"{page}?{urlencode({'live': 'view', 'step': f'delete:{WORDS[run]}'})}").read()
 
-    saver(page, spec, lambda _: SOURCE)(0)  # gives the last stop word back
+    saved(page, said, spec, SOURCE)  # gives the last stop word back
     report("a view on demand", median_seconds(live_view))
 
 
@@ -64,8 +79,8 @@ def main() -> None:
             try:
                 said = iter(watch.stderr or ())
                 address = next(said).split()[1]
-                next(line for line in said if line.startswith("watching"))
-                measure(site, f"{address}news.html", report)
+                wait_for_build(said)
+                measure(site, f"{address}news.html", said, report)
             finally:
                 watch.terminate()
                 watch.communicate()

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 from threadpoolctl import ThreadpoolController
 
 from generator import limits
-from generator.curation import Curator, binding_keys, change_notes, deleted_by
+from generator.curation.bindings import binding_keys, deleted_by
+from generator.curation.curator import Curator
+from generator.curation.notes import change_notes
 from generator.documents import Collection
-from generator.errors import SomsiteError, UsageError
+from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.next_view import first_view
 from generator.maps.feedback.plan import Chain, Plan, region_steps
@@ -24,19 +26,16 @@ from generator.presets import settings_of
 from generator.records.editions import Edition
 from generator.records.history import History, Recorded
 from generator.records.record_file import NO_RECORD, RecordFile
+from generator.requery import Requery, SearchAgain
 from generator.runtime import Runtime
 from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
-from generator.spec.sources import SEARCH_TYPES
 from generator.steps import Step, overlap, parse_step
-from generator.text.corpus import Corpus
 from generator.text.pipeline import read_corpus
 
 if TYPE_CHECKING:
     from generator.model_names import ModelNames
-
-SearchAgain = Callable[[tuple[str, ...]], Collection]
 
 
 @cache
@@ -72,22 +71,21 @@ class Atlas:
         collection = redacted(collection, spec)
         self.spec, self.credits = spec, collection.credits
         self._runtime, self.method = runtime, method_for(settings_of(spec))
-        searches = spec.feedback.requery and any(source.type in SEARCH_TYPES for source in spec.source)
-        self._search_again = search_again if searches else None
+        self._requery = Requery(spec, runtime, search_again)
         corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
-        self.missing_model, self._search_failed = corpus.missing_model, False
+        self.missing_model = corpus.missing_model
         self.skipped = (*collection.skipped, *wordless)
         recall = self._history.recall(corpus)
         self._start = [parse_step(step) for step in spec.feedback.start]
         with _repeatably():
             self._whole = first_view(self.method, corpus, recall.whole_tree(deleted_by(self._start, recall)))
-        self._chains = Chains(self.method, {corpus: recall.focus_trees}, requery=bool(self._search_again))
+        self._chains = Chains(self.method, {corpus: recall.focus_trees}, requery=self._requery.is_on)
         self._curator = Curator(self._chains, self._history.recall, spec.feedback.pins)
 
     @property
     def is_complete(self) -> bool:
         """Whether every search and every question to the language model had its answer."""
-        return not (self._search_failed or (self._model_names and self._model_names.unanswered))
+        return not (self._requery.has_failed or (self._model_names and self._model_names.unanswered))
 
     def view(self, steps: Sequence[Step] = ()) -> View:
         """The map after the spec's `start` and then these steps, with the page's documents and regions."""
@@ -125,14 +123,15 @@ class Atlas:
     @cached_property
     def _variants(self) -> Variants:
         singles = region_steps(self._first)
-        self._announce_searches([*singles, *(step for _, steps in self.written_views for step in steps)])
+        written = (step for _, steps in self.written_views for step in steps)
+        self._requery.announce(sum(self._chains.searches(self._first, step) for step in (*singles, *written)))
         for step in singles:
             if self._chains.searches(self._first, step):
                 with suppress(UsageError):  # such as deleting the only region
                     self._follow(self._first, step)
         plan = self._plan
         with _repeatably(), self._runtime.reporter.task("variants", plan.total) as advance:
-            return precompute(self._chains, plan, self._named, advance)
+            return precompute(self._chains, plan, self.named_views, advance)
 
     @cached_property
     def written_views(self) -> list[tuple[str, Chain]]:
@@ -163,7 +162,7 @@ class Atlas:
 
     def _take_authors(self, view: View, step: Step, keys: Sequence[str]) -> View:
         if self._chains.searches(view, step) and (
-            found := self._search_without(self._chains.exclusions(view, step))
+            found := self._requery.without(self._chains.exclusions(view, step))
         ):
             return self._curator.after_requery(view, self._chains.follow(view, step, found), step, keys[0])
         return self._curator.take(view, step, keys)
@@ -178,7 +177,7 @@ class Atlas:
         return names.named(view, {step.name for step in self._start}) if names else view
 
     @cached_property
-    def _named(self) -> list[tuple[str, Chain]]:
+    def named_views(self) -> list[tuple[str, Chain]]:
         return [(title, tuple(self._path_of(title, steps))) for title, steps in self.written_views]
 
     def _path_of(self, title: str, steps: Chain) -> Iterator[Step]:
@@ -192,7 +191,7 @@ class Atlas:
     @cached_property
     def _plan(self) -> Plan:
         total = min(self.spec.feedback.variants, affordable(self._first))
-        return Plan(self._chains, self._first, [path for _, path in self._named], total)
+        return Plan(self._chains, self._first, [path for _, path in self.named_views], total)
 
     @cached_property
     def _reader_chains(self) -> ReaderChains:
@@ -205,7 +204,7 @@ class Atlas:
 
     def _follow(self, view: View, step: Step, origin: str = "step") -> View:
         with _blaming(f"{origin} {step}"):
-            found = self._search_without(self._chains.exclusions(view, step))
+            found = self._requery.without(self._chains.exclusions(view, step))
             with _repeatably():
                 return self._chains.follow(view, step, found)
 
@@ -215,23 +214,3 @@ class Atlas:
         chains = self._reader_chains
         with _blaming(f"step {step}"), _repeatably():
             return chains.follow(view, step)
-
-    def _announce_searches(self, steps: Sequence[Step]) -> None:
-        if deletes := sum(self._chains.searches(self._first, step) for step in steps):
-            searches = deletes * len(self.spec.query)
-            self._runtime.reporter.say(
-                f"  requery: deletes cost up to {searches:,} searches; stored ones are reused"
-            )
-
-    def _search_without(self, keywords: tuple[str, ...]) -> Corpus | None:
-        if not (keywords and self._search_again):
-            return None
-        try:
-            found = redacted(self._search_again(keywords), self.spec)
-            return read_corpus(found, self.spec, self.method.settings, self._runtime)[0]
-        except SomsiteError as error:
-            self._search_failed = True
-            self._runtime.reporter.say(
-                f"  delete:{keywords[-1]} only drops pages, as its search failed: {error}"
-            )
-            return None

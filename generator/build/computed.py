@@ -90,9 +90,7 @@ def language_files(spec: Spec) -> list[Path]:
 
 
 def compute(inputs: Inputs) -> Computed:
-    # The searches that delete repeats are not in the key, so a refresh must run them.
-    must_run = inputs.runtime.refresh and inputs.spec.feedback.requery
-    if not must_run and (computed := _cached(inputs)):
+    if computed := cached(inputs):
         return computed
     from generator.page.payload import page_data
 
@@ -121,7 +119,9 @@ def _store(computed: Computed, inputs: Inputs) -> None:
     inputs.runtime.cache.write(entries)
 
 
-def _cached(inputs: Inputs) -> Computed | None:
+def cached(inputs: Inputs) -> Computed | None:
+    if inputs.runtime.refresh and inputs.spec.feedback.requery:
+        return None  # The searches that delete repeats are not in the key.
     cache = inputs.runtime.cache
     for about in cache.read([f"about:{inputs.key}"]).values():
         page_key, changes, rows, missing_model, record, edition = json.loads(about)

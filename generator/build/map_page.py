@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from generator.build.computed import Computed, Inputs
 from generator.build.setup import title_of
+from generator.page.data import PageData
 from generator.page.render import render_map
 from generator.publish.output import Output
 from generator.publish.stamp import Stamp
@@ -25,19 +26,22 @@ class MapPage:
         )
 
     def render(self, *, live: bool = False) -> str:
-        stamp, runtime = self.stamp, self.inputs.runtime
-        return render_map(
-            self.computed.data,
-            title=stamp.title,
-            description=stamp.description,
-            file_name=stamp.file_name,
-            site=runtime.site,
-            root=runtime.root,
-            live=live,
-        )
+        return rendered(self.file, self.inputs, self.computed.data, live=live)
 
     def publish(self, output: Output) -> int:
         """The record first: what is published must never be ahead of it."""
         html, inputs = self.render(), self.inputs
         write_record(inputs.runtime.root, self.file.path, inputs.record, self.computed.record)
         return output.write(self.file.page, html, self.stamp)
+
+
+def rendered(file: SpecFile, inputs: Inputs, data: PageData, *, live: bool) -> str:
+    return render_map(
+        data,
+        title=title_of(inputs.spec, file.name),
+        description=inputs.spec.description,
+        file_name=readable(file.page),
+        site=inputs.runtime.site,
+        root=inputs.runtime.root,
+        live=live,
+    )

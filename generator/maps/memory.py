@@ -97,12 +97,14 @@ def positions(among: Ints, documents: Ints) -> tuple[Ints, Flags]:
 
 def most_like(earlier: Sequence[EarlierTree], documents: Ints) -> EarlierTree | None:
     """The focus that was on much the same documents."""
+    wanted = np.zeros(len(earlier[0].edited) if earlier else documents.max() + 1, bool)
+    wanted[documents] = True
 
     def overlap(other: EarlierTree) -> float:
         sizes = len(other.tree.documents), len(documents)
         if min(sizes) < _SAME_PLACE * max(sizes):
             return 0
-        common = np.count_nonzero(positions(other.tree.documents, documents)[1])
+        common = np.count_nonzero(wanted[other.tree.documents])
         return float(common / (sum(sizes) - common))
 
     best = max(earlier, key=overlap, default=None)

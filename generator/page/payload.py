@@ -32,10 +32,12 @@ _NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step mu
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
 
 
-def page_data(atlas: Atlas) -> PageData:
+def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
+    """A draft holds only the first view, for a server that trains the others."""
     spec, first = atlas.spec, atlas.view()
     budget = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES
-    variants, most, notices = atlas.variants(), affordable(first), []
+    variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
+    most, notices = affordable(first), []
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
     catalogue = Catalogue(first)
@@ -101,6 +103,8 @@ def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
     for (_, steps), (_, path) in zip(atlas.written_views, variants.named, strict=True):
         here = 0
         for written, step in zip(steps, path, strict=True):
+            if (here, step) not in variants.moves:
+                break
             target = variants.moves[here, step]
             moves[here].setdefault(str(written), target)
             here = target

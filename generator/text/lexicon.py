@@ -9,7 +9,7 @@ from functools import cache
 import Stemmer
 
 from generator.text.stop_words import ENGLISH_PARTICLES, KOREAN_ENDINGS, links, stop_words
-from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role
+from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role, for_each_form
 
 _LONGEST_WORD = 40
 _NUMBER = re.compile(r"[\d.,_]+(?:st|nd|rd|th|s|m|bn|k|am|pm)?")
@@ -37,6 +37,7 @@ class Entry:
         return len(self.written) > _LONGEST_WORD
 
 
+@for_each_form
 def read_token(token: str, language: str) -> Entry:
     if token in _MARK_ROLES:
         return Entry(token, token, _MARK_ROLES[token])

@@ -9,7 +9,7 @@ from generator.text.nouns import noun_likeness
 from generator.text.phrases import Phrases, is_terse
 from generator.text.stop_words import calendar_words, poor_names, stop_words
 from generator.text.stream import Stream
-from generator.text.tokens import Role
+from generator.text.tokens import Role, for_each_form
 
 _NO_NOUN = re.compile(r"[A-Za-z][a-z]{2,}[^e]ed|[a-z]{2,}[^bip]ly")
 _CODE_LIKE = re.compile(r"\d.*[a-z].*\d|_|[a-z]\.[a-z]|^\d+[a-z]{1,3}$|^[a-z]{1,2}$|^[ぁ-ゖー]{1,3}$")
@@ -30,6 +30,7 @@ def form_merit(stream: Stream) -> Floats:
     return merit
 
 
+@for_each_form
 def _spelling_merit(written: str) -> float:
     is_acronym = written.isupper() and len(written) <= _LONGEST_ACRONYM
     # A stop word that counts at all was found to be a name, as Go is.

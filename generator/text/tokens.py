@@ -5,11 +5,15 @@ tokenizer that knows more writes `surface|lemma|role`.
 """
 
 from enum import IntEnum
+from functools import lru_cache
 
 SENTENCE_END = "."
 PAUSE = ","
 TITLE_END = "¶"
 SEPARATOR = "|"
+
+# For what is worked out of every distinct token: under watch, nearly all are as in the last build.
+for_each_form = lru_cache(maxsize=2**16)
 
 
 class Role(IntEnum):

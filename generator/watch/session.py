@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from generator.build.computed import Inputs, language_files
+from generator.build.computed import Inputs, cached, language_files
 from generator.build.failures import explained
-from generator.build.map_page import MapPage
+from generator.build.map_page import MapPage, rendered
 from generator.build.setup import with_settings
 from generator.build.site import build
 from generator.documents import Collection
@@ -15,6 +15,7 @@ from generator.publish.gallery import gallery_entries
 from generator.publish.output import Output
 from generator.records.record_file import read_record
 from generator.runtime import Runtime
+from generator.runtime.cache import digest
 from generator.sources import collect, local_paths
 from generator.spec.load import load_spec
 from generator.spec.model import Spec
@@ -83,13 +84,23 @@ class Session:
         self._errors |= {readable(name): str(error) for name, error in outcome.failures.items()}
         if GALLERY not in outcome.failures:
             entries = gallery_entries(Output(runtime.root / "output"), list(self._states))
-            self._pages[GALLERY] = LivePage(
-                render_index(entries, site=runtime.site, root=runtime.root, live=True)
-            )
+            html = render_index(entries, site=runtime.site, root=runtime.root, live=True)
+            self._pages[GALLERY] = LivePage(html, digest(html))
 
     def _gather(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Inputs:
         record = replace(read_record(runtime.root, file.path), last_edition=self._last_editions.get(file))
-        return Inputs(spec, self._collect(file, spec, runtime), runtime, record)
+        inputs = Inputs(spec, self._collect(file, spec, runtime), runtime, record)
+        if readable(file.page) in self._pages and not cached(inputs):
+            self._serve_draft(file, inputs)
+        return inputs
+
+    def _serve_draft(self, file: SpecFile, inputs: Inputs) -> None:
+        """The author sees the change while the views that the published page needs are still trained."""
+        from generator.page.payload import page_data
+
+        html = rendered(file, inputs, page_data(inputs.atlas, draft=True), live=True)
+        self._pages[readable(file.page)] = LivePage(html, digest(html), inputs)
+        self._announce()
 
     def _collect(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Collection:
         documents = self._states[file] - self._reads[file][0]
@@ -101,14 +112,13 @@ class Session:
     def _keep(self, page: MapPage) -> None:
         name, inputs = readable(page.file.page), page.inputs
         self._last_editions.setdefault(page.file, page.computed.edition + 1)
-        earlier = self._pages[name].inputs if name in self._pages else None
+        html, served = page.render(live=True), self._pages.get(name)
+        earlier = served.inputs if served else None
+        # The whole page shows what its draft does, so the browser need not load it.
+        version = served.version if served and earlier is inputs else digest(html)
         # The same inputs keep their atlas, and with it the views already trained.
-        self._pages[name] = LivePage(
-            page.render(live=True),
-            earlier
-            if earlier and inputs.key in (earlier.key, earlier.key_with(page.computed.record))
-            else inputs,
-        )
+        is_same = earlier and inputs.key in (earlier.key, earlier.key_with(page.computed.record))
+        self._pages[name] = LivePage(html, version, earlier if is_same else inputs)
         if self.broadcast.ready.is_set():
             self._announce()
 

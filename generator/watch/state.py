@@ -3,22 +3,17 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from generator.build.computed import Inputs
-from generator.runtime.cache import digest
 from generator.spec.names import GALLERY
 
 
 @dataclass(frozen=True)
 class LivePage:
     html: str
+    version: str  # the browser loads the page again when this changes
     inputs: Inputs | None = None  # of a map
-
-    @cached_property
-    def version(self) -> str:
-        return digest(self.html)
 
 
 @dataclass(frozen=True, eq=False)

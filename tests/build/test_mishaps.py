@@ -132,15 +132,13 @@ def test_two_builds_take_turns(project, good, clean):
     assert project.output() == clean
 
 
-def test_worker_processes_give_the_same_bytes(project, clean):
-    edit(project)
+def test_worker_processes_give_the_same_bytes(project, clean, good):
     project.spawn("build", "--workers", "2", before=EAGER_WORKERS)
     assert project.output() == clean
 
 
-def test_a_dask_cluster_gives_the_same_bytes(project, clean):
+def test_a_dask_cluster_gives_the_same_bytes(project, clean, good):
     distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
-    edit(project)
     local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
         project.spawn("build", "--cluster", cluster.scheduler_address)

@@ -1,13 +1,18 @@
 """The author's steps stay with their documents."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from generator.atlas import Atlas
+from generator.documents import Collection
 from generator.errors import UsageError
 from generator.records.identities import name_digest
+from generator.records.record_file import RecordFile
+from generator.runtime import Runtime
 from tests.records.rebuilds import Rebuilds, cells_of, ids_of, places_of, topics_of
-from tests.topics import TOPICS, ids_by_region, topic_documents
+from tests.topics import TOPICS, ids_by_region, spec_of, topic_documents
 
 DOCUMENTS = topic_documents()
 MORE = [replace(d, id=f"{d.id}-more") for d in topic_documents(2, seed=1)]
@@ -144,3 +149,17 @@ def test_former_names_lead_to_their_regions_or_are_known_to_be_gone():
         former.get(name_digest(name)) for name in (names["bread"], names["space"], "sky", names["music"])
     ]
     assert found == ["", "Heavens", "Heavens", None]
+
+
+def test_a_requery_does_not_bring_deleted_documents_back():
+    found = tuple(replace(document, queries=("q",)) for document in DOCUMENTS)
+    _, names, before = curated("delete:{part}")
+    feedback = {"start": f"delete:{names['part']}", "requery": True, "variants": 0}
+    spec, record = spec_of(source={"type": "wikipedia"}, query="q", feedback=feedback), None
+    for _ in range(2):
+        atlas = Atlas(
+            spec, Collection(found), Runtime(Path()), lambda _: Collection(found), RecordFile("", record)
+        )
+        assert set(ids_of(atlas.view())) <= set(ids_of(before))
+        assert record in (None, atlas.recorded.content)
+        record = atlas.recorded.content

@@ -1,9 +1,11 @@
+import json
 import os
 import shutil
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -121,3 +123,20 @@ def test_ctrl_c_leaves_nothing_running(project):
     assert process.returncode == 0
     time.sleep(0.2)
     assert not any(map(running, workers))
+
+
+def test_added_documents_load_the_page_once_each_and_make_one_edition(project, watcher):
+    with urlopen(f"{watcher.url}news.html?live=events", timeout=60) as events:
+        versions = (json.loads(line[5:])["version"] for line in events if line.startswith(b"data:"))
+        before = next(versions)
+        project.write_articles(articles() + articles(16)[15:16])
+        assert "61 pages mapped (1 new)" in watcher.until()
+        draft = next(version for version in versions if version != before)
+    assert draft in watcher.get("/news.html")[1]
+    project.write_articles(articles() + articles(17)[15:17])
+    assert "62 pages mapped (2 new)" in watcher.until()
+    assert watcher.stays_quiet()
+    watched = project.output()
+    shutil.rmtree(project.root / ".somsite")
+    project.run("build")
+    assert project.output() == watched

@@ -13,7 +13,7 @@ from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced, main_word
 from generator.steps import fold
 from generator.text.lexicon import Entry
-from generator.text.tokens import Role
+from generator.text.tokens import Role, for_each_form
 
 _ENGLISH_INFLECTION = re.compile(r"(?<=..)[eisy]*(?:ings?|ed)?$")
 _DOUBLED = re.compile(r"(.)\1(?=ing|ed|e?s$|$)")
@@ -38,6 +38,7 @@ def families(tokens: Tokens) -> list[list[str]]:
     return [sorted(family) for family in found.values() if len(family) > 1]
 
 
+@for_each_form
 def _family_key(entry: Entry, language: str) -> tuple[str, str]:
     word = entry.written.lower()
     if language != "en" and (stemmer := _stemmer(language)):

@@ -1,17 +1,14 @@
-"""The author's own steps and pins. Each is bound to documents, and follows them through later builds."""
+"""Takes the author's steps, and notes the documents that each is then bound to."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
-from generator.arrays import Flags, Ints
+from generator.curation.bindings import ids_of, named_place, place_most_like, selection
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
-from generator.maps.feedback.targets import find_target, spelt_as_in, suggestions
-from generator.maps.memory import overlaps, places_of
+from generator.maps.feedback.targets import find_target, spelt_as_in
 from generator.maps.methods.communities import region_edits
 from generator.maps.methods.communities.steps import moved
 from generator.maps.methods.protocol import Target
@@ -20,32 +17,6 @@ from generator.records.identities import short_digest
 from generator.records.recall import Recall
 from generator.steps import Step, fold, is_quoted, quoted, unquoted
 from generator.text.corpus import Corpus
-
-_LISTED = 50
-
-
-def binding_keys(steps: Iterable[Step], scope: str = "") -> list[list[str]]:
-    """For each keyword of each step. They outlast changes to the other steps."""
-    seen: Counter[tuple[str, str]] = Counter()
-
-    def key(kind: str, keyword: str) -> str:
-        seen[kind, keyword] += 1
-        return f"{'view' if scope else kind}-{short_digest(scope, kind, keyword, seen[kind, keyword])}"
-
-    return [[key(step.kind, fold(keyword)) for keyword in step.keywords] for step in steps]
-
-
-def deleted_by(steps: Sequence[Step], recall: Recall) -> Ints:
-    """For each document, which step deleted its region in the last build, or -1."""
-    numbers = np.full(len(recall.known), -1)
-    for number, (step, keys) in enumerate(zip(steps, binding_keys(steps), strict=True)):
-        if (
-            step.kind == "delete"
-            and not is_quoted(step.keyword)
-            and (bound := recall.bound(keys[0])) is not None
-        ):
-            numbers[bound] = number
-    return numbers
 
 
 class Curator:
@@ -74,7 +45,7 @@ class Curator:
         """The search may have found some of the deleted documents again."""
         self._selection(before, step, key)
         bound = self._recall_of(refilled.corpus).bound(key)
-        ids = self.bindings[key] | _ids(refilled.corpus, np.flatnonzero(bound if bound is not None else []))
+        ids = self.bindings[key] | ids_of(refilled.corpus, np.flatnonzero(bound if bound is not None else []))
         self.bindings[key] = ids
         going = np.array([refilled.corpus.documents[i].id in ids for i in refilled.documents])
         target = Target(unquoted(step.keyword), bound=going)
@@ -121,73 +92,27 @@ class Curator:
         recall = self._recall_of(view.corpus)
         bound, known = recall.bound(key), recall.known[view.documents]
         if bound is None or not bound[view.documents].any():
-            target = self._named(view, keyword)
+            target = named_place(self._method, view, keyword)
         else:
-            places, holding = places_of(view.groups.take(known))
-            wanted = sparse.csr_array(bound[view.documents][known][None].astype(float))
-            region, part = places[int(overlaps(wanted, holding).argmax())]
-            target = Target(view.names[region].of(part), region, part)
-        self.bindings[key] = _ids(view.corpus, view.documents[target.documents(view)])
-        return target
-
-    def _named(self, view: View, keyword: str) -> Target:
-        try:
-            target = find_target(self._method, view, keyword)
-        except UsageError:
-            raise UsageError(f"no region is called {keyword!r}; {suggestions(view, keyword)}") from None
-        if target.region < 0:
-            advice = f"For the pages that contain the word, write it in quotes: {quoted(keyword)}"
-            raise UsageError(f"no region is called {keyword!r}; {suggestions(view, keyword)}. {advice}")
+            target = place_most_like(view, bound[view.documents], known)
+        self.bindings[key] = ids_of(view.corpus, view.documents[target.documents(view)])
         return target
 
     def _selection(self, view: View, step: Step, key: str) -> Target:
-        """What a delete or focus took before, and the new documents that have landed among that."""
         recall, corpus, is_delete = self._recall_of(view.corpus), view.corpus, step.kind == "delete"
         bound, known = recall.bound(key), recall.known[view.documents]
         # Unless another step has taken them first, documents that are gone leave a delete nothing to do.
-        is_bound = bound is not None and (bound[view.documents].any() or (is_delete and not bound.any()))
-        is_term = is_quoted(step.keyword) or (self._method.regions_are_terms and (is_delete or not is_bound))
-        if bound is not None and is_bound:
-            chosen = bound[view.documents]
-            joining = (
-                Target(unquoted(step.keyword)).holders(view)
-                if is_term
-                else _landed_among(view, chosen, known)
-            )
-            chosen = chosen | joining
-        else:
-            target = (
-                find_target(self._method, view, step.keyword) if is_term else self._named(view, step.keyword)
-            )
-            chosen = target.holders(view) if is_term and is_delete else target.documents(view)
-            chosen = chosen if chosen.any() else target.holders(view)
+        holds = bound is not None and (bound[view.documents].any() or (is_delete and not bound.any()))
+        chosen = selection(
+            self._method, view, step, bound[view.documents] if bound is not None and holds else None, known
+        )
         pinned = np.array([corpus.documents[i].id in self.pins for i in view.documents.tolist()])
         chosen = chosen & ~pinned if is_delete else chosen | pinned
-        self.bindings[key] = _ids(corpus, view.documents[chosen])
-        if is_delete and is_bound:
-            self.kept_out[step] = sorted(_ids(corpus, view.documents[chosen & ~known]))
+        self.bindings[key] = ids_of(corpus, view.documents[chosen])
+        if is_delete and holds:
+            self.kept_out[step] = sorted(ids_of(corpus, view.documents[chosen & ~known]))
         terms = corpus.terms_named([unquoted(step.keyword)])
         return Target(corpus.names[terms[0]] if len(terms) else unquoted(step.keyword), bound=chosen)
-
-
-def change_notes(whole: View, first: View, recall: Recall, curator: Curator) -> list[str]:
-    notes = []
-    if whole.tree and whole.tree.reorganised and recall.layout:
-        cause = "a setting has changed" if recall.is_outdated else "its regions no longer fitted its pages"
-        notes.append(f"the map is reorganised, since {cause}; names, colours and places are carried over")
-    for step, ids in curator.kept_out.items():
-        notes += [f"new, and left out by {step}: {id_}" for id_ in ids[:_LISTED]]
-        notes += [f"new, and left out by {step}: {len(ids) - _LISTED:,} more"] * (len(ids) > _LISTED)
-    shown = _ids(first.corpus, first.documents)
-    return notes + [
-        f"feedback.pins: no page of the map has the id {id_!r}" for id_ in curator.pins if id_ not in shown
-    ]
-
-
-def _landed_among(view: View, chosen: Flags, known: Flags) -> Flags:
-    """The new documents of sub-regions whose old ones are mostly chosen."""
-    _, leaf = np.unique(view.groups.leaves, return_inverse=True)
-    return np.asarray(~known & (2 * np.bincount(leaf, chosen) > np.bincount(leaf, known))[leaf])
 
 
 def _leaving_name(view: View, name: str, targets: Sequence[Target]) -> View:
@@ -195,7 +120,3 @@ def _leaving_name(view: View, name: str, targets: Sequence[Target]) -> View:
     if any(target.is_region and fold(target.keyword) == fold(name) for target in targets):
         return view
     return replace(view, regions=region_edits.retiring(name, view.regions))
-
-
-def _ids(corpus: Corpus, documents: Ints) -> frozenset[str]:
-    return frozenset(corpus.documents[document].id for document in documents.tolist())
