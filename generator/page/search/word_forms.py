@@ -81,12 +81,14 @@ def _endings(word: str, other: str) -> tuple[str, str]:
 
 def small_words(tokens: Tokens) -> set[str]:
     """Those that a search does not insist on. Only the English stop words are free of nouns such as Jahr."""
-    small, others = set[str](), set[str]()
-    for entry, language in zip(tokens.entries, tokens.languages, strict=True):
-        word = main_word(entry)
-        is_function_word = entry.role <= Role.LINK and (language == "en" or len(word) <= _SHORT_WORD)
-        (small if is_function_word and not (entry.is_number or is_unspaced(word)) else others).add(word)
-    return small - others - {""}
+    small = {
+        main_word(entry)
+        for entry, language in zip(tokens.entries, tokens.languages, strict=True)
+        if entry.role <= Role.LINK and not (entry.is_number or is_unspaced(entry.written))
+        if language == "en" or len(entry.written) <= _SHORT_WORD
+    }
+    # "US" and "Go" may be names.
+    return small - {entry.written.lower() for entry in tokens.entries if entry.role > Role.LINK} - {""}
 
 
 def has_compounds(tokens: Tokens) -> bool:
