@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent
 VIEWER = ROOT / "site_templates" / "viewer"
 BUNDLES = ROOT / "site_templates" / "dist"
 MODULES = ROOT / "node_modules"
-LOCK = ROOT / "package-lock.json"
+SETTINGS = [ROOT / name for name in ("package.json", "package-lock.json", "tsconfig.json")]
 ENTRIES = {"viewer": VIEWER / "main.tsx", "loader": VIEWER / "loader.ts", "live": VIEWER / "live" / "main.ts"}
 BUNDLED_LIBRARIES = ("three", "preact", "@preact/signals")
 
@@ -43,6 +43,11 @@ def _install() -> None:
         _check("npm ci", npm(["ci", "--omit=dev", "--ignore-scripts"], cwd=ROOT))
 
 
+def _oldest_browsers() -> str:
+    """As esbuild names them. It rewrites newer syntax, or fails."""
+    return ",".join(_manifest(ROOT)["browserslist"]).replace("ios_saf", "ios").replace(" >= ", "")
+
+
 def _licences() -> str:
     notices = (f"{name}\n{(MODULES / name / 'LICENSE').read_text('utf-8')}" for name in BUNDLED_LIBRARIES)
     return "/*!\n" + "\n".join(notices) + "*/\n"
@@ -55,13 +60,19 @@ def _fill_loader() -> None:
 
 
 def bundle() -> None:
-    inputs = [Path(__file__), LOCK, ROOT / "tsconfig.json", *sorted(VIEWER.rglob("*.ts*"))]
+    inputs = [Path(__file__), *SETTINGS, *sorted(VIEWER.rglob("*.ts*"))]
     stamp, digest = BUNDLES / "digest", _digest(inputs)
     if stamp.exists() and stamp.read_text("ascii") == digest:
         return
     _install()
     entries = [f"{name}={path.relative_to(ROOT).as_posix()}" for name, path in ENTRIES.items()]
-    options = ["--bundle", "--minify", "--format=esm", "--target=es2022", "--legal-comments=none"]
+    options = [
+        "--bundle",
+        "--minify",
+        "--format=esm",
+        f"--target={_oldest_browsers()}",
+        "--legal-comments=none",
+    ]
     # Not through `npm exec`, which needs a Node on PATH.
     esbuild = [str(MODULES / "esbuild" / "bin" / "esbuild"), "--log-level=warning", f"--outdir={BUNDLES}"]
     _check("esbuild", node([*esbuild, *entries, *options], cwd=ROOT))

@@ -13,11 +13,15 @@ def find_chromium():
     return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
+def require(program, packages):
+    """Its path. Without it the test is skipped, except in CI."""
+    stop = pytest.fail if os.environ.get("CI") else pytest.skip
+    return shutil.which(program) or stop(f"no {program} on PATH: `apt-get install {packages}` installs it")
+
+
 @pytest.fixture(scope="session")
 def browser():
-    if not find_chromium():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("no Chromium on PATH: install it, as with `apt-get install chromium fonts-noto-cjk`")
+    require(find_chromium() or "chromium", "chromium fonts-noto-cjk")
     with sync_playwright() as driver:
         chromium = driver.chromium.launch(executable_path=find_chromium())
         yield chromium

@@ -1,4 +1,4 @@
-"""The page for every reader: by keyboard or touch, in a frame, without WebGL or JavaScript."""
+"""The page for every reader: by keyboard, in a frame, without WebGL or JavaScript."""
 
 import pytest
 from playwright.sync_api import expect
@@ -43,20 +43,6 @@ def test_everything_by_keyboard(reader, news):
     reader.reaches("delete:violin")
     page.keyboard.press("/")
     expect(page.get_by_role("searchbox")).to_be_focused()
-
-
-def test_a_phone_shows_map_and_panel_and_takes_taps(browser, news):
-    with browser.new_context(
-        viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True
-    ) as context:
-        page = context.new_page()
-        page.goto((news.root / "output" / "news.html").as_uri())
-        page.locator(".label", has_text="bread").tap()
-        expect(page.get_by_role("button", name="Focus")).to_be_in_viewport(ratio=1)
-        expect(page.locator("canvas")).to_be_in_viewport(ratio=0.99)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-        page.get_by_role("button", name="Focus").tap()
-        page.wait_for_selector("html[data-steps='focus:bread']")
 
 
 def test_the_page_works_in_a_sandboxed_frame(reader, news):

@@ -83,8 +83,16 @@ export function valuesOf(facet: Facet, page: number): string[] {
   return Array.from(ids, (id) => facet.values[id]);
 }
 
+export function parsedUrl(link: string, base?: string): URL | undefined {
+  try {
+    return new URL(link, base);
+  } catch {
+    return undefined;
+  }
+}
+
 export function siteOf(page: number): string {
-  return URL.canParse(urls[page]) ? new URL(urls[page]).hostname.replace(/^www\./, "") : "";
+  return parsedUrl(urls[page])?.hostname.replace(/^www\./, "") ?? "";
 }
 
 /** Adds the documents that a live search brought, and returns the first one's number. */

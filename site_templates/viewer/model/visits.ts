@@ -1,7 +1,7 @@
 /** The browser's history, as visits that know where they came from. */
 
 /** Browsers keep some 50 entries, and say nothing when asked for one that they have dropped. */
-const PATIENCE = 1000; // milliseconds
+const PATIENCE = 5000; // milliseconds
 
 export interface Visit {
   id: number;

@@ -1,6 +1,6 @@
 /** The pages in view, as a spreadsheet or as bookmarks. */
 
-import { dates, facets, idOf, isNew, textsOf, titles, urls, valuesOf } from "../data/library";
+import { dates, facets, idOf, isNew, parsedUrl, textsOf, titles, urls, valuesOf } from "../data/library";
 import type { Shown } from "../model/shown";
 import { download } from "./download";
 
@@ -12,9 +12,8 @@ function field(value: string): string {
 
 /** Relative links are resolved only on the web: from `file://` they would name the reader's own folders. */
 export function linkOf(page: number): string {
-  const resolvable =
-    urls[page] && location.protocol.startsWith("http") && URL.canParse(urls[page], location.href);
-  return resolvable ? new URL(urls[page], location.href).href : urls[page];
+  const resolvable = urls[page] && location.protocol.startsWith("http");
+  return (resolvable && parsedUrl(urls[page], location.href)?.href) || urls[page];
 }
 
 const COLUMNS = ["title", "url", "date", "region", "subregion", "cell", "keywords", "id", "text", "new"];

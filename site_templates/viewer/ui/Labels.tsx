@@ -37,7 +37,7 @@ export function Labels({ labels }: { labels: Pick<ReadonlySignal<Placed[]>, "val
             <b>{text}</b> {note && <small>{note}</small>}
           </button>
         ) : (
-          <span key={key} class={name} style={style}>
+          <span key={key} data-key={key} class={name} style={style}>
             {text}
           </span>
         );

@@ -2,15 +2,16 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { Icon, type IconName } from "./Icon";
 
 interface MenuProps {
   id: string;
   label: string;
-  face: ComponentChildren;
+  icon: IconName;
   children: ComponentChildren;
 }
 
-export function Menu({ id, label, face, children }: MenuProps) {
+export function Menu({ id, label, icon, children }: MenuProps) {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   const show = (wanted: boolean) => {
@@ -41,7 +42,7 @@ export function Menu({ id, label, face, children }: MenuProps) {
         aria-expanded={open}
         onClick={() => show(!open)}
       >
-        {face}
+        <Icon name={icon} />
       </button>
       {open && (
         <>

@@ -82,10 +82,10 @@ export function Results() {
         {t.hits(pages.length)}
       </h2>
       <SearchNotes />
-      <MapThese />
       {!pages.length && <p class="hint">{t.noHits}</p>}
       {address.by && <Colouring />}
       <div class="strip">
+        <MapThese />
         {named.length > 0 && (
           <p class="chips named">
             {named.slice(0, 8).map((place) => (

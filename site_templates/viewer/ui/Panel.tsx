@@ -11,15 +11,15 @@ import { Help } from "./Help";
 import { Icon, IconButton } from "./Icon";
 import { MergeForm } from "./MergeForm";
 import { Overview, Results } from "./Overview";
-import { focusHeading, subject } from "./positions";
+import { subject } from "./positions";
 import { SaveMenu } from "./SaveMenu";
 import { cycleDetent, detent, isSheet } from "./sheet";
 
 /** Enter puts the on-screen keyboard away, and shows the hits on the map. */
-function onSearchKey({ key, isComposing }: KeyboardEvent): void {
+function onSearchKey({ key, isComposing, target }: KeyboardEvent): void {
   if (key !== "Enter" || isComposing || !isSheet()) return;
   detent.value = "half";
-  focusHeading();
+  (target as HTMLElement).blur();
 }
 
 function SearchBox() {

@@ -5,7 +5,6 @@ import { t } from "../phrases";
 import { saveBookmarks, saveCsv } from "../save/pages";
 import { savePng, saveSvg } from "../save/pictures";
 import { saveRis } from "../save/ris";
-import { Icon } from "./Icon";
 import { Menu } from "./Menu";
 import { scene } from "./Stage";
 
@@ -20,7 +19,7 @@ function Choice({ label, save }: { label: string; save(): void }) {
 export function SaveMenu() {
   const now = shown.value;
   return (
-    <Menu id="save" label={t.save} face={<Icon name="save" />}>
+    <Menu id="save" label={t.save} icon="save">
       <p class="hint">{t.savePages(now.pages.length)}</p>
       <p class="chips">
         <Choice label="CSV" save={() => saveCsv(now)} />

@@ -47,9 +47,9 @@ function Crumbs({ steps }: { steps: Step[] }) {
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => {
-    const last = list.current?.querySelector(":scope > :last-child > button") as Element;
-    if (last.scrollWidth > last.clientWidth && folded < steps.length - 1)
-      setFit({ layout, folded: folded + 1 });
+    const last = [...(list.current?.querySelectorAll(":scope > :last-child *") ?? [])];
+    const cut = last.some((part) => part.scrollWidth > part.clientWidth);
+    if (cut && folded < steps.length - 1) setFit({ layout, folded: folded + 1 });
   }, [layout, folded]);
   const crumbs = [...Array(steps.length + 1).keys()].map((taken) => (
     <li key={taken}>
@@ -58,7 +58,7 @@ function Crumbs({ steps }: { steps: Step[] }) {
   ));
   const menu = (
     <li key="menu">
-      <Menu id="all-steps" label={t.allSteps(steps.length)} face={`+${folded}`}>
+      <Menu id="all-steps" label={t.allSteps(steps.length)} icon="more">
         {steps.map((_, i) => (
           <Crumb key={i} steps={steps} taken={i + 1} />
         ))}

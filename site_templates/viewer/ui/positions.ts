@@ -13,7 +13,7 @@ interface Position {
   /** How many rows each list has been unfolded to. */
   limits: Map<string, number>;
   /** Set on leaving. */
-  left?: { scroll: number; detent: Detent; control?: [text: string, nth: number] };
+  left?: { scroll: number; detent?: Detent; control?: [text: string, nth: number] };
 }
 
 /** What the panel is about. Typing on, or a filter, changes its content but not its subject. */
@@ -31,6 +31,7 @@ const position = computed((): Position => {
 });
 
 const content = () => document.querySelector(".panel .content") as HTMLElement;
+const typing = () => document.activeElement?.matches(".search input");
 
 function controlsReading(text: string): HTMLElement[] {
   return [...content().querySelectorAll("button")].filter((button) => button.textContent === text);
@@ -40,7 +41,8 @@ function leave(): Position["left"] {
   const focused = document.activeElement as HTMLElement;
   const nth = controlsReading(focused.textContent).indexOf(focused);
   const control: [string, number] | undefined = nth < 0 ? undefined : [focused.textContent, nth];
-  return { scroll: content().scrollTop, detent: detent.peek(), control };
+  // A sheet that only the keyboard had raised should not come back raised.
+  return { scroll: content().scrollTop, detent: typing() ? undefined : detent.peek(), control };
 }
 
 function focusIsAdrift(): boolean {
@@ -63,7 +65,7 @@ function restore({ scroll, control }: NonNullable<Position["left"]>): void {
 function detentOnArrival(): Detent {
   const { place, cell, page, address } = shown.peek();
   const reading = page >= 0 && detent.peek() === "full";
-  if (reading || document.activeElement?.matches(".search input")) return detent.peek();
+  if (reading || typing()) return detent.peek();
   return picked.peek() || place || cell >= 0 || page >= 0 || address.q ? "half" : "peek";
 }
 

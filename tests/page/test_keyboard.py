@@ -1,0 +1,119 @@
+"""The focus and the cursor, which must stay in sight."""
+
+from itertools import pairwise
+
+from playwright.sync_api import expect
+
+from tests.projects import articles
+
+# Of the element that has the focus: whether its ring is drawn, unclipped, and clear of its own filling.
+RING = """() => {
+    const style = getComputedStyle(document.activeElement);
+    const clear = style.outlineColor !== style.backgroundColor || parseFloat(style.outlineOffset) > 0;
+    const drawn = style.outlineStyle === "solid" && parseFloat(style.outlineWidth) >= 2;
+    return drawn && clear && style.clipPath === "none";
+}"""
+
+
+def enter(page, control):
+    page.keyboard.press("Shift")
+    expect(control).to_be_enabled()
+    control.press("Enter")
+
+
+def has_ring(page, control):
+    expect(control).to_be_focused()
+    expect(control).to_be_in_viewport()
+    return page.evaluate(RING)
+
+
+def zoom_in(page):
+    page.get_by_role("application").focus()
+    for _ in range(4):
+        page.keyboard.press("+")
+        page.evaluate("() => new Promise(requestAnimationFrame)")
+
+
+def test_the_focus_shows_after_a_region_a_step_and_an_undo(reader, news):
+    page = reader.open(news)
+    enter(page, page.locator(".places button", has_text="bread"))
+    assert has_ring(page, page.locator(".heading h2"))
+    enter(page, page.get_by_role("button", name="Delete"))
+    reader.reaches("delete:bread")
+    assert has_ring(page, reader.panel.locator("h2"))
+    enter(page, page.get_by_role("button", name="Undo"))
+    reader.reaches("")
+    assert has_ring(page, reader.panel.locator("h2"))
+
+
+def test_show_more_hands_the_focus_to_the_first_new_row(reader, news):
+    page = reader.open(news, "#/?q=morning")
+    page.get_by_role("button", name="Map these").press("Shift")
+    assert has_ring(page, page.get_by_role("button", name="Map these"))
+    expect(page.locator(".reasons")).to_have_count(25)
+    enter(page, page.locator(".pages + .more"))
+    assert has_ring(page, page.locator(".pages button").nth(25))
+
+
+def test_the_cursor_stops_at_the_edge_and_the_camera_follows(reader, news):
+    exported = news.export()
+    cell = max(each["cell"] for each in exported["documents"] if each["cell"] < exported["cols"])
+    page = reader.open(news, "#/?cell=0")
+    zoom_in(page)
+    for key in ["ArrowRight"] * (exported["cols"] + 2) + ["ArrowUp"]:
+        page.keyboard.press(key)
+    assert page.url.endswith(f"cell={exported['cols'] - 1}")
+    for _ in range(exported["cols"] - 1 - cell):
+        page.keyboard.press("ArrowLeft")
+    expect(page.locator(f".label.cell[data-key='{cell}']")).to_be_in_viewport()
+
+
+def test_enter_on_the_map_picks_in_a_merge(reader, news):
+    page = reader.open(news, "#/?region=bread")
+    reader.press("Merge")
+    page.get_by_role("application").press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("checkbox", name="bread")).not_to_be_checked()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("checkbox", name="bread")).to_be_checked()
+    assert page.url.endswith("#/?region=bread")
+
+
+def test_a_search_brings_its_hits_into_view(reader, news):
+    page = reader.open(news, "#/?cell=0")
+    zoom_in(page)
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".label.region")).not_to_have_count(4)
+    page.get_by_role("searchbox").fill("morning")
+    expect(page.locator(".label.region")).to_have_count(4)
+
+
+def test_the_start_of_a_long_trail_stays_in_reach(reader, news):
+    names = ["bread", *(f"a longer name {number}" for number in range(6))]
+    page = reader.open(news, "#" + "".join(f"/merge:{new}={old}" for old, new in pairwise(names)))
+    enter(page, page.get_by_label("All 6 steps"))
+    expect(page.locator("#all-steps button")).to_have_count(6)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Whole map")).to_be_in_viewport(ratio=1)
+    expect(page.locator("[aria-current=step]")).to_be_in_viewport(ratio=1)
+
+
+def test_right_to_left_text_runs_right_to_left(reader, build):
+    rows = articles()
+    for row in rows[:15]:
+        row["title"] = f"כדורגל {row['id']}!"
+    page = reader.open(build("[feedback]\nvariants = 0", rows), "#/merge:ספורט!=football")
+    starts_right = """element => {
+        const text = document.createTreeWalker(element, NodeFilter.SHOW_TEXT).nextNode(), range = new Range();
+        const [first, last] = [0, text.length - 1].map(at => {
+            range.setStart(text, at);
+            range.setEnd(text, at + 1);
+            return range.getBoundingClientRect().x;
+        });
+        return first > last;
+    }"""
+    for selector in (".label b", ".trail b", ".places b"):
+        assert page.locator(selector, has_text="ספורט").evaluate(starts_right), selector
+    reader.open_region("ספורט!")
+    assert page.locator(".heading h2").evaluate(starts_right)
+    assert page.locator(".pages .title").first.evaluate(starts_right)
