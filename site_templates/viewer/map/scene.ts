@@ -115,8 +115,8 @@ export class MapScene {
   }
 
   /** Draws at the target's own resolution. WebGL keeps a frame only until the browser shows it. */
-  copyTo(target: OffscreenCanvasRenderingContext2D): void {
-    this.renderer.setPixelRatio(target.canvas.height / this.size[1]);
+  copyTo(target: OffscreenCanvasRenderingContext2D, scale: number): void {
+    this.renderer.setPixelRatio(scale);
     this.draw();
     target.drawImage(this.canvas, 0, 0);
     this.resize(...this.size);

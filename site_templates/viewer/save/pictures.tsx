@@ -68,7 +68,7 @@ export async function savePng(shown: Shown, theme: Theme, scene?: MapScene): Pro
   const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
   context.fillStyle = css(theme.ground);
   context.fillRect(0, 0, canvas.width, canvas.height);
-  scene?.copyTo(context);
+  scene?.copyTo(context, PNG_SCALE);
   context.drawImage(overlay, 0, 0, canvas.width, canvas.height);
   download("png", await canvas.convertToBlob());
 }
