@@ -102,7 +102,7 @@ def test_the_legend_obeys_the_search(reader, rated):
 
 def test_a_range_is_dragged_pressed_or_chosen(reader, rated):
     page = reader.open(rated, "#/?by=date")
-    bars = page.locator(".legend .bins button")
+    bars = page.locator(".legend .bin")
     years = Counter(row["date"][:4] for row in ROWS)
     labels = [bar.get_attribute("aria-label") for bar in bars.all()]
     assert labels == [f"{year}: {years[year]} pages" for year in sorted(years)]

@@ -136,3 +136,16 @@ def test_a_keyword_in_quotes_is_the_plain_term_as_in_export(reader, project, ste
 def test_an_unreadable_address_says_so(reader, news):
     reader.open(news, "#/explode:bread")
     expect(notice(reader)).to_contain_text("cannot be read")
+
+
+def test_a_removed_row_is_not_mistaken_for_one_of_the_same_title(reader, project):
+    rows = [{"title": row["title"], "text": row["text"]} for row in articles()]
+    rows[20] = {"title": rows[21]["title"], "text": "zeppelin " + rows[20]["text"]}
+    rebuild(project, rows)
+    page = reader.open(project, "#/?q=zeppelin")
+    page.locator(".pages .title").click()
+    expect(page.locator(".text")).to_contain_text("zeppelin")
+    link = address_of(page)
+    rebuild(project, rows[:20] + rows[21:])
+    reader.open(project, link)
+    expect(notice(reader)).to_contain_text("no longer on this map")

@@ -6,8 +6,11 @@ import { memo } from "../memo";
 
 const OPENING = 24;
 
-/** An id of digits may be a row's number, which passes to another page when a row is inserted. */
-const isNumbered = (page: number) => /^\d+$/.test(idOf(page));
+/** Ends the key of a page whose title does not tell it from the others. */
+const TITLE_SHARED = "s";
+
+/** An id such as `17` or `a (2)` may go by a row's place, and pass to another page when a row is inserted. */
+const isNumbered = (page: number) => /^\d+$| \(\d+\)$/.test(idOf(page));
 
 function marksOf(page: number): string[] {
   // Where no text is published, a page without a title is listed by its id.
@@ -18,7 +21,9 @@ function marksOf(page: number): string[] {
 }
 
 export function pageKey(page: number): string {
-  return marksOf(page).join("-");
+  const title = titles[page];
+  const shared = title === idOf(page) || titles.indexOf(title) !== titles.lastIndexOf(title);
+  return [...marksOf(page), ...(shared ? [TITLE_SHARED] : [])].join("-");
 }
 
 /** From the surest sign to the weakest. One that fits several pages says nothing. */
@@ -27,14 +32,14 @@ function markedBy(wanted: string[]): number[][] {
     const [id, title, text] = marksOf(page).map((mark, i) => mark === wanted[i]);
     return id || title || text ? { page, id, title, text } : [];
   });
-  const telling = core.text !== "none";
+  const [titleTells, textTells] = [wanted[3] !== TITLE_SHARED, core.text !== "none"];
   return [
-    alike.filter(({ page, id }) => id && !isNumbered(page)),
     alike.filter(({ id, title, text }) => id && title && text),
-    alike.filter(({ title, text }) => title && text),
-    alike.filter(({ id, title }) => id && title && wanted[1] !== "0"),
-    alike.filter(({ text }) => text && telling),
-    alike.filter(({ page, title }) => title && wanted[1] !== "0" && isNumbered(page)),
+    alike.filter(({ title, text }) => title && text && (titleTells || textTells)),
+    alike.filter(({ page, id }) => id && !isNumbered(page)),
+    alike.filter(({ text }) => text && textTells),
+    alike.filter(({ id, title }) => id && title && titleTells),
+    alike.filter(({ page, title }) => title && titleTells && isNumbered(page)),
   ].map((some) => some.map(({ page }) => page));
 }
 

@@ -20,17 +20,24 @@ const TALL_WINDOW = 1000;
 /** What the reader has opened or closed stays so from place to place. */
 const opened = signal<Record<string, boolean>>({});
 
-function leading(facet: Facet, pages: number[], kept: string[] = []) {
-  const counts = valueCounts(facet, pages);
-  const ids = [...counts.keys()].filter((id) => counts[id] || kept.includes(facet.values[id]));
-  return { counts, ids: ids.sort((a, b) => counts[b] - counts[a]) };
+/** The ids with the highest counts. This runs at each keystroke, so it does not sort thousands of authors. */
+function leading(counts: Int32Array, wanted: number): number[] {
+  const best: number[] = [];
+  for (let id = 0; id < counts.length; id++) {
+    if (counts[id] <= (counts[best[wanted - 1]] ?? 0)) continue;
+    best.push(id);
+    best.sort((a, b) => counts[b] - counts[a]).splice(wanted);
+  }
+  return best;
 }
 
 /** A value filters, until it is pressed again. Its count is of the pages that it would leave by itself. */
 export function ValueList({ facet, first }: { facet: Facet; first: number }) {
   const { address, grouping } = shown.value;
   const chosen = chosenOf(address.filters, facet);
-  const { ids, counts } = leading(facet, pagesBeside(shown.value, facet), chosen);
+  const counts = valueCounts(facet, pagesBeside(shown.value, facet));
+  const ids = [...counts.keys()].filter((id) => counts[id] || chosen.includes(facet.values[id]));
+  ids.sort((a, b) => counts[b] - counts[a]);
   const isLegend = grouping?.facet === facet;
   return (
     <Paged items={ids} first={first} class={isLegend ? "rows legend" : "rows values"}>
@@ -63,8 +70,8 @@ export function scaleInBrief(scale: Scale, pages: number[]): string {
 function inBrief(facet: Facet, pages: number[], values: number): string {
   const scale = scaleOf(facet);
   if (scale) return scaleInBrief(scale, pages);
-  const { ids, counts } = leading(facet, pages);
-  const named = ids.slice(0, values).map((id) => `${facet.values[id]}\u00a0(${number(counts[id])})`);
+  const counts = valueCounts(facet, pages);
+  const named = leading(counts, values).map((id) => `${facet.values[id]}\u00a0(${number(counts[id])})`);
   return named.join(" · ");
 }
 

@@ -9,8 +9,8 @@ import { pagesBeside } from "../model/shown";
 import { go, shown } from "../model/state";
 import { number, t } from "../phrases";
 
-/** So few bars are wide enough for a finger and for their own labels. */
-const FEW_BINS = 7;
+/** So few bars are wide enough to be buttons with labels. Among more, the menus serve keyboards and fingers. */
+const FEW_BINS = 6;
 const TICKS = 5;
 
 type Span = [first: number, last: number];
@@ -86,6 +86,7 @@ export function Histogram({ scale }: { scale: Scale }) {
   );
   const most = Math.max(...offered, 1);
   const few = scale.bins.length <= FEW_BINS;
+  const Bar = (few ? "button" : "div") as "button";
   const every = Math.ceil(scale.bins.length / TICKS);
   const isTicked = (bin: number) => bin > 0 && bin % every === 0 && bin + every / 2 < scale.bins.length;
   const colourOf = (bin: number) =>
@@ -95,15 +96,15 @@ export function Histogram({ scale }: { scale: Scale }) {
       <div class="bins" data-most={number(most)} {...handlers}>
         {scale.bins.map((interval, bin) => {
           const label = `${intervalText(interval)}: ${t.pages(offered[bin])}`;
+          const pressed = dragged?.[bin] ?? covered[bin];
           const solid = dragged ? Number(dragged[bin]) : left[bin] / (offered[bin] || 1);
           return (
-            <button
+            <Bar
               key={interval[0]}
-              type="button"
-              tabIndex={few ? 0 : -1}
+              class={pressed ? "bin pressed" : "bin"}
               title={label}
               aria-label={label}
-              aria-pressed={dragged?.[bin] ?? covered[bin]}
+              {...(few ? { type: "button", "aria-pressed": pressed } : { role: "img" })}
               onClick={() => choose(scale, covered.with(bin, !covered[bin]))}
             >
               {few && <small>{number(offered[bin])}</small>}
@@ -116,7 +117,7 @@ export function Histogram({ scale }: { scale: Scale }) {
               ) : (
                 isTicked(bin) && <span class="tick">{interval[0]}</span>
               )}
-            </button>
+            </Bar>
           );
         })}
       </div>
