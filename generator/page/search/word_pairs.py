@@ -2,7 +2,7 @@
 
 A pair is two words that say something, side by side or about a link such as "of", or a name with the word
 before it. Several documents must share it. In Japanese, a compound's parts or a verb and its ending are one
-word to a reader, so those pairs are kept however rare. No pair says what follows a particle there.
+word to a reader, so those pairs are kept even if rare. No pair says what follows a particle there.
 """
 
 import re
@@ -70,9 +70,16 @@ def word_pairs(tokens: Tokens, counts: WordCounts) -> Pairs:
 
     vouching = holders(tokens.originals[owners[uses.worthy]], pair[uses.worthy])
     kept = np.diff(vouching.indptr) >= _FEWEST_HOLDERS
-    kept[pair[uses.one_word]] = True
+    lone = _lone_nouns(counts)
+    kept[pair[uses.one_word & ~lone[triples[0]] & ~lone[triples[2]]]] = True
     first, link, second = np.unravel_index(keys[kept], shape)
     return Pairs(np.column_stack([first, link_words[link] - 1, second]), holders(owners, pair)[:, kept])
+
+
+def _lone_nouns(counts: WordCounts) -> Flags:
+    """A word of one document needs no pairs, unless it is also part of many: one letter, or a verb's stem."""
+    is_noun = np.array([len(word) > 1 and not _HIRAGANA.match(word[-1]) for word in counts.words], bool)
+    return np.asarray(is_noun & (np.bincount(counts.uses.indices, minlength=len(counts.words)) == 1))
 
 
 def _uses(tokens: Tokens, places: Ints) -> _Uses:

@@ -1,7 +1,7 @@
 /** The pages that the index has for some typed text. */
 
 import { titles } from "../data/library";
-import { IMPLIED, type Index, WRITTEN } from "../data/words";
+import { IMPLIED, type Index, pagesWith, WRITTEN } from "../data/words";
 import { formsOf } from "./forms";
 import { anyOf, isUnspaced, type Manner, RUN, sourceFor } from "./patterns";
 
@@ -46,8 +46,10 @@ function knownPieces({ known }: Index, run: string): string[] {
   return pieces;
 }
 
-/** The index has every joint of a Japanese compound, so the two letters about each must be found too. */
-function joints(pieces: string[]): string[] {
+/** The index has each joint of a Japanese compound, unless a part is on one page only. Its letters must be found too. */
+function joints(index: Index, pieces: string[]): string[] {
+  const entries = pieces.flatMap((piece) => index.known.get(piece) ?? []);
+  if (entries.some((entry) => pagesWith(index, entry).length === 1)) return [];
   const about = pieces.slice(1).map((piece, i) => pieces[i].slice(-1) + piece[0]);
   return about.filter((joint) =>
     /^[\p{sc=Han}\p{sc=Katakana}ー\d][\p{sc=Han}\p{sc=Katakana}ー]$/u.test(joint),
@@ -68,7 +70,7 @@ export function waysToDivide(index: Index, text: string, exact: boolean): string
   const parts = exact ? pieces : pieces.filter((piece) => !PARTICLE.test(piece) && !index.small.has(piece));
   const order = [
     ...knownPairs(index, pieces),
-    ...joints(pieces).filter((joint) => index.paired && text.includes(joint)),
+    ...joints(index, pieces).filter((joint) => index.paired && text.includes(joint)),
   ];
   // A lone katakana is left over from a slip or half a word, and nearly every page has it.
   const loose = !exact && !parts.some((part) => /^[\p{sc=Katakana}ー]$/u.test(part));
