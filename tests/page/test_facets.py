@@ -206,3 +206,21 @@ def test_japanese_has_its_own_words(reader, build):
     reader.open(build(f"{SPEC}[page]\nlanguage = 'ja'", ROWS), "#/?.rating=1..2&by=mean:.rating")
     for words in ("内訳", "ratingの平均", "増えている領域", "120ページ中"):
         expect(reader.panel).to_contain_text(words)
+
+
+def test_every_value_of_any_shape_lies_in_one_of_a_few_bars(reader, build):
+    columns = {
+        "tenths": lambda n: round(0.1 * n - 2.3, 1),
+        "tiny": lambda n: (n + 1) * 1.234e-7,
+        "floats": lambda n: (n + 1) / 7,
+        "stray": lambda n: 1200 if n == 0 else 1990 + n % 30,
+        "skewed": lambda n: round(0.5 * 1.12**n, 2),
+        "days": lambda n: f"2024-02-{1 + n % 29:02}",
+        "centuries": lambda n: f"{1700 + 2 * n}-06",
+    }
+    rows = [row | {name: of(n) for name, of in columns.items()} for n, row in enumerate(articles(30))]
+    reader.open(build(f"{SOURCE}facets = {list(columns)}\n[feedback]\nvariants = 0", rows))
+    for name in columns:
+        labels = part(reader, f".{name}").locator(".bin").evaluate_all("bins => bins.map(bin => bin.title)")
+        assert 7 <= len(labels) <= 37, labels
+        assert sum(int(label.split()[-2]) for label in labels) == len(rows), labels

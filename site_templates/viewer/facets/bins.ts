@@ -3,7 +3,9 @@
 const MOST_BINS = 36;
 const FEW_VALUES = 12;
 const NUMBER_BINS = 16;
-const MOST_DECIMALS = 8;
+/** That a float holds for certain. */
+const DIGITS = 12;
+const MOST_DECIMALS = 100;
 /** So many at either end may be left to the outermost bins, lest one stray value squeeze all the others. */
 const STRAYS = 0.01;
 /** Counts such as citations: half of them lie within this share of the largest. */
@@ -61,9 +63,10 @@ function between(starts: number[], sorted: number[], unit: number): [number, num
 export function numberIntervals(sorted: number[]): Interval[] {
   const distinct = [...new Set(sorted)];
   if (distinct.length <= FEW_VALUES) return distinct.map((value) => [`${value}`, `${value}`]);
+  const magnitude = Math.ceil(Math.log10(Math.max(-sorted[0], quantile(sorted, 1))));
+  const finest = Math.min(DIGITS - magnitude, MOST_DECIMALS);
   let decimals = 0;
-  while (decimals < MOST_DECIMALS && distinct.some((each) => Number(each.toFixed(decimals)) !== each))
-    decimals++;
+  while (decimals < finest && distinct.some((each) => Number(each.toFixed(decimals)) !== each)) decimals++;
   const unit = 10 ** -decimals;
   const starts = isSkewed(sorted) ? growingStarts(sorted, unit) : evenStarts(sorted, unit, NUMBER_BINS);
   const written = (value: number) => `${distinct.includes(value) ? value : Number(value.toFixed(decimals))}`;

@@ -1,19 +1,19 @@
 /** Pages along a scale. A press on a bar filters by it, and a drag or the two menus by a range. */
 
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { choosing, chosenOf, coveredBins, valuesCovering } from "../facets/filters";
-import { f, facetName, intervalText } from "../facets/phrases";
+import { intervalText } from "../facets/phrases";
 import { binCounts, type Scale } from "../facets/scale";
 import { css, groupColour } from "../map/colours";
 import { pagesBeside } from "../model/shown";
 import { go, shown } from "../model/state";
 import { number, t } from "../phrases";
+import { RangeMenus, type Span } from "./RangeMenus";
 
 /** So few bars are wide enough to be buttons with labels. Among more, the menus serve keyboards and fingers. */
 const FEW_BINS = 6;
 const TICKS = 5;
-
-type Span = [first: number, last: number];
 
 function choose(scale: Scale, flags: boolean[]): void {
   go({ filters: choosing(shown.value.address.filters, scale.facet, valuesCovering(scale, flags)) });
@@ -50,30 +50,20 @@ function useDrag(scale: Scale) {
   return { handlers, dragged: span && span[0] !== span[1] ? spanned(scale, span) : undefined };
 }
 
-function RangeMenus({ scale, covered }: { scale: Scale; covered: boolean[] }) {
-  const whole: Span = [0, scale.bins.length - 1];
-  const span: Span = covered.includes(true) ? [covered.indexOf(true), covered.lastIndexOf(true)] : whole;
-  const move = (end: number, bin: number) => {
-    const moved: Span = end ? [Math.min(span[0], bin), bin] : [bin, Math.max(span[1], bin)];
-    choose(scale, `${moved}` === `${whole}` ? [] : spanned(scale, moved));
-  };
-  return (
-    <div class="range">
-      {[f.from, f.to].map((label, end) => (
-        <select
-          key={label}
-          aria-label={`${facetName(scale.facet)}: ${label}`}
-          value={span[end]}
-          onChange={(event) => move(end, Number(event.currentTarget.value))}
-        >
-          {scale.bins.map((bin, i) => (
-            <option key={bin[0]} value={i}>
-              {bin[end]}
-            </option>
-          ))}
-        </select>
-      ))}
-    </div>
+interface BarProps {
+  label: string;
+  pressed: boolean;
+  isButton: boolean;
+  onClick(): void;
+  children: ComponentChildren;
+}
+
+function Bar({ label, pressed, isButton, ...rest }: BarProps) {
+  const shared = { ...rest, class: pressed ? "bin pressed" : "bin", title: label };
+  return isButton ? (
+    <button type="button" aria-label={label} aria-pressed={pressed} {...shared} />
+  ) : (
+    <div role="img" aria-label={label} {...shared} />
   );
 }
 
@@ -86,7 +76,6 @@ export function Histogram({ scale }: { scale: Scale }) {
   );
   const most = Math.max(...offered, 1);
   const few = scale.bins.length <= FEW_BINS;
-  const Bar = (few ? "button" : "div") as "button";
   const every = Math.ceil(scale.bins.length / TICKS);
   const isTicked = (bin: number) => bin > 0 && bin % every === 0 && bin + every / 2 < scale.bins.length;
   const colourOf = (bin: number) =>
@@ -95,16 +84,13 @@ export function Histogram({ scale }: { scale: Scale }) {
     <div class={few ? "histogram few" : "histogram"}>
       <div class="bins" data-most={number(most)} {...handlers}>
         {scale.bins.map((interval, bin) => {
-          const label = `${intervalText(interval)}: ${t.pages(offered[bin])}`;
-          const pressed = dragged?.[bin] ?? covered[bin];
           const solid = dragged ? Number(dragged[bin]) : left[bin] / (offered[bin] || 1);
           return (
             <Bar
               key={interval[0]}
-              class={pressed ? "bin pressed" : "bin"}
-              title={label}
-              aria-label={label}
-              {...(few ? { type: "button", "aria-pressed": pressed } : { role: "img" })}
+              label={`${intervalText(interval)}: ${t.pages(offered[bin])}`}
+              pressed={dragged?.[bin] ?? covered[bin]}
+              isButton={few}
               onClick={() => choose(scale, covered.with(bin, !covered[bin]))}
             >
               {few && <small>{number(offered[bin])}</small>}
@@ -121,7 +107,13 @@ export function Histogram({ scale }: { scale: Scale }) {
           );
         })}
       </div>
-      {!few && <RangeMenus scale={scale} covered={covered} />}
+      {!few && (
+        <RangeMenus
+          scale={scale}
+          covered={covered}
+          onChoose={(span) => choose(scale, span ? spanned(scale, span) : [])}
+        />
+      )}
     </div>
   );
 }
