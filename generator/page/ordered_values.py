@@ -15,7 +15,7 @@ _STARS = re.compile("[★⭐]+☆*|☆+")
 _GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
 # Codes are no amounts: they begin with a zero, or have more digits than a float holds.
 _AMOUNT = re.compile(
-    r"(?P<sign>[-+]?)(?P<currency>[$€£¥₹₩★]?) ?(?P<digits>(?!0\d)\d[\d.,]{0,17}(?<=\d)|\.\d+)"
+    r"(?P<sign>[-+]?)(?P<currency>[$€£¥₹₩★]?) ?(?P<digits>(?!0\d)\d[\d.,]*(?<=\d)|\.\d+)"
     r"(?P<exponent>[eE][-+]?\d\d?)? ?(?P<unit>[^\d.,:-].*)?"
 )
 _DECIMAL_POINT = re.compile(r"(?:\d{0,15}|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?")

@@ -6,6 +6,8 @@ import type { Interval } from "./bins";
 import { type Filter, facetAt, intervalOf } from "./filters";
 import { isOrdered } from "./scale";
 
+const SHOWN_DIGITS = 6;
+
 const en = {
   breakdown: "Breakdown",
   filters: "Filters",
@@ -70,7 +72,14 @@ export function facetName({ kind, name }: Facet): string {
   return kind === "column" ? name : kind === "new" ? f.new : common[kind];
 }
 
-export function intervalText([from, to]: Interval): string {
+/** A computed value has more digits than anyone reads. */
+export function endText(end: string): string {
+  const isLong = /\.\d{7}/.test(end) && Number.isFinite(Number(end));
+  return isLong ? `${Number(Number(end).toPrecision(SHOWN_DIGITS))}` : end;
+}
+
+export function intervalText(interval: Interval): string {
+  const [from, to] = interval.map(endText);
   if (!from || !to) return from ? `≥ ${from}` : `≤ ${to}`;
   return from === to ? from : `${from} – ${to}`;
 }

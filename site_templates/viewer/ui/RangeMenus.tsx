@@ -1,6 +1,6 @@
 /** The two ends of a range of bins, for keyboards and fingers. */
 
-import { f, facetName } from "../facets/phrases";
+import { endText, f, facetName } from "../facets/phrases";
 import type { Scale } from "../facets/scale";
 
 export type Span = [first: number, last: number];
@@ -30,7 +30,7 @@ export function RangeMenus({ scale, covered, onChoose }: Props) {
         >
           {scale.bins.map((bin, i) => (
             <option key={bin[0]} value={i}>
-              {bin[end]}
+              {endText(bin[end])}
             </option>
           ))}
         </select>
