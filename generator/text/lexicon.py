@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,6 +11,7 @@ from generator.text.stop_words import ENGLISH_PARTICLES, KOREAN_ENDINGS, links, 
 from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role, for_each_form
 
 _LONGEST_WORD = 40
+_ENGLISH_STEMMER = Stemmer.Stemmer("en", 0)
 _NUMBER = re.compile(r"[\d.,_]+(?:st|nd|rd|th|s|m|bn|k|am|pm)?")
 _ELISION = re.compile(r"^(?:qu|[cdjlmnst]|dell|all|nell|un)'", re.IGNORECASE)
 _ENGLISH_CLITIC = re.compile(r"'(?:s|d|ll|re|ve|m)$", re.IGNORECASE)
@@ -87,15 +87,16 @@ def _role(written: str, lower: str, language: str) -> Role:
 
 
 def _stem(lower: str, language: str) -> str:
-    stem = _stemmer(language)(lower)
+    # Latin words in a language that Snowball lacks are most often English.
+    stem: str = (stemmer_of(language) or _ENGLISH_STEMMER).stemWord(lower)
     if stem.isascii():
         return stem
     return unicodedata.normalize("NFC", _LATIN_MARKS.sub("", unicodedata.normalize("NFD", stem)))
 
 
 @cache
-def _stemmer(language: str) -> Callable[[str], str]:
-    # Latin words in a language that Snowball lacks are most often English.
-    known = language if language in Stemmer.algorithms(aliases=True) else "en"
-    stem: Callable[[str], str] = Stemmer.Stemmer(known, 0).stemWord
-    return stem
+def stemmer_of(language: str) -> Stemmer.Stemmer | None:
+    try:
+        return Stemmer.Stemmer(language, 0)
+    except KeyError:  # Snowball takes a language's code, but lists only its full name
+        return None

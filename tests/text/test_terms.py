@@ -22,6 +22,20 @@ def test_english_words_count_as_stems_and_show_as_written():
     assert corpus.counts[0, corpus.spellings["companies"]] == 3
 
 
+@pytest.mark.parametrize(
+    ("language", "forms"),
+    [
+        ("de", "Zeitung Zeitungen"),
+        ("it", "libro libri"),
+        ("fr", "journal journaux"),
+        ("ru", "книга книги"),
+    ],
+)
+def test_each_language_is_stemmed_by_its_own_rules(language, forms):
+    corpus = corpus_of([forms.replace(" ", ". ")], language=language)
+    assert len({corpus.spellings[form] for form in forms.lower().split()}) == 1
+
+
 @pytest.mark.parametrize("tokenizer", ["janome", "mecab"])
 def test_japanese_keeps_content_words_and_joins_compounds(tokenizer):
     pytest.importorskip({"janome": "janome", "mecab": "fugashi"}[tokenizer])

@@ -3,16 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
 from itertools import permutations
 from os.path import commonprefix
-
-import Stemmer
 
 from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced, main_word
 from generator.steps import fold
-from generator.text.lexicon import Entry
+from generator.text.lexicon import Entry, stemmer_of
 from generator.text.tokens import Role, for_each_form
 
 _ENGLISH_INFLECTION = re.compile(r"(?<=..)[eisy]*(?:ings?|ed)?$")
@@ -41,19 +38,11 @@ def families(tokens: Tokens) -> list[list[str]]:
 @for_each_form
 def _family_key(entry: Entry, language: str) -> tuple[str, str]:
     word = entry.written.lower()
-    if language != "en" and (stemmer := _stemmer(language)):
+    if language != "en" and (stemmer := stemmer_of(language)):
         return stemmer.stemWord(word), ""
     # The English stemmer also joins "university" to "universe", which no reader wants.
     base = _ENGLISH_INFLECTION.sub("", _DOUBLED.sub(r"\1", word.replace(".", "")))
     return entry.stem, "" if is_unspaced(word) else base[len(entry.stem) :]
-
-
-@cache
-def _stemmer(language: str) -> Stemmer.Stemmer | None:
-    try:
-        return Stemmer.Stemmer(language, 0)
-    except KeyError:
-        return None
 
 
 def ending_swaps(known: Iterable[list[str]], languages: set[str]) -> list[tuple[str, str]]:
