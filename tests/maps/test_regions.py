@@ -47,6 +47,15 @@ def test_twenty_topics_make_twenty_regions():
     assert found == [[topic] for topic in range(20)]
 
 
+@pytest.mark.parametrize("count", [3, 5])
+def test_a_topic_that_shares_no_word_with_the_others_spreads_over_its_region(count):
+    chance = random.Random(0)
+    words = [["".join(chance.choices("bcdfgklmnprtvz", k=7)) for _ in range(12)] for _ in range(count)]
+    view = atlas_of([" and the ".join(chance.sample(own, 7)) for own in words for _ in range(16)]).view()
+    assert len(view.regions) == count
+    assert np.bincount(view.document_cell).max() <= 8
+
+
 def test_small_topics_are_found_beside_a_large_one():
     documents = topic_documents(120, ["bread"]) + topic_documents(15, ["space", "music"])
     found = list(topics_by_region(atlas_of(documents).view()).values())

@@ -14,6 +14,9 @@ _LSA_SHARPNESS = 0.6
 _BORROWED = 0.8
 _ENOUGH_TO_BORROW = 80
 _DIMENSIONS = 32
+_LEAST_SCALE = (
+    0.05  # without it, a topic that shares no word with the others is one point, and fills one cell
+)
 _EXACT_UP_TO, _POWER_ITERATIONS = 600, 5
 _DENSE_SHARE = 1 / 30  # of the documents
 
@@ -91,4 +94,4 @@ def _coordinates(graph: Floats, seed: int) -> Floats:
     """The graph's leading normalised eigenvectors, scaled by squared eigenvalue."""
     scale = 1 / np.sqrt(graph.sum(axis=1) + np.float32(1e-6))
     values, vectors = leading_eigenvectors(graph * scale * scale[:, None], _DIMENSIONS, seed)
-    return np.ascontiguousarray(vectors * values**2)
+    return np.ascontiguousarray(vectors * np.maximum(values**2, _LEAST_SCALE))

@@ -28,13 +28,16 @@ def steadied(view: CommunityView, earlier: EarlierLayout, settings: Settings) ->
     if cells is None:
         grid, layout = view.grid, Layout(view.document_cell, view.cell_region, view.cell_subregion)
     else:
+        # A new near copy joins the old one, whichever of the two comes first.
+        originals, shared = view.corpus.originals(view.documents), np.full(len(cells), -1)
+        np.maximum.at(shared, originals, cells)
+        cells = np.where(cells >= 0, cells, shared[originals])
         territories = _same_territories(view, earlier) if grid == earlier.grid else None
         layout = (
             _within(grid, view, cells, territories)
             if territories
             else _redrawn(grid, view, cells, earlier, parts)
         )
-    layout = replace(layout, document_cell=layout.document_cell[view.corpus.originals(view.documents)])
     former = successors(earlier.groups_of(view.documents), view.groups)
     places = (former.get((i, -1), (0, 0)) for i in range(len(view.regions)))
     colours = [earlier.colours[region] if part < 0 else None for region, part in places]
