@@ -224,3 +224,18 @@ def test_every_value_of_any_shape_lies_in_one_of_a_few_bars(reader, build):
         labels = part(reader, f".{name}").locator(".bin").evaluate_all("bins => bins.map(bin => bin.title)")
         assert 7 <= len(labels) <= 37, labels
         assert sum(int(label.split()[-2]) for label in labels) == len(rows), labels
+
+
+def test_in_sano_a_region_is_listed_by_the_weight_of_its_keyword(reader, build, atlas_of):
+    rows = [
+        row | {"text": row["text"] + f" {row['title'].split()[0]}" * (n % 7)} for n, row in enumerate(ROWS)
+    ]
+    project = build(f"method = 'sano'\n{SPEC}", rows)
+    view = atlas_of(project).view()
+    keyword = view.regions[np.bincount(view.document_region).argmax()].keyword
+    weights = view.state.vectors.toarray()[:, list(view.state.names(view.corpus)).index(keyword)]
+    by_id = dict(zip((view.corpus.documents[i].id for i in view.documents), weights, strict=True))
+    reader.open(project, f"#/?region={keyword}")
+    listed = [by_id[row["id"]] for row in reader.saved_rows()]
+    assert len(set(listed)) > 1
+    assert listed == sorted(listed, reverse=True)

@@ -4,7 +4,8 @@ import { linksOf } from "../data/links";
 import { shown } from "../model/state";
 import { t } from "../phrases";
 import { useLoaded } from "./hooks";
-import { PageList, Section } from "./lists";
+import { Section } from "./lists";
+import { PageList } from "./PageList";
 
 function LinkList({ title, pages = [] }: { title: string; pages?: number[] }) {
   const mapped = pages.filter((page) => shown.value.view.pageCell[page] >= 0);

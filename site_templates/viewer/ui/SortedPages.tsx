@@ -6,7 +6,7 @@ import { f, facetName } from "../facets/phrases";
 import { isOrdered } from "../facets/scale";
 import { go, shown } from "../model/state";
 import { t } from "../phrases";
-import { PageList } from "./lists";
+import { PageList } from "./PageList";
 
 const ORDERS = [
   ...facets.filter(isOrdered).flatMap((facet) => [

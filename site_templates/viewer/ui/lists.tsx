@@ -2,21 +2,16 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { isNew, readingOf, titles, urls } from "../data/library";
-import { byline } from "../facets/bylines";
 import { newCounts } from "../facets/editions";
 import { f } from "../facets/phrases";
 import { amountText } from "../facets/scale";
-import { css, markColour, pageColour } from "../map/colours";
+import { markColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
-import { sortingScale } from "../model/ordering";
-import { go, openPage, openPlace, shown } from "../model/state";
+import { go, openPlace, shown } from "../model/state";
 import { type Place, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
-import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
 import { useLimit } from "./positions";
-import { Marked, Reasons } from "./Reasons";
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {
   return (
@@ -177,59 +172,5 @@ export function Terms({ terms, query = "" }: { terms: string[]; query?: string }
         );
       })}
     </p>
-  );
-}
-
-function listedByline(page: number): string {
-  const { address, grouping } = shown.value;
-  return byline(page, (sortingScale(address.sort) ?? grouping?.scale)?.facet);
-}
-
-const TELLING_TITLE = 12;
-
-/** A bare title such as "Options" needs the page's first words to tell it apart. */
-function Opening({ page }: { page: number }) {
-  const text = useLoaded(async () => (await readingOf(page)).text.slice(0, 100), [page]);
-  return <>{[listedByline(page), text].filter(Boolean).join(" · ")}</>;
-}
-
-export function PageList({ pages, first = 25 }: { pages: number[]; first?: number }) {
-  const { findings } = shown.value;
-  return (
-    <Paged items={pages} first={first} class="pages">
-      {(page) => (
-        <li key={page}>
-          <button type="button" onClick={() => openPage(page)}>
-            <Swatch colour={css(pageColour(shown.value, page))} />
-            <span>
-              <span class="title" dir="auto">
-                {isNew(page) && <span class="new">{f.new} </span>}
-                <Marked text={titles[page]} />
-              </span>
-              <small>
-                {titles[page].length < TELLING_TITLE && !findings.length ? (
-                  <Opening page={page} />
-                ) : (
-                  listedByline(page)
-                )}
-              </small>
-              <Reasons page={page} title={titles[page]} />
-            </span>
-          </button>
-          {urls[page] && (
-            <a
-              class="icon-button"
-              href={urls[page]}
-              target="_blank"
-              rel="noopener noreferrer"
-              title={t.open}
-              aria-label={t.openNamed(titles[page])}
-            >
-              <Icon name="open" />
-            </a>
-          )}
-        </li>
-      )}
-    </Paged>
   );
 }
