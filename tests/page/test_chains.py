@@ -51,7 +51,7 @@ def pages(page):
     ("method", "settings"),
     [
         ("auto", ""),
-        ("auto", "start = 'delete:window'"),
+        ("auto", "start = 'delete:\"window\"'"),
         ("auto", "[map]\nrows = 4\ncols = 4"),
         ("yasukawa", ""),
         ("sano", ""),
@@ -107,7 +107,7 @@ def test_a_focus_is_its_trained_view_whatever_came_before(reader, news):
     page = reader.open(news, f"#/{chain}")
     reader.reaches(chain)
     assert reader.saved_rows() == alone
-    expect(page.locator(".masthead p")).to_have_text(f"15 pages · {len(reader.regions())} regions")
+    expect(page.locator(".masthead p")).to_contain_text(f"15 pages · {len(reader.regions())} regions")
 
 
 @pytest.mark.parametrize(

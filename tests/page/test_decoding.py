@@ -33,7 +33,7 @@ def test_every_variant(reader, build, atlas_of, bundled, method):
     # Over 255 documents and cells, so that numbers take two bytes.
     rows = articles(70 if method == "auto" else 8)
     rows = [row | {"id": row["title"], "query": f"search {i % 3}"} for i, row in enumerate(rows)]
-    project = build(f'method = "{method}"\n{SOURCE}[feedback]\nvariants = 60\nstart = "delete:rosin"', rows)
+    project = build(f'method = "{method}"\n{SOURCE}[feedback]\nvariants = 60\nstart = "delete:“rosin”"', rows)
     page, atlas = reader.open(project), atlas_of(project)
     page.evaluate(bundled("probe.ts"))
     everything = list(chains(atlas.variants()))
