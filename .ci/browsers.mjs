@@ -69,7 +69,7 @@ function* faultsIn(file, checker) {
 }
 
 const compiler = new API();
-const openProjects = [resolve(process.argv[2] ?? "tsconfig.json")];
+const openProjects = [resolve("tsconfig.json")];
 const [{ program, checker }] = compiler.createSnapshot({ openProjects }).getProjects();
 const faults = program
   .getRootFileNames()

@@ -2,8 +2,9 @@
 
 import { computed, effect } from "@preact/signals";
 import { render } from "preact";
+import { goUp } from "./model/closing";
 import { pathOf } from "./model/resolve";
-import { flat, goUp, shown } from "./model/state";
+import { flat, shown } from "./model/state";
 import { census, regionsOf } from "./model/view";
 import { t } from "./phrases";
 import { Panel } from "./ui/Panel";

@@ -19,6 +19,18 @@ def test_axe_finds_nothing_serious(reader, news, scheme):
     assert reader.violations() == []
 
 
+def test_the_oldest_date_stands_out_in_the_dark(reader, news):
+    reader.page.emulate_media(color_scheme="dark")
+    bar = reader.open(news, "#/?by=date").locator(".bins i").first
+    assert reader.violations() == []
+    contrast = """bar => {
+        const {Color, getContrast} = axe.commons.color, parsed = text => new Color().parseString(text);
+        const ground = getComputedStyle(bar.closest(".panel")).backgroundColor;
+        return getContrast(parsed(ground), parsed(getComputedStyle(bar).color));
+    }"""
+    assert bar.evaluate(contrast) >= 3
+
+
 def test_everything_by_keyboard(reader, news):
     page = reader.open(news)
 

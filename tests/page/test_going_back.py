@@ -53,6 +53,18 @@ def test_going_in_and_out_leaves_nothing_in_the_history(reader, news):
     assert page.url == "about:blank"
 
 
+def test_back_keeps_a_filter_that_was_set_meanwhile(reader, news):
+    page = reader.open(news)
+    reader.open_region("bread")
+    page.locator(".heading").wait_for()
+    page.locator(".bins button").first.click()
+    page.locator(".filters").wait_for()
+    filtered = page.url.replace("region=bread&", "")
+    assert "#/?date=" in filtered
+    back(reader)
+    page.wait_for_url(filtered)
+
+
 def test_back_from_a_shared_link_leads_outward(reader, news):
     page = reader.open(news, "#/?region=bread&page=0.bread+1")
     back(reader)

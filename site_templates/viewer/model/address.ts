@@ -39,6 +39,11 @@ export function parseAddress(hash: string): Address {
   }
 }
 
+/** What the panel is about. Typing on, or a filter, changes its content but not its subject. */
+export function subjectOf({ steps, q, region, sub, cell, page }: Address): string {
+  return hashOf({ ...FIRST, steps, region, sub, cell, page, q: q && "?" });
+}
+
 export function hashOf(address: Address): string {
   const path = address.steps.map((step) => stepText(step, encodeURIComponent)).join("/");
   const named = KEYS.filter((key) => address[key]).map((key) => [key, address[key]]);

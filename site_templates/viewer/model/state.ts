@@ -8,7 +8,7 @@ import { pathOf } from "./resolve";
 import { type Shown, shownAt } from "./shown";
 import type { Step } from "./steps";
 import { findPlace, type Place, regionAt } from "./view";
-import { current, earlierVisits, onTraversal, record, returnTo, type Visit } from "./visits";
+import { current, onTraversal, record } from "./visits";
 
 export const notice = signal("");
 export const busy = signal(false);
@@ -41,7 +41,7 @@ export const visit = signal(current);
 
 let latest = 0;
 
-async function show(next: Address, otherwise: Address): Promise<void> {
+export async function show(next: Address, otherwise: Address): Promise<void> {
   const turn = ++latest;
   batch(() => {
     address.value = next;
@@ -95,46 +95,6 @@ export function openCell(cell: number): void {
 
 export function openPage(page: number): void {
   go({ page: pageKey(page) });
-}
-
-function revisit(earlier: Visit): void {
-  returnTo(earlier);
-  show(parseAddress(earlier.hash), FIRST);
-}
-
-/** Since the last step. */
-function visitsToThisView(): Visit[] {
-  const earlier = earlierVisits();
-  const end = earlier.findIndex(
-    ({ hash }) => pathOf(parseAddress(hash).steps) !== pathOf(address.value.steps),
-  );
-  return end < 0 ? earlier : earlier.slice(0, end);
-}
-
-const leadsTo = ({ hash }: Visit, to: Address) => hashOf(parseAddress(hash)) === hashOf(to);
-
-/** Closing never lengthens the history: it returns to the visit before the opening, if there was one. */
-export function close(change: Partial<Address>): void {
-  const next = { ...address.value, ...change };
-  if (leadsTo(current, next)) return;
-  const earlier = visitsToThisView().find((each) => leadsTo(each, next));
-  if (earlier) revisit(earlier);
-  else go(change, true);
-}
-
-/** To where the reader came from, or after a shared link to what holds the open thing. */
-export function goBack(): void {
-  const earlier = visitsToThisView().find((each) => !leadsTo(each, address.value));
-  if (earlier) revisit(earlier);
-  else goUp();
-}
-
-/** Closes the innermost thing that is open. */
-export function goUp(): void {
-  const open = (["page", "cell", "sub", "region", "q"] as const).find((key) => address.value[key]);
-  if (picked.value) picked.value = undefined;
-  else if (open) close({ [open]: "" });
-  else close({ filters: [] });
 }
 
 /** A region holds its parts, so picking one of them lets go of the other. */

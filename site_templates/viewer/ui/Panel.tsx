@@ -2,8 +2,9 @@
 
 import { core } from "../data/library";
 import { NO_SELECTION } from "../model/address";
+import { goBack } from "../model/closing";
 import { prepareSearch } from "../model/search";
-import { address, go, goBack, picked, shown } from "../model/state";
+import { address, go, picked, shown } from "../model/state";
 import { t } from "../phrases";
 import { CellDetails, PageDetails, RegionDetails } from "./Details";
 import { FilterBar } from "./FilterBar";

@@ -3,7 +3,8 @@
 import { computed, signal } from "@preact/signals";
 import { centre, heart } from "../map/hex";
 import { NO_SELECTION } from "../model/address";
-import { close, openCell, picked, shown, togglePicked } from "../model/state";
+import { close } from "../model/closing";
+import { openCell, picked, shown, togglePicked } from "../model/state";
 import { cellsOf, type View } from "../model/view";
 import { focusHeading } from "./positions";
 

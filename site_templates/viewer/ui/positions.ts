@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { FIRST, hashOf } from "../model/address";
+import { subjectOf } from "../model/address";
 import { picked, shown, visit } from "../model/state";
 import type { Visit } from "../model/visits";
 import { type Detent, detent } from "./sheet";
@@ -16,11 +16,7 @@ interface Position {
   left?: { scroll: number; detent?: Detent; control?: [text: string, nth: number] };
 }
 
-/** What the panel is about. Typing on, or a filter, changes its content but not its subject. */
-export const subject = computed(() => {
-  const { steps, q, region, sub, cell, page } = shown.value.address;
-  return picked.value ? "merge" : hashOf({ ...FIRST, steps, region, sub, cell, page, q: q && "?" });
-});
+export const subject = computed(() => (picked.value ? "merge" : subjectOf(shown.value.address)));
 
 const merging = computed(() => Boolean(picked.value));
 const positions = new WeakMap<Visit, Position>();
@@ -83,10 +79,10 @@ export function keepPositions(viewer: HTMLElement): void {
   viewer.addEventListener("focusin", ({ target }) => {
     focused = target as Element;
   });
-  new MutationObserver(() => {
+  new MutationObserver((changes) => {
     // The control that was pressed has gone, and the keyboard must not be left nowhere.
     if (focused && !focused.isConnected && focusIsAdrift()) focusHeading();
-    restoring?.();
+    if (changes.some(({ target }) => content().parentElement?.contains(target))) restoring?.();
   }).observe(viewer, { childList: true, characterData: true, subtree: true });
   const takeOver = () => {
     restoring = undefined;
