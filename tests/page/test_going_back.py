@@ -50,17 +50,18 @@ def test_going_in_and_out_leaves_nothing_in_the_history(reader, news):
         page.keyboard.press("Escape")
     page.wait_for_url(first)
     page.go_back()
-    assert page.url == "about:blank"
+    page.wait_for_url("about:blank")
 
 
 def test_back_keeps_a_filter_that_was_set_meanwhile(reader, news):
     page = reader.open(news)
     reader.open_region("bread")
     page.locator(".heading").wait_for()
-    page.locator(".bins button").first.click()
+    page.locator("[data-facet='.desk'] .summary").click()
+    reader.panel.locator(".values button").first.click()
     page.locator(".filters").wait_for()
     filtered = page.url.replace("region=bread&", "")
-    assert "#/?date=" in filtered
+    assert "#/?.desk=" in filtered
     back(reader)
     page.wait_for_url(filtered)
 

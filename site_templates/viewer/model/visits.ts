@@ -70,7 +70,7 @@ export function returnTo(visit: Visit): void {
       history.go(-distance);
     });
   }
-  inTurn(() => write(visit, "replaceState"));
+  inTurn(() => history.state?.id === visit.id || write(visit, "replaceState"));
 }
 
 /** Calls back when the reader moves through the history with the browser's own controls. */
