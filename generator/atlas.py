@@ -1,6 +1,6 @@
 """One spec's map and all its views. Build, export, watch and the notebook all go through it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, cached_property, reduce
@@ -23,7 +23,7 @@ from generator.maps.feedback.variants import affordable, precompute
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
-from generator.records.editions import Edition
+from generator.records.editions import Edition, former_names
 from generator.records.history import History, Recorded
 from generator.records.record_file import NO_RECORD, RecordFile
 from generator.requery import Requery, SearchAgain
@@ -108,6 +108,12 @@ class Atlas:
         *on_the_way, first = self._curated
         others = [*on_the_way, *self._variants.views[1:]]
         return self._history.recorded(self._whole, first, others, self._curator.bindings)
+
+    @property
+    def first_former_names(self) -> Mapping[str, str]:
+        """Those of `recorded` that need no variant."""
+        *on_the_way, first = self._curated
+        return former_names(first, on_the_way, self._history.recall(first.corpus))
 
     @property
     def changes(self) -> list[str]:

@@ -1,7 +1,7 @@
 """From an atlas to the data of its page, within the size that static hosts accept."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from scipy import sparse
@@ -41,7 +41,8 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
     catalogue = Catalogue(first)
-    blocks = _map_blocks(variants, catalogue, atlas)
+    former_names = atlas.first_former_names if draft else atlas.recorded.former_names
+    blocks = _map_blocks(variants, catalogue, atlas, former_names)
     links, unlinked = link_blocks(catalogue, budget * _LINKS_SHARE)
     blocks |= links | {"orders": order_block(atlas.method, variants, catalogue, budget * _ORDERS_SHARE)}
     reading_blocks, cuts = _reading_blocks(
@@ -60,7 +61,9 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     )
 
 
-def _map_blocks(variants: Variants, catalogue: Catalogue, atlas: Atlas) -> dict[str, str]:
+def _map_blocks(
+    variants: Variants, catalogue: Catalogue, atlas: Atlas, former_names: Mapping[str, str]
+) -> dict[str, str]:
     """The views, and the `core` that the viewer starts from."""
     views, text = variants.views, atlas.spec.page.text
     per_block = max(
@@ -76,7 +79,7 @@ def _map_blocks(variants: Variants, catalogue: Catalogue, atlas: Atlas) -> dict[
     core = {
         "catalogue": listing(catalogue.documents, text),
         "facets": facet_heads,
-        "formerNames": dict(atlas.recorded.former_names),
+        "formerNames": dict(former_names),
         "palette": PALETTE,
         "moves": _moves(variants, atlas),
         "focuses": variants.focuses,

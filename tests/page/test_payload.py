@@ -12,6 +12,7 @@ from generator.page.catalogue import excerpt
 from generator.page.data import Card, PageData
 from generator.page.payload import page_data
 from tests.projects import SOURCE, articles
+from tests.topics import atlas_of, topic_documents
 
 BBC = Path(__file__).parents[3] / "shared" / "corpora" / "quality" / "bbc-0.jsonl.gz"
 
@@ -104,3 +105,8 @@ def test_four_hundred_articles_fit_the_size_promised(project, method):
     project.write("queries/news.toml", f"method = '{method}'\n[source]\ntype = 'table'\npath = '{BBC}'")
     project.run("build")
     assert len(project.output()["news.html"]) <= 1_250_000
+
+
+def test_a_draft_trains_no_variant(monkeypatch):
+    monkeypatch.setattr("generator.atlas.precompute", lambda *_: pytest.fail("variants were trained"))
+    assert page_data(atlas_of(topic_documents()), draft=True).variants == 1
