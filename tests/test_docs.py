@@ -1,5 +1,6 @@
 """Runs the manual's examples, and checks that its reference is complete."""
 
+import json
 import re
 import shlex
 import shutil
@@ -14,6 +15,7 @@ from generator import limits
 from generator.spec import model
 from generator.spec.load import load_spec
 from generator.watch import run
+from tests.topics import topic_documents
 
 DOCS = Path(__file__).parents[1] / "docs"
 REFERENCE = (DOCS / "spec.md").read_text("utf-8")
@@ -23,17 +25,32 @@ def examples(name):
     return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", (DOCS / name).read_text("utf-8"))
 
 
-def test_the_tutorial_from_start_to_end(project, monkeypatch):
+def follow(project, monkeypatch, blocks, spec):
     shutil.rmtree(project.root / "queries")
     monkeypatch.setattr(webbrowser, "open", lambda _url: True)
     monkeypatch.setattr(run, "watch", lambda *_, **__: None)  # tests/watch runs the real one
-    for language, code in examples("tutorial.md") + examples("publishing.md"):
+    for language, code in blocks:
         if language == "toml":
-            project.write("queries/news.toml", code)
+            project.write(spec, code)
         for line in ["somsite build"] if language == "toml" else code.splitlines():
             command, _, target = line.partition(" > ")
             result = project.run(*shlex.split(command.removeprefix("somsite")))
             assert bool(result.stdout) == bool(target)
+
+
+def test_the_guides(project, monkeypatch):
+    for number, document in enumerate(topic_documents(6)):
+        paper = f"TY  - JOUR\nTI  - Paper {number}\nAB  - {document.text}\nER  - \n"
+        project.write(f"exports/{number}.ris", paper)
+        project.write(f"content/{number}.md", f"---\ntitle: Post {number}\ntags: [a]\n---\n{document.text}")
+    project.write("content/legal/terms.md", "# Terms\n\nThe bread and the violin.")
+    follow(project, monkeypatch, examples("guides.md"), "queries/posts.toml")
+    for name in ("review", "posts"):
+        assert len(json.loads(project.run("export", name).stdout)["documents"]) == len(topic_documents(6))
+
+
+def test_the_tutorial_from_start_to_end(project, monkeypatch):
+    follow(project, monkeypatch, examples("tutorial.md") + examples("publishing.md"), "queries/news.toml")
     assert {region["keyword"] for region in project.export()["regions"]} == {"astronomy", "bread", "football"}
 
 
