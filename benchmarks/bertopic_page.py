@@ -7,11 +7,13 @@ from pathlib import Path
 import datamapplot
 import numpy as np
 from bertopic import BERTopic
+from datamapplot_page import fill_cache
 from sentence_transformers import SentenceTransformer
 from umap import UMAP
 
 
 def main(corpus: str, page: str) -> None:
+    fill_cache()
     rows = [json.loads(line) for line in Path(corpus).read_bytes().splitlines()]
     texts = [f"{row['title']}\n{row['text']}" for row in rows]
     embeddings = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode(texts)

@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import tempfile
-from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 from options import shared_option
@@ -12,6 +12,11 @@ from rebuild import SOMSITE, command_seconds
 from samples import Row, sample
 from webpages import load_pages, serve, write_site
 
+ENGLISH = {
+    "articles": ("400 English articles", "bbc"),
+    "abstracts": ("400 abstracts", "ohsumed"),
+    "titles": ("400 question titles", "stackoverflow"),
+}
 JANOME_ALONE = """
 import json
 from janome.tokenizer import Tokenizer
@@ -49,26 +54,10 @@ def report(work: str, ours: float, peer: str, theirs: float) -> None:
     print(f"{work}: {ours:.2f} s; {peer}: {theirs:.2f} s; {theirs / ours:.2f}× as fast", flush=True)
 
 
-def english(shared: Path, site: Path) -> None:
-    beside_bertopic("400 English articles", sample(shared, "bbc", seed=7), site)
-
-
-def abstracts(shared: Path, site: Path) -> None:
-    beside_bertopic("400 abstracts", sample(shared, "ohsumed", seed=7), site)
-
-
-def titles(shared: Path, site: Path) -> None:
-    beside_bertopic("400 question titles", sample(shared, "stackoverflow", seed=7), site)
-
-
-def beside_bertopic(work: str, rows: list[Row], site: Path) -> None:
-    from datamapplot_page import fill_cache
-
-    write_table_site(site, rows)
-    with chdir(site):
-        fill_cache()
-    peer = [sys.executable, str(Path(__file__).with_name("bertopic_page.py")), "rows.jsonl", "peer.html"]
-    command_seconds(peer, site, runs=1)  # fetches the model and fills numba's cache
+def beside_bertopic(work: str, corpus: str, python: Path, shared: Path, site: Path) -> None:
+    write_table_site(site, sample(shared, corpus, seed=7))
+    peer = [str(python), str(Path(__file__).with_name("bertopic_page.py")), "rows.jsonl", "peer.html"]
+    command_seconds(peer, site, runs=1)  # fetches the model and fills the caches
     report(work, cold_build(site), "BERTopic + datamapplot", command_seconds(peer, site, runs=1))
 
 
@@ -109,13 +98,15 @@ def scikit_learn(shared: Path, site: Path) -> None:
 
 
 def main() -> None:
-    benchmarks = {
-        benchmark.__name__: benchmark
-        for benchmark in (scikit_learn, english, abstracts, titles, web, japanese)
-    }
     options = shared_option(__doc__)
-    options.add_argument("--only", choices=benchmarks, action="append")
+    own = {benchmark.__name__: benchmark for benchmark in (scikit_learn, web, japanese)}
+    options.add_argument("--only", choices=[*own, *ENGLISH], action="append")
+    options.add_argument("--peers", type=Path, help="a Python that has the `peers` group")
     arguments = options.parse_args()
+    beside = {name: partial(beside_bertopic, *work, arguments.peers) for name, work in ENGLISH.items()}
+    benchmarks = own | (beside if arguments.peers else {})
+    if missing := set(arguments.only or ()) - benchmarks.keys():
+        options.error(f"{', '.join(sorted(missing))}: needs --peers")
     for name in arguments.only or benchmarks:
         with tempfile.TemporaryDirectory() as site:
             benchmarks[name](arguments.shared, Path(site))

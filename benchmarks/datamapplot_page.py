@@ -29,6 +29,8 @@ SCRIPTS = {
 def fill_cache() -> None:
     os.environ["XDG_DATA_HOME"] = str(Path.cwd())
     cache = Path(platformdirs.user_data_dir("datamapplot", ensure_exists=True))
+    if (cache / "datamapplot_js_encoded.json").exists():
+        return
     scripts = {}
     for number, (package, file) in enumerate(SCRIPTS.items()):
         name = subprocess.check_output(["npm", "pack", "--silent", package], text=True).strip()
