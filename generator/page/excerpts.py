@@ -19,17 +19,25 @@ def expected_bytes(catalogue: Catalogue, language: str, *, whole: bool = False) 
     return len(pack(texts)) * len(documents) / len(sample)
 
 
-def excerpts(catalogue: Catalogue, language: str, allowance: float) -> tuple[list[str], list[str]]:
-    """Each document's excerpt, and a notice if they had to be shortened."""
+def excerpt_blocks(
+    catalogue: Catalogue, language: str, similar: Ints, allowance: float
+) -> tuple[dict[str, str], list[str]]:
+    """Each document's excerpt and similar documents, and a notice if the excerpts had to be shortened."""
     usual = length = EXCERPT_CHARACTERS.get(language, OTHER_EXCERPT_CHARACTERS)
-    documents = catalogue.documents
-    expected = expected_bytes(catalogue, language)
-    if expected > allowance:
-        length = int(_MARGIN * usual * allowance / expected)
-    if length < _SHORTEST_EXCERPT:
-        return [""] * len(documents), ["excerpts are left out"]
-    notices = [f"excerpts are cut to {length} characters"] * (length < usual)
-    return [excerpt(document.text, length) for document in documents], notices
+    bare = text_blocks([""] * len(catalogue.documents), similar)
+    room, needed = allowance - _size(bare), expected_bytes(catalogue, language)
+    while True:
+        if needed > room:
+            length = int(_MARGIN * length * room / needed)
+        if length < _SHORTEST_EXCERPT:
+            return bare, ["excerpts are left out"]
+        blocks = text_blocks([excerpt(document.text, length) for document in catalogue.documents], similar)
+        if (needed := _size(blocks) - _size(bare)) <= room:
+            return blocks, [f"excerpts are cut to {length} characters"] * (length < usual)
+
+
+def _size(blocks: dict[str, str]) -> int:
+    return sum(map(len, blocks.values()))
 
 
 def text_blocks(texts: list[str], similar: Ints) -> dict[str, str]:

@@ -14,7 +14,7 @@ from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
 from generator.page.catalogue import Catalogue, listing
 from generator.page.data import PageData
-from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpts, expected_bytes, text_blocks
+from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpt_blocks, expected_bytes, text_blocks
 from generator.page.facets import facets
 from generator.page.links import link_blocks
 from generator.page.overview import card_of, outline_of
@@ -115,10 +115,10 @@ def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
 
 
 def _reading_blocks(
-    atlas: Atlas, variants: Variants, catalogue: Catalogue, allowance: int
+    atlas: Atlas, variants: Variants, catalogue: Catalogue, budget: int
 ) -> tuple[dict[str, str], list[str]]:
     text, similar, size = atlas.spec.page.text, similar_numbers(catalogue), len(catalogue.documents)
-    allowance -= len(pack(None, [similar]))
+    allowance = budget - len(pack(None, [similar]))
     if text == "none":
         # Only what the regions need: who else holds a word is part of the text.
         named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
@@ -132,11 +132,11 @@ def _reading_blocks(
     named = named_terms(variants.views, keywords_only=False)
     terms = term_block(catalogue, index, named, allowance * _TERMS_SHARE)
     if text == "full":
-        texts = [document.text for document in catalogue.documents]
+        texts = text_blocks([document.text for document in catalogue.documents], similar)
     else:
-        texts, cuts = excerpts(catalogue, language, allowance - len(index.block + terms))
+        texts, cuts = excerpt_blocks(catalogue, language, similar, budget - len(index.block + terms))
         notices += cuts
-    return {"words": index.block, "terms": terms} | text_blocks(texts, similar), notices
+    return {"words": index.block, "terms": terms} | texts, notices
 
 
 def live_view(atlas: Atlas, steps: Sequence[Step]) -> bytes:
