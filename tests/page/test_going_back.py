@@ -94,3 +94,14 @@ def test_the_save_menu_closes_alone(reader, news, dismissal):
     page.mouse.click(5, 300) if dismissal == "click" else page.keyboard.press(dismissal)
     expect(page.locator("#save")).to_be_hidden()
     assert page.url.endswith("#/?region=bread")
+
+
+def test_undoing_map_these_gives_back_the_search_and_the_filters(reader, news):
+    page = reader.open(news, "#/?q=morning&.desk=desk1")
+    found = page.locator("html").get_attribute("data-found")
+    reader.press("Map these")
+    expect(page.locator("html")).to_have_attribute("data-pages", found)
+    reader.open(news, f"#{page.url.partition('#')[2]}?date=2020")
+    page.get_by_role("button", name="Undo").click()
+    page.wait_for_url("**#/?q=morning&.desk=desk1&date=2020", timeout=5000)
+    expect(page.get_by_role("searchbox")).to_have_value("morning")

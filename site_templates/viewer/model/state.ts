@@ -3,6 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { type Address, FIRST, hashOf, NO_SELECTION, parseAddress } from "./address";
 import { Detour } from "./detours";
+import { sieveOf } from "./hits";
 import { pageKey } from "./pageKeys";
 import { pathOf } from "./resolve";
 import { type Shown, shownAt } from "./shown";
@@ -78,6 +79,15 @@ export function goToSteps(steps: Step[]): void {
 export function takeStep(step: Step): void {
   const steps = [...shown.value.address.steps, step];
   go({ ...NO_SELECTION, steps, q: "", ...(step.kind === "map" && { filters: [] }) });
+}
+
+/** "Map these" took the search and the filters with it, so they return, beside any filter set since. */
+export function undoStep(): void {
+  const { steps, filters } = shown.value.address;
+  const last = steps[steps.length - 1];
+  const taken = last.kind === "map" ? sieveOf(last) : FIRST;
+  const since = filters.filter(([key]) => taken.filters.every(([other]) => other !== key));
+  go({ ...NO_SELECTION, steps: steps.slice(0, -1), q: taken.q, filters: [...taken.filters, ...since] });
 }
 
 export function openPlace(place: Place): void {

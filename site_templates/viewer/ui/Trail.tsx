@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sieveOf, sieveText } from "../model/hits";
 import { pathOf } from "../model/resolve";
-import { goToSteps, shown } from "../model/state";
+import { goToSteps, shown, undoStep } from "../model/state";
 import { mergedName, type Step } from "../model/steps";
 import { census } from "../model/view";
 import { t } from "../phrases";
@@ -74,7 +74,7 @@ export function Trail() {
   if (!steps.length) return null;
   return (
     <nav class="trail" aria-label={t.trail}>
-      <button type="button" class="chip" onClick={() => goToSteps(steps.slice(0, -1))}>
+      <button type="button" class="chip" onClick={undoStep}>
         <Icon name="undo" />
         <span>{t.undo}</span>
       </button>
