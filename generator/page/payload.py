@@ -79,7 +79,7 @@ def _map_blocks(
     core = {
         "catalogue": listing(catalogue.documents, text),
         "facets": facet_heads,
-        "formerNames": dict(former_names),
+        "formerNames": dict(sorted(former_names.items())),
         "palette": PALETTE,
         "moves": _moves(variants, atlas),
         "focuses": variants.focuses,

@@ -50,6 +50,18 @@ def test_with_no_change_the_bytes_are_the_same_whatever_the_cache_or_line_ends(p
     assert (project.root / RECORD).read_bytes() == content
 
 
+def test_the_order_of_a_records_keys_makes_no_difference(project):
+    project.run("build")
+    project.write("queries/news.toml", f'{SPEC}start = ["delete:violin", "merge:Küche=bread"]')
+    project.run("build")
+    output, record = project.output(), (project.root / RECORD).read_bytes()
+    backwards = json.loads(record, object_pairs_hook=lambda pairs: dict(reversed(pairs)))
+    assert len(backwards["former_names"]) > 1
+    project.write(RECORD, json.dumps(backwards))
+    project.run("build")
+    assert project.output() == output
+
+
 def edited(change):
     def apply(content):
         table = json.loads(content)
