@@ -47,7 +47,8 @@ def measures(atlas: Atlas) -> Iterator[tuple[str, float]]:
             yield "others keep name and colour", others <= {(r.keyword, r.colour) for r in view.regions}
             before = first.document_cell[np.searchsorted(first.documents, view.documents)]
             moves = view.grid.distance(before, view.document_cell)[~np.isin(view.documents, list(own))]
-            yield f"{step.kind}: others' median move", float(np.median(moves))
+            if len(moves):
+                yield f"{step.kind}: others' median move", float(np.median(moves))
             yield f"{step.kind}: share of cells with a page", len(set(view.document_cell)) / view.grid.size
 
 

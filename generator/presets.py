@@ -22,6 +22,7 @@ class Settings:
     refined: bool = True  # beyond the papers: phrases, titles twice, no boilerplate, G on page counts
     semantic: bool | str | None = False  # None: where it pays
     sets_strays_apart: bool = True
+    detail: float = 0.325  # higher gives more regions; from 0.28 to 0.34 the mean score is the same
     region_count: int | None = None
     training: Literal["batch", "online"] = "batch"
     epochs: int | None = None
@@ -42,7 +43,8 @@ PRESETS = {
     "sano": Settings(
         "frequency", "keyword", vocabulary=_KEYWORD_VOCABULARY, mask_queries=False, refined=False
     ),
-    "yasukawa": Settings("tfidf", min_frequency=3, window=50, refined=False),
+    # Each of its pooled queries brings concepts of its own, so it looks for finer regions.
+    "yasukawa": Settings("tfidf", min_frequency=3, window=50, refined=False, detail=0.5),
 }
 
 

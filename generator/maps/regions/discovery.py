@@ -47,7 +47,9 @@ class Survey:
     def fresh_leaves(self, cells: int) -> Ints:
         most, seed, count = self.most_regions(cells), self.settings.seed, self.settings.region_count
         region = (
-            exact_regions(self.graph, min(count, most)) if count else find_regions(self.graph, most, seed)
+            exact_regions(self.graph, min(count, most))
+            if count
+            else find_regions(self.graph, most, self.settings.detail, seed)
         )
         leaves = self.assigned(self.sample, leaf_of(region, find_subregions(self.graph, region, seed)))
         return np.where(self.strays & (cells > 1), STRAY_LEAF, leaves)

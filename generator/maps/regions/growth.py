@@ -54,7 +54,7 @@ def _founded(documents: Ints, leaves: Ints) -> Tree:
 
 
 def _clarity(survey: Survey, leaves: Ints) -> float:
-    return clarity(survey.graph, Groups.of_leaves(leaves[survey.sample]).region)
+    return clarity(survey.graph, Groups.of_leaves(leaves[survey.sample]).region, survey.settings.detail)
 
 
 def _placed(survey: Survey, before: Ints, edited: Flags, deleted: Flags, cells: int) -> Ints | None:

@@ -18,7 +18,6 @@ _COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 22, 25)
 _DOCUMENTS_A_REGION = 6  # at the least, on average
 _RESOLUTIONS = (0.3, 0.5, 0.8, 1.3)
 _NEAR_WEIGHT = 0.65
-_DETAIL = 0.325  # higher gives more regions; from 0.28 to 0.34 the mean score is the same
 _SMALLEST, _SMALLEST_SHARE, _ALWAYS_ENOUGH = 3, 1 / 70, 12  # documents of a region
 _SUBREGION_RESOLUTIONS = (1.0, 1.4, 2.0)
 _SMALLEST_SUBREGION_SHARE = 1 / 20
@@ -26,7 +25,7 @@ _SMALLEST_SUBREGION_SHARE = 1 / 20
 _FINER = ((0, 120), (1, 1.4))
 
 
-def clarity(graph: Graph, labels: Ints) -> float:
+def clarity(graph: Graph, labels: Ints, detail: float) -> float:
     """How much of the graph stays within the groups, beyond chance, with a reward for telling more apart.
 
     The first is Cohen's kappa, as a geometric mean of the near links' and the wide links'. Either alone
@@ -34,7 +33,7 @@ def clarity(graph: Graph, labels: Ints) -> float:
     """
     membership = one_hot(labels)
     (near, chance), (wide, _) = (_kappa(links, membership) for links in (graph.near, graph.wide))
-    return float(near**_NEAR_WEIGHT * wide ** (1 - _NEAR_WEIGHT) / chance**_DETAIL)
+    return float(near**_NEAR_WEIGHT * wide ** (1 - _NEAR_WEIGHT) / chance**detail)
 
 
 def _kappa(links: Floats, membership: Floats) -> tuple[float, float]:
@@ -51,7 +50,7 @@ def smallest_region(documents: int) -> int:
     return max(_SMALLEST, min(int(documents * _SMALLEST_SHARE), _ALWAYS_ENOUGH))
 
 
-def find_regions(graph: Graph, most: int, seed: int) -> Ints:
+def find_regions(graph: Graph, most: int, detail: float, seed: int) -> Ints:
     """The clearest of many partitions."""
     whole = np.zeros(len(graph.near), np.int64)
     if len(whole) < _TOO_FEW_FOR_REGIONS or not graph.near.any():
@@ -61,7 +60,7 @@ def find_regions(graph: Graph, most: int, seed: int) -> Ints:
         absorb_small(corrected(labels, predictor), graph.similarity, smallest, min(most, MOST_REGIONS))
         for labels in _partitions(graph, seed)
     )
-    best = max(candidates, key=lambda labels: clarity(graph, labels))
+    best = max(candidates, key=lambda labels: clarity(graph, labels, detail))
     return best if best.max() or most == 1 else exact_regions(graph, 2)
 
 
