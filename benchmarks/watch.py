@@ -55,7 +55,8 @@ def measure(site: Path, page: str, said: Iterator[str], report: Callable[..., No
     for work, path, content, target in [
         ("title edit", spec, f'title = "Title {{}}"\n{SOURCE}'.format, 0.5),
         ("template edit", site / "site_templates" / "custom.css", "h1 {{ order: {} }}".format, 0.5),
-        ("changed seed", spec, f"{SOURCE}[map]\nseed = 1{{}}".format, 2),
+        # Two seeds may give one map, so the title tells their pages apart.
+        ("changed seed", spec, f'title = "Seed {{0}}"\n{SOURCE}[map]\nseed = 1{{0}}'.format, 2),
         ("changed stop word", spec, lambda run: f'{SOURCE}[text]\nstop_words = "{WORDS[run]}"', 2),
         ("changed document", table, edited, 2),
         ("added document", table, added, 1),
