@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import linalg
 
 from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
@@ -70,10 +71,9 @@ class Survey:
         """The values of `rows` as they are, and the other documents' by ridge regression."""
         result = np.zeros((len(self.strays), values.shape[1]), np.float32)
         if len(rows) < len(self.sample) or len(rows) + np.count_nonzero(self.strays) < len(result):
-            from sklearn.kernel_ridge import KernelRidge
-
             features = self.features if self.features.complete.all() else self.features.words_only()
-            dual = KernelRidge(_RIDGE, kernel="precomputed").fit(features.similarity(rows), values).dual_coef_
+            kernel = features.similarity(rows) + _RIDGE * np.eye(len(rows), dtype=np.float32)
+            dual = linalg.solve(kernel, values, assume_a="pos", check_finite=False)
             result = unit_rows(features.weighted_sums(rows, dual.astype(np.float32)))
         result[rows] = values
         return result
