@@ -23,7 +23,7 @@ from generator.maps.feedback.variants import affordable, precompute
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
-from generator.records.editions import Edition, former_names
+from generator.records.editions import Edition
 from generator.records.history import History, Recorded
 from generator.records.record_file import NO_RECORD, RecordFile
 from generator.requery import Requery, SearchAgain
@@ -107,13 +107,13 @@ class Atlas:
         """What the next build should keep to."""
         *on_the_way, first = self._curated
         others = [*on_the_way, *self._variants.views[1:]]
-        return self._history.recorded(self._whole, first, others, self._curator.bindings)
+        return self._history.recorded(self._whole, first, others, self._curator.bindings, self.edition)
 
     @property
     def first_former_names(self) -> Mapping[str, str]:
         """Those of `recorded` that need no variant."""
         *on_the_way, first = self._curated
-        return former_names(first, on_the_way, self._history.recall(first.corpus))
+        return self._history.former_names(first, on_the_way)
 
     @property
     def changes(self) -> list[str]:

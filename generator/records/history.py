@@ -36,14 +36,20 @@ class History:
     def edition(self, first: View) -> Edition:
         return edition_of(first, self.recall(first.corpus), self._file.last_edition)
 
+    def former_names(self, first: View, others: Sequence[View]) -> Mapping[str, str]:
+        return former_names(first, others, self.recall(first.corpus))
+
     def recorded(
-        self, whole: View, first: View, others: Sequence[View], bindings: Mapping[str, frozenset[str]]
+        self,
+        whole: View,
+        first: View,
+        others: Sequence[View],
+        bindings: Mapping[str, frozenset[str]],
+        edition: Edition,
     ) -> Recorded:
         """`whole` is the view before the author's steps, `first` the one after, and `others` all the rest."""
         trees = (view.tree for view in others if view.corpus is whole.corpus and view.tree is not whole.tree)
-        former = former_names(first, others, self.recall(first.corpus))
-        build = Build(
-            self._spec, whole, first, list(filter(None, trees)), bindings, self.edition(first), former
-        )
+        former = self.former_names(first, others)
+        build = Build(self._spec, whole, first, list(filter(None, trees)), bindings, edition, former)
         recalls = [self.recall(corpus) for corpus in dict.fromkeys((whole.corpus, first.corpus))]
         return Recorded(record_of(build, recalls).to_bytes(), former)
