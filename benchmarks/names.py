@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from options import shared_option
-from samples import Row, atlas_of, sample
+from samples import LABELLED, Row, atlas_of, sample
 
 from generator.arrays import Floats, Ints, unit_rows
 from generator.maps.view import Region
@@ -17,7 +17,6 @@ from generator.sources.sentence_models import MULTILINGUAL, find_model
 from generator.text.meaning import embed
 
 ENGLISH_JUDGE = "sentence-transformers/all-MiniLM-L12-v2"
-CORPORA = ("bbc", "gnad", "jawikinews", "livedoor", "newsgroups", "ohsumed", "stackoverflow")
 SIZES = (120, 200, 300, 400)
 WORDINGS = {
     "keyword": lambda region: [region.keyword],
@@ -45,12 +44,12 @@ def judge(rows: list[Row], runtime: Runtime) -> tuple[list[float], tuple[Region,
 
 def main() -> None:
     options = shared_option(__doc__)
-    options.add_argument("--only", choices=CORPORA, action="append")
+    options.add_argument("--only", choices=LABELLED, action="append")
     options.add_argument("--seed", type=int, default=7000)
     options.add_argument("--show", action="store_true", help="print the names: a number can be gamed")
     arguments, runtime, means = options.parse_args(), Runtime(Path()), []
     print(f"{'':14}" + "".join(f"{wording:>16}" for wording in WORDINGS))
-    for corpus in arguments.only or CORPORA:
+    for corpus in arguments.only or LABELLED:
         draws = (
             sample(arguments.shared, corpus, arguments.seed + i, size, 2 + 3 * i)
             for i, size in enumerate(SIZES)
