@@ -117,3 +117,13 @@ def test_right_to_left_text_runs_right_to_left(reader, build):
     reader.open_region("ספורט!")
     assert page.locator(".heading h2").evaluate(starts_right)
     assert page.locator(".pages .title").first.evaluate(starts_right)
+
+
+def test_a_step_can_be_taken_the_moment_its_button_shows(reader, news):
+    page = reader.open(news)
+    page.evaluate("""() => new MutationObserver((_, observer) => {
+        const button = document.querySelectorAll(".steps[aria-busy=true] button")[2];
+        if (button) observer.disconnect(), button.click();
+    }).observe(document.body, {childList: true, subtree: true})""")
+    reader.open_region("bread")
+    reader.reaches("delete:bread")

@@ -11,25 +11,43 @@ import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
 import { Section } from "./lists";
 
+const KINDS = ["enlarge", "focus", "delete"] as const;
+type StepKind = (typeof KINDS)[number];
+
 function useOffers(keyword: string): Offers | undefined {
   const { view, address } = shown.value;
   return useLoaded(() => offersOn(view, address.steps, keyword), [view, keyword]);
 }
 
-/** `count` stands on the buttons until the offers have come. */
-function Buttons({ offers, count = 0, mergeable }: { offers?: Offers; count?: number; mergeable?: boolean }) {
+/** A press may come before the offers do, so it asks for them itself. */
+async function takeIfPossible(kind: StepKind, keyword: string): Promise<void> {
+  const { view, address } = shown.value;
+  const offers = await offersOn(view, address.steps, keyword);
+  if (!offers?.[kind].possible || shown.value.address !== address) return;
+  takeStep({ kind, keywords: [lastingSpelling(offers.target)], name: "" });
+}
+
+interface ButtonsProps {
+  keyword: string;
+  offers?: Offers;
+  /** Stands on the buttons until the offers have come. */
+  count?: number;
+  mergeable?: boolean;
+}
+
+/** They are enabled while the offers load, or Tab would pass them by. */
+function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
   const full = isFull(shown.value.address.steps);
-  const keyword = offers?.target.keyword ?? "";
   const byWord = core.regionsAreTerms && offers?.target.place && offers.delete.pages !== offers.enlarge.pages;
   return (
     <>
       <div class="steps" aria-busy={!offers}>
-        {(["enlarge", "focus", "delete"] as const).map((kind) => (
+        {KINDS.map((kind) => (
           <button
             key={kind}
             type="button"
-            disabled={full || !offers?.[kind].possible}
-            onClick={() => offers && takeStep({ kind, keywords: [lastingSpelling(offers.target)], name: "" })}
+            disabled={full || offers?.[kind].possible === false}
+            onClick={() => takeIfPossible(kind, keyword)}
           >
             <Icon name={kind} />
             <b>{t[kind]}</b>{" "}
@@ -41,7 +59,7 @@ function Buttons({ offers, count = 0, mergeable }: { offers?: Offers; count?: nu
           </button>
         ))}
         {mergeable && (
-          <button type="button" disabled={full || !offers} onClick={() => togglePicked(keyword)}>
+          <button type="button" disabled={full} onClick={() => togglePicked(keyword)}>
             <Icon name="merge" />
             <b>{t.merge}</b> <small>{t.mergeHint}</small>
           </button>
@@ -54,7 +72,7 @@ function Buttons({ offers, count = 0, mergeable }: { offers?: Offers; count?: nu
 }
 
 export function PlaceSteps({ keyword, count }: { keyword: string; count: number }) {
-  return <Buttons offers={useOffers(keyword)} count={count} mergeable />;
+  return <Buttons keyword={keyword} offers={useOffers(keyword)} count={count} mergeable />;
 }
 
 /** A word stands for the region of that name if there is one, so the title says which it is. */
@@ -65,7 +83,7 @@ export function TermSteps({ term }: { term: string }) {
   return (
     <Section title={place ? t.reshapeRegion(keyword) : t.reshapeBy(keyword)}>
       <p class="hint">{place ? t.actsOnRegion : t.actsOnWord}</p>
-      <Buttons offers={offers} />
+      <Buttons keyword={term} offers={offers} />
     </Section>
   );
 }
