@@ -12,7 +12,7 @@ _STYLES = r"emph|text(?:it|bf|tt|sc|rm|su[bp]\w*)|math(?:cal|bb|bf|rm|it|sf|frak
 _TEX = re.compile(
     rf"\\(?:{_STYLES}) ?\{{|\{{\\(?:it|bf|em|rm|sc) "
     r"""|(?<=[A-Za-z{])\\["'`^~](?:\{?[aeiouyncAEIOU]\}|[aeiou][a-z])"""
-    r"|(?<![\w$])\$(?=\S)[^$\n]{0,200}?\\[a-zA-Z]{2}[^$\n]{0,200}(?<=\S)\$(?!\w)"
+    r"|(?<![\w$])\$(?=\S)[^$\n]{0,200}?\\[a-zA-Z][a-z][^$\n]{0,200}(?<=\S)\$(?!\w)"
 )
 # These are TeX in a paper, but may be code anywhere else.
 _LIKELY_TEX = re.compile(rf"""{_MATH}|[_^]\{{|\\[%&(]|\\["'`^~]\{{?[A-Za-z]|(?<!\S)\{{[A-Z][\w-]*\}}""")
@@ -22,7 +22,8 @@ _LITERAL = re.compile(rf"(\\.|{_MATH})|[%$&#]|(?<![\w.}}])~", re.DOTALL)
 _LINK_TARGET = re.compile(r"\\href *\{[^{}]*\}")
 _ESCAPED_SIGN = re.compile(r"\\([%&#_])")
 _MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ffℂℊ-ℓℕℙ-ℝℤℬ-ℳ]")
-_PARSED_CHARACTERS = 100_000
+_PARAGRAPH_END = re.compile(r"(\n[ \t\r]*\n)")
+_LONGEST_ABSTRACT, _PARSED_CHARACTERS = 4000, 100_000
 
 logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
@@ -31,8 +32,13 @@ def without_tex(text: str, *, is_scholarly: bool) -> str:
     """For a text that does not say whether it is TeX."""
     if "\\" not in text and not (is_scholarly and ("$" in text or "{" in text)):
         return text
-    is_tex = _TEX.search(text) or (is_scholarly and _LIKELY_TEX.search(text))
-    return text_of_tex(text) if is_tex and (is_scholarly or not _ABOUT_TEX.search(text)) else text
+    if is_scholarly:
+        return text_of_tex(text) if _TEX.search(text) or _LIKELY_TEX.search(text) else text
+    if not _TEX.search(text) or _ABOUT_TEX.search(text):
+        return text
+    # One formula in a long text does not make TeX of its code and its dashes.
+    parts = _PARAGRAPH_END.split(text) if len(text) > _LONGEST_ABSTRACT else [text]
+    return "".join(text_of_tex(part) if _TEX.search(part) else part for part in parts)
 
 
 def text_of_tex(tex: str) -> str:

@@ -290,3 +290,9 @@ def test_real_exports(read, samples):
         papers = guessed(read, samples / "scholarly" / name)
         assert len(papers) == count
         assert all(paper.title and paper.date and paper.facets["venue"] for paper in papers)
+
+
+def test_in_a_long_text_only_the_paragraphs_with_tex_change(read):
+    code = "cp --all {a,b} ~/c\\d\n\n" * 300 + "M,($3'MB.<\\ZRX4(2[;$@[\n\n"
+    [document] = read.table("t.json", json.dumps([{"text": code + r"It is \emph{so}."}])).documents
+    assert document.text == code + "It is so."
