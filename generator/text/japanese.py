@@ -73,10 +73,14 @@ def _any_of(user_words: tuple[str, ...]) -> re.Pattern[str] | None:
 
 @cache
 def _janome() -> Analyzer:
-    from janome.tokenizer import Tokenizer
+    from generator.text.janome_lookups import quick_tokenizer
 
-    tokenize = Tokenizer().tokenize
-    return lambda run: list(map(str, tokenize(run)))
+    tokenize = quick_tokenizer().tokenize
+    # A token's own attributes are slow. Only a word of the dictionary has `extra`, which holds its features.
+    return lambda run: [
+        f"{token.node.surface}\t{','.join(token.extra)}" if token.extra else str(token)
+        for token in tokenize(run)
+    ]
 
 
 @cache
