@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING
-
-from threadpoolctl import ThreadpoolController
 
 from generator import limits
 from generator.curation.bindings import binding_keys, deleted_by
@@ -28,6 +26,7 @@ from generator.records.history import History, Recorded
 from generator.records.record_file import NO_RECORD, RecordFile
 from generator.requery import Requery, SearchAgain
 from generator.runtime import Runtime
+from generator.runtime.arithmetic import repeatably, reuse_memory
 from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
@@ -36,18 +35,6 @@ from generator.text.pipeline import read_corpus
 
 if TYPE_CHECKING:
     from generator.model_names import ModelNames
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-@contextmanager
-def _repeatably() -> Iterator[None]:
-    """Sums taken by several threads round differently, and the matrices are mostly too small to gain."""
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        yield
 
 
 @contextmanager
@@ -67,8 +54,10 @@ class Atlas:
         search_again: SearchAgain | None = None,
         record: RecordFile = NO_RECORD,
     ) -> None:
+        reuse_memory()
         self._history = History(record, spec, remap=runtime.remap)
-        collection = redacted(collection, spec)
+        self.forks = runtime.workers.forks
+        collection = redacted(collection, spec, self.forks)
         self.spec, self.credits = spec, collection.credits
         self._runtime, self.method = runtime, method_for(settings_of(spec))
         self._requery = Requery(spec, runtime, search_again)
@@ -77,9 +66,11 @@ class Atlas:
         self.skipped = (*collection.skipped, *wordless)
         recall = self._history.recall(corpus)
         self._start = [parse_step(step) for step in spec.feedback.start]
-        with _repeatably():
+        with repeatably():
             self._whole = first_view(self.method, corpus, recall.whole_tree(deleted_by(self._start, recall)))
-        self._chains = Chains(self.method, {corpus: recall.focus_trees}, requery=self._requery.is_on)
+        self._chains = Chains(
+            self.method, {corpus: recall.focus_trees}, self.forks, requery=self._requery.is_on
+        )
         self._curator = Curator(self._chains, self._history.recall, spec.feedback.pins)
 
     @property
@@ -136,7 +127,7 @@ class Atlas:
                 with suppress(UsageError):  # such as deleting the only region
                     self._follow(self._first, step)
         plan = self._plan
-        with _repeatably(), self._runtime.reporter.task("variants", plan.total) as advance:
+        with repeatably(), self._runtime.reporter.task("variants", plan.total) as advance:
             return precompute(self._chains, plan, self.named_views, advance)
 
     @cached_property
@@ -157,7 +148,7 @@ class Atlas:
     def _curated(self) -> list[View]:
         """The view after each step of `start`, and last the one with its pins and its earlier layout."""
         views = [self._whole]
-        with _repeatably():
+        with repeatably():
             for step, keys in zip(self._start, binding_keys(self._start), strict=True):
                 with _blaming(f"feedback.start: {step}"):
                     views.append(self._take_authors(self._recognised(views[-1]), step, keys))
@@ -211,12 +202,12 @@ class Atlas:
     def _follow(self, view: View, step: Step, origin: str = "step") -> View:
         with _blaming(f"{origin} {step}"):
             found = self._requery.without(self._chains.exclusions(view, step))
-            with _repeatably():
+            with repeatably():
                 return self._chains.follow(view, step, found)
 
     def _follow_reader(self, view: View, step: Step) -> View:
         if self._chains.searches(view, step):
             return self._follow(view, step)
         chains = self._reader_chains
-        with _blaming(f"step {step}"), _repeatably():
+        with _blaming(f"step {step}"), repeatably():
             return chains.follow(view, step)

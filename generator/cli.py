@@ -1,5 +1,6 @@
 """The `somsite` command. Each command imports what it needs, so that `--help` is instant."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Callable
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from generator.runtime import Runtime
     from generator.runtime.progress import Reporter
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 _MOST_WORKERS = 256
 
 
@@ -47,6 +48,7 @@ def main() -> None:
     """
     # A build makes millions of small objects and almost no cycles.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python would search them all for cycles as it ends
 
 
 def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -70,11 +72,11 @@ def _runtime_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _runtime(*, offline: bool, refresh: bool, remap: bool, workers: int | None, cluster: str) -> "Runtime":
     from generator.build.setup import open_site
-    from generator.runtime.workers import Workers
+    from generator.runtime.workers import Workers, one_a_core
 
     if offline and refresh:
         raise UsageError("--offline and --refresh exclude each other")
-    pool = Workers(workers, cluster) if workers else Workers(cluster=cluster)
+    pool = Workers(workers or one_a_core(), cluster, may_fork=True)
     return open_site(Path.cwd(), _reporter(), pool, offline=offline, refresh=refresh, remap=remap)
 
 

@@ -1,6 +1,7 @@
 """All hexagonal geometry. Cells are numbered row by row, and odd rows sit half a cell right."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
@@ -25,6 +26,9 @@ class Grid:
     @property
     def size(self) -> int:
         return self.rows * self.cols
+
+    def __reduce__(self) -> tuple[Callable[[int, int], "Grid"], tuple[int, int]]:
+        return grid_of, (self.rows, self.cols)
 
     @cached_property
     def positions(self) -> Floats:

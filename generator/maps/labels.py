@@ -49,8 +49,8 @@ def region_of(leaves: Ints) -> Ints:
 
 def members(labels: Ints, count: int = 1) -> list[Ints]:
     """The indexes that bear each label, for at least `count` labels."""
-    order = np.argsort(labels, kind="stable")
     ends = np.cumsum(np.bincount(labels, minlength=count)).tolist()
+    order = np.argsort(labels.astype(np.min_scalar_type(len(ends))), kind="stable")  # so it sorts by radix
     return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 

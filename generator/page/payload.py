@@ -1,8 +1,9 @@
 """From an atlas to the data of its page, within the size that static hosts accept."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from scipy import sparse
 
@@ -19,16 +20,18 @@ from generator.page.facets import facets
 from generator.page.links import link_blocks
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
-from generator.page.search.index import WordIndex, word_index
+from generator.page.search.index import WordIndex, WordIndexer
 from generator.page.similar import similar_numbers
 from generator.page.term_holders import named_terms, term_block
 from generator.page.typical_orders import order_block
 from generator.page.view_packets import pack_members, pack_views
+from generator.runtime.forks import NO_FORKS
 from generator.steps import Step
 
 VIEWER_BYTES = 600_000  # the script, styles and outline
 _WORDS_SHARE, _TERMS_SHARE, _LINKS_SHARE, _ORDERS_SHARE = 0.5, 0.1, 0.1, 0.05
 _NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step must never unpack much
+_SECONDS_A_TOKEN = 1e-6  # to index
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
 
 
@@ -36,17 +39,28 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     """A draft holds only the first view, for a server that trains the others."""
     spec, first = atlas.spec, atlas.view()
     budget = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES
+    catalogue = Catalogue(first)
+    # A new search adds to the catalogue, so then the index must wait for the variants.
+    forks = NO_FORKS if spec.feedback.requery else atlas.forks
+    indexer = partial(WordIndexer, catalogue, budget, titles_only=spec.page.text == "none")
+    with forks.ahead(indexer, len(first.corpus.stream.forms) * _SECONDS_A_TOKEN) as finished_indexer:
+        return _page_data(atlas, catalogue, finished_indexer, budget, draft=draft)
+
+
+def _page_data(
+    atlas: Atlas, catalogue: Catalogue, indexer: Callable[[], WordIndexer], budget: int, *, draft: bool
+) -> PageData:
+    spec, first = atlas.spec, atlas.view()
     variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
     most, notices = affordable(first), []
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
-    catalogue = Catalogue(first)
     former_names = atlas.first_former_names if draft else atlas.recorded.former_names
     blocks = _map_blocks(variants, catalogue, atlas, former_names)
     links, unlinked = link_blocks(catalogue, budget * _LINKS_SHARE)
     blocks |= links | {"orders": order_block(atlas.method, variants, catalogue, budget * _ORDERS_SHARE)}
     reading_blocks, cuts = _reading_blocks(
-        atlas, variants, catalogue, budget - sum(map(len, blocks.values()))
+        atlas, variants, catalogue, indexer, budget - sum(map(len, blocks.values()))
     )
     language = spec.page.language
     if language == "auto":
@@ -115,7 +129,7 @@ def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
 
 
 def _reading_blocks(
-    atlas: Atlas, variants: Variants, catalogue: Catalogue, budget: int
+    atlas: Atlas, variants: Variants, catalogue: Catalogue, indexer: Callable[[], WordIndexer], budget: int
 ) -> tuple[dict[str, str], list[str]]:
     text, similar, size = atlas.spec.page.text, similar_numbers(catalogue), len(catalogue.documents)
     allowance = budget - len(pack(None, [similar]))
@@ -123,11 +137,11 @@ def _reading_blocks(
         # Only what the regions need: who else holds a word is part of the text.
         named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
         terms = term_block(catalogue, WordIndex("", [], sparse.csr_array((size, 0))), named, allowance)
-        words = word_index(catalogue, allowance, titles_only=True).block
+        words = indexer().within(allowance).block
         return {"words": words, "terms": terms} | text_blocks([""] * size, similar), []
     language = atlas.view().corpus.language
     spare = allowance * (1 - _TERMS_SHARE) - expected_bytes(catalogue, language, whole=text == "full")
-    index = word_index(catalogue, max(spare, allowance * _WORDS_SHARE))
+    index = indexer().within(max(spare, allowance * _WORDS_SHARE))
     notices = list(index.notices)
     named = named_terms(variants.views, keywords_only=False)
     terms = term_block(catalogue, index, named, allowance * _TERMS_SHARE)

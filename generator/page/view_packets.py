@@ -81,13 +81,14 @@ def _row(region: Region, numbers: Ints) -> tuple[Any, ...]:
         region.keyword,
         region.companion,
         region.terms,
-        tuple(map(numbers.item, region.typical)),
+        region.typical and tuple(map(numbers.item, region.typical)),
         region.by_query,
-        tuple(_row(subregion, numbers) for subregion in region.subregions),
+        region.subregions and tuple(_row(subregion, numbers) for subregion in region.subregions),
         region.colour,
         region.enlarged,
         # A model's earlier names stay unpublished; our own keyword could be mistaken for a plain term.
-        tuple(alias for alias in region.aliases if alias in (region.companion, *region.terms)),
+        region.aliases
+        and tuple(alias for alias in region.aliases if alias in (region.companion, *region.terms)),
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from generator.runtime.cache import Cache, code_digest, digest
 from generator.runtime.progress import Reporter
-from generator.runtime.workers import Workers
+from generator.runtime.workers import Kind, Workers
 from generator.spec.model import SiteSettings
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ class Runtime:
         keys: Sequence[str],
         arguments: Callable[[int], tuple[Any, ...]],
         seconds: Callable[[int], float],
+        kind: Kind = "processes",
     ) -> list[T]:
         """`function(*arguments(i))` for each key: from the cache, or else computed and cached.
 
@@ -45,7 +46,7 @@ class Runtime:
         if missing:
             with self.reporter.task(label, len(missing)) as advance:
                 costs = {i: seconds(i) for i in missing}
-                for batch in self.workers.run(function, arguments, costs):
+                for batch in self.workers.run(function, arguments, costs, kind):
                     fresh = {full_keys[i]: result for i, result in batch}
                     self.cache.write(fresh)
                     found.update(fresh)

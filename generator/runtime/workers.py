@@ -3,19 +3,25 @@
 import json
 import os
 import signal
+import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from generator.errors import SomsiteError, UsageError
+from generator.runtime.forks import Forks
 
 Results = list[tuple[int, bytes]]
+# Processes keep a parser's crash from the build. Forks start at once, and threads can share a model.
+Kind = Literal["processes", "forks", "threads"]
 
 _WORTH_WORKERS_SECONDS = 0.8
-_BATCH_SECONDS = 0.1
+_MOST_UNSAVED_SECONDS = 20  # a fork delivers only at its end
+_BATCH_SECONDS = 0.05
 _MOST_BATCHES = 64  # each is a write to the cache
 _MOST_BY_DEFAULT = 16
 _CLUSTER_SECONDS = 10
@@ -60,27 +66,43 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def one_a_core() -> int:
+    return min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
+
+
 @dataclass(frozen=True)
 class Workers:
-    count: int = field(default_factory=lambda: min(os.cpu_count() or 1, _MOST_BY_DEFAULT))
+    count: int = field(default_factory=one_a_core)
     cluster: str = ""  # a Dask scheduler's address
-    threads: bool = False  # in place of processes, for work that runs outside Python's lock
+    # A lock that another thread holds during a fork is never released in the copy.
+    may_fork: bool = field(default_factory=lambda: threading.active_count() == 1)
+
+    @property
+    def forks(self) -> Forks:
+        """Windows cannot fork, and macOS's own libraries crash after it."""
+        return Forks(self.count if self.may_fork and sys.platform == "linux" else 1)
 
     def run(
         self,
         function: Callable[..., Any],
         arguments: Callable[[int], tuple[Any, ...]],
         costs: Mapping[int, float],
+        kind: Kind,
     ) -> Iterator[Results]:
         """Batches of (index, result as JSON), in any order."""
         batches = ([(i, arguments(i)) for i in batch] for batch in _batches(costs))
-        if self.threads:
+        seconds = sum(costs.values())
+        if kind == "threads":
             from multiprocessing.pool import ThreadPool
 
             with ThreadPool(self.count) as pool:
                 yield from pool.imap_unordered(partial(_call_all, function), batches)
             return
-        if not self.cluster and (self.count == 1 or sum(costs.values()) < _WORTH_WORKERS_SECONDS):
+        if not self.cluster and kind == "forks" and self.forks.count > 1 and seconds < _MOST_UNSAVED_SECONDS:
+            done = self.forks.map(partial(_call_all, function), list(batches), seconds)
+            yield from (results for _, results in done)
+            return
+        if not self.cluster and (self.count == 1 or seconds < _WORTH_WORKERS_SECONDS):
             yield from (_call_all(function, batch) for batch in batches)
             return
         from joblib import Parallel, delayed

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from generator.arrays import Flags, Floats, Ints
+from generator.arrays import Flags, Ints, count_in_runs
 from generator.text.stop_words import AFTER_LATIN
 from generator.text.stream import Stream
 from generator.text.tokens import Role
 
 _REACH = 14  # tokens
-_MORE_MARKS = 0.2  # than small words, as a share of the tokens around; prose has far fewer
-_OTHER_SCRIPT = 0.1  # with less of it around, a Latin word stands in a passage of another language
+_MORE_MARKS = 3  # than small words, within reach; prose has far fewer
+_OTHER_SCRIPT = 2  # tokens; with fewer within reach, a Latin word stands in a passage of another language
 _NEARLY_ALL = 0.9
 _CREDIT = re.compile(r"thank(?:s|ed)?|kudos|grateful|courtesy|contributors|acknowledge?ments", re.IGNORECASE)
 
@@ -19,16 +19,15 @@ _CREDIT = re.compile(r"thank(?:s|ed)?|kudos|grateful|courtesy|contributors|ackno
 def asides(stream: Stream) -> Flags:
     """A document with next to nothing else, such as a list of tags, has none."""
     apart = (_in_code_or_list(stream) | _credited(stream)) & ~stream.in_title
-    shares = np.add.reduceat(apart, stream.starts[:-1], dtype=np.int32) / np.diff(stream.starts)
-    return apart & (shares < _NEARLY_ALL)[stream.owners]
+    shares = count_in_runs(apart, stream.starts) / np.diff(stream.starts)
+    return apart & stream.by_token(shares < _NEARLY_ALL)
 
 
 def _in_code_or_list(stream: Stream) -> Flags:
     """Both have many marks and line ends, and few small words. A short document has too little to tell."""
     marks = (stream.roles <= Role.PAUSE).astype(np.int8) - (stream.roles == Role.STOP)
-    return (_densest_side(stream, marks) >= _MORE_MARKS) & (np.diff(stream.starts) > 3 * _REACH)[
-        stream.owners
-    ]
+    is_long = np.diff(stream.starts) > 3 * _REACH
+    return (_densest_side(stream, marks) >= _MORE_MARKS) & stream.by_token(is_long)
 
 
 def _credited(stream: Stream) -> Flags:
@@ -48,12 +47,14 @@ def foreign_tokens(stream: Stream) -> Flags:
     return foreign
 
 
-def _densest_side(stream: Stream, values: Flags | Ints) -> Floats:
-    """The greater mean: over the tokens before each one in its document, or over those after it."""
-    spaced = np.arange(len(values), dtype=np.int32) + (stream.owners + 1) * (_REACH + 1)
-    totals = np.zeros(spaced[-1] + _REACH + 1, np.int32)
-    totals[spaced] = values
-    np.cumsum(totals, out=totals)
+def _densest_side(stream: Stream, values: Flags | Ints) -> Ints:
+    """The greater sum: over the tokens within reach before each one in its document, or those after it."""
+    gaps_and_documents = np.full(2 * len(stream.starts) - 1, _REACH + 1)
+    gaps_and_documents[1::2] = np.diff(stream.starts)
+    is_token = np.repeat(np.arange(len(gaps_and_documents)) % 2 > 0, gaps_and_documents)
+    totals = np.zeros(len(is_token), np.int8)
+    totals[is_token] = values
+    np.cumsum(totals, out=totals, dtype=np.int8)  # They overflow, but their differences are right.
     sums = totals[_REACH:] - totals[:-_REACH]
-    means: Floats = np.maximum(sums[: -_REACH - 1], sums[_REACH + 1 :])[spaced - _REACH - 1] / _REACH
-    return means
+    greater: Ints = np.maximum(sums[: -_REACH - 1], sums[_REACH + 1 :])
+    return greater[is_token[_REACH + 1 : -_REACH]]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +14,6 @@ from generator.steps import fold
 from generator.text.non_answers import non_answers
 from generator.text.phrases import LONGEST
 from generator.text.stream import Stream
-from generator.text.tokens import Role
 
 _KEYWORDS = 8
 _UNSHARED_WORTH = 0.5
@@ -60,10 +60,7 @@ class Corpus:
     @cached_property
     def lengths(self) -> Floats:
         """Each document's number of words."""
-        words = self.stream.roles > Role.PAUSE
-        return np.maximum(np.add.reduceat(words, self.stream.starts[:-1], dtype=np.int32), 1).astype(
-            np.float32
-        )
+        return np.maximum(self.stream.word_counts, 1).astype(np.float32)
 
     @cached_property
     def non_answers(self) -> Flags:
@@ -82,9 +79,24 @@ class Corpus:
     @cached_property
     def spellings(self) -> dict[str, int]:
         """The term that each folded spelling stands for."""
-        forms = zip(self.stream.entries, self.stream.form_stem.tolist(), strict=True)
-        known = {fold(entry.written): stem for entry, stem in forms if self.spread[stem]}
-        return known | {fold(self.names[term]): term for term in np.flatnonzero(self.spread).tolist()}
+        held = self.spread[self.stream.form_stem] > 0
+        forms = compress(zip(self.stream.spellings, self.stream.form_stem.tolist(), strict=True), held)
+        return {fold(word): stem for word, stem in forms} | {
+            name: terms[0] for name, terms in self._named.items()
+        }
+
+    @cached_property
+    def _named(self) -> dict[str, list[int]]:
+        """The terms of each folded name, the most widespread first: each language may stem a word its way."""
+        named: dict[str, list[int]] = {}
+        for term in np.argsort(-self.spread, kind="stable")[: np.count_nonzero(self.spread)].tolist():
+            named.setdefault(fold(self.names[term]), []).append(term)
+        return named
+
+    @cached_property
+    def namesakes(self) -> Ints:
+        """The terms whose name stands for another one."""
+        return np.array([term for terms in self._named.values() if len(terms) > 1 for term in terms[1:]], int)
 
     @cached_property
     def links(self) -> Sparse:
@@ -105,20 +117,18 @@ class Corpus:
         return self.counts - self.asides
 
     @cached_property
-    def keywords(self) -> tuple[Ints, Floats]:
-        """Each document's most telling terms, padded with -1, and their scores."""
+    def keywords(self) -> Sparse:
+        """Documents × terms: each one's most telling terms, the best at 1. No two of them share a word."""
         # A term on this document alone says less of its place on the map than one that it shares.
         worth = self.merit * np.log1p(len(self.documents) / np.maximum(self.spread, 1))
         worth *= np.where(self.spread > 1, 1, _UNSHARED_WORTH) * np.where(self.is_phrase, _PHRASE_WORTH, 1)
         counts = self.telling_counts
         terms, scores = best_in_rows(counts, np.sqrt(counts.data) * worth[counts.indices], _KEYWORDS)
-        for row, ranked in enumerate(terms.tolist()):
-            seen: set[int] = set()
-            for place, term in enumerate(ranked):
-                if not seen.isdisjoint(stems := self.stems_of(term)):
-                    terms[row, place] = -1
-                seen.update(stems)
-        return terms, scores / (scores[:, :1] + np.float32(1e-12))
+        stems, kept = self.stem_table[terms], terms >= 0
+        for place in range(1, _KEYWORDS):
+            kept[:, place] &= ~(stems[:, place, :, None, None] == stems[:, None, :place]).any(axis=(1, 2, 3))
+        shares = scores / (scores[:, :1] + np.float32(1e-12))
+        return sparse.csr_array((shares[kept], (np.nonzero(kept)[0], terms[kept])), counts.shape)
 
     @cached_property
     def _dotted_names(self) -> dict[str, list[int]]:
@@ -134,7 +144,8 @@ class Corpus:
 
     def counting_as(self, term: int) -> list[int]:
         """The terms whose documents hold this one."""
-        return [term, *self._dotted_names.get(fold(self.names[term]), ())]
+        name = fold(self.names[term])
+        return [*self._named.get(name, [term]), *self._dotted_names.get(name, ())]
 
     def holders(self, terms: Ints) -> Flags:
         """Which documents hold any of these terms."""

@@ -27,7 +27,7 @@ def count_terms(
     repeated = find_boilerplate(stream, twins) if settings.refined else np.zeros(len(usable), bool)
     if settings.mask_queries:
         usable &= ~query_words
-    words: Ints = np.flatnonzero(usable & (stream.roles >= Role.PLAIN))
+    words: Ints = np.flatnonzero(usable & (stream.roles >= Role.PLAIN)).astype(np.int32)
     shown, by_form = commonest_forms(stream), form_merit(stream)
     names = [stream.entries[form].written for form in shown.tolist()]
     places, terms, merits = [words], [stream.stems[words]], [by_form[shown]]
@@ -45,7 +45,8 @@ def count_terms(
             )
             names.append(join_words([entry.written for entry in entries]))
     merit = np.concatenate(merits)
-    merit *= independence(np.searchsorted(kept, words), terms, found, len(names), len(kept))
+    in_headline = words if headline is stream else np.searchsorted(kept, words)
+    merit *= independence(in_headline, terms, found, len(names), len(kept))
     uses = Uses(stream, np.concatenate(places), np.concatenate(terms), len(names))
     merit *= usage_merit(uses, np.repeat([1, *(p.length for p in found)], list(map(len, merits))))
     counted, shared, titled = (
@@ -81,5 +82,5 @@ def _near(marked: Flags, stream: Stream, window: int) -> Flags:
     position = np.cumsum(stream.roles > Role.PAUSE) + stream.owners * np.int64(window + 1)
     marks = position[marked]
     near = np.searchsorted(marks, position + window, "right") > np.searchsorted(marks, position - window)
-    result: Flags = near | ~np.logical_or.reduceat(marked, stream.starts[:-1])[stream.owners]
+    result: Flags = near | ~stream.by_token(np.logical_or.reduceat(marked, stream.starts[:-1]))
     return result

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from generator.runtime.forks import NO_FORKS, Forks
 from generator.text.stop_words import stop_words
 
 _UNKNOWN = ""
+_SECONDS_A_TEXT = 3e-5
 _SAMPLE_CHARACTERS = 300  # from the start of a text, and as many from its middle
 _KANA = re.compile(r"[ぁ-ゖァ-ヺ]")
 _HAN = re.compile(r"[一-鿿]")
@@ -31,10 +33,10 @@ _AGREEING_SHARE = 0.08  # of all texts: so many short ones are not given one lan
 _CODES = {"iw": "he", "nn": "no", "ja": _UNKNOWN, "und": _UNKNOWN}  # Japanese is told by its kana
 
 
-def identify(texts: Sequence[str]) -> list[str]:
+def identify(texts: Sequence[str], forks: Forks = NO_FORKS) -> list[str]:
     """A language code for each. A text too short to tell takes that of its script, or of most others."""
-    samples = list(map(_sample, texts))
-    guesses = list(map(_guess, samples))
+    glances = forks.each(_glance, texts, len(texts) * _SECONDS_A_TEXT)
+    samples, guesses = [sample for sample, _ in glances], [guess for _, guess in glances]
     votes = Counter(
         guess for guess, sample in zip(guesses, samples, strict=True) if _is_borne_out(guess, sample)
     )
@@ -44,6 +46,10 @@ def identify(texts: Sequence[str]) -> list[str]:
     ]
     usual = max(Counter(filter(None, found)).items(), key=lambda item: item[::-1], default=("en", 0))[0]
     return [code or _by_script(sample, usual) for code, sample in zip(found, samples, strict=True)]
+
+
+def _glance(text: str) -> tuple[str, str]:
+    return (sample := _sample(text)), _guess(sample)
 
 
 def _sample(text: str) -> str:
@@ -59,7 +65,6 @@ def _is_borne_out(guess: str, sample: str) -> bool:
 
 
 def _is_sure(sample: str) -> bool:
-
     enough = _SURE_OF_ASCII if sample.isascii() else _SURE_OF_ACCENTS
     return len(sample) >= enough or not _LATIN.fullmatch(sample) or _is_english(sample)
 

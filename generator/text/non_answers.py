@@ -20,8 +20,5 @@ _MOST_WORDS = 8
 def non_answers(stream: Stream) -> Flags:
     declining = np.array([entry.written.lower() in _DECLINING for entry in stream.entries])
     telling = (stream.form_role >= Role.PLAIN) & ~declining
-    words, told = (
-        np.add.reduceat(flags[stream.forms], stream.starts[:-1], dtype=np.int32)
-        for flags in (stream.form_role > Role.PAUSE, telling)
-    )
-    return np.asarray((told == 0) & (words <= _MOST_WORDS))
+    told = np.logical_or.reduceat(telling[stream.forms], stream.starts[:-1])
+    return np.asarray(~told & (stream.word_counts <= _MOST_WORDS))

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from generator.arrays import Flags, Floats, Ints
+from generator.arrays import Flags, Floats, Ints, tally
 from generator.text.stop_words import ENGLISH_DETERMINERS
 from generator.text.stream import Stream
 from generator.text.tokens import Role
@@ -28,13 +28,13 @@ def noun_likeness(stream: Stream, words: list[str]) -> Iterator[Floats]:
     for language, test in _TESTS.items():
         if language in stream.languages:
             written_in = stream.written_in(language)
-            uses = np.bincount(stream.forms[written_in], minlength=len(words))
+            uses = tally(stream.forms[written_in], len(words))
             yield np.where(uses > 0, test(stream, words, partial(_share, stream, written_in, uses)), 1)
 
 
 def _share(stream: Stream, among: Flags, uses: Ints, where: Flags, usual: float) -> Floats:
     """Of each form's uses, the share at these tokens; drawn toward the usual one where uses are few."""
-    there = np.bincount(stream.forms[among & where], minlength=len(uses))
+    there = tally(stream.forms[among & where], len(uses))
     share: Floats = (there + _PRIOR_USES * usual) / (uses + _PRIOR_USES)
     return share
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from generator.arrays import Flags, Floats, Ints
+from generator.arrays import Flags, Floats, Ints, distinct, tally
 from generator.text.stop_words import ENGLISH_FILLERS, ENGLISH_PARTICLES
 from generator.text.stream import Stream
 from generator.text.tokens import Role
@@ -51,7 +51,7 @@ def is_terse(stream: Stream) -> bool:
 def find_phrases(stream: Stream, usable: Flags) -> Iterator[Phrases]:
     roles, stems = stream.roles, stream.stems
     joins = usable & (roles >= Role.LINK) & (roles != Role.PLAIN)
-    uses = np.bincount(stems[joins], minlength=len(stream.stem_index))
+    uses = tally(stems[joins], len(stream.stem_index))
     least = 2 + len(stream.languages) // _DOCUMENTS_A_USE
     places = np.flatnonzero(joins & (roles != Role.LINK) & (roles != Role.SUFFIX) & (uses >= least)[stems])
     runs = stems[places].astype(np.int64)
@@ -70,8 +70,7 @@ def _documents_with(runs: Ints, owners: Ints) -> Ints:
     if not len(runs):
         return runs
     documents = int(owners[-1]) + 1
-    pairs = np.sort(runs * documents + owners)
-    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // documents)
+    return np.bincount(distinct(runs * documents + owners) // documents)
 
 
 def _well_formed(stream: Stream, places: Ints, runs: Ints, length: int, uses: Ints) -> Phrases:

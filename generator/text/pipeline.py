@@ -32,11 +32,10 @@ def read_corpus(
 ) -> tuple[Corpus, tuple[Skipped, ...]]:
     documents = _in_order(collection, None if spec.query else spec.limit)
     splitter = splitter_for(spec.text)
-    stream = _with_authors_words(
-        with_short_names(stream_of(*tokenize(documents, spec.language, splitter, runtime))), spec, splitter
-    )
+    stream = stream_of(*tokenize(documents, spec.language, splitter, runtime), runtime.workers.forks)
+    stream = _with_authors_words(with_short_names(stream), spec, splitter)
     chosen = _matching(documents, stream, spec, splitter) if spec.query else dict(enumerate(documents))
-    worded = np.logical_or.reduceat(stream.roles > Role.PAUSE, stream.starts[:-1])
+    worded = stream.word_counts > 0
     skipped = tuple(Skipped(document.id, "no words") for i, document in chosen.items() if not worded[i])
     kept = sorted(i for i in chosen if worded[i])
     if not kept:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from generator.arrays import Flags, Ints
+from generator.arrays import Flags, Ints, by_runs, count_in_runs, distinct
 from generator.text.stream import Stream
 from generator.text.tokens import Role
 
@@ -21,21 +21,22 @@ def _random_per_stem(stream: Stream, dtype: type[np.unsignedinteger]) -> Ints:
 
 def find_twins(stream: Stream) -> Ints:
     """For each document, the first one that it nearly copies, or itself. MinHash finds the candidates."""
-    is_word = stream.roles > Role.PAUSE
-    values = _random_per_stem(stream, np.uint32)[stream.stems[is_word]]
-    bounds = np.concatenate([[0], np.cumsum(np.add.reduceat(is_word, stream.starts[:-1], dtype=np.int64))])
+    values = _random_per_stem(stream, np.uint32)[stream.stems[stream.roles > Role.PAUSE]]
+    bounds = np.append(0, np.cumsum(stream.word_counts))
     twins = np.arange(len(stream.languages))
     worded = np.flatnonzero(np.diff(bounds))
     if not len(worded):
         return twins
     # A shingle is a word with the one before it in the same document.
-    before = np.roll(values, 1)
-    before[bounds[worded]] = 0
-    shingles = values + before * _ODD
+    shingles = np.roll(values, 1)
+    shingles[bounds[worded]] = 0
+    shingles *= _ODD
+    shingles += values
     for copy, original in worded[_candidate_pairs(shingles, bounds[worded])].tolist():
         if twins[copy] == copy:
-            a, b = (set(shingles[bounds[i] : bounds[i + 1]].tolist()) for i in (copy, original))
-            if len(a & b) >= _COPY_OVERLAP * len(a | b):
+            a, b = (distinct(shingles[bounds[i] : bounds[i + 1]]) for i in (copy, original))
+            either = len(distinct(np.concatenate([a, b])))
+            if len(a) + len(b) - either >= _COPY_OVERLAP * either:
                 twins[copy] = original
     while (twins[twins] != twins).any():
         twins = twins[twins]
@@ -44,11 +45,7 @@ def find_twins(stream: Stream) -> Ints:
 
 def _candidate_pairs(shingles: Ints, starts: Ints) -> Ints:
     """(later, earlier) documents that agree in a band of two MinHashes, and in most of the others."""
-    hashed, signatures = shingles.astype(np.uint32), np.empty((len(starts), _HASHES), np.uint32)
-    for column in range(_HASHES):
-        hashed *= _ODD
-        hashed ^= hashed >> 15
-        signatures[:, column] = np.minimum.reduceat(hashed, starts)
+    signatures = by_runs(_min_hashes, shingles, np.append(starts, len(shingles)))
     pairs = []
     for band in signatures.view(np.uint64).T:
         _, first, group = np.unique(band, return_index=True, return_inverse=True)
@@ -58,17 +55,26 @@ def _candidate_pairs(shingles: Ints, starts: Ints) -> Ints:
     return np.unique(np.concatenate(pairs), axis=0)
 
 
+def _min_hashes(shingles: Ints, starts: Ints) -> Ints:
+    hashed, signatures = shingles.astype(np.uint32), np.empty((len(starts), _HASHES), np.uint32)
+    for column in range(_HASHES):
+        hashed *= _ODD
+        hashed ^= hashed >> 15
+        signatures[:, column] = np.minimum.reduceat(hashed, starts)
+    return signatures
+
+
 def find_boilerplate(stream: Stream, twins: Ints) -> Flags:
     """The tokens of sentences that stand in several different documents: menus, notices, sign-offs."""
-    ends = np.flatnonzero(stream.roles == Role.END) + 1
-    starts = np.concatenate([[0], ends[:-1]])
+    bounds = stream.sentence_starts
     # Numbers are left out, so that a sentence matches whatever its date.
     counted = stream.form_role >= Role.PLAIN
     values = np.where(counted, _random_per_stem(stream, np.uint64)[stream.form_stem], 0)
-    _, sentence = np.unique(np.add.reduceat(values[stream.forms], starts), return_inverse=True)
-    words = np.add.reduceat(counted[stream.forms], starts, dtype=np.int32)
-    owners = stream.owners[starts]
-    holders = np.bincount(np.unique(sentence * len(twins) + twins[owners]) // len(twins))[sentence]
+    hashes = by_runs(lambda forms, starts: np.add.reduceat(values[forms], starts), stream.forms, bounds)
+    _, sentence = np.unique(hashes, return_inverse=True)
+    words = count_in_runs(counted[stream.forms], bounds)
+    owners = stream.owners[bounds[:-1]]
+    holders = np.bincount(distinct(sentence * len(twins) + twins[owners]) // len(twins))[sentence]
     needed = np.where(
         words >= _LONG_SENTENCE,
         _HOLDERS + len(twins) // _DOCUMENTS_A_HOLDER,
@@ -76,4 +82,4 @@ def find_boilerplate(stream: Stream, twins: Ints) -> Flags:
     )
     repeated = holders >= needed
     left = np.bincount(owners, words * ~repeated, len(twins))
-    return np.repeat(repeated & (left[owners] > 0), ends - starts)
+    return np.repeat(repeated & (left[owners] > 0), np.diff(bounds))

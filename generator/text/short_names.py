@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from generator.arrays import Flags
+from generator.arrays import Flags, tally
 from generator.text.phrases import is_terse
 from generator.text.stream import Stream
 from generator.text.tokens import Role
@@ -22,7 +22,7 @@ def with_short_names(stream: Stream) -> Stream:
     places = np.flatnonzero(could_be[stream.forms] & _where_names_stand(stream))
     held = np.unique(stream.owners[places] * np.int64(forms) + stream.forms[places]) % forms
     as_name = np.bincount(stream.forms[places], minlength=forms)
-    uses = np.bincount(stream.stems)[stream.form_stem]
+    uses = tally(stream.stems, len(stream.stem_index))[stream.form_stem]
     is_name = np.bincount(held, minlength=forms) >= _FEWEST_DOCUMENTS
     is_name &= as_name >= _SHARE_OF_SPELLINGS * uses
     # A letter that no title has is a variable, as in "the rows of X".
@@ -38,7 +38,7 @@ def with_short_names(stream: Stream) -> Stream:
 def _where_names_stand(stream: Stream) -> Flags:
     """After a small word and before no capital, in a sentence that is not in Title Case."""
     lower = stream.tokens_where(str.islower)
-    small = lower & np.isin(stream.roles, (Role.STOP, Role.LINK))
+    small = lower & stream.tokens_of(Role.STOP, Role.LINK)
     goes_on = stream.tokens_where(lambda word: word[:1].isupper() or word == "-")
     ordinary = stream.sentences_with(lower & (stream.roles == Role.WORD))
     return np.roll(small, 1) & ~np.roll(goes_on, -1) & ordinary & stream.written_in("en")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generator.arrays import Ints
+from generator.arrays import Ints, tally
 from generator.text.phrases import best_of_each
 from generator.text.stream import Stream
 from generator.text.tokens import Role
@@ -23,7 +23,7 @@ def join_words(words: Sequence[str]) -> str:
 
 def commonest_forms(stream: Stream) -> Ints:
     """For each stem, the form to show."""
-    uses = np.bincount(stream.forms, stream.spelling_weights, len(stream.entries))
+    uses = tally(stream.forms, len(stream.entries), stream.spelling_weights)
     calm = np.array(
         [_CALM + entry.written.islower() - 2 * entry.written.isupper() for entry in stream.entries]
     )

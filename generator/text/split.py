@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from generator.text.tokens import PAUSE, SENTENCE_END, TITLE_END
+from generator.text.tokens import PAUSE, SENTENCE_END, TITLE_END, for_each_form
 
 # Python's \w misses the vowel signs of these scripts, or they are written without spaces.
 _NEEDS_ICU = re.compile(r"[\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -21,10 +21,11 @@ _INVISIBLE = re.compile(r"[\x00\xad\u200b\u2060\ufeff\ud800-\udfff¶]")
 _TOKEN = re.compile(
     r"""(?:[A-Z]\.){2,} | [A-Z](?:\+\+|\#) | (?<![\w.])\.(?:NET|Net|net)\b   # U.S., C++, .NET
       | \w+ (?: (?:['’&] | \.(?=[a-z0-9]) | (?<=\d),(?=\d)) \w+ )*   # AT&T, os.path, 1,000
-      | (?<=\w)-(?=\w) | \n\s*\n | [^\w\s]""",
+      | (?<=\w)-(?=\w) | [^\w\s]""",
     re.VERBOSE,
 )
 _WORD = re.compile(r"\w")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _LINE_END = re.compile(r"\n(?=[^\S\n]*[^\sa-z])")
 _MARKS = {
     "-": "-",
@@ -75,12 +76,19 @@ def split_document(splitter: Splitter, title: str, text: str, language: str) -> 
 
 
 def split_words(text: str) -> list[str]:
+    """An item may hold several tokens, with spaces between them."""
     # A line that goes on in lower case was only wrapped.
-    text = _LINE_END.sub(" . ", _DASH.sub(" , ", text))
+    text = _BLANK_LINE.sub(" . ", _LINE_END.sub(" . ", _DASH.sub(" , ", text)))
     text = _ABBREVIATION_DOT.sub("", text)
-    return [
-        token if token[0].isalnum() or token[-1].isalpha() else _mark(token) for token in _TOKEN.findall(text)
-    ]
+    return [chunk if chunk.isalpha() else _tokens_in(chunk) for chunk in text.split()]
+
+
+@for_each_form
+def _tokens_in(chunk: str) -> str:
+    tokens = _TOKEN.findall(chunk)
+    return " ".join(
+        [token if token[0].isalnum() or token[-1].isalpha() else _mark(token) for token in tokens]
+    )
 
 
 def _mark(token: str) -> str:

@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count, starmap
 
 import numpy as np
 
-from generator.arrays import Flags, Ints, row_places
+from generator.arrays import Flags, Ints, count_in_runs
+from generator.runtime.forks import NO_FORKS, Forks
 from generator.text.lexicon import Entry, read_token
 from generator.text.tokens import SENTENCE_END, TITLE_END, Role
 
 _TELLING_USE = 5  # counts as so many others
+_FEWEST_TOGETHER = 5000  # documents; for fewer, joining their vocabularies costs what forks save
+_SECONDS_A_CHARACTER = 3e-8
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,7 @@ class Stream:
 
     @cached_property
     def in_title(self) -> Flags:
-        ends = np.flatnonzero(self.stems == self.stem_index.get(TITLE_END, -1))
+        ends = np.flatnonzero((self.form_stem == self.stem_index.get(TITLE_END, -1))[self.forms])
         lengths = np.column_stack([ends - self.starts[:-1], self.starts[1:] - ends]).ravel()
         return np.repeat(np.tile([True, False], len(ends)), lengths)
 
@@ -72,13 +75,23 @@ class Stream:
         return np.where(telling, np.int8(_TELLING_USE), np.int8(1))
 
     @cached_property
+    def word_counts(self) -> Ints:
+        """Of each document."""
+        return count_in_runs(self.roles > Role.PAUSE, self.starts)
+
+    @cached_property
+    def sentence_starts(self) -> Ints:
+        """And where the last one ends."""
+        return np.append(0, np.flatnonzero(self.roles == Role.END) + 1)
+
+    @cached_property
     def ranked_languages(self) -> list[str]:
         """That of most documents first."""
         return [language for language, _ in Counter(self.languages).most_common()]
 
     def written_in(self, language: str) -> Flags:
         """The tokens of documents in this language."""
-        return np.asarray(np.array(self.languages) == language)[self.owners]
+        return self.by_token(np.array(self.languages) == language)
 
     def forms_where(self, test: Callable[[str], object]) -> Flags:
         """Those whose spelling passes."""
@@ -87,10 +100,17 @@ class Stream:
     def tokens_where(self, test: Callable[[str], object]) -> Flags:
         return self.forms_where(test)[self.forms]
 
+    def tokens_of(self, *roles: Role) -> Flags:
+        return np.isin(self.form_role, roles)[self.forms]
+
     def sentences_with(self, tokens: Flags) -> Flags:
         """All tokens of the sentences that hold any of these."""
-        ends = np.flatnonzero(self.roles == Role.END) + 1
-        return np.repeat(np.logical_or.reduceat(tokens, np.append(0, ends[:-1])), np.diff(ends, prepend=0))
+        starts = self.sentence_starts
+        return np.repeat(np.logical_or.reduceat(tokens, starts[:-1]), np.diff(starts))
+
+    def by_token(self, documents: Flags) -> Flags:
+        """The tokens of these documents."""
+        return np.repeat(documents, np.diff(self.starts))
 
     def find(self, stems: Sequence[str]) -> Ints:
         """Where these stems stand in a row."""
@@ -103,10 +123,11 @@ class Stream:
 
     def select(self, documents: Ints) -> "Stream":
         starts = np.concatenate([[0], np.cumsum(np.diff(self.starts)[documents])])
-        places = row_places(self.starts, documents)
+        spans = list(map(slice, self.starts[documents].tolist(), self.starts[documents + 1].tolist()))
         languages = tuple(self.languages[document] for document in documents)
-        unedited = None if self.unedited is None else self.unedited[places]
-        return replace(self, forms=self.forms[places], starts=starts, languages=languages, unedited=unedited)
+        unedited = None if self.unedited is None else np.concatenate([self.unedited[s] for s in spans])
+        forms = np.concatenate([self.forms[span] for span in spans])
+        return replace(self, forms=forms, starts=starts, languages=languages, unedited=unedited)
 
     def rewrite(self, changes: Sequence[tuple[Ints, int, Entry]]) -> "Stream":
         """For each (places, length, entry), make the `length` tokens at each place that one entry."""
@@ -120,20 +141,27 @@ class Stream:
         return replace(self, forms=forms, entries=tuple(entries), unedited=self.written_forms)
 
 
-def stream_of(texts: Sequence[str], languages: Sequence[str]) -> Stream:
+def stream_of(texts: Sequence[str], languages: Sequence[str], forks: Forks = NO_FORKS) -> Stream:
     """From each document's tokens, as `split_document` writes them."""
+    size = max(len(texts) // forks.count + 1, _FEWEST_TOGETHER)
+    spans = [slice(start, start + size) for start in range(0, len(texts), size)]
+    seconds = _SECONDS_A_CHARACTER * sum(map(len, texts))
+    parts = forks.each(lambda span: _numbered(texts[span], languages[span]), spans, seconds)
+    numbers: dict[tuple[str, str], int] = defaultdict(count().__next__)
+    forms = [np.fromiter(map(numbers.__getitem__, tokens), np.int32)[own] for tokens, own, _ in parts]
+    starts = np.cumsum([0, *chain.from_iterable(lengths for *_, lengths in parts)])
+    return Stream(np.concatenate(forms), starts, tuple(starmap(read_token, numbers)), tuple(languages))
+
+
+def _numbered(
+    texts: Sequence[str], languages: Sequence[str]
+) -> tuple[list[tuple[str, str]], Ints, list[int]]:
+    """Each distinct token with its language, all tokens as indexes into those, and each text's length."""
     numbering = count()
     forms_of: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(numbering.__next__))
     documents = [
         np.fromiter(map(forms_of[language].__getitem__, f"{text} {SENTENCE_END}".split()), np.int32)
         for text, language in zip(texts, languages, strict=True)
     ]
-    entries = {
-        form: read_token(token, language)
-        for language, known in forms_of.items()
-        for token, form in known.items()
-    }
-    starts = np.cumsum([0, *map(len, documents)])
-    return Stream(
-        np.concatenate(documents), starts, tuple(entries[i] for i in range(len(entries))), tuple(languages)
-    )
+    tokens = {form: (token, code) for code, known in forms_of.items() for token, form in known.items()}
+    return [tokens[form] for form in range(len(tokens))], np.concatenate(documents), list(map(len, documents))

@@ -12,7 +12,7 @@ from generator.spec.model import Text
 from generator.text.language import identify
 from generator.text.split import Splitter, split_document
 
-_SECONDS_PER_CHARACTER = {"janome": 1.5e-5, "mecab": 6e-7, "other": 1e-7}
+_SECONDS_PER_CHARACTER = {"janome": 1.5e-5, "mecab": 6e-7, "other": 4e-8}
 
 
 def splitter_for(settings: Text) -> Splitter:
@@ -30,7 +30,9 @@ def tokenize(
     """Each document's tokens, and its language."""
     languages = [language] * len(documents)
     if language == "auto":
-        languages = identify([f"{document.title}\n{document.text}" for document in documents])
+        languages = identify(
+            [f"{document.title}\n{document.text}" for document in documents], runtime.workers.forks
+        )
     settings = digest(repr(splitter))
     keys = [digest(settings, code, d.title, d.text) for d, code in zip(documents, languages, strict=True)]
 
@@ -43,4 +45,4 @@ def tokenize(
     def arguments(i: int) -> tuple[Splitter, str, str, str]:
         return splitter, documents[i].title, documents[i].text, languages[i]
 
-    return runtime.derive("tokenizing", split_document, keys, arguments, seconds), languages
+    return runtime.derive("tokenizing", split_document, keys, arguments, seconds, "forks"), languages

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Flags, Floats, Ints, Sparse
+from generator.arrays import Flags, Floats, Ints, Sparse, tally
 from generator.text.asides import foreign_tokens
 from generator.text.phrases import Phrases
 from generator.text.stream import Stream
@@ -31,7 +31,7 @@ class Uses:
     vocabulary: int
 
     def frequent(self, least: int) -> Flags:
-        return (np.bincount(self.terms, minlength=self.vocabulary) >= least)[self.terms]
+        return (tally(self.terms, self.vocabulary) >= least)[self.terms]
 
     def widespread(self, least: int) -> Flags:
         """The uses of terms that at least so many documents hold."""
@@ -49,9 +49,7 @@ class Uses:
         """For each term, the share of its uses that start at these tokens; less where its uses are few."""
         counted = self.terms if among is None else self.terms[among[self.places]]
         there = self.terms[(tokens if among is None else tokens & among)[self.places]]
-        return np.bincount(there, minlength=self.vocabulary) / (
-            np.bincount(counted, minlength=self.vocabulary) + prior
-        )
+        return tally(there, self.vocabulary) / (tally(counted, self.vocabulary) + prior)
 
 
 def usage_merit(uses: Uses, lengths: Ints) -> Floats:
@@ -73,8 +71,8 @@ def usage_merit(uses: Uses, lengths: Ints) -> Floats:
     first_word[uses.terms] = stream.stems[uses.places]
     merit *= np.interp(np.maximum(opens, opens[first_word] * (opens > 0)), *_BY_OPENING)
     # デジ, which Japanese nearly always joins to other nouns.
-    joins = (Role.PREFIX, Role.SUFFIX, Role.WORD)
-    joined = np.isin(before, joins) | np.isin(after, joins)
+    joins = stream.tokens_of(Role.PREFIX, Role.SUFFIX, Role.WORD)
+    joined = np.roll(joins, 1) | np.roll(joins, -1)
     merit *= np.interp(uses.share(joined, stream.written_in("ja")) * is_word, *_BY_JOINING)
     merit *= np.interp(uses.share(foreign_tokens(stream)), *_BY_LANGUAGE)
     return merit
@@ -84,7 +82,7 @@ def independence(words: Ints, terms: list[Ints], found: list[Phrases], size: int
     """Near 0 for a fragment: a term that mostly stands inside one longer phrase, as "Giuseppe" does."""
     places = [words, *(phrases.places for phrases in found)]
     lengths = [1, *(phrases.length for phrases in found)]
-    uses = np.bincount(np.concatenate(terms), minlength=size)
+    uses = tally(np.concatenate(terms), size)
     inside = np.zeros(size, np.int64)
     for short, length in enumerate(lengths[:-1]):
         term_at = np.full(tokens, -1, np.int32)

@@ -1,5 +1,6 @@
 """The watch loop."""
 
+import gc
 import signal
 import threading
 import time
@@ -37,6 +38,7 @@ def watch(runtime: Runtime, port: int | None, *, open_browser: bool = False) -> 
             alarm.follow(session.followed)
             if session.update(*survey):
                 _warm_up()
+                gc.collect()  # the maps that were replaced; a build itself hardly ever collects
                 runtime.reporter.say("watching for changes")
             alarm.wait(rest)
 

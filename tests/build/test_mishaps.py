@@ -9,9 +9,17 @@ import pytest
 
 from generator.publish.lock import site_lock
 from generator.runtime.progress import Reporter
-from tests.projects import SPEC, Project, articles
+from tests.projects import SOURCE, SPEC, Project, articles
 
-EAGER_WORKERS = "from generator.runtime import workers; workers._WORTH_WORKERS_SECONDS = 0\n"
+EAGER_WORKERS = """
+from generator.runtime import workers
+workers._WORTH_WORKERS_SECONDS = workers._MOST_UNSAVED_SECONDS = 0
+"""
+EAGER_FORKS = """
+from generator.runtime import forks
+from generator.text import stream
+forks._SECONDS_A_PROCESS, stream._FEWEST_TOGETHER = 1e-12, 1
+"""
 DIE_AT = """
 import os, pathlib, generator.build.site, generator.runtime.cache
 calls = iter(range({call}))
@@ -132,8 +140,9 @@ def test_two_builds_take_turns(project, good, clean):
     assert project.output() == clean
 
 
-def test_worker_processes_give_the_same_bytes(project, clean, good):
-    project.spawn("build", "--workers", "2", before=EAGER_WORKERS)
+@pytest.mark.parametrize("eager", [EAGER_WORKERS, EAGER_FORKS], ids=["processes", "forks"])
+def test_workers_give_the_same_bytes(project, clean, good, eager):
+    project.spawn("build", "--workers", "3", before=eager)
     assert project.output() == clean
 
 
@@ -144,3 +153,16 @@ def test_a_dask_cluster_gives_the_same_bytes(project, clean, good):
         project.spawn("build", "--cluster", cluster.scheduler_address)
         assert cluster.scheduler.n_tasks > 0
     assert project.output() == clean
+
+
+@pytest.mark.parametrize("method", ["auto", "sano"])
+def test_forks_give_the_same_focuses_and_record(project, method):
+    project.write("queries/news.toml", f'method = "{method}"\n{SOURCE}')
+    project.write_articles(articles(45))
+    built = []
+    for workers in ("1", "3"):
+        project.spawn("build", "--workers", workers, before=EAGER_FORKS)
+        built.append((project.output(), (project.root / "map-records" / "news.json").read_bytes()))
+        for folder in (".somsite", "map-records"):
+            shutil.rmtree(project.root / folder)
+    assert built[0] == built[1]

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator.errors import UsageError
+from generator.maps.feedback.plan import region_steps
 from generator.steps import KINDS, Step, fold, parse_step
-from tests.topics import after, atlas_of, cells_by_region, ids_by_region, topic_documents
+from tests.topics import COMMON, after, atlas_of, cells_by_region, ids_by_region, topic_documents
 
 
 @cache
@@ -151,3 +152,22 @@ def test_any_chain_keeps_each_page_in_one_cell_and_region(method, side, data):
             assert (
                 view.grid.patches(view.cell_region)[0] == len(view.regions) == len(set(view.document_region))
             )
+
+
+def test_a_word_that_two_languages_stem_differently_is_one_keyword():
+    english = [f"The phone and the {word} are what you need with this phone." for word in COMMON * 3]
+    german = "Das Phone ist nicht mehr mit dem Netz verbunden, und wir wissen auch nicht, warum das so ist. "
+    mixed = atlas_of([*english, german * 2, *topic_documents(6)], method="sano")
+    view = mixed.view()
+    assert [name.lower() for name in view.corpus.names[view.corpus.spread > 0]].count("phone") == 2
+    assert len(after(mixed, "delete:phone").documents) == len(view.documents) - len(english) - 1
+    assert len(mixed.authored_view([parse_step("enlarge:phone")]).documents) == len(view.documents)
+
+
+def test_of_many_merges_those_of_the_largest_regions_are_planned():
+    view = atlas("sano").view()
+    size = {keyword: len(ids) for keyword, ids in ids_by_region(view).items()}
+    every, few = ({step for step in region_steps(view, most) if step.kind == "merge"} for most in (999, 5))
+    smaller = {step: min(map(size.get, step.keywords)) for step in every}
+    assert len(few) == 5 < len(every)
+    assert min(map(smaller.get, few)) >= max(map(smaller.get, every - few))

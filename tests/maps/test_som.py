@@ -1,11 +1,16 @@
 import numpy as np
 import pytest
+from scipy import sparse
+from scipy.spatial.distance import cdist
 
 from generator.maps.grid import Grid
+from generator.maps.labels import Groups
 from generator.maps.methods.keywords import w
 from generator.maps.regions.feature_terms import g
 from generator.maps.som import online, training
 from generator.maps.som.fit_errors import som_errors
+from generator.maps.som.pinned import train_pinned
+from generator.maps.som.sparse_winners import next_winners
 
 
 def test_the_online_rule_matches_a_hand_worked_case():
@@ -52,3 +57,30 @@ def test_w_follows_the_papers_recurrence():
 def test_g_matches_a_hand_worked_case():
     shares = np.array([[0.6, 0.4], [0.2, 0.8]])
     np.testing.assert_allclose(g(shares), [[0.36 / 0.8, 0.16 / 1.2], [0.04 / 0.8, 0.64 / 1.2]])
+
+
+@pytest.mark.parametrize("shape", [(40, 40), (9, 31), (13, 5)])
+def test_on_a_large_map_a_winner_is_the_best_cell_nearby_unless_the_document_roams(shape):
+    grid, chance = Grid(*shape), np.random.default_rng(0)
+    vectors = (chance.random((1500, 20)) * (chance.random((1500, 20)) < 0.3)).astype(np.float32)
+    prototypes = chance.random((grid.size, 20), np.float32)
+    cells, roaming = chance.integers(0, grid.size, 1500), chance.random(1500) < 0.8
+    winners = next_winners(grid, sparse.csr_array(vectors), prototypes, cells, roaming)
+    distances = cdist(vectors, prototypes)
+    allowed = roaming[:, None] | (grid.distance(cells[:, None], np.arange(grid.size)) <= 2)
+    assert (distances[np.arange(1500), winners] <= np.where(allowed, distances, 99).min(axis=1) + 1e-4).all()
+    assert grid.distance(cells, winners)[~roaming].max() < 20
+
+
+def test_a_crowded_grid_is_trained_on_a_sample_that_leaves_no_part_out():
+    grid, chance = Grid(6, 6), np.random.default_rng(0)
+    region = np.repeat([0, 1, 2], [3000, 1500, 1])
+    subregion = np.where(region == 0, np.arange(len(region)) == 7, -1)
+    vectors = (np.eye(3)[region] + chance.normal(0, 0.1, (len(region), 3))).astype(np.float32)
+    weights, cells = np.ones(len(region), np.float32), chance.integers(0, grid.size, len(region))
+    quotas, sigmas = np.array([22.0, 12, 2]), training.schedule(2, 0.6, 5)
+    layout = train_pinned(grid, vectors, weights, Groups(region, subregion), cells, quotas, sigmas)
+    np.testing.assert_array_equal(layout.cell_region[layout.document_cell], region)
+    np.testing.assert_array_equal(layout.cell_subregion[layout.document_cell], subregion)
+    assert grid.patches(layout.cell_region)[0] == 3
+    assert len(set(layout.document_cell)) > 30

@@ -10,7 +10,7 @@ from generator import hosting
 from generator.page import payload
 from generator.page.catalogue import Catalogue
 from generator.page.render import render_map
-from generator.page.search.index import word_index
+from generator.page.search.index import WordIndexer
 from generator.page.search.published_tokens import published_tokens
 from generator.page.search.word_counts import word_counts
 from generator.page.search.word_pairs import word_pairs
@@ -155,7 +155,7 @@ def test_a_title_that_is_the_query_comes_first(finder, build):
 def test_without_text_the_index_has_only_titles(finder, build, atlas_of):
     rows = [*articles(), {"title": "Spare batteries for OS/2", "text": f"{FILLER} zq-secret £5m"}]
     project = build("[feedback]\nvariants = 0\n[page]\ntext = 'none'", rows)
-    index = word_index(Catalogue(atlas_of(project).view()), 10**6, titles_only=True)
+    index = WordIndexer(Catalogue(atlas_of(project).view()), 10**6, titles_only=True).within(10**6)
     assert set(index.words) == {word for row in rows for word in row["title"].lower().split()} | {"os", "2"}
     find = finder(project)
     assert find("battery") == find('"for OS/2"') == [rows[-1]["title"]]

@@ -112,7 +112,8 @@ def running(pid):
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds the workers in /proc")
 def test_ctrl_c_leaves_nothing_running(project):
     eager = (
-        "import os; os.setsid(); from generator.runtime import workers; workers._WORTH_WORKERS_SECONDS = 0"
+        "import os; os.setsid(); from generator.runtime import workers; "
+        "workers._WORTH_WORKERS_SECONDS = workers._MOST_UNSAVED_SECONDS = 0"
     )
     process = project.start("watch", "--port", "0", "--workers", "2", before=eager)
     next(line for line in process.stderr if "watching" in line)

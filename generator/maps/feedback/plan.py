@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,15 +20,20 @@ from generator.steps import Kind, Step, fold
 Chain = tuple[Step, ...]
 
 _SINGLE_KINDS: tuple[Kind, ...] = ("focus", "delete", "enlarge")
+_MERGES = 100  # or half the total; 25 connected regions have at most 69 borders
 _MUST_DIVIDE = 40  # documents; a focus on so many is precomputed before any smaller one
 _MOST_LARGE_FOCUSES = 2  # times the total
 _WORTH_TRAINING = 10  # documents
+_TRAINED_TOGETHER = 0.5  # focuses down to this share of the largest; few of its parts are larger
 
 
-def region_steps(view: View) -> list[Step]:
+def region_steps(view: View, most_merges: int = _MERGES) -> list[Step]:
+    """Of the merges of neighbours, those whose smaller region is largest."""
     keywords = [region.keyword for region in view.regions]
-    pairs = np.argwhere(np.triu(view.grid.adjacency(view.cell_region, len(keywords)))).tolist()
-    merges = [Step("merge", tuple(sorted((keywords[a], keywords[b]), key=fold))) for a, b in pairs]
+    pairs = np.argwhere(np.triu(view.grid.adjacency(view.cell_region, len(keywords))))
+    sizes = np.bincount(view.document_region, minlength=len(keywords))[pairs]
+    pairs = pairs[np.sort(np.lexsort((-sizes.max(axis=1), -sizes.min(axis=1)))[:most_merges])]
+    merges = [Step("merge", tuple(sorted((keywords[a], keywords[b]), key=fold))) for a, b in pairs.tolist()]
     return [Step(kind, (keyword,)) for keyword in keywords for kind in _SINGLE_KINDS] + merges
 
 
@@ -41,12 +47,27 @@ def _subregion_steps(view: View) -> list[Step]:
     return [Step(kind, (keyword,)) for kind in _SINGLE_KINDS for keyword in keywords]
 
 
+class _Focus(NamedTuple):
+    """One that may be precomputed. The largest sorts first."""
+
+    negative_size: int
+    order: int
+    parent: View
+    step: Step
+    documents: bytes
+    planned: bool  # as a step of its own
+
+    @property
+    def size(self) -> int:
+        return -self.negative_size
+
+
 class Plan:
     """Trains only what it is asked for, so that one view costs far less than a build."""
 
     def __init__(self, chains: Chains, first: View, named: Sequence[Chain], total: int) -> None:
         self.first, self.total, self._chains = first, total, chains
-        planned: list[Chain] = [(step,) for step in region_steps(first)]
+        planned: list[Chain] = [(step,) for step in region_steps(first, max(total // 2, _MERGES))]
         planned += [path[: i + 1] for path in named for i in range(len(path))]
         # Only single steps on regions may cost a search, so that the cost is known beforehand.
         optional = [(step,) for step in _subregion_steps(first) if not chains.searches(first, step)]
@@ -54,7 +75,7 @@ class Plan:
         self.paths = list(dict.fromkeys(planned + optional))[:most]  # each after its own beginning
         self._trained = {(*first.steps, *path) for path in self.paths}
         self._focuses: list[View] = []
-        self._waiting: list[tuple[int, int, View, Step, bytes, bool]] = []
+        self._waiting: list[_Focus] = []
         self._order, self._sets, self._added = count(), set[bytes](), 0
         self._offer_planned()
 
@@ -65,14 +86,16 @@ class Plan:
     def focuses(self, least: int = 0) -> Iterator[View]:
         """The precomputed focus views of at least so many documents."""
         yield from (view for view in self._focuses if len(view.documents) >= least)
-        while self._waiting and -self._waiting[0][0] >= least:
-            negative_size, _, parent, step, documents, planned = heapq.heappop(self._waiting)
-            if documents not in self._sets and (planned or self._has_room(-negative_size)):
+        while self._waiting and (focus := self._waiting[0]).size >= least:
+            if self._is_wanted(focus) and not self._chains.knows(focus.parent, focus.step):
+                self._prepare_down_to(max(least, focus.size * _TRAINED_TOGETHER))
+            heapq.heappop(self._waiting)
+            if self._is_wanted(focus):
                 with suppress(UsageError):  # such as documents that hold no term
-                    view = self._chains.follow(parent, step)
-                    self._sets.add(documents)
+                    view = self._chains.follow(focus.parent, focus.step)
+                    self._sets.add(focus.documents)
                     self._focuses.append(view)
-                    self._added += not planned
+                    self._added += not focus.planned
                     self._offer_parts(view)
                     yield view
 
@@ -81,10 +104,23 @@ class Plan:
         holding = (view for view in views if np.isin(documents, view.documents).all())
         return min(holding, key=lambda view: len(view.documents))
 
-    def _has_room(self, size: int) -> bool:
-        if size >= _MUST_DIVIDE:
-            return self._added < _MOST_LARGE_FOCUSES * self.total
-        return size >= _WORTH_TRAINING and 1 + len(self.paths) + self._added < self.total
+    def _is_wanted(self, focus: _Focus, added_before: int = 0) -> bool:
+        added = self._added + added_before
+        if focus.planned or focus.documents in self._sets:
+            return focus.documents not in self._sets
+        if focus.size >= _MUST_DIVIDE:
+            return added < _MOST_LARGE_FOCUSES * self.total
+        return focus.size >= _WORTH_TRAINING and 1 + len(self.paths) + added < self.total
+
+    def _prepare_down_to(self, size: float) -> None:
+        """Those that would come next, if no part of them took their turn."""
+        coming: dict[bytes, _Focus] = {}
+        added = 0
+        for focus in sorted(focus for focus in self._waiting if focus.size >= size):
+            if focus.documents not in coming and self._is_wanted(focus, added):
+                coming[focus.documents] = focus
+                added += not focus.planned
+        self._chains.prepare((focus.parent, focus.step) for focus in coming.values())
 
     def _offer_planned(self) -> None:
         for path in self.paths:
@@ -102,5 +138,5 @@ class Plan:
     def _offer(self, parent: View, step: Step, *, planned: bool) -> None:
         with suppress(UsageError):  # a second keyword that no document holds
             documents = focused_documents(parent, find_target(self._chains.method, parent, step.keyword))
-            entry = (-len(documents), next(self._order), parent, step, documents.tobytes(), planned)
-            heapq.heappush(self._waiting, entry)
+            focus = _Focus(-len(documents), next(self._order), parent, step, documents.tobytes(), planned)
+            heapq.heappush(self._waiting, focus)

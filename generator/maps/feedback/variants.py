@@ -24,11 +24,17 @@ def precompute(
 ) -> Variants:
     numbers: dict[View, int] = {}
     reached: dict[Chain, View] = {(): plan.first}
+    done: set[View] = set()
+
+    def report(view: View) -> None:
+        advance(view not in done and len(done) < plan.total)
+        done.add(view)
 
     def number(view: View) -> int:
-        advance(view not in numbers and len(numbers) < plan.total)
+        report(view)
         return numbers.setdefault(view, len(numbers))
 
+    chains.prepare(((plan.first, path[0]) for path in plan.paths), report)
     moves = {}
     for path in plan.paths:
         origin = number(reached[path[:-1]])

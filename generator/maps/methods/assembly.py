@@ -32,31 +32,28 @@ def coloured_like(
     return coloured(grid, cell_region, regions, [colours.get(region.keyword) for region in regions])
 
 
-def second_regions(vectors: Floats, document_region: Ints, regions: int) -> Ints:
+def second_regions(vectors: Floats | Sparse, document_region: Ints, regions: int) -> Ints:
     """For each document, another region that it resembles almost as much as its own, or -1."""
-    documents = np.arange(len(vectors))
+    documents = np.arange(len(document_region))
     sums = sum_by_label(vectors, np.ones(len(documents), np.float32), document_region, regions)
-    likeness = unit_rows(vectors) @ unit_rows(sums).T
-    own = likeness[documents, document_region]
-    likeness[documents, document_region] = -1
+    likeness = vectors @ unit_rows(sums).T  # times the document's length
+    own, lengths = likeness[documents, document_region], np.sqrt((vectors * vectors).sum(axis=1))
+    likeness[documents, document_region] = -np.inf
     second = likeness.argmax(axis=1)
-    return np.where(
-        likeness[documents, second] >= np.maximum(_SECOND_REGION * own, _LEAST_LIKENESS), second, -1
-    )
+    least = np.maximum(_SECOND_REGION * own, _LEAST_LIKENESS * lengths)
+    return np.where(likeness[documents, second] > least, second, -1)
 
 
 def cell_keywords(
     corpus: Corpus, documents: Ints, layout: Layout, regions: Sequence[Region], hidden: Ints
 ) -> Strings:
     """The most telling terms of each cell's documents. An empty cell shows its sub-region's."""
-    terms, scores = corpus.keywords[0][documents], corpus.keywords[1][documents]
-    allowed = np.ones(len(corpus.names) + 1, bool)
-    allowed[hidden] = allowed[-1] = False
-    document, place = np.nonzero(allowed[terms])
-    shape = (len(layout.cell_region), len(corpus.names))
-    totals: Sparse = sparse.csr_array(
-        (scores[document, place], (layout.document_cell[document], terms[document, place])), shape
+    shape = (len(layout.cell_region), len(corpus.documents))
+    on_cell = sparse.csr_array(
+        (np.ones(len(documents), np.float32), (layout.document_cell, documents)), shape
     )
+    totals = on_cell @ corpus.keywords
+    totals.data[np.isin(totals.indices, hidden)] = 0
     best, _ = best_in_rows(totals, totals.data, CELL_KEYWORDS)
 
     defaults = [

@@ -8,6 +8,7 @@ from scipy import linalg
 
 from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
+from generator.maps.regions.eigenvectors import Eigensolver
 from generator.maps.regions.features import Features, features_of
 from generator.maps.regions.similarity_graph import Graph, graph_of, latent, without_diagonal
 from generator.maps.regions.tree import exact_regions, find_regions, find_subregions
@@ -15,6 +16,7 @@ from generator.presets import Settings
 from generator.text.corpus import Corpus
 
 _SAMPLE = 2000  # the graph is dense, so beyond this many documents it is built on a sample
+_PART_SAMPLE = 600  # a part of the corpus holds fewer topics, and there are many parts to map
 _TERM_DIRECTIONS = 128
 _RIDGE = 0.5
 _LIKE_NO_OTHER = 0.2  # of the usual similarity between a document and the one most like it
@@ -31,6 +33,7 @@ class Survey:
     sample: Ints  # no stray is in it
     graph: Graph
     settings: Settings
+    solve: Eigensolver
 
     @cached_property
     def vectors(self) -> Floats:
@@ -39,7 +42,7 @@ class Survey:
             vectors = unit_rows(self.graph.spectrum)
         else:
             words = self.features.words_only().similarity(self.sample)
-            vectors = latent(words, _TERM_DIRECTIONS, self.settings.seed)
+            vectors = latent(words, _TERM_DIRECTIONS, self.solve)
         return _with_strays(self.predicted(self.sample, vectors), self.strays, self.settings.seed)
 
     def most_regions(self, cells: int) -> int:
@@ -85,15 +88,15 @@ def survey(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) ->
     strays = (corpus.non_answers[documents] | _shares_nothing(corpus, documents, features)) & seeks_strays
     if not (features.complete & ~strays).any():
         features, strays = features if features.complete.any() else features.words_only(), strays & False
-    # A part of the corpus holds fewer topics, and there are many parts to map.
-    size = _SAMPLE if len(documents) > len(corpus.documents) / 2 else _SAMPLE // 2
+    size = _SAMPLE if len(documents) > len(corpus.documents) / 2 else _PART_SAMPLE
     order = np.random.default_rng(settings.seed).permutation(len(documents))
     sample = np.sort(order[(features.complete & ~strays)[order]][:size])
     similarity = features.similarity(sample)
     if seeks_strays and (alone := _like_no_other(similarity)).any():
         strays[sample[alone]] = True
         sample, similarity = sample[~alone], similarity[np.ix_(~alone, ~alone)]
-    return Survey(features, strays, sample, graph_of(similarity, settings.seed), settings)
+    solve = Eigensolver(settings.seed, len(corpus.documents))
+    return Survey(features, strays, sample, graph_of(similarity, solve), settings, solve)
 
 
 def _shares_nothing(corpus: Corpus, documents: Ints, features: Features) -> Flags:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from generator.arrays import Floats, Sparse, keep_columns, unit_rows
+from generator.maps.regions.eigenvectors import Eigensolver
 
 # So many documents, and the neighbours of each. With fewer, a large topic would fall into its parts.
 _NEIGHBOURS = ((12, 128, 576, 1008), (3, 32, 32, 56))
@@ -14,10 +15,7 @@ _LSA_SHARPNESS = 0.6
 _BORROWED = 0.8
 _ENOUGH_TO_BORROW = 80
 _DIMENSIONS = 32
-_LEAST_SCALE = (
-    0.05  # without it, a topic that shares no word with the others is one point, and fills one cell
-)
-_EXACT_UP_TO, _POWER_ITERATIONS = 600, 5
+_LEAST_SCALE = 0.05  # or a topic that shares no word with the others is one point, and fills one cell
 _DENSE_SHARE = 1 / 30  # of the documents
 
 
@@ -31,13 +29,13 @@ class Graph:
     spectrum: Floats  # the documents' coordinates in `near`
 
 
-def graph_of(similarity: Floats, seed: int) -> Graph:
+def graph_of(similarity: Floats, solve: Eigensolver) -> Graph:
     """A document's own words are few, so it is compared a second time, blended with its neighbours."""
-    wide, near = _links(similarity, seed)
+    wide, near = _links(similarity, solve)
     if len(near) >= _ENOUGH_TO_BORROW:
         blend = sparse.csr_array(_BORROWED * shares(near) + np.eye(len(near), dtype=np.float32))
-        wide, near = _links(blend @ (blend @ without_diagonal(similarity)).T, seed)
-    return Graph(similarity, near, wide, _coordinates(near, seed))
+        wide, near = _links(blend @ (blend @ without_diagonal(similarity)).T, solve)
+    return Graph(similarity, near, wide, _coordinates(near, solve))
 
 
 def shares(weights: Floats) -> Floats:
@@ -55,20 +53,9 @@ def cosines(vectors: Sparse) -> Floats:
     return products
 
 
-def leading_eigenvectors(matrix: Floats, count: int, seed: int) -> tuple[Floats, Floats]:
-    """Of a symmetric matrix: the largest eigenvalues, descending, and their vectors as columns."""
-    if len(matrix) > _EXACT_UP_TO:
-        from sklearn.utils.extmath import randomized_svd
-
-        vectors, values, _ = randomized_svd(matrix, count, n_iter=_POWER_ITERATIONS, random_state=seed)
-        return values, vectors
-    values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
-    return np.maximum(values[::-1][:count], 0), vectors[:, ::-1][:, :count]
-
-
-def latent(similarity: Floats, count: int, seed: int) -> Floats:
+def latent(similarity: Floats, count: int, solve: Eigensolver) -> Floats:
     """Latent semantic analysis, from the documents' cosines."""
-    values, vectors = leading_eigenvectors(similarity, count, seed)
+    values, vectors = solve(similarity, count)
     return np.ascontiguousarray(vectors * np.sqrt(values))
 
 
@@ -78,11 +65,11 @@ def without_diagonal(similarity: Floats) -> Floats:
     return others
 
 
-def _links(similarity: Floats, seed: int) -> tuple[Floats, Floats]:
+def _links(similarity: Floats, solve: Eigensolver) -> tuple[Floats, Floats]:
     """The wide and the near ones, between documents that are alike both as they are and by latent topic."""
     others = without_diagonal(similarity)
     dimensions = min(_LSA_DIMENSIONS, len(others) // _DOCUMENTS_A_DIMENSION + 2)
-    values, vectors = leading_eigenvectors(others, dimensions, seed)
+    values, vectors = solve(others, dimensions)
     topics = unit_rows(vectors * values**_LSA_SHARPNESS)
     affinity = np.sqrt(np.maximum(others, 0)) * np.maximum(topics @ topics.T, 0)
     count = min(int(np.interp(len(others), *_NEIGHBOURS)), len(others))
@@ -90,8 +77,8 @@ def _links(similarity: Floats, seed: int) -> tuple[Floats, Floats]:
     return shares(affinity), nearest + nearest.T
 
 
-def _coordinates(graph: Floats, seed: int) -> Floats:
+def _coordinates(graph: Floats, solve: Eigensolver) -> Floats:
     """The graph's leading normalised eigenvectors, scaled by squared eigenvalue."""
     scale = 1 / np.sqrt(graph.sum(axis=1) + np.float32(1e-6))
-    values, vectors = leading_eigenvectors(graph * scale * scale[:, None], _DIMENSIONS, seed)
+    values, vectors = solve(graph * scale * scale[:, None], _DIMENSIONS)
     return np.ascontiguousarray(vectors * np.maximum(values**2, _LEAST_SCALE))

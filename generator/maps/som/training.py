@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from generator.arrays import Floats, Ints, sum_by_label
+from generator.arrays import Floats, Ints, Sparse, sum_by_label
 from generator.maps.grid import Grid
 
 FINAL_SIGMA = 0.6
@@ -29,7 +29,7 @@ def schedule(first: float, last: float, epochs: int) -> list[float]:
     return [last / ratio ** (left / max(epochs - 1, 1)) for left in reversed(range(epochs))]
 
 
-def update(grid: Grid, vectors: Floats, weights: Floats, cells: Ints, sigma: float) -> Floats:
+def update(grid: Grid, vectors: Floats | Sparse, weights: Floats, cells: Ints, sigma: float) -> Floats:
     """The batch rule: each prototype is the mean of the documents, weighted by their cells' nearness."""
     mass = np.bincount(cells, weights, grid.size).astype(np.float32)
     prototypes = grid.smooth(sum_by_label(vectors, weights, cells, grid.size), sigma)

@@ -62,27 +62,36 @@ class _Packer:
         return back
 
 
-def word_index(catalogue: Catalogue, allowance: float, *, titles_only: bool = False) -> WordIndex:
-    """Whole if that fits. Else the rarer pairs give way, and then each document's least telling words."""
-    tokens = published_tokens(catalogue, titles_only=titles_only)
-    texts = [each.title if titles_only else f"{each.title}\n{each.text}" for each in catalogue.documents]
-    counts = word_counts(tokens, texts)
-    packer = _Packer(tokens, counts.words)
-    may_fit = counts.uses.nnz * _LEAST_BYTES_A_WORD < allowance
-    index = _with_all_words(packer, counts.uses, word_pairs(tokens, counts), allowance) if may_fit else None
-    return index or _thinned(packer, counts, allowance)
+class WordIndexer:
+    """Does all the work that does not depend on the room left, which is at `most` so many bytes."""
 
+    def __init__(self, catalogue: Catalogue, most: float, *, titles_only: bool = False) -> None:
+        tokens = published_tokens(catalogue, titles_only=titles_only)
+        texts = (each.title if titles_only else f"{each.title}\n{each.text}" for each in catalogue.documents)
+        self._counts = word_counts(tokens, texts)
+        self._packer = _Packer(tokens, self._counts.words)
+        self._whole = None
+        if self._counts.uses.nnz * _LEAST_BYTES_A_WORD < most:
+            pairs = word_pairs(tokens, self._counts)
+            self._whole = pairs, self._packer.index(self._counts.uses, pairs)
 
-def _with_all_words(packer: _Packer, uses: Sparse, pairs: Pairs, allowance: float) -> WordIndex | None:
-    whole = packer.index(uses, pairs)
-    if len(whole.block) <= allowance:
-        return whole
-    bare = packer.index(uses, no_pairs(uses.shape[0]))
-    if len(bare.block) > allowance:
-        return None
-    share = (allowance - len(bare.block)) / (len(whole.block) - len(bare.block))
-    some = packer.index(uses, pairs.commonest(share))
-    return some if len(some.block) <= allowance else bare
+    def within(self, allowance: float) -> WordIndex:
+        """Whole if that fits. Else the rarer pairs give way, and then each document's least telling words."""
+        index = self._whole and self._with_all_words(*self._whole, allowance)
+        return index or _thinned(self._packer, self._counts, allowance)
+
+    def _with_all_words(self, pairs: Pairs, whole: WordIndex, allowance: float) -> WordIndex | None:
+        if len(whole.block) <= allowance:
+            return whole
+        uses = self._counts.uses
+        if uses.nnz * _LEAST_BYTES_A_WORD > allowance:
+            return None
+        bare = self._packer.index(uses, no_pairs(uses.shape[0]))
+        if len(bare.block) > allowance:
+            return None
+        share = (allowance - len(bare.block)) / (len(whole.block) - len(bare.block))
+        some = self._packer.index(uses, pairs.commonest(share))
+        return some if len(some.block) <= allowance else bare
 
 
 def _thinned(packer: _Packer, counts: WordCounts, allowance: float) -> WordIndex:

@@ -37,11 +37,16 @@ def published_tokens(catalogue: Catalogue, *, titles_only: bool) -> Tokens:
         used = np.flatnonzero(holder >= 0)
         number = (np.cumsum(holder >= 0) - 1 + len(entries)).astype(np.int32)
         originals = view.corpus.originals(documents) + first
-        parts.append((number[forms], number[counted], owners + first, stream.in_title[kept], originals))
+        numbered = number[forms]
+        counted = numbered if stream.unedited is None else number[counted]
+        parts.append(
+            (numbered, counted, owners + first if first else owners, stream.in_title[kept], originals)
+        )
         entries += [_unless_overlong(stream.entries[form]) for form in used.tolist()]
         languages += [stream.languages[owner] for owner in holder[used].tolist()]
         first += len(documents)
-    return Tokens(entries, languages, *map(np.concatenate, zip(*parts, strict=True)))
+    columns = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+    return Tokens(entries, languages, *columns)
 
 
 def _unless_overlong(entry: Entry) -> Entry:

@@ -16,7 +16,7 @@ _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LETTER = rf"[^\W{UNSPACED_LETTERS}]"
 _PIECE = rf"{_LETTER}++(?:(?:\.|(?<=\d),(?=\d)){_LETTER}++)*+(?:\+\+?+|[#%€£$°])?+"
 _NAME = re.compile(rf"(?<!{_LETTER})[$£€¥₹₩#]?{_PIECE}(?:(?:[-/]|::?|(?<=[+#°])){_PIECE})*+")
-_SYMBOL = re.compile(r"[-/+#%$£€¥₹₩°－／＋＃％＄￥]|\w::?\w")
+_SYMBOL = re.compile(r"[-/+#%$£€¥₹₩°－／＋＃％＄￥:](?:(?<!:)|(?<=\w:):?\w)")
 _LONGEST_NAME = 40
 _MOST_PIECES = 4  # more are a path, or a sentence with hyphens for spaces
 _JOINT = re.compile(r"[-/:]+")

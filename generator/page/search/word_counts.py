@@ -1,8 +1,8 @@
 """How often each document uses each word that a reader may type."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
@@ -16,15 +16,13 @@ IMPLIED = 2.0**-16  # a use of a word that the text does not have as such
 
 @dataclass(frozen=True, eq=False)
 class WordCounts:
-    words: list[
-        str
-    ]  # folded; those of most documents first, since lists of one length compress well together
+    words: list[str]  # folded; those of most documents first, as lists of one length compress well together
     form_word: Ints  # for each form its main word, or -1
     uses: Sparse  # documents × words
     title_uses: Sparse
 
 
-def word_counts(tokens: Tokens, texts: Sequence[str]) -> WordCounts:
+def word_counts(tokens: Tokens, texts: Iterable[str]) -> WordCounts:
     """`texts` has what is searchable of each document."""
     mains = [main_word(entry) for entry in tokens.entries]
     spelt = [(form, word, 1.0) for form, word in enumerate(mains) if word]
@@ -33,20 +31,19 @@ def word_counts(tokens: Tokens, texts: Sequence[str]) -> WordCounts:
         for form, entry in enumerate(tokens.entries)
         for word, is_written in other_words(entry)
     ]
-    named = [
-        (document, name, 1.0) for document, text in enumerate(texts) for name in names_with_symbols(text)
-    ]
-    words = sorted({word for _, word, _ in (*spelt, *named)})
+    named = [list(names_with_symbols(text)) for text in texts]
+    words = sorted({word for _, word, _ in spelt}.union(*named))
     number = dict(zip(words, count()))
     spellings = _matrix(spelt, len(mains), number)
 
     def uses(forms: Ints, places: Ints | slice) -> Sparse:
         owners = tokens.owners[places]
+        starts = np.searchsorted(owners, np.arange(len(named) + 1, dtype=owners.dtype)).astype(np.int32)
         ones = np.ones(len(owners), np.float32)
-        return sparse.csr_array((ones, (owners, forms[places])), (len(texts), len(mains))) @ spellings
+        return sparse.csr_array((ones, forms[places], starts), (len(named), len(mains))) @ spellings
 
     synonyms = IMPLIED * uses(tokens.counted, np.flatnonzero(tokens.counted != tokens.forms))
-    everywhere = uses(tokens.forms, slice(None)) + synonyms + _matrix(named, len(texts), number)
+    everywhere = uses(tokens.forms, slice(None)) + synonyms + _counted(named, number)
     order = np.argsort(-np.bincount(everywhere.indices, minlength=len(words)), kind="stable")
     words = [words[i] for i in order.tolist()]
     number = dict(zip(words, count()))
@@ -62,6 +59,12 @@ def _matrix(cells: list[tuple[int, str, float]], rows: int, number: dict[str, in
     weights = np.array([weight for _, _, weight in cells], np.float32)
     places = np.array([(row, number[word]) for row, word, _ in cells], np.int32).reshape(-1, 2)
     return sparse.csr_array((weights, tuple(places.T)), (rows, len(number)))
+
+
+def _counted(rows: list[list[str]], number: dict[str, int]) -> Sparse:
+    columns = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), len(number)))
 
 
 def most_telling(counts: WordCounts, per_document: int) -> Sparse:

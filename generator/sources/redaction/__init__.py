@@ -2,30 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, count
 
 from generator.documents import Collection, Document
+from generator.runtime.forks import NO_FORKS, Forks
 from generator.sources.redaction.credentials import without_credentials
 from generator.sources.redaction.masking import masked
 from generator.spec.model import Spec
 
+_SECONDS_A_CHARACTER = 2e-8
 
-def redacted(collection: Collection, spec: Spec) -> Collection:
+
+def redacted(collection: Collection, spec: Spec, forks: Forks = NO_FORKS) -> Collection:
     """Where the author has asked for whole texts, only the links in them change."""
-    keeps_text = spec.page.text == "full"
+    documents = collection.documents
+    seconds = _SECONDS_A_CHARACTER * sum(len(document.text) for document in documents)
+    changes = forks.each(partial(_redacted, keeps_text=spec.page.text == "full"), documents, seconds)
     return Collection(
-        tuple(_with_clean_ids([_redacted(document, keeps_text) for document in collection.documents])),
+        tuple(_with_clean_ids([new or old for new, old in zip(changes, documents, strict=True)])),
         tuple(replace(one, id=without_credentials(one.id)) for one in collection.skipped),
         tuple(replace(one, url=without_credentials(one.url)) for one in collection.credits),
     )
 
 
-def _redacted(document: Document, keeps_text: bool) -> Document:
+def _redacted(document: Document, *, keeps_text: bool) -> Document | None:
+    """None if it holds no secret."""
     title, text, url = map(without_credentials, (document.title, document.text, document.url))
     title, text = masked(title), text if keeps_text else masked(text)
     facets = {name: tuple(map(without_credentials, values)) for name, values in document.facets.items()}
     if (title, text, url, facets) == (document.title, document.text, document.url, document.facets):
-        return document
+        return None
     return replace(document, title=title, text=text, url=url, facets=facets)
 
 

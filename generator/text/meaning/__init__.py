@@ -8,7 +8,6 @@ import numpy as np
 from generator.arrays import Floats, Ints, unit_rows
 from generator.runtime import Runtime
 from generator.runtime.cache import digest
-from generator.runtime.workers import Workers
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
 from generator.text.corpus import Corpus
 
@@ -51,13 +50,13 @@ def _affordable(corpus: Corpus) -> Ints:
 
 def embed(texts: list[str], model: Model, runtime: Runtime) -> Floats:
     """A unit vector for each text."""
-    # The model runs outside Python's lock, so threads can share one copy of it.
-    packed = replace(runtime, workers=Workers(runtime.workers.count, threads=True)).derive(
+    packed = runtime.derive(
         "embedding",
         _packed_embedding,
         [digest(model.identity, text) for text in texts],
         lambda i: (model, texts[i]),
         lambda i: len(texts[i]) * _SECONDS_PER_CHARACTER,
+        "threads",  # The model runs outside Python's lock.
     )
     halves = np.frombuffer(b"".join(map(base64.b64decode, packed)), "<f2")
     return unit_rows(halves.reshape(len(texts), -1).astype(np.float32))

@@ -61,17 +61,19 @@ class KeywordMethod:
 
     def enlarge(self, view: KeywordView, target: Target) -> KeywordView:
         vectors = view.state.vectors.copy()
-        entries = np.flatnonzero(vectors.indices == _component(view, target))
+        component = _component(view, target)
+        entries = np.flatnonzero(vectors.indices == component)
         cells = view.document_cell[np.searchsorted(vectors.indptr, entries, "right") - 1]
         centre = cells[vectors.data[entries].argmax()]
         vectors.data[entries] *= w(view.grid.distance(cells, centre))
-        return _retrained(view, slice(None), replace(view.state, vectors=vectors, prototypes=None))
+        state = replace(view.state, vectors=vectors, prototypes=None)
+        return _retrained(view, slice(None), state, view.state.holders([component]))
 
     def delete(self, view: KeywordView, target: Target, going: Flags) -> KeywordView:
         vocabulary = view.state.vocabulary
         merged = tuple((name, terms) for name, terms in vocabulary.merged if name != target.keyword)
         state = vectorize(view.corpus, view.documents[~going], replace(vocabulary, merged=merged))
-        return _retrained(view, ~going, state)
+        return _retrained(view, ~going, state, going)
 
     def merge(self, view: KeywordView, targets: Sequence[Target], name: str) -> KeywordView:
         components = [_component(view, target) for target in targets]
@@ -79,7 +81,8 @@ class KeywordMethod:
         components += [
             i for i, known in enumerate(view.state.names(view.corpus)) if fold(known) == fold(name)
         ]
-        return _retrained(view, slice(None), summed(view.state, name, list(dict.fromkeys(components))))
+        state = summed(view.state, name, list(dict.fromkeys(components)))
+        return _retrained(view, slice(None), state, view.state.holders(components))
 
     def focus(
         self, view: KeywordView, target: Target, documents: Ints, grid: Grid, earlier: EarlierTree | None
@@ -124,7 +127,7 @@ class KeywordMethod:
         else:
             last = training.final_sigma(grid, len(documents))
             trained = training.fit(grid, vectors, state.weights, seed, epochs, last)
-        return view_of(corpus, documents, grid, state, vectors, trained)
+        return view_of(corpus, documents, grid, state, trained)
 
 
 def _component(view: KeywordView, target: Target) -> int:
@@ -135,8 +138,8 @@ def _component(view: KeywordView, target: Target) -> int:
     return int(found[0])
 
 
-def _retrained(parent: KeywordView, staying: Flags | slice, state: KeywordState) -> KeywordView:
-    vectors = state.vectors.toarray()
-    trained = warm_trained(parent.grid, vectors, state.weights, parent.document_cell[staying])
-    documents = parent.documents[staying]
-    return view_of(parent.corpus, documents, parent.grid, state, vectors, trained, parent.regions)
+def _retrained(
+    parent: KeywordView, staying: Flags | slice, state: KeywordState, changed: Flags
+) -> KeywordView:
+    trained = warm_trained(parent.grid, state, parent.document_cell[staying], changed[staying])
+    return view_of(parent.corpus, parent.documents[staying], parent.grid, state, trained, parent.regions)

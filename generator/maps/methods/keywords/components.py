@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Floats, Ints, Sparse, Strings
+from generator.arrays import Flags, Floats, Ints, Sparse, Strings
 from generator.errors import UsageError
 from generator.text.corpus import Corpus
 from generator.text.weights import most_frequent, term_frequencies
@@ -38,9 +38,14 @@ class KeywordState:
             names[np.isin(self.terms, terms)] = name
         return names
 
+    def holders(self, components: list[int]) -> Flags:
+        """The documents that have any of these."""
+        return np.asarray(self.vectors @ np.isin(np.arange(len(self.terms)), components) > 0)
+
 
 def vectorize(corpus: Corpus, documents: Ints, vocabulary: Vocabulary) -> KeywordState:
-    terms = most_frequent(corpus.counts[documents], vocabulary.size, corpus.terms_named(vocabulary.hidden))
+    banned = np.append(corpus.terms_named(vocabulary.hidden), corpus.namesakes)
+    terms = most_frequent(corpus.counts[documents], vocabulary.size, banned)
     if not len(terms):
         raise UsageError("these pages hold no term to map: all their words are stop words or too rare")
     vectors = term_frequencies(corpus, documents, terms, idf=vocabulary.idf)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -23,18 +25,17 @@ def view_of(
     documents: Ints,
     grid: Grid,
     state: KeywordState,
-    vectors: Floats,
     trained: tuple[Floats, Ints],
     earlier: Sequence[Region] = (),
     leading: Sequence[tuple[str, ...]] = (),
 ) -> KeywordView:
-    """`vectors` are the state's as a dense array; `trained` is the prototypes and each document's cell.
+    """`trained` is the prototypes and each document's cell.
 
     A cell's `leading` keywords come before those of its prototype, as far as they are components.
     """
     names = np.append(state.names(corpus), "")
     best = _largest_components(trained[0])
-    component = {name: i for i, name in enumerate(names[:-1])}
+    component = {name: i for i, name in enumerate(names[:-1])} if leading else {}
     for cell, keywords in enumerate(leading):
         kept = [component[keyword] for keyword in keywords if keyword in component]
         best[cell] = [*dict.fromkeys([*kept, *best[cell].tolist()]), -1, -1][:CELL_KEYWORDS]
@@ -43,21 +44,21 @@ def view_of(
     first, cell_region = np.unique(best[:, 0], return_inverse=True)
     document_region = cell_region[cells]
     cell_subregion = np.full(grid.size, -1)
-    feature_terms = _feature_terms(state.vectors, document_region, len(first))
+    feature_terms = names[_feature_terms(state.vectors, document_region, len(first))].tolist()
+    typical = _typical(state.vectors, first, document_region, documents)
+    second_keywords = names[best[:, 1]]
     regions = []
-    for j, (patch, inside) in enumerate(
-        zip(members(cell_region), members(document_region, len(first)), strict=True)
-    ):
-        seconds = () if names[first[j]] in undivided else best[patch, 1].tolist()
-        second = {term: i for i, term in enumerate(dict.fromkeys(seconds))}
+    for j, patch in enumerate(members(cell_region)):
+        seconds = () if names[first[j]] in undivided else second_keywords[patch].tolist()
+        second = {keyword: i for i, keyword in enumerate(dict.fromkeys(seconds))}
         if len(second) > 1:
-            cell_subregion[patch] = [second[term] for term in seconds]
-        typical = documents[inside[np.argsort(-vectors[inside, first[j]], kind="stable")[:TYPICAL_DOCUMENTS]]]
-        terms = tuple(filter(None, names[feature_terms[j]]))
-        parts = tuple(Region(names[term]) for term in second) if len(second) > 1 else ()
-        regions.append(Region(names[first[j]], "", terms, tuple(typical.tolist()), subregions=parts))
+            cell_subregion[patch] = [second[keyword] for keyword in seconds]
+        parts = tuple(map(_subregion, second)) if len(second) > 1 else ()
+        regions.append(
+            Region(names[first[j]], "", tuple(filter(None, feature_terms[j])), typical[j], (), parts)
+        )
     painted = coloured_like(earlier, grid, cell_region, regions)
-    also = second_regions(vectors, document_region, len(regions))
+    also = second_regions(state.vectors, document_region, len(regions))
     view = View(
         (), corpus, grid, documents, cells, also, cell_region, cell_subregion, names[best], painted, state
     )
@@ -81,6 +82,22 @@ def _largest_components(prototypes: Floats) -> Ints:
         best[:, place] = left.argmax(axis=1)
         left[cells, best[:, place]] = -1
     return best
+
+
+@lru_cache(maxsize=4096)
+def _subregion(keyword: str) -> Region:
+    """It has nothing but its keyword, so all views can share it."""
+    return Region(keyword)
+
+
+def _typical(vectors: Sparse, first: Ints, document_region: Ints, documents: Ints) -> list[tuple[int, ...]]:
+    """For each region, its documents that are strongest in its keyword."""
+    rows = row_of_entries(vectors)
+    is_keyword = vectors.indices == first[document_region][rows]
+    strength = np.bincount(rows[is_keyword], vectors.data[is_keyword], len(documents))
+    ranked = documents[np.lexsort((-strength, document_region))].tolist()
+    bounds = np.cumsum([0, *np.bincount(document_region, minlength=len(first)).tolist()]).tolist()
+    return [tuple(ranked[start : min(end, start + TYPICAL_DOCUMENTS)]) for start, end in pairwise(bounds)]
 
 
 def _feature_terms(vectors: Sparse, document_region: Ints, regions: int) -> Ints:

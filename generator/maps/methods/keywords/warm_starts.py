@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from generator.arrays import Floats, Ints
+from generator.arrays import Flags, Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.memory import EarlierLayout, Names
 from generator.maps.methods.assembly import coloured_like
+from generator.maps.methods.keywords.components import KeywordState
 from generator.maps.methods.keywords.first_keywords import KeywordView, view_of
 from generator.maps.som import training
 from generator.maps.som.regridding import known_cells, steady_grid
+from generator.maps.som.sparse_winners import next_winners
 from generator.maps.view import Region
 from generator.presets import Settings
 
@@ -21,10 +23,13 @@ _EPOCHS = 2
 _MOSTLY_KNOWN = 0.85
 
 
-def warm_trained(grid: Grid, vectors: Floats, weights: Floats, cells: Ints) -> tuple[Floats, Ints]:
+def warm_trained(grid: Grid, state: KeywordState, cells: Ints, changed: Flags) -> tuple[Floats, Ints]:
+    """Documents whose vectors have `changed` may go anywhere in the first epoch."""
     last = training.final_sigma(grid, len(cells))
-    sigmas = training.schedule(_SIGMA, last, _EPOCHS + (last < _NARROW_SIGMA))
-    return training.train(grid, vectors, weights, cells, sigmas)
+    for epoch, sigma in enumerate(training.schedule(_SIGMA, last, _EPOCHS + (last < _NARROW_SIGMA))):
+        prototypes = training.update(grid, state.vectors, state.weights, cells, sigma)
+        cells = next_winners(grid, state.vectors, prototypes, cells, changed & (epoch == 0))
+    return prototypes, cells
 
 
 def steadied(view: KeywordView, earlier: EarlierLayout, settings: Settings) -> KeywordView:
@@ -39,10 +44,10 @@ def steadied(view: KeywordView, earlier: EarlierLayout, settings: Settings) -> K
     is_small = grid == earlier.grid and np.mean(cells >= 0) > _MOSTLY_KNOWN and not earlier.reshaped
     cells = training.place_beside(grid, vectors, cells)
     if not is_small:
-        cells, leading = warm_trained(grid, vectors, state.weights, cells)[1], []
+        cells, leading = warm_trained(grid, state, cells, np.ones(len(cells), bool))[1], []
     cells = cells[view.corpus.originals(view.documents)]
     prototypes = training.update(grid, vectors, state.weights, cells, training.final_sigma(grid, len(cells)))
-    kept = view_of(view.corpus, view.documents, grid, state, vectors, (prototypes, cells), painted, leading)
+    kept = view_of(view.corpus, view.documents, grid, state, (prototypes, cells), painted, leading)
     return replace(kept, steps=view.steps)
 
 

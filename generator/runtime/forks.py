@@ -1,0 +1,147 @@
+"""Work on large shared data, in copies of this process, to which nothing has to be sent.
+
+A copy only ever saves time: whatever it does not deliver, this process works out itself, and so also meets
+any error.
+"""
+
+import io
+import mmap
+import os
+import pickle
+import signal
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from typing import IO, Any, Generic, NoReturn, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_SECONDS_A_PROCESS = 0.05  # of work, for one to be worth having
+_RUNS = 64
+
+
+@dataclass(frozen=True)
+class Forks:
+    """`seconds` is the rough cost of some work, which decides whether copies are worth making."""
+
+    count: int = 1  # of processes, with this one
+
+    @contextmanager
+    def ahead(self, function: Callable[[], R], seconds: float) -> Iterator[Callable[[], R]]:
+        """Yields a function that gives the result, which is worked out meanwhile."""
+        if self._processes(seconds) < 2:
+            yield function
+            return
+        with closing(_Copy(lambda: [function()], ())) as copy:
+            yield lambda: (copy.results() or [function()])[0]
+
+    def map(
+        self, function: Callable[[T], R], items: Sequence[T], seconds: float, shared: Sequence[object] = ()
+    ) -> Iterator[tuple[T, R]]:
+        """In any order. Each process takes the next free item, so the dearest should come first.
+
+        Where a result holds one of the `shared` objects, it holds that very one.
+        """
+        left = set(range(len(items)))
+        with mmap.mmap(-1, len(items) + 1) as taken, ExitStack() as stack:
+
+            def own_share() -> Iterator[tuple[int, R]]:
+                # Without a lock two may take the same item, which does no harm.
+                while (i := taken.find(b"\0", 0)) < len(items):
+                    taken[i] = 1
+                    yield i, function(items[i])
+
+            copies = [
+                stack.enter_context(closing(_Copy(lambda: list(own_share()), shared)))
+                for _ in range(min(self._processes(seconds), len(items)) - 1)
+            ]
+            for share in (own_share, *(copy.results for copy in copies)):
+                for i, result in share():
+                    if i in left:
+                        left.remove(i)
+                        yield items[i], result
+        yield from ((items[i], function(items[i])) for i in sorted(left))
+
+    def each(self, function: Callable[[T], R], items: Sequence[T], seconds: float) -> list[R]:
+        """In order, for many small items."""
+        size = len(items) // _RUNS + 1
+        starts = range(0, len(items), size)
+        runs = dict(self.map(lambda at: list(map(function, items[at : at + size])), starts, seconds))
+        return [result for start in starts for result in runs[start]]
+
+    def _processes(self, seconds: float) -> int:
+        return min(self.count, int(seconds / _SECONDS_A_PROCESS))
+
+
+NO_FORKS = Forks()
+
+
+class _Copy(Generic[R]):
+    def __init__(self, work: Callable[[], list[R]], shared: Sequence[object]) -> None:
+        self._shared, self._process = {id(each): each for each in shared}, -1
+        self._file: IO[bytes] = io.BytesIO()
+        # Any other threads only wait, and hold no lock that the work needs.
+        with suppress(OSError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            self._process = os.fork()
+        if not self._process:
+            self._deliver(work)
+
+    def results(self) -> list[R]:
+        """Waits for them. There are none if the copy has failed."""
+        if not self._has_succeeded():
+            return []
+        self._file.seek(0)
+        results: list[R] = _Unpickler(self._file, self._shared).load()
+        return results
+
+    def close(self) -> None:
+        if self._process > 0:
+            with suppress(ProcessLookupError):
+                os.kill(self._process, signal.SIGKILL)
+            self._has_succeeded()
+        self._file.close()
+
+    def _has_succeeded(self) -> bool:
+        status = 1
+        with suppress(ChildProcessError):  # in a program that ignores the ends of its children
+            status = os.waitpid(self._process, 0)[1] if self._process > 0 else 1
+        self._process = -1
+        return not status
+
+    def _deliver(self, work: Callable[[], list[R]]) -> NoReturn:
+        try:
+            _Pickler(self._file, self._shared).dump(work())
+            self._file.flush()
+            os._exit(0)
+        finally:
+            os._exit(1)
+
+
+class _Pickler(pickle.Pickler):
+    """`persistent_id` would also be asked of every string, which takes several times as long."""
+
+    def __init__(self, file: IO[bytes], shared: dict[int, object]) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self._shared = shared
+
+    def reducer_override(self, value: object) -> Any:
+        return (_original, (id(value),)) if id(value) in self._shared else NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, file: IO[bytes], shared: dict[int, object]) -> None:
+        super().__init__(file)
+        self._shared = shared
+
+    def find_class(self, module: str, name: str) -> Any:
+        is_original = (module, name) == (__name__, _original.__name__)
+        return self._shared.__getitem__ if is_original else super().find_class(module, name)
+
+
+def _original(_id: int) -> NoReturn:
+    """Only its name is used: it stands for a look-up among the shared objects."""
+    raise NotImplementedError
