@@ -17,7 +17,7 @@ from generator.maps.feedback.next_view import first_view
 from generator.maps.feedback.plan import Chain, Plan, region_steps
 from generator.maps.feedback.reader_chains import ReaderChains
 from generator.maps.feedback.targets import with_terms_quoted
-from generator.maps.feedback.variants import affordable, precompute
+from generator.maps.feedback.variants import precompute
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
@@ -119,7 +119,7 @@ class Atlas:
 
     @cached_property
     def _variants(self) -> Variants:
-        singles = region_steps(self._first)
+        singles = region_steps(self._first, most_merges=0)
         written = (step for _, steps in self.written_views for step in steps)
         self._requery.announce(sum(self._chains.searches(self._first, step) for step in (*singles, *written)))
         for step in singles:
@@ -187,8 +187,8 @@ class Atlas:
 
     @cached_property
     def _plan(self) -> Plan:
-        total = min(self.spec.feedback.variants, affordable(self._first))
-        return Plan(self._chains, self._first, [path for _, path in self.named_views], total)
+        named = [path for _, path in self.named_views]
+        return Plan(self._chains, self._first, named, self.spec.feedback.variants)
 
     @cached_property
     def _reader_chains(self) -> ReaderChains:

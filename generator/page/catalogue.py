@@ -28,7 +28,7 @@ class Catalogue:
         self._by_id: dict[str, int] = {}
         self._numbers: dict[Corpus, Ints] = {}
         # Documents that share a cell stay near each other in every view, so this order compresses well.
-        self._add(first, np.argsort(first.document_cell, kind="stable"))
+        self._add(first, np.lexsort((first.document_also, first.document_cell)))
 
     def numbers(self, view: View) -> Ints:
         """For each document of the view's corpus its number, or -1. Adds the view's documents."""

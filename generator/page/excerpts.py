@@ -20,12 +20,15 @@ def expected_bytes(catalogue: Catalogue, language: str, *, whole: bool = False) 
 
 
 def excerpt_blocks(
-    catalogue: Catalogue, language: str, similar: Ints, allowance: float
+    catalogue: Catalogue, language: str, similar: Ints, needed: float, allowance: float
 ) -> tuple[dict[str, str], list[str]]:
-    """Each document's excerpt and similar documents, and a notice if the excerpts had to be shortened."""
+    """Each document's excerpt and similar documents, and a notice if the excerpts had to be shortened.
+
+    `needed` is what `expected_bytes` gives.
+    """
     usual = length = EXCERPT_CHARACTERS.get(language, OTHER_EXCERPT_CHARACTERS)
     bare = text_blocks([""] * len(catalogue.documents), similar)
-    room, needed = allowance - _size(bare), expected_bytes(catalogue, language)
+    room = allowance - _size(bare)
     while True:
         if needed > room:
             length = int(_MARGIN * length * room / needed)

@@ -1,67 +1,53 @@
 """From an atlas to the data of its page, within the size that static hosts accept."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-
-from scipy import sparse
 
 from generator import hosting, limits
 from generator.atlas import Atlas
 from generator.maps.colours import LIKENESS, PALETTE
-from generator.maps.feedback.variants import affordable
+from generator.maps.feedback.plan import affordable
 from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
 from generator.page.catalogue import Catalogue, listing
 from generator.page.data import PageData
-from generator.page.excerpts import DOCUMENTS_A_BLOCK, excerpt_blocks, expected_bytes, text_blocks
+from generator.page.excerpts import DOCUMENTS_A_BLOCK
 from generator.page.facets import facets
 from generator.page.links import link_blocks
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
-from generator.page.search.index import WordIndex, WordIndexer
-from generator.page.similar import similar_numbers
-from generator.page.term_holders import named_terms, term_block
+from generator.page.text_data import TextData
 from generator.page.typical_orders import order_block
 from generator.page.view_packets import pack_members, pack_views
-from generator.runtime.forks import NO_FORKS
+from generator.runtime.forks import NO_FORKS, Forks
 from generator.steps import Step
 
 VIEWER_BYTES = 600_000  # the script, styles and outline
-_WORDS_SHARE, _TERMS_SHARE, _LINKS_SHARE, _ORDERS_SHARE = 0.5, 0.1, 0.1, 0.05
+_LINKS_SHARE, _ORDERS_SHARE = 0.1, 0.05
 _NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step must never unpack much
-_SECONDS_A_TOKEN = 1e-6  # to index
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
+_SECONDS_A_TOKEN, _SECONDS_A_BLOCK = 1e-6, 0.02
 
 
 def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     """A draft holds only the first view, for a server that trains the others."""
     spec, first = atlas.spec, atlas.view()
-    budget = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES
-    catalogue = Catalogue(first)
-    # A new search adds to the catalogue, so then the index must wait for the variants.
-    forks = NO_FORKS if spec.feedback.requery else atlas.forks
-    indexer = partial(WordIndexer, catalogue, budget, titles_only=spec.page.text == "none")
-    with forks.ahead(indexer, len(first.corpus.stream.forms) * _SECONDS_A_TOKEN) as finished_indexer:
-        return _page_data(atlas, catalogue, finished_indexer, budget, draft=draft)
-
-
-def _page_data(
-    atlas: Atlas, catalogue: Catalogue, indexer: Callable[[], WordIndexer], budget: int, *, draft: bool
-) -> PageData:
-    spec, first = atlas.spec, atlas.view()
-    variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
+    budget, catalogue = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES, Catalogue(first)
+    # The views of a new search add to the catalogue as they are packed, so all must go in turn.
+    forks = NO_FORKS if spec.feedback.requery or draft else atlas.forks
+    seconds = len(first.corpus.stream.forms) * _SECONDS_A_TOKEN
+    with forks.ahead(partial(TextData.of, atlas, catalogue, budget), seconds) as text_data:
+        variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
+        former_names = atlas.first_former_names if draft else atlas.recorded.former_names
+        blocks = _map_blocks(variants, catalogue, atlas, former_names, forks)
+        links, unlinked = link_blocks(catalogue, budget * _LINKS_SHARE)
+        blocks |= links | {"orders": order_block(atlas.method, variants, catalogue, budget * _ORDERS_SHARE)}
+        texts, cuts = text_data().blocks(atlas, variants, catalogue, budget - sum(map(len, blocks.values())))
     most, notices = affordable(first), []
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
-    former_names = atlas.first_former_names if draft else atlas.recorded.former_names
-    blocks = _map_blocks(variants, catalogue, atlas, former_names)
-    links, unlinked = link_blocks(catalogue, budget * _LINKS_SHARE)
-    blocks |= links | {"orders": order_block(atlas.method, variants, catalogue, budget * _ORDERS_SHARE)}
-    reading_blocks, cuts = _reading_blocks(
-        atlas, variants, catalogue, indexer, budget - sum(map(len, blocks.values()))
-    )
     language = spec.page.language
     if language == "auto":
         language = "ja" if first.corpus.language == "ja" else "en"
@@ -71,12 +57,12 @@ def _page_data(
         notices=(*notices, *unlinked, *cuts),
         outline=outline_of(first, spec.page.text),
         credits=tuple(atlas.credits),
-        blocks=blocks | reading_blocks,
+        blocks=blocks | texts,
     )
 
 
 def _map_blocks(
-    variants: Variants, catalogue: Catalogue, atlas: Atlas, former_names: Mapping[str, str]
+    variants: Variants, catalogue: Catalogue, atlas: Atlas, former_names: Mapping[str, str], forks: Forks
 ) -> dict[str, str]:
     """The views, and the `core` that the viewer starts from."""
     views, text = variants.views, atlas.spec.page.text
@@ -87,7 +73,8 @@ def _map_blocks(
     )
     # The first view stands alone, since the first draw waits for it.
     groups = [views[:1], *(views[at : at + per_block] for at in range(1, len(views), per_block))]
-    blocks = {f"views-{i}": pack_views(group, catalogue) for i, group in enumerate(groups)}
+    packets = forks.each(partial(pack_views, catalogue=catalogue), groups, _SECONDS_A_BLOCK * len(groups))
+    blocks = {f"views-{i}": packet for i, packet in enumerate(packets)}
     blocks["focuses"] = pack_members([views[i] for i in variants.focuses], catalogue)
     facet_heads, facet_arrays = facets(catalogue.documents, atlas.edition.new)
     core = {
@@ -126,31 +113,6 @@ def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
             moves[here].setdefault(str(written), target)
             here = target
     return moves
-
-
-def _reading_blocks(
-    atlas: Atlas, variants: Variants, catalogue: Catalogue, indexer: Callable[[], WordIndexer], budget: int
-) -> tuple[dict[str, str], list[str]]:
-    text, similar, size = atlas.spec.page.text, similar_numbers(catalogue), len(catalogue.documents)
-    allowance = budget - len(pack(None, [similar]))
-    if text == "none":
-        # Only what the regions need: who else holds a word is part of the text.
-        named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
-        terms = term_block(catalogue, WordIndex("", [], sparse.csr_array((size, 0))), named, allowance)
-        words = indexer().within(allowance).block
-        return {"words": words, "terms": terms} | text_blocks([""] * size, similar), []
-    language = atlas.view().corpus.language
-    spare = allowance * (1 - _TERMS_SHARE) - expected_bytes(catalogue, language, whole=text == "full")
-    index = indexer().within(max(spare, allowance * _WORDS_SHARE))
-    notices = list(index.notices)
-    named = named_terms(variants.views, keywords_only=False)
-    terms = term_block(catalogue, index, named, allowance * _TERMS_SHARE)
-    if text == "full":
-        texts = text_blocks([document.text for document in catalogue.documents], similar)
-    else:
-        texts, cuts = excerpt_blocks(catalogue, language, similar, budget - len(index.block + terms))
-        notices += cuts
-    return {"words": index.block, "terms": terms} | texts, notices
 
 
 def live_view(atlas: Atlas, steps: Sequence[Step]) -> bytes:

@@ -44,7 +44,8 @@ def read_corpus(
     if len(kept) < len(documents):
         stream = stream.select(np.array(kept))
     queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
-    corpus = count_terms(mapped, stream, _query_words(stream, list(queries), splitter), settings)
+    query_words = _query_words(stream, list(queries), splitter)
+    corpus = count_terms(mapped, stream, query_words, settings, runtime.workers.forks)
     return with_meaning(corpus, settings.semantic, runtime), skipped
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from generator import hosting
 from generator.arrays import Ints
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
@@ -20,14 +21,23 @@ from generator.steps import Kind, Step, fold
 Chain = tuple[Step, ...]
 
 _SINGLE_KINDS: tuple[Kind, ...] = ("focus", "delete", "enlarge")
-_MERGES = 100  # or half the total; 25 connected regions have at most 69 borders
+_MERGES = 100  # or half the variants asked for; 25 connected regions have at most 69 borders
+_MERGES_SHARE = 0.25  # at most, of the views that a page has room for
+_VIEWS_SHARE = 0.4  # of a page's bytes
+_BYTES_A_DOCUMENT, _BYTES_A_CELL = 1.0, 3
 _MUST_DIVIDE = 40  # documents; a focus on so many is precomputed before any smaller one
 _MOST_LARGE_FOCUSES = 2  # times the total
 _WORTH_TRAINING = 10  # documents
 _TRAINED_TOGETHER = 0.5  # focuses down to this share of the largest; few of its parts are larger
 
 
-def region_steps(view: View, most_merges: int = _MERGES) -> list[Step]:
+def affordable(first: View) -> int:
+    """How many views of this size a page has room for."""
+    each = _BYTES_A_DOCUMENT * len(first.documents) + _BYTES_A_CELL * first.grid.size
+    return int(_VIEWS_SHARE * hosting.published_bytes(len(first.documents)) / each)
+
+
+def region_steps(view: View, most_merges: int) -> list[Step]:
     """Of the merges of neighbours, those whose smaller region is largest."""
     keywords = [region.keyword for region in view.regions]
     pairs = np.argwhere(np.triu(view.grid.adjacency(view.cell_region, len(keywords))))
@@ -65,13 +75,14 @@ class _Focus(NamedTuple):
 class Plan:
     """Trains only what it is asked for, so that one view costs far less than a build."""
 
-    def __init__(self, chains: Chains, first: View, named: Sequence[Chain], total: int) -> None:
-        self.first, self.total, self._chains = first, total, chains
-        planned: list[Chain] = [(step,) for step in region_steps(first, max(total // 2, _MERGES))]
+    def __init__(self, chains: Chains, first: View, named: Sequence[Chain], wanted: int) -> None:
+        self.first, self.total, self._chains = first, min(wanted, affordable(first)), chains
+        merges = min(max(wanted // 2, _MERGES), int(_MERGES_SHARE * affordable(first)))
+        planned: list[Chain] = [(step,) for step in region_steps(first, merges)]
         planned += [path[: i + 1] for path in named for i in range(len(path))]
         # Only single steps on regions may cost a search, so that the cost is known beforehand.
         optional = [(step,) for step in _subregion_steps(first) if not chains.searches(first, step)]
-        most = max(total - 1 - len(first.documents) // _MUST_DIVIDE, len(set(planned)))
+        most = max(self.total - 1 - len(first.documents) // _MUST_DIVIDE, len(set(planned)))
         self.paths = list(dict.fromkeys(planned + optional))[:most]  # each after its own beginning
         self._trained = {(*first.steps, *path) for path in self.paths}
         self._focuses: list[View] = []

@@ -3,20 +3,10 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from generator import hosting
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.plan import Chain, Plan
 from generator.maps.view import Variants, View
-
-_VIEWS_SHARE = 0.4  # of a page's bytes
-_BYTES_A_DOCUMENT, _BYTES_A_CELL = 1.0, 3
-
-
-def affordable(first: View) -> int:
-    """How many views of this size a page has room for."""
-    each = _BYTES_A_DOCUMENT * len(first.documents) + _BYTES_A_CELL * first.grid.size
-    return int(_VIEWS_SHARE * hosting.published_bytes(len(first.documents)) / each)
 
 
 def precompute(

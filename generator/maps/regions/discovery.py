@@ -16,7 +16,7 @@ from generator.presets import Settings
 from generator.text.corpus import Corpus
 
 _SAMPLE = 2000  # the graph is dense, so beyond this many documents it is built on a sample
-_PART_SAMPLE = 600  # a part of the corpus holds fewer topics, and there are many parts to map
+_PART_SAMPLE = 500  # a part of the corpus holds fewer topics, and there are many parts to map
 _TERM_DIRECTIONS = 128
 _RIDGE = 0.5
 _LIKE_NO_OTHER = 0.2  # of the usual similarity between a document and the one most like it

@@ -1,6 +1,7 @@
 """The search index as a packet, within its share of bytes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -10,12 +11,15 @@ from generator.arrays import Ints, Sparse, keep_columns
 from generator.page.catalogue import Catalogue
 from generator.page.packet import pack
 from generator.page.search.published_tokens import Tokens, published_tokens
-from generator.page.search.word_counts import WordCounts, most_telling, word_counts
+from generator.page.search.word_counts import WordCounts, most_telling, uses_of, word_counts
 from generator.page.search.word_forms import ending_swaps, families, has_compounds, small_words
 from generator.page.search.word_pairs import Pairs, no_pairs, word_pairs
 
 BYTES_A_WORD = 1.7
-_LEAST_BYTES_A_WORD = 0.8  # so an index that is surely too large is not packed to find that out
+_LEAST_BYTES_A_WORD, _MOST_BYTES_A_WORD = (
+    1.0,
+    4.0,
+)  # beyond these, no packing is needed to tell whether it fits
 _FEWEST_WORDS = 5
 _SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
 _EMPHASIS_FROM = (1, 4, 12, 36)  # uses of a word; below the first it is only implied
@@ -70,8 +74,11 @@ class WordIndexer:
         texts = (each.title if titles_only else f"{each.title}\n{each.text}" for each in catalogue.documents)
         self._counts = word_counts(tokens, texts)
         self._packer = _Packer(tokens, self._counts.words)
-        self._whole = None
-        if self._counts.uses.nnz * _LEAST_BYTES_A_WORD < most:
+        self._whole: tuple[Pairs, WordIndex] | None = None
+        size = self._counts.uses.nnz
+        if size * _MOST_BYTES_A_WORD < most or (
+            size * _LEAST_BYTES_A_WORD < most and len(self._bare.block) < most
+        ):
             pairs = word_pairs(tokens, self._counts)
             self._whole = pairs, self._packer.index(self._counts.uses, pairs)
 
@@ -80,26 +87,27 @@ class WordIndexer:
         index = self._whole and self._with_all_words(*self._whole, allowance)
         return index or _thinned(self._packer, self._counts, allowance)
 
+    @cached_property
+    def _bare(self) -> WordIndex:
+        return self._packer.index(self._counts.uses, no_pairs(self._counts.uses.shape[0]))
+
     def _with_all_words(self, pairs: Pairs, whole: WordIndex, allowance: float) -> WordIndex | None:
         if len(whole.block) <= allowance:
             return whole
-        uses = self._counts.uses
-        if uses.nnz * _LEAST_BYTES_A_WORD > allowance:
-            return None
-        bare = self._packer.index(uses, no_pairs(uses.shape[0]))
-        if len(bare.block) > allowance:
+        if len((bare := self._bare).block) > allowance:
             return None
         share = (allowance - len(bare.block)) / (len(whole.block) - len(bare.block))
-        some = self._packer.index(uses, pairs.commonest(share))
+        some = self._packer.index(self._counts.uses, pairs.commonest(share))
         return some if len(some.block) <= allowance else bare
 
 
 def _thinned(packer: _Packer, counts: WordCounts, allowance: float) -> WordIndex:
     size = counts.uses.shape[0]
     per_document = allowance / size / BYTES_A_WORD
+    ranked = most_telling(counts, max(int(per_document), _FEWEST_WORDS))
     while True:
         most = max(int(per_document), _FEWEST_WORDS)
-        index = packer.index(most_telling(counts, most), no_pairs(size), most)
+        index = packer.index(uses_of(counts, ranked[:, :most]), no_pairs(size), most)
         if len(index.block) <= allowance or most == _FEWEST_WORDS:
             return index
         per_document *= _SHRINKING * allowance / len(index.block)

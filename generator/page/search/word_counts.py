@@ -7,7 +7,7 @@ from itertools import chain, count
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Ints, Sparse, best_in_rows
+from generator.arrays import Ints, Sparse, best_in_rows, tally
 from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import main_word, names_with_symbols, other_words
 
@@ -43,16 +43,20 @@ def word_counts(tokens: Tokens, texts: Iterable[str]) -> WordCounts:
         return sparse.csr_array((ones, forms[places], starts), (len(named), len(mains))) @ spellings
 
     synonyms = IMPLIED * uses(tokens.counted, np.flatnonzero(tokens.counted != tokens.forms))
-    everywhere = uses(tokens.forms, slice(None)) + synonyms + _counted(named, number)
-    order = np.argsort(-np.bincount(everywhere.indices, minlength=len(words)), kind="stable")
-    words = [words[i] for i in order.tolist()]
-    number = dict(zip(words, count()))
+    everywhere = uses(tokens.forms, slice(None)) + (synonyms + _counted(named, number))
+    in_titles = uses(tokens.forms, np.flatnonzero(tokens.in_title))
+    order = np.argsort(-tally(everywhere.indices, len(words)), kind="stable")
+    rank = np.argsort(order).astype(np.int32)
+    form_word = np.append(rank, np.int32(-1))[[number.get(word, -1) for word in mains]]
     return WordCounts(
-        words,
-        np.array([number.get(word, -1) for word in mains], np.int32),
-        everywhere[:, order],
-        uses(tokens.forms, np.flatnonzero(tokens.in_title))[:, order],
+        [words[i] for i in order.tolist()],
+        form_word,
+        *(_renumbered(m, rank) for m in (everywhere, in_titles)),
     )
+
+
+def _renumbered(matrix: Sparse, numbers: Ints) -> Sparse:
+    return sparse.csr_array((matrix.data, numbers[matrix.indices], matrix.indptr), matrix.shape)
 
 
 def _matrix(cells: list[tuple[int, str, float]], rows: int, number: dict[str, int]) -> Sparse:
@@ -67,11 +71,15 @@ def _counted(rows: list[list[str]], number: dict[str, int]) -> Sparse:
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), len(number)))
 
 
-def most_telling(counts: WordCounts, per_document: int) -> Sparse:
-    """The uses of so many words of each document, and of its title's."""
+def most_telling(counts: WordCounts, per_document: int) -> Ints:
+    """So many words of each document, the best first, and padded with -1."""
     uses = counts.uses
-    rarity = np.log(uses.shape[0] / np.maximum(np.bincount(uses.indices), 1)) + IMPLIED
-    best, _ = best_in_rows(uses, np.sqrt(uses.data) * rarity[uses.indices], per_document)
-    rows, ranks = np.nonzero(best >= 0)
-    chosen = sparse.csr_array((np.ones(len(rows), np.float32), (rows, best[rows, ranks])), uses.shape)
-    return sparse.csr_array(uses.multiply((chosen + counts.title_uses) > 0))
+    rarity = np.log(uses.shape[0] / np.maximum(tally(uses.indices, uses.shape[1]), 1)) + IMPLIED
+    return best_in_rows(uses, np.sqrt(uses.data) * rarity.astype(np.float32)[uses.indices], per_document)[0]
+
+
+def uses_of(counts: WordCounts, words: Ints) -> Sparse:
+    """Of each document's own row of words, and of its title's."""
+    rows, ranks = np.nonzero(words >= 0)
+    chosen = sparse.csr_array((np.ones(len(rows), np.float32), (rows, words[rows, ranks])), counts.uses.shape)
+    return sparse.csr_array(counts.uses.multiply((chosen + counts.title_uses) > 0))
