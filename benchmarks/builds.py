@@ -32,21 +32,21 @@ for path in pathlib.Path("pages").iterdir():
 """
 
 
-def write_table_site(site: Path, rows: list[Row], settings: str = "") -> None:
+def write_table_site(site: Path, rows: list[Row], settings: str = "", method: str = "auto") -> None:
     (site / "queries").mkdir(exist_ok=True)
     with (site / "rows.jsonl").open("w", encoding="utf-8") as file:
         file.writelines(json.dumps({key: row[key] for key in ("id", "title", "text")}) + "\n" for row in rows)
     (site / "queries/map.toml").write_text(
-        f'[source]\ntype = "table"\npath = "../rows.jsonl"\n{settings}', "utf-8"
+        f'method = "{method}"\n[source]\ntype = "table"\npath = "../rows.jsonl"\n{settings}', "utf-8"
     )
 
 
-def cold_build(site: Path, runs: int = 3) -> float:
+def cold_build(site: Path, *options: str, runs: int = 3) -> float:
     seconds = []
     for _ in range(runs):
         for folder in (".somsite", "snapshots", "map-records", "output"):
             shutil.rmtree(site / folder, ignore_errors=True)
-        seconds.append(command_seconds([*SOMSITE, "build"], site, runs=1))
+        seconds.append(command_seconds([*SOMSITE, "build", *options], site, runs=1))
     return sorted(seconds)[runs // 2]
 
 
@@ -61,15 +61,32 @@ def beside_bertopic(work: str, corpus: str, python: Path, shared: Path, site: Pa
     report(work, cold_build(site), "BERTopic + datamapplot", command_seconds(peer, site, runs=1))
 
 
-def web(shared: Path, site: Path) -> None:
-    pages = load_pages(shared, "mixed")
+def web(count: int, shared: Path, site: Path) -> None:
+    """The largest pages are nearly all English. All 400 have enough languages to get the sentence model."""
+    pages = sorted(load_pages(shared, "mixed"), key=lambda page: -len(page.body))[:count]
     (site / "pages").mkdir()
     for number, page in enumerate(pages):
         (site / f"pages/{number}").write_bytes(page.body)
     alone = command_seconds([sys.executable, "-c", TRAFILATURA_ALONE], site, runs=3)
     with serve(pages) as urls:
         write_site(site, urls)
-        report("400 web pages", cold_build(site), "trafilatura.extract alone", alone)
+        report(f"{count} web pages", cold_build(site), "trafilatura.extract alone", alone)
+
+
+def sano(shared: Path, site: Path) -> None:
+    rows = sample(shared, "bbc", seed=7)
+    write_table_site(site, rows)
+    with_auto = cold_build(site)
+    write_table_site(site, rows, method="sano")
+    report("400 articles by sano", cold_build(site), "by auto", with_auto)
+
+
+def posts(shared: Path, site: Path) -> None:
+    for size, method in ((5000, "sano"), (6000, "auto")):
+        write_table_site(site, sample(shared, "newsgroups", seed=7, size=size, topics=20), method=method)
+        report(
+            f"{size:,} posts by {method}", cold_build(site), "one worker", cold_build(site, "--workers", "1")
+        )
 
 
 def japanese(shared: Path, site: Path) -> None:
@@ -99,7 +116,8 @@ def scikit_learn(shared: Path, site: Path) -> None:
 
 def main() -> None:
     options = shared_option(__doc__)
-    own = {benchmark.__name__: benchmark for benchmark in (scikit_learn, web, japanese)}
+    own = {benchmark.__name__: benchmark for benchmark in (scikit_learn, japanese, sano, posts)}
+    own |= {"web": partial(web, 258), "languages": partial(web, 400)}
     options.add_argument("--only", choices=[*own, *ENGLISH], action="append")
     options.add_argument("--peers", type=Path, help="a Python that has the `peers` group")
     arguments = options.parse_args()

@@ -32,7 +32,7 @@ class Runtime:
         keys: Sequence[str],
         arguments: Callable[[int], tuple[Any, ...]],
         seconds: Callable[[int], float],
-        kind: Kind = "processes",
+        kind: Kind,
     ) -> list[T]:
         """`function(*arguments(i))` for each key: from the cache, or else computed and cached.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from generator.runtime.cache import digest
+from generator.runtime.workers import Kind
 from generator.sources.formats.decoding import UnreadableError
 from generator.sources.job import Job
 
@@ -33,7 +34,9 @@ def read_blobs(job: Job, label: str, reader: Reader, blobs: Sequence[Blob]) -> l
     def seconds(i: int) -> float:
         return _SECONDS_A_BLOB + len(blobs[i].data) * _SECONDS_A_BYTE * (_PACKING if blobs[i].packed else 1)
 
-    return job.runtime.derive(label, _read, keys, lambda i: (reader, blobs[i]), seconds)
+    may_crash = any("pdf" in blob.content_type for blob in blobs)
+    kind: Kind = "processes" if may_crash else "forks"
+    return job.runtime.derive(label, _read, keys, lambda i: (reader, blobs[i]), seconds, kind)
 
 
 def _read(reader: Reader, blob: Blob) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-
-from markdown_it import MarkdownIt
+from functools import cache
+from typing import Any
 
 Spans = list[tuple[int, int]]
 
@@ -35,13 +35,12 @@ _OF_MARKDOWN = {
 }
 _HINT = re.compile(r"%[% #]|<!--|\{[%#:{]|/\*|#\+|\]: [#<]|:::|```\{|port ")
 _TEMPLATE_HINT = re.compile(r"\{[%#{]")
-_HTML_CODE = re.compile(r"<(pre|code|style|script)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
+_HTML_CODE = re.compile(r"<(pre|code|style|script)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
 _INLINE_CODE = re.compile(r"(?<![`\\])(`++)(?:[^`\n]++|\n(?!\s*\n)|(?!\1(?!`))`++){1,200}?\1(?!`)")
 # Quarto runs such a cell, and shows only what it prints.
 _UNSHOWN_CELL = re.compile(
     r"^```+\{\w[^`]{0,500}?\b(?:echo|include) ?[:=] ?(?i:false|f)\b.*?^```", re.M | re.S
 )
-_blocks = MarkdownIt("commonmark").disable(["inline", "html_block"])
 
 
 def without_comments(markdown: str) -> str:
@@ -59,7 +58,8 @@ def without_template_comments(html: str) -> str:
 
 
 def _without(comments: Mapping[str, str], text: str, find_code: Callable[[str], Spans]) -> str:
-    openings = re.compile("|".join(f"({opening})" for opening in comments))
+    # With each group at its end, the search can skip to the first character that the openings share.
+    openings = re.compile("|".join(f"{opening}()" for opening in comments))
     if not openings.search(text):
         return text
     closings = dict(enumerate(map(re.compile, comments.values()), 1))
@@ -86,13 +86,20 @@ def code_spans(text: str) -> Spans:
         return []
     lines = [0, *(end.end() for end in re.finditer("\n", text)), len(text)]
     spans, is_mdx = [], has_components(text)
-    for token in _blocks.parse(text):
+    for token in _block_parser().parse(text):
         start, end = (lines[line] for line in token.map or (0, 0))
         if token.type == "fence" or (token.type == "code_block" and not is_mdx):
             spans.append((start, end))
         elif token.type in ("inline", "code_block"):
             spans += [code.span() for code in _INLINE_CODE.finditer(text, start, end)]
     return spans
+
+
+@cache
+def _block_parser() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable(["inline", "html_block"])
 
 
 def _is_code(position: int, spans: Spans) -> bool:

@@ -33,6 +33,8 @@ _SITE_NAME = re.compile(r"(.{4,}\S)(?:\s+[|–—·•»-]\s+|\s*[|｜]\s*)([^|�
 _TABLE_RULES = re.compile(r"\|(?:-{3}\|)+|(?<!\S)\|(?!\S)")
 # trafilatura drops these too, but only after it has copied and searched them several times.
 _FURNITURE = ("style", "svg", "nav", "footer", "aside", "select", "iframe", "link", "meta", "button")
+# trafilatura may find the text in a script of JSON.
+_BANNERS_AND_CODE = "/html/body/header[not(.//article or .//main)] | //script[not(contains(@type, 'json'))]"
 _ENOUGH_CHARACTERS = 250
 _HEAD_CHARACTERS = 20_000  # within which a whole page opens its <html>
 _TITLE_CHARACTERS = 500
@@ -88,8 +90,8 @@ def _meta_fields(tree: Any) -> dict[str, str]:
 
 def _unfurnished(tree: Any) -> Any:
     strip_elements(tree, *_FURNITURE, with_tail=False)
-    for banner in tree.xpath("/html/body/header[not(.//article or .//main)]"):
-        banner.drop_tree()
+    for part in tree.xpath(_BANNERS_AND_CODE):
+        part.drop_tree()
     return tree
 
 

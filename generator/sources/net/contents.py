@@ -25,14 +25,15 @@ class Contents:
         self._job, self._label, self._reader = job, f"Reading {name}", reader
         self._known: dict[tuple[str, ...], Result] = {}
 
-    def read(self, snapshots: Mapping[str, Snapshot | None], *, quietly: bool = False) -> dict[str, Result]:
+    def read(
+        self, snapshots: Mapping[str, Snapshot | None], *, while_fetching: bool = False
+    ) -> dict[str, Result]:
         good = {_key(snapshot): snapshot for snapshot in snapshots.values() if snapshot and is_good(snapshot)}
         blobs = {key: Blob(good[key].packed, *key, packed=True) for key in good if key not in self._known}
-        job = (
-            replace(self._job, runtime=replace(self._job.runtime, reporter=Reporter()))
-            if quietly
-            else self._job
-        )
+        job, runtime = self._job, self._job.runtime
+        if while_fetching:
+            workers = replace(runtime.workers, may_fork=False)
+            job = replace(job, runtime=replace(runtime, reporter=Reporter(), workers=workers))
         self._known.update(
             zip(blobs, read_blobs(job, self._label, self._reader, list(blobs.values())), strict=True)
         )

@@ -1,5 +1,6 @@
 """Addresses to what they hold: from snapshots where they will do, and else from the network."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from generator.sources.net.downloads import Downloader
 
 _ROUND = 80
+_WORTH_READING_AHEAD_SECONDS = 2  # of fetching that are left
 _OUTAGES_LISTED = 5
 
 
@@ -124,12 +126,14 @@ class Retrieval:
         return fresh, outages
 
     def _read_ahead(self, arrivals: Iterable[list[str]], fresh: Mapping[str, Snapshot], left: int) -> None:
-        """Reads pages while the rest are on their way, in rounds that are worth the workers' while."""
+        """Reads pages while the rest are on their way, if that leaves time for workers to start."""
         waiting: list[str] = []
+        began, total = time.monotonic(), left
         for urls in arrivals:
             waiting, left = waiting + urls, left - len(urls)
-            if min(len(waiting), left) >= _ROUND:
-                self._contents.read({url: fresh.get(url) for url in waiting}, quietly=True)
+            is_slow = (time.monotonic() - began) * left > _WORTH_READING_AHEAD_SECONDS * (total - left)
+            if is_slow and min(len(waiting), left) >= _ROUND:
+                self._contents.read({url: fresh.get(url) for url in waiting}, while_fetching=True)
                 waiting = []
 
     def _suspicion(self, now: Result, before: Result) -> str:

@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+import deflate
+
 from generator.errors import SomsiteError
 from generator.runtime.atomic import keep_out_of_git, write_atomically
 from generator.runtime.cache import digest
@@ -33,7 +35,7 @@ class Snapshot:
 
     @classmethod
     def of(cls, content: bytes, **about: Any) -> Self:
-        return cls(about, zlib.compress(content, _COMPRESSION_LEVEL, wbits=31))
+        return cls(about, bytes(deflate.gzip_compress(content, _COMPRESSION_LEVEL)))
 
     @property
     def content(self) -> bytes:

@@ -32,6 +32,7 @@ def read(source: PythonSource, job: Job) -> Collection:
         keys,
         lambda i: (source.packages[i], source.exclude),
         lambda _: _SECONDS_A_PACKAGE,
+        "processes",
     )
     job.report_unmatched(one for one in source.exclude if not any(one in matched for _, matched in found))
     documents = (
