@@ -11,6 +11,7 @@ from typing import Any
 from generator.atlas import Atlas
 from generator.documents import Collection, Document
 from generator.runtime import Runtime
+from generator.runtime.workers import Workers
 from generator.spec.model import Spec
 
 Row = dict[str, Any]
@@ -59,7 +60,7 @@ def draw(shared: Path, corpus: str, seed: int, topics: int, size: int, *, unequa
 def atlas_of(rows: list[Row], **settings: Any) -> Atlas:
     spec = Spec.model_validate({"source": {"type": "table", "path": "-"}, **settings})
     documents = tuple(Document(str(row["id"]), row["title"], row["text"]) for row in rows)
-    return Atlas(spec, Collection(documents), Runtime(Path()))
+    return Atlas(spec, Collection(documents), Runtime(Path(), workers=Workers(may_fork=True)))
 
 
 def labels_of(atlas: Atlas, rows: list[Row]) -> list[str]:

@@ -20,7 +20,6 @@ from threadpoolctl import threadpool_limits
 
 from generator.maps.grid import grid_of
 from generator.maps.som import training
-from generator.maps.som.fit_errors import som_errors
 from generator.page.payload import page_data
 
 EPOCHS = 10  # fastersom's default, given to every peer
@@ -33,11 +32,17 @@ def matrix(shared: Path, corpus: str, pages: int) -> np.ndarray:
     return np.asarray(vectorizer.fit_transform([texts[i] for i in chosen]).toarray())
 
 
-def square_grid_errors(vectors: np.ndarray, prototypes: np.ndarray, side: int) -> tuple[float, float]:
-    """The peers' grids are square, where all eight surrounding cells count as neighbours."""
-    distances = pairwise_distances(vectors, prototypes.reshape(side * side, -1))
-    row, col = np.divmod(np.argpartition(distances, 1, axis=1)[:, :2], side)
-    return distances.min(axis=1).mean(), (np.maximum(np.ptp(row, axis=1), np.ptp(col, axis=1)) > 1).mean()
+def errors(vectors: np.ndarray, prototypes: np.ndarray, positions: np.ndarray) -> str:
+    """A square cell touches 8 others and a hexagon 6, but on both grids a ring ends after the 12 nearest."""
+    distances = pairwise_distances(vectors, prototypes.reshape(len(positions), -1))
+    best, second = positions[np.argpartition(distances, 1, axis=1)[:, :2].T]
+    apart = np.linalg.norm(best - second, axis=1)
+    is_square = not (positions % 1).any()
+    touching, twelve_nearest = (1.5, 2.1) if is_square else (1.1, 1.8)
+    return (
+        f"QE {distances.min(axis=1).mean():.4f}  TE {(apart > touching).mean():.3f}"
+        f"  TE12 {(apart > twelve_nearest).mean():.3f}"
+    )
 
 
 def fit_fastersom(vectors: np.ndarray, side: int) -> Any:
@@ -65,20 +70,18 @@ def timed(fit: Callable[[], Any], runs: int) -> tuple[float, Any]:
 
 def compare(vectors: np.ndarray, side: int, peers: dict[str, Any], runs: int) -> float:
     grid, weights = grid_of(side, side), np.ones(len(vectors), np.float32)
+    rows = sparse.csr_array(vectors)  # as a build has them
     last = training.final_sigma(grid, len(vectors))
     with threadpool_limits(1, "blas"):  # as in a build, where the SOM starts threads of its own
-        ours, (prototypes, _) = timed(partial(training.fit, grid, vectors, weights, 0, None, last), runs)
+        ours, (prototypes, _) = timed(partial(training.fit, grid, rows, weights, 0, None, last), runs)
     print(f"{vectors.shape} on {side}×{side}")
-    print(
-        "  somsite    {:9.4f} s         QE {:.4f}  TE {:.3f}".format(
-            ours, *som_errors(grid, vectors, prototypes)
-        )
-    )
+    print(f"  somsite    {ours:9.4f} s         {errors(vectors, prototypes, grid.positions)}")
+    squares = np.argwhere(np.ones((side, side)))
     times = {}
     for name, fit in peers.items():
         times[name], found = timed(partial(fit, vectors, side), runs if name == "fastersom" else 1)
-        errors = "QE {:.4f}  TE {:.3f}".format(*square_grid_errors(vectors, found, side))
-        print(f"  {name:<11}{times[name]:9.4f} s {times[name] / ours:6.1f}× {errors}", flush=True)
+        measured = errors(vectors, found, squares)
+        print(f"  {name:<11}{times[name]:9.4f} s {times[name] / ours:6.1f}× {measured}", flush=True)
     return times["fastersom"]
 
 

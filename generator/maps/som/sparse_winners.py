@@ -7,7 +7,7 @@ from scipy import sparse
 
 from generator.arrays import Flags, Floats, Ints, Sparse
 from generator.maps.grid import Grid
-from generator.maps.som.training import half_squares
+from generator.maps.som.training import half_squares, winners
 
 _TILE, _MARGIN = 8, 2  # rows and columns
 _WINDOW = _TILE + 2 * _MARGIN
@@ -17,18 +17,11 @@ _WORTH_WINDOWS = 1000  # documents; with fewer, cutting the windows out costs mo
 def next_winners(grid: Grid, vectors: Sparse, prototypes: Floats, cells: Ints, roaming: Flags) -> Ints:
     """On a large map only the `roaming` documents look everywhere, and the others around their cells."""
     if len(cells) < _WORTH_WINDOWS:
-        return _anywhere(vectors, prototypes)
-    winners = _nearby(grid, vectors, prototypes, cells)
-    for start in range(0, len(rows := np.flatnonzero(roaming)), _WORTH_WINDOWS):
-        block = rows[start : start + _WORTH_WINDOWS]
-        winners[block] = _anywhere(vectors[block], prototypes)
-    return winners
-
-
-def _anywhere(vectors: Sparse, prototypes: Floats) -> Ints:
-    scores = vectors @ prototypes.T
-    scores -= half_squares(prototypes)
-    return np.asarray(scores.argmax(axis=1))
+        return winners(vectors, prototypes)
+    cells = _nearby(grid, vectors, prototypes, cells)
+    if roaming.any():
+        cells[roaming] = winners(vectors[roaming], prototypes)
+    return cells
 
 
 def _nearby(grid: Grid, vectors: Sparse, prototypes: Floats, cells: Ints) -> Ints:

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from generator.arrays import Floats, Ints, Sparse, sum_by_label
 from generator.maps.grid import Grid
@@ -16,10 +18,11 @@ _SKETCH_DIMENSIONS = 48
 _SKETCH_SAMPLE = 2000
 _SKETCH_EPOCHS = 6
 _SMALLEST_BLOCK = 256
-_FULL_EPOCHS = (2, 5)  # the fewest and the most; between them, one for each document of a cell
+_FIRST_FULL_SIGMA = 1.6  # times the last, for the epochs on whole vectors
+_STEEPEST_FALL = 1.3  # of sigma, from one of those epochs to the next
 _FIRST_SIGMAS_A_SIDE = 5
-_CROWDING = (1, 6)  # documents a cell, over which the last sigma rises to the next value
-_CROWDED_SIGMA = 1.15
+# Documents a cell; and for each, the last sigma and the epochs on whole vectors.
+_CROWDING, _LAST_SIGMAS, _FULL_EPOCHS = (1, 3, 6), (FINAL_SIGMA, 1.05, 1.25), (2, 9, 10)
 _PLACING_SIGMA = 1.5
 
 
@@ -43,31 +46,32 @@ def half_squares(prototypes: Floats) -> Floats:
     return halves
 
 
-def choose(vectors: Floats, prototypes: Floats, pick: Callable[[Floats], Ints]) -> Ints:
+def choose(vectors: Floats | Sparse, prototypes: Floats, pick: Callable[[Floats], Ints]) -> Ints:
     """`pick` from x·m − |m|²/2, which is largest where ‖x − m‖ is least, a block of documents at a time.
 
     The blocks are fixed, so the result does not depend on how many threads share them.
     """
-    offset = half_squares(prototypes)
+    offset, count = half_squares(prototypes), vectors.shape[0]
+    columns = np.ascontiguousarray(prototypes.T) if sparse.issparse(vectors) else prototypes.T
     block = max(_SCORES_AT_ONCE // len(prototypes), _SMALLEST_BLOCK)
 
     def in_block(start: int) -> Ints:
-        scores = vectors[start : start + block] @ prototypes.T
+        scores = (vectors if count <= block else vectors[start : start + block]) @ columns
         scores -= offset
         return pick(scores)
 
-    if len(vectors) <= block:
+    if count <= block:
         return in_block(0)
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return np.concatenate(list(threads.map(in_block, range(0, len(vectors), block))))
+        return np.concatenate(list(threads.map(in_block, range(0, count, block))))
 
 
-def winners(vectors: Floats, prototypes: Floats) -> Ints:
+def winners(vectors: Floats | Sparse, prototypes: Floats) -> Ints:
     return choose(vectors, prototypes, lambda scores: scores.argmax(axis=1))
 
 
 def train(
-    grid: Grid, vectors: Floats, weights: Floats, cells: Ints, sigmas: Sequence[float]
+    grid: Grid, vectors: Floats | Sparse, weights: Floats, cells: Ints, sigmas: Sequence[float]
 ) -> tuple[Floats, Ints]:
     """Batch epochs from an assignment of documents to cells. Returns the prototypes and new cells."""
     for sigma in sigmas:
@@ -78,22 +82,32 @@ def train(
 
 def final_sigma(grid: Grid, documents: int) -> float:
     """With many documents a cell, a narrow neighbourhood gains little and breaks the map's order."""
-    return float(np.interp(documents / grid.size, _CROWDING, (FINAL_SIGMA, _CROWDED_SIGMA)))
+    return float(np.interp(documents / grid.size, _CROWDING, _LAST_SIGMAS))
 
 
 def fit(
-    grid: Grid, vectors: Floats, weights: Floats, seed: int, epochs: int | None, last: float
+    grid: Grid, vectors: Floats | Sparse, weights: Floats, seed: int, epochs: int | None, last: float
 ) -> tuple[Floats, Ints]:
     """A cold start. A wide neighbourhood sees only the main directions, so early epochs use only those."""
     sketch = principal_components(vectors, _SKETCH_DIMENSIONS, seed)
-    full_epochs = int(np.clip(len(vectors) // grid.size, *_FULL_EPOCHS))
-    sigmas = schedule(
-        max(grid.rows, grid.cols) / _FIRST_SIGMAS_A_SIDE, last, epochs or full_epochs + _SKETCH_EPOCHS
-    )
+    early, late = _cold_schedule(grid, len(sketch), epochs, last)
     cells = _ranked_cells(grid, sketch)
-    if early := sigmas[:-full_epochs]:
+    if early:
         _, cells = train(grid, sketch, weights, cells, early)
-    return train(grid, vectors, weights, cells, sigmas[-full_epochs:])
+    return train(grid, vectors, weights, cells, late)
+
+
+def _cold_schedule(
+    grid: Grid, documents: int, epochs: int | None, last: float
+) -> tuple[list[float], list[float]]:
+    """The sigmas on the sketch, and those on whole vectors. A crowded map settles only slowly."""
+    first = max(grid.rows, grid.cols) / _FIRST_SIGMAS_A_SIDE
+    full = int(np.interp(documents / grid.size, _CROWDING, _FULL_EPOCHS))
+    if epochs:
+        sigmas = schedule(first, last, epochs)
+        return sigmas[:-full], sigmas[-full:]
+    middle = last * min(_FIRST_FULL_SIGMA, _STEEPEST_FALL ** (full - 1))
+    return schedule(first, middle, _SKETCH_EPOCHS + 1)[:-1], schedule(middle, last, full)
 
 
 def place_beside(grid: Grid, vectors: Floats, known: Ints) -> Ints:
@@ -103,9 +117,10 @@ def place_beside(grid: Grid, vectors: Floats, known: Ints) -> Ints:
     return np.where(old, known, winners(vectors, prototypes))
 
 
-def principal_components(vectors: Floats, count: int, seed: int) -> Floats:
+def principal_components(vectors: Floats | Sparse, count: int, seed: int) -> Floats:
     """The documents along their leading directions, which a sample and one power iteration find closely."""
-    sample = vectors[:: len(vectors) // _SKETCH_SAMPLE + 1]
+    sample: Any = vectors[:: vectors.shape[0] // _SKETCH_SAMPLE + 1]
+    sample = sample.toarray() if sparse.issparse(sample) else sample
     sample = sample - sample.mean(axis=0)
     basis = sample.T @ np.random.default_rng(seed).standard_normal((len(sample), count), np.float32)
     basis = np.linalg.qr(sample.T @ (sample @ basis))[0]

@@ -119,9 +119,9 @@ class KeywordMethod:
             self.settings.seed,
             self.settings.epochs,
         )
-        vectors = state.vectors.toarray()
+        vectors = state.vectors
         if self.settings.training == "online":
-            prototypes, _ = fit_online(grid, vectors[state.weights > 0], seed, epochs)
+            prototypes, _ = fit_online(grid, vectors[state.weights > 0].toarray(), seed, epochs)
             state = replace(state, prototypes=prototypes)
             trained = prototypes, training.winners(vectors, prototypes)
         else:
