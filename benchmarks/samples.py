@@ -3,7 +3,7 @@
 import gzip
 import json
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -55,6 +55,24 @@ def draw(shared: Path, corpus: str, seed: int, topics: int, size: int, *, unequa
         ]
     pool = [row for pool in pools for row in pool]
     return chooser.sample(pool, min(size, len(pool)))
+
+
+def recombined(shared: Path, corpus: str, count: int) -> list[Row]:
+    """Real rows; beyond their number, a title and the halves of two texts with one label."""
+    rows, chooser = read(shared / f"corpora/full/{corpus}.jsonl.gz"), random.Random(0)
+    if count <= len(rows):
+        return chooser.sample(rows, count)
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row["label"]].append(row)
+    made = []
+    for number in range(count):
+        first = chooser.choice(rows)
+        a, b = first["text"], chooser.choice(groups[first["label"]])["text"]
+        made.append(
+            {"id": number, "title": first["title"], "text": f"{a[: len(a) // 2]}\n{b[len(b) // 2 :]}"}
+        )
+    return made
 
 
 def atlas_of(rows: list[Row], **settings: Any) -> Atlas:

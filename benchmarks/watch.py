@@ -4,6 +4,7 @@ import json
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
@@ -72,19 +73,26 @@ def measure(site: Path, page: str, said: Iterator[str], report: Callable[..., No
     report("a view on demand", median_seconds(live_view))
 
 
+@contextmanager
+def watching(site: Path) -> Iterator[tuple[str, Iterator[str]]]:
+    """Once it has built: its address, and the lines that it goes on to print."""
+    command = [*SOMSITE, "watch", "--port", "0"]
+    with subprocess.Popen(command, cwd=site, stderr=subprocess.PIPE, encoding="utf-8") as watch:
+        try:
+            said = iter(watch.stderr or ())
+            address = next(said).split()[1]
+            wait_for_build(said)
+            yield address, said
+        finally:
+            watch.terminate()
+            watch.communicate()
+
+
 def main() -> None:
     with news_site(__doc__) as site:
         report = reporter(site)
-        command = [*SOMSITE, "watch", "--port", "0"]
-        with subprocess.Popen(command, cwd=site, stderr=subprocess.PIPE, encoding="utf-8") as watch:
-            try:
-                said = iter(watch.stderr or ())
-                address = next(said).split()[1]
-                wait_for_build(said)
-                measure(site, f"{address}news.html", said, report)
-            finally:
-                watch.terminate()
-                watch.communicate()
+        with watching(site) as (address, said):
+            measure(site, f"{address}news.html", said, report)
 
 
 if __name__ == "__main__":
