@@ -32,13 +32,14 @@ _SECONDS_A_TOKEN, _SECONDS_A_BLOCK = 1e-6, 0.02
 
 
 def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
-    """A draft holds only the first view, for a server that trains the others."""
+    """A draft holds only the first view and no search index, for a server that supplies the rest."""
     spec, first = atlas.spec, atlas.view()
     budget, catalogue = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES, Catalogue(first)
     # The views of a new search add to the catalogue as they are packed, so all must go in turn.
     forks = NO_FORKS if spec.feedback.requery or draft else atlas.forks
     seconds = len(first.corpus.stream.forms) * _SECONDS_A_TOKEN
-    with forks.ahead(partial(TextData.of, atlas, catalogue, budget), seconds) as text_data:
+    indexed = spec.feedback.requery or not draft  # the whole page's index would list more documents
+    with forks.ahead(partial(TextData.of, atlas, catalogue, budget, indexed=indexed), seconds) as text_data:
         variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
         former_names = atlas.first_former_names if draft else atlas.recorded.former_names
         blocks = _map_blocks(variants, catalogue, atlas, former_names, forks)

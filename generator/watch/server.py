@@ -18,7 +18,7 @@ from generator import limits
 from generator.errors import SomsiteError, UsageError
 from generator.spec.names import GALLERY
 from generator.steps import parse_step
-from generator.watch.curate import keepable, keeping_lines
+from generator.watch.answers import ANSWERS
 from generator.watch.served import live_html, waiting_html
 from generator.watch.state import Broadcast
 
@@ -50,8 +50,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send_page(name)
             case ["events"]:
                 self._send_events(name)
-            case ["view" | "keep" as what]:
-                self._send_view(name, what, asked.get("step", []))
+            case [what] if what in ANSWERS:
+                self._send_answer(name, what, asked.get("step", []))
             case _:
                 self._send_file(name)
 
@@ -84,9 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
             current = self._broadcast.after(current, _HEARTBEAT_SECONDS)
             self.wfile.write(f"retry: 500\ndata: {json.dumps(current.for_browser(name))}\n\n".encode())
 
-    def _send_view(self, name: str, what: str, chain: list[str]) -> None:
-        from generator.page.payload import live_view
-
+    def _send_answer(self, name: str, what: str, chain: list[str]) -> None:
         page = self._broadcast.current.pages.get(name)
         if not (page and page.inputs):
             return self._send(b"There is no such map.", status=HTTPStatus.NOT_FOUND)
@@ -95,14 +93,7 @@ class _Handler(BaseHTTPRequestHandler):
                 raise UsageError(f"a chain has at most {limits.CHAIN_STEPS} steps")
             steps = [parse_step(step) for step in chain]
             with self._broadcast.computing:
-                if what == "keep":
-                    lines = keeping_lines(
-                        page.inputs.spec.feedback,
-                        page.inputs.atlas.as_written(keepable(page.inputs.atlas, steps)),
-                    )
-                    body = json.dumps(lines).encode()
-                else:
-                    body = live_view(page.inputs.atlas, steps)
+                body = ANSWERS[what](page.inputs, steps)
         except SomsiteError as error:
             return self._send(str(error).encode(), status=HTTPStatus.UNPROCESSABLE_ENTITY)
         return self._send(body, "application/json")

@@ -99,3 +99,16 @@ def test_back_does_not_replay_steps_that_start_has_taken(project, watcher, page)
     expect(page.get_by_role("alert")).to_have_text("The region “bread” is no longer on this map.")
     expect(page).to_have_url(re.compile(r"#/$"))
     expect(page.locator("html")).to_have_attribute("data-pages", "30")
+
+
+def test_a_draft_searches_by_the_index_of_the_page_that_follows_it(project, watcher, page):
+    # With a folder in the page's place the build fails at its end, so the draft stays.
+    (project.root / "output" / "news.html").unlink()
+    project.write("output/news.html/kept", "")
+    page.goto(f"{watcher.url}news.html#/?q=zeppelin")
+    expect(page.locator("html[data-ready]")).to_have_attribute("data-found", "0")
+    rows = articles()
+    rows[0]["text"] += " A zeppelin."
+    project.write_articles(rows)
+    expect(page.locator("html[data-ready]")).to_have_attribute("data-found", "1")
+    expect(page.locator("#data-words")).to_have_count(0)

@@ -31,8 +31,10 @@ export function hasBlock(name: string): boolean {
   return document.getElementById(`data-${name}`) !== null;
 }
 
-export function readBlock<Head>(name: string): Promise<Packet<Head>> {
-  return unpack(document.getElementById(`data-${name}`)?.textContent ?? "");
+/** After a save, `somsite watch` serves the page before its search index is ready. */
+export async function readBlock<Head>(name: string): Promise<Packet<Head>> {
+  const own = document.getElementById(`data-${name}`)?.textContent;
+  return unpack(own ?? (await window.somsiteLive?.fetchIndex())?.[name] ?? "");
 }
 
 /** Where each run starts, given the runs' lengths; the last entry is the total. */

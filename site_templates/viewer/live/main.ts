@@ -1,5 +1,6 @@
 // Runs only in pages that `somsite watch` serves: reloads them, and fetches the views that they lack.
 
+import { once } from "../memo";
 import { parseStep, stepText } from "../model/steps";
 import { showErrors, showKeepingLines } from "./panels";
 import { ask, type KeepingLines, listen, type State } from "./server";
@@ -8,7 +9,11 @@ function currentSteps(): string[] {
   return (document.documentElement.getAttribute("data-steps") ?? "").split("/").filter(Boolean);
 }
 
-const live = { start: [] as string[], fetchView: (steps: string[]) => ask("view", steps) };
+const live = {
+  start: [] as string[],
+  fetchView: (steps: string[]) => ask("view", steps),
+  fetchIndex: once(() => ask("index")),
+};
 
 /**
  * Each entry of the history holds the `start` that its steps were taken after. Steps that the author has since

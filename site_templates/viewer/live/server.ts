@@ -18,7 +18,7 @@ function address(what: string, steps: string[] = []): string {
   return `${location.pathname}?${query}`;
 }
 
-export async function ask<T>(what: "view" | "keep", steps: string[]): Promise<T> {
+export async function ask<T>(what: "view" | "keep" | "index", steps: string[] = []): Promise<T> {
   const reply = await fetch(address(what, steps)).catch(() => {
     throw new Error("somsite watch does not answer.");
   });

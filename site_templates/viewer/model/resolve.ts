@@ -12,7 +12,11 @@ import { findPlace, type View } from "./view";
 
 declare global {
   interface Window {
-    somsiteLive?: { start?: string[]; fetchView(steps: string[]): Promise<unknown> };
+    somsiteLive?: {
+      start?: string[];
+      fetchView(steps: string[]): Promise<unknown>;
+      fetchIndex(): Promise<Record<string, string>>;
+    };
   }
 }
 
