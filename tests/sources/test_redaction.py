@@ -27,6 +27,13 @@ from generator.spec.model import Spec
         ),
         *("<3782 822463 10005>", "<DE89 3704 0044 0532 0130 00>", "<078-05-1120>"),
         *("call <+44 20 7946 0958>.", "<(415) 555-0132>", "<415.555.0132>", "<+1 (415) 555-0132>"),
+        *("Write to <ann.lee+maps@mail.example.co.uk>.", "(<o'brien@163.com>)", "'<josé@uni-köln.de>': hi"),
+        *(
+            "連絡は<ann@example.jp>まで",
+            "<ａｎｎ＠ｅｘａｍｐｌｅ．ｊｐ>",
+            "mailto:<ann@example.org>?subject=x",
+        ),
+        *("<{ann, bo}@cs.example.edu>", "<ANN@EXAMPLE.ORG>: hello", "<ann@example.org>-she answers"),
         *("<020 7946 0958>", "<06 12 34 56 78>", "電話は<０９０－１２３４－５６７８>まで"),
     ],
 )
@@ -67,6 +74,9 @@ def test_random_keys_are_masked():
         *("$1,299.99", "1 000 000 000", "€123456789", "1.234.567.890", "3.14159265358979", "0.000012345678"),
         *("978-0-306-40615-7", "9780306406157", "ISBN 0-306-40615-2", "doi:10.1177/0956797611417632"),
         *("10.1016/S0140-6736(20)30183-5", "v10.0.19041.1234", "192.168.100.200", "CVE-2021-44228"),
+        *("user@host:path", "git@example.org:ann/owls.git", "@decorator", "x\n@app.route", "root@localhost"),
+        *("pkg@1.2.3", "pkg@1.2.3-beta.rc", "@scope/pkg@latest", "image@2x.png", "logo@dark.svg", "A@B.T"),
+        *("getty@tty1.service", "@ann@example.social", "https://example.org/@ann.lee", "5 @ 3.50"),
         *("WH-1000XM5", "STM32F407VGT6", "ThinkPad-X1-Carbon-Gen11", "Llama-3-8B-Instruct-Q4_K_M-GGUF"),
         *("glTexImage2DMultisample", "x86_64-unknown-linux-gnu", "Donaudampfschifffahrtsgesellschaft"),
         *("The password is required.", "A password is stored as a hash", "password managers in 2024"),
@@ -114,3 +124,9 @@ def test_a_whole_collection():
         "https://example.org/ (2)",
     ]
     assert ("mine" in repr(whole), "mine" in repr(redacted(collection, spec("excerpt")))) == (True, False)
+
+
+def test_whole_texts_keep_their_mail_addresses_and_titles_do_not():
+    collection = Collection((Document("1", "From ann@example.org", "Ask bo@example.org"),))
+    [whole], [cut] = (redacted(collection, spec(text)).documents for text in ("full", "excerpt"))
+    assert (whole.title, whole.text, cut.text) == (f"From {MASK}", "Ask bo@example.org", f"Ask {MASK}")

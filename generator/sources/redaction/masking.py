@@ -1,4 +1,4 @@
-"""Masks passwords, keys, and card and phone numbers.
+"""Masks passwords, keys, e-mail addresses, and card and phone numbers.
 
 Few texts hold any, so each kind is first looked for in a simplified copy of the text, one byte a character,
 by searches that start at a fixed string. That is many times quicker than a pattern that finds nothing.
@@ -11,6 +11,7 @@ from itertools import chain
 
 from generator.sources.redaction.keys import PRIVATE_KEY, SHORTEST_KEY, is_key
 from generator.sources.redaction.long_numbers import NUMBER, is_labelled_phone, is_private_number
+from generator.sources.redaction.mail_addresses import mail_addresses
 from generator.sources.redaction.passwords import LABELLED, LABELS, is_secret_value
 
 Span = tuple[int, int]
@@ -21,7 +22,7 @@ _KEY_RUNS = bytes(ord("x") if byte in _KEY_CHARACTERS else ord(" ") for byte in 
 _DIGITS_AS_ZERO = bytes.maketrans(string.digits.encode(), b"0" * 10)
 _DIGIT_RUN = re.compile(rb"0(?:[ ./()-]{0,2}+0){6,}+")  # of seven digits or more
 _NUMBER_MARGIN = 12  # characters around a run, which may hold a bracket or the letters of an IBAN
-_WIDE = re.compile("[０-９Ａ-Ｚａ-ｚ\xa0\u2010-\u2013\u2212\u202f]")
+_WIDE = re.compile("[０-９＠-Ｚａ-ｚ\xa0\u2010-\u2013\u2212\u202f]")
 _NARROWED = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
     **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2212"), ord("-")),
@@ -34,7 +35,8 @@ _CONTEXT_CHARACTERS = 60
 def masked(text: str) -> str:
     narrow = text if text.isascii() or not _WIDE.search(text) else text.translate(_NARROWED)
     simple = narrow.encode("ascii", "replace")
-    spans = sorted(chain(_keys(narrow, simple), _numbers(narrow, simple), _labelled(narrow, simple)))
+    found = _keys(narrow, simple), _numbers(narrow, simple), _labelled(narrow, simple), mail_addresses(narrow)
+    spans = sorted(chain(*found))
     if not spans:
         return text
     pieces, position = [], 0
