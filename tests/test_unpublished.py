@@ -64,8 +64,13 @@ def words_in(folder):
 
 def workbook():
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (["text"], [f"publicrow {FILLER}"], [f"zqhiddenrow {FILLER}"]):
+    for row in (
+        ["text", "title"],
+        [f"publicrow zqann@zqhost.org {FILLER}", "zqcolumn"],
+        [f"zqhiddenrow {FILLER}"],
+    ):
         book.active.append(row)
+    book.active.column_dimensions["B"].hidden = True
     book.active.row_dimensions[3].hidden = True
     book.save(file)
     return file.getvalue()

@@ -21,10 +21,15 @@ class Table(NamedTuple):
     header: list[str]
     rows: Iterable[Sequence[Any]]
     unread_sheets: Sequence[str] = ()
+    hidden_columns: frozenset[int] = frozenset()
 
 
 def folded(name: str) -> str:
     return re.sub(r"[\s_\-\ufeff]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def unaccented(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
 
 
 def cell_text(value: Any) -> str:

@@ -45,6 +45,7 @@ class Layout:
     roles: dict[str, list[int]]
     facets: dict[str, int]
     names: Sequence[str]  # folded
+    hidden: frozenset[int]
 
     @cached_property
     def lists_papers(self) -> bool:
@@ -65,7 +66,9 @@ class Layout:
     def described(self, header: Sequence[str]) -> str:
         """Columns are found by their names, so the author is told which were."""
         used = self.used
-        unread = _listed([name for place, name in enumerate(header) if place not in used])
+        unread = _listed(
+            [name for place, name in enumerate(_noted(header, self.hidden)) if place not in used]
+        )
         roles = "; ".join(
             f"{role} = {_listed([header[place] for place in places])}"
             for role, places in self.roles.items()
@@ -76,6 +79,10 @@ class Layout:
         )
         lacks_text = bool(unread) and not self.roles["text"]
         return f"Columns: {roles}" + f". Not read: {unread}" * bool(unread) + advice * lacks_text
+
+
+def _noted(header: Sequence[str], hidden: frozenset[int]) -> list[str]:
+    return [f"{name} (hidden)" if name and place in hidden else name for place, name in enumerate(header)]
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -97,29 +104,30 @@ class Wanted:
         roles = self._roles(header)
         return sum(map(bool, roles.values())) if roles["text"] or roles["title"] else 0
 
-    def layout(self, header: Sequence[str]) -> Layout:
-        names = [folded(name) for name in header]
-        present = _listed(header) or "none"
+    def layout(self, header: Sequence[str], hidden: frozenset[int]) -> Layout:
+        """A hidden column is read only if the spec names it."""
+        names, roles = [folded(name) for name in header], self._roles(header, hidden)
+        present = _listed(_noted(header, hidden)) or "none"
         for name in self.names:
             if folded(name) not in names:
                 raise UnreadableError(f'the spec names a column "{name}", but the columns are: {present}')
-        if not self.score(header):
+        if not (roles["text"] or roles["title"]):
             raise UnreadableError(
                 f"no column is called text, title, abstract or the like (the columns are: {present}); "
                 'name yours under [source], as in columns = { text = "Comment" }'
             )
         facets = {facet: names.index(folded(facet)) for facet in self.facets}
-        return Layout(self._roles(header), facets, paper_columns.spelt_out(names))
+        return Layout(roles, facets, paper_columns.spelt_out(names), hidden)
 
     def _named(self, role: str) -> list[str] | None:
         names = getattr(self.columns, role)
         return None if names is None else list(filter(None, [names] if isinstance(names, str) else names))
 
-    def _roles(self, header: Sequence[str]) -> dict[str, list[int]]:
+    def _roles(self, header: Sequence[str], hidden: frozenset[int] = frozenset()) -> dict[str, list[int]]:
         written = [folded(name[:_NAME_CHARACTERS]) for name in header]
         meant = paper_columns.spelt_out(written)
         usual = _PAPER_NAMES if paper_columns.lists_papers(meant) else _NAMES
-        by_written, by_meant = _places(written), _places(meant)
+        by_written, by_meant = _places(written), _places(meant, hidden)
         roles = {}
         for role in usual:
             named = self._named(role)
@@ -128,8 +136,9 @@ class Wanted:
         return roles
 
 
-def _places(names: Sequence[str]) -> dict[str, list[int]]:
+def _places(names: Sequence[str], hidden: frozenset[int] = frozenset()) -> dict[str, list[int]]:
     places: dict[str, list[int]] = {}
     for place, name in enumerate(names):
-        places.setdefault(name, []).append(place)
+        if place not in hidden:
+            places.setdefault(name, []).append(place)
     return places

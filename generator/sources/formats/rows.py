@@ -53,9 +53,9 @@ def _references(text: str, export: str, score: Score, named: Sequence[str]) -> T
 
 def _workbook(data: bytes, score: Score, sheet: str | None) -> Table:
     tables = {}
-    for name, rows in read_sheets(data, sheet):
+    for name, rows, hidden in read_sheets(data, sheet):
         found, number, header = best_header(rows, score)
-        tables[name] = bool(found), Table(header, rows[number + 1 :])
+        tables[name] = bool(found), Table(header, rows[number + 1 :], hidden_columns=hidden)
     chosen = max(tables, key=lambda name: tables[name][0], default=None)
     unread = [name for name, (_, table) in tables.items() if name != chosen and table.rows]
     return Table([], []) if chosen is None else tables[chosen][1]._replace(unread_sheets=unread)

@@ -6,15 +6,24 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, too_large
-from generator.sources.formats.hidden_rows import HiddenRow, hidden_rows, ods_repeats, ods_tables, xls_sheets
+from generator.sources.formats.hidden_cells import (
+    Hidden,
+    HiddenRow,
+    hidden_in_archive,
+    hidden_in_xls,
+    ods_repeats,
+    ods_tables,
+    unopened,
+)
 
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table-(row|cell)(?![\w-])([^<>]*)>")
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_XLS_NO_VALUE = (0, 6)  # xlrd's kinds of an empty cell, and of one that has only a format
 
 Extent = tuple[int, int, int]  # the last row and column, and how many cells are filled
 
@@ -25,35 +34,40 @@ class LinkedText(str):
     target: str
 
 
-def read_sheets(data: bytes, only: str | None) -> Iterator[tuple[str, list[list[Any]]]]:
+class Sheet(NamedTuple):
+    name: str
+    rows: list[list[Any]]
+    hidden_columns: frozenset[int]
+
+
+def read_sheets(data: bytes, only: str | None) -> Iterator[Sheet]:
     """The visible sheets, or `only` that one."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         is_xlsx = data.startswith(b"PK") and _checked_is_xlsx(data)
-        if data.startswith(_XLS_SIGNATURE):
-            for extent in _xls_extents(data):
-                _check_extent(*extent)
+        by_name = _checked_xls(data) if data.startswith(_XLS_SIGNATURE) else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if only is not None and only not in book.sheet_names:
             raise UnreadableError(f'no sheet "{only}"; the sheets are: {", ".join(book.sheet_names)}')
+        hidden = by_name or dict(zip(book.sheet_names, hidden_in_archive(data), strict=False))
         visible = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-        for name in visible if only is None else [only]:
+        for name in filter(hidden.__contains__, visible if only is None else [only]):
             sheet = book.get_sheet_by_name(name, load_merged_cells=False, load_hyperlinks=is_xlsx)
             rows = _with_links(sheet) if is_xlsx else sheet.to_python()
-            hidden = hidden_rows(data, book.sheet_names.index(name))
-            yield name, _marked(rows, (sheet.start or (0, 0))[0], hidden)
+            yield _marked(name, rows, sheet.start or (0, 0), hidden[name])
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise UnreadableError(
-            f"not a workbook that can be opened ({error}); save it again, as .xlsx or CSV"
-        ) from None
+        raise unopened(error) from None
 
 
-def _marked(rows: list[list[Any]], top: int, hidden: list[range]) -> list[list[Any]]:
-    for span in hidden:
-        for place in range(max(span.start - top, 0), min(span.stop - top, len(rows))):
-            rows[place] = HiddenRow(rows[place])
-    return rows
+def _marked(name: str, rows: list[list[Any]], corner: tuple[int, int], hidden: Hidden) -> Sheet:
+    def places(spans: list[range], first: int, count: int) -> Iterator[int]:
+        for span in spans:
+            yield from range(max(span.start - first, 0), min(span.stop - first, count))
+
+    for place in places(hidden.rows, corner[0], len(rows)):
+        rows[place] = HiddenRow(rows[place])
+    return Sheet(name, rows, frozenset(places(hidden.columns, corner[1], len(rows[0]) if rows else 0)))
 
 
 def _checked_is_xlsx(data: bytes) -> bool:
@@ -98,9 +112,21 @@ def _ods_extent(table: bytes) -> Extent:
     return rows, columns, filled
 
 
-def _xls_extents(data: bytes) -> Iterator[Extent]:
-    for sheet in xls_sheets(data, with_formats=False):
-        yield sheet.nrows, sheet.ncols, sum(map(sheet.row_len, range(sheet.nrows)))
+def _checked_xls(data: bytes) -> dict[str, Hidden]:
+    """By name: unlike calamine, xlrd does not count a chart as a sheet."""
+    import xlrd
+
+    try:
+        options = {"formatting_info": True, "ragged_rows": True, "logfile": io.StringIO()}
+        sheets = xlrd.open_workbook(file_contents=data, **options).sheets()
+    except Exception as error:  # xlrd raises many kinds, its assertions among them
+        raise unopened(error) from None
+    for sheet in sheets:
+        kinds = map(sheet.row_types, range(sheet.nrows))
+        filled = [[at for at, kind in enumerate(row, 1) if kind not in _XLS_NO_VALUE] for row in kinds]
+        last_row = max((number for number, row in enumerate(filled, 1) if row), default=0)
+        _check_extent(last_row, max((row[-1] for row in filled if row), default=0), sum(map(len, filled)))
+    return {sheet.name: hidden_in_xls(sheet) for sheet in sheets}
 
 
 def _column_number(letters: bytes) -> int:

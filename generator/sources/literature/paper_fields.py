@@ -1,23 +1,20 @@
 """A paper's authors, venue, keywords and citations, as facets."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-from generator.documents import Document
 from generator.sources.formats.cells import cell_text
 from generator.sources.formats.metadata import facet_values
 from generator.sources.formats.snippets import plain_title
 from generator.sources.formats.tex import without_tex
 from generator.sources.literature.paper_columns import PAPER_FACETS
+from generator.sources.redaction.mail_addresses import without_mail_addresses
 
 _NOBODY = re.compile(r"\[(?:no author.*|anonymous)\]|et al\.?", re.IGNORECASE)
 _INITIALS = r"(?:[A-ZÀ-Þ]{1,4}\b[.\s-]*+)++"
 _PART_OF_A_NAME = re.compile(rf"{_INITIALS}|[JS]r\.?")
 _ENDS_IN_INITIALS = re.compile(rf"\s{_INITIALS}$")
-_ADDRESS = re.compile(r"[<(]?(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+[>)]?")
 _AUTHOR_NUMBER = re.compile(r" \(\d+\)$")  # Scopus
 _DEGREES = re.compile(r"^(?:(?:Assoc|Assist|Prof|Dr|Ph\.D)\.(?:-Ing\.)? *)+")
 _UNFINISHED_NAME = re.compile(r"^\S*$|\b(?:Ma?c|D[aeiu]|L[aeo]|Van|Fitz|El|Al)$")
@@ -41,7 +38,7 @@ def paper_facets(cells: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
 
 
 def _tidied(value: str) -> str:
-    value = _ADDRESS.sub("", value) if "@" in value else value
+    value = without_mail_addresses(value)
     return "" if _NOBODY.fullmatch(value) else _AUTHOR_NUMBER.sub("", " ".join(plain_title(value).split()))
 
 
@@ -86,21 +83,4 @@ def _run_together(text: str) -> Iterator[str]:
 
 def abstract_alone(text: str) -> str:
     """Without the publisher's notice, which would make a topic of each publisher, or an author's address."""
-    return _PUBLISHERS_NOTICE.sub("", _ADDRESS.sub("", text) if "@" in text else text)
-
-
-def spelt_alike(papers: Sequence[Document]) -> list[Document]:
-    """Values that differ only in letter case take their commonest spelling, capitals last."""
-    counts = Counter(
-        (name, value) for paper in papers for name in PAPER_FACETS for value in paper.facets.get(name, ())
-    )
-    ranked = sorted(counts, key=lambda key: (not key[1].isupper(), counts[key]))
-    best = {(name, value.casefold()): value for name, value in ranked}
-
-    def respelt(name: str, values: Sequence[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(best.get((name, value.casefold()), value) for value in values))
-
-    return [
-        replace(paper, facets={name: respelt(name, values) for name, values in paper.facets.items()})
-        for paper in papers
-    ]
+    return _PUBLISHERS_NOTICE.sub("", without_mail_addresses(text))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
+from generator.sources.formats.cells import unaccented
 from generator.sources.permalinks.entries import Entry, expanded
 from generator.sources.unpublished.marks import YES
 from generator.spec.section import listed
@@ -25,10 +26,6 @@ def page_parts(path: PurePosixPath, languages: Mapping[str, Any]) -> tuple[list[
     name, language = (name, language.lower()) if language.lower() in languages else (path.stem, "")
     folders = list(path.parent.parts)
     return (folders[:-1], folders[-1], language) if name == _BUNDLE and folders else (folders, name, language)
-
-
-def unaccented(text: str) -> str:
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
 
 
 @dataclass(frozen=True)

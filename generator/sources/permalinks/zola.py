@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from generator.sources.formats.cells import unaccented
 from generator.sources.permalinks.entries import Entry, slug, undated
-from generator.sources.permalinks.hugo import SECTION, page_parts, unaccented
+from generator.sources.permalinks.hugo import SECTION, page_parts
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from generator.sources.formats.decoding import UnreadableError, file_bytes, kind
 from generator.sources.formats.rows import read_table
 from generator.sources.job import Job, check_count
 from generator.sources.literature.paper_columns import realigned
-from generator.sources.literature.paper_fields import spelt_alike
 from generator.sources.literature.references import with_titles_found
 from generator.sources.literature.same_papers import each_paper_once
+from generator.sources.literature.spellings import spelt_alike
 from generator.sources.row_documents import Row
 from generator.sources.table_files import table_files
 from generator.sources.unpublished.row_marks import RowMarks
@@ -58,7 +58,8 @@ class _Tables:
         source, wanted = self._source, Wanted(self._source.columns, self._source.facets)
         data = file_bytes(path, limits.TABLE_BYTES)
         table = read_table(data, kind_of(path), wanted.score, wanted.names, source.sheet, source.encoding)
-        layout, marks = wanted.layout(table.header), RowMarks(table.header)
+        hidden = frozenset() if source.unpublished else table.hidden_columns
+        layout, marks = wanted.layout(table.header, hidden), RowMarks(table.header)
         self._say(layout.described(table.header))
         if unread := ", ".join(table.unread_sheets):
             self._say(f"Sheets not read: {unread}. A further [[source]] with `sheet` reads one")

@@ -296,3 +296,44 @@ def test_in_a_long_text_only_the_paragraphs_with_tex_change(read):
     code = "cp --all {a,b} ~/c\\d\n\n" * 300 + "M,($3'MB.<\\ZRX4(2[;$@[\n\n"
     [document] = read.table("t.json", json.dumps([{"text": code + r"It is \emph{so}."}])).documents
     assert document.text == code + "It is so."
+
+
+def authors_of(read, *papers):
+    rows = "".join(f'Paper {n},10.5555/{n},"{names};"\n' for n, names in enumerate(papers))
+    return [
+        "; ".join(one.facets["authors"])
+        for one in read.table("t.csv", f"title,doi,authors\n{rows}").documents
+    ]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("Müller A.", "Müller A.", "Müller, Anna", "A. Müller", "Muller, A", "Anna Müller", "MULLER A"),
+        ("Doe JA", "Doe JA", "Doe, J.A.", "J. A. Doe", "Doe, Jane Ann"),
+        ("van der Berg J.-P.", "Jan-Piet van der Berg", "van der Berg, Jan-Piet"),
+        ("Ito, Ken", "Ito, Ken", "Ken Ito", "ITO, KEN"),
+    ],
+)
+def test_an_author_counts_once_however_spelt(read, spellings):
+    assert set(authors_of(read, *spellings)) == {spellings[0]}
+
+
+@pytest.mark.parametrize(
+    "papers",
+    [
+        ("Wang Y.", "Wang, Yu", "Wang, Ying"),
+        ("Wang Y.; Wang, Yu",),
+        ("Doe J.", "Doe J.A.", "Doe A.J.", "Doe, Mary"),
+        ("Li, Wang", "Wang, Li", "山田 太郎", "山田 花子"),
+    ],
+)
+def test_authors_who_may_differ_stay_apart(read, papers):
+    assert authors_of(read, *papers) == list(papers)
+
+
+def test_an_abstract_loses_a_mail_address_and_not_the_words_that_touch_it(read):
+    [paper] = read.table(
+        "a.bib", "@article{a, abstract = {連絡は(ann@example.jp)またはbo@example.jpまで}}"
+    ).documents
+    assert paper.text == "連絡はまたはまで"

@@ -6,6 +6,8 @@ import openpyxl
 import pytest
 import xlwt
 
+from generator.errors import SomsiteError
+
 
 def kept(read, column, *values, **keys):
     rows = "".join(f"{number},Words,{value}\n" for number, value in enumerate(values))
@@ -64,7 +66,10 @@ def ods():
         for cell in CELLS
     )
     gap = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
-    tables = "".join(f'<table:table table:name="{n}">{gap}{rows * n}</table:table>' for n in (0, 1))
+    return ods_of("".join(f'<table:table table:name="{n}">{gap}{rows * n}</table:table>' for n in (0, 1)))
+
+
+def ods_of(tables):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
@@ -77,6 +82,61 @@ def test_hidden_and_filtered_rows(read, write):
     found = read.table(f"t.{write.__name__}", write())
     assert [(document.id, document.text) for document in found.documents] == [("1", "shown"), ("3", "last")]
     assert "hidden row (1)" in read.said
+
+
+# From the second column on. The first three are hidden.
+WIDE = [
+    ["text", "status", "title", "summary"],
+    ["My note", "", "Mine", "Shown"],
+    ["My note", "draft", "Mine", "Not yet"],
+]
+
+
+def wide_xlsx(last="D"):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in WIDE:
+        book.active.append([None, *row])
+    book.active.column_dimensions.group("B", last, hidden=True)
+    book.save(file)
+    return file.getvalue()
+
+
+def wide_xls():
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("a")
+    for column, cells in enumerate(zip(*WIDE, strict=True), 1):
+        sheet.col(column).hidden = column <= 3
+        for row, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    sheet.write(60_000, 250, "", xlwt.easyxf("font: bold on"))  # A format alone is no stray cell.
+    book.save(file)
+    return file.getvalue()
+
+
+def wide_ods():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    rows = "".join(
+        f"<table:table-row><table:table-cell/>{''.join(map(cell, row))}</table:table-row>" for row in WIDE
+    )
+    hidden = '<table:table-column table:visibility="collapse" table:number-columns-repeated="3"/>'
+    return ods_of(f'<table:table table:name="a"><table:table-column/>{hidden}{rows}</table:table>')
+
+
+@pytest.mark.parametrize("write", [wide_xlsx, wide_xls, wide_ods])
+def test_hidden_columns_are_read_only_by_name_and_still_mark_drafts(read, write):
+    def texts(**keys):
+        found = read.table(write.__name__.replace("_", "."), write(), **keys)
+        return [(document.title, document.text) for document in found.documents]
+
+    assert texts() == [("", "Shown")]
+    assert "Not read: text (hidden), status (hidden), title (hidden)" in read.said
+    assert texts(columns={"title": "title"}) == [("Mine", "Shown")]
+    assert texts(unpublished=True) == [("Mine", "My note")] * 2
+
+
+def test_a_workbook_whose_texts_are_all_hidden_says_so(read):
+    with pytest.raises(SomsiteError, match=r"summary \(hidden\)"):
+        read.table("t.xlsx", wide_xlsx("E"))
 
 
 def test_nested_json_gives_only_what_it_shows(read):
