@@ -10,9 +10,10 @@ Spans = list[tuple[int, int]]
 
 _END = r"|\Z"
 # Each opening, and what closes it. Without `_END`, an opening that is never closed is only text.
+# `inner` opens a block that has a closing of its own, and a `branch` closes only the outermost.
 _OF_TEMPLATES = {
-    r"\{%-?\s*comment\b": r"\{%-?\s*endcomment\s*-?%\}" + _END,  # Liquid
-    r"\{%-?\s*if false\s*-?%\}": r"\{%-?\s*(?:endif|else)\s*-?%\}",
+    r"\{%-?\s*comment\b": r"\{%-?\s*(?:(?P<inner>comment\b)|endcomment\s*-?%\})" + _END,  # Liquid
+    r"\{%-?\s*if false\s*-?%\}": r"\{%-?\s*(?:(?P<inner>if\b)|(?:endif|(?P<branch>else))\s*-?%\})",
     r"\{%-?\s*#": r"%\}",
     r"\{\{-?\s*/\*": r"\*/\s*-?\}\}",  # Hugo
     r"\{\{[<%]\s*(?:comment|hidden|hide)\s*[>%]\}\}": r"\{\{[<%]\s*/(?:comment|hidden|hide)\s*[>%]\}\}",
@@ -24,6 +25,7 @@ _OF_MARKDOWN = {
     r"<!--": r"-->",
     r"(?<![^\n])%%": r"%%" + _END,  # Obsidian
     r"(?<![\d%])%%": r"%%",
+    r"(?<=\d)%%(?=[^\W\d][^%\n]*+%%|[^%\n]++(?<!\d)%%)": r"%%",  # but "5%% or 7%%" are figures
     r"\{\s*/\*": r"\*/\s*\}",  # MDX
     r"(?<![^\n])import (?:\{[^{}]{0,999}\})?[^\n]{0,200}?['\"](?=;?\n)": r"\n\s*\n" + _END,  # and its script
     r"(?<![^\n])export (?:const|default|function) ": r"\n\s*\n" + _END,
@@ -31,7 +33,10 @@ _OF_MARKDOWN = {
     r"\{::comment\}": r"\{:/(?:comment)?\}" + _END,  # kramdown
     r"#\+(?:BEGIN_COMMENT|begin_comment)": r"#\+(?i:end_comment)" + _END,  # Logseq
     r"(?<![^\n])(?:% |\[(?://|comment)\]: (?:#|<>))": r"\n" + _END,  # MyST; a link that nothing uses
-    r"(?<![^\n]):::+ *\{[^{}\n]*\.(?:content-)?hidden\b": r"\n:::+ *(?=\n|\Z)" + _END,  # Quarto
+    # Quarto's hidden blocks, and a speaker's notes
+    r"(?<![^\n]):::+ *(?:\{[^{}\n]*\.)?(?:(?:content-)?hidden|notes)(?![\w.-])": (
+        r"\n *:::++ *+(?:(?P<inner>[^\n])|(?=\n|\Z))" + _END
+    ),
 }
 _HINT = re.compile(r"%[% #]|<!--|\{[%#:{]|/\*|#\+|\]: [#<]|:::|```\{|port ")
 _TEMPLATE_HINT = re.compile(r"\{[%#{]")
@@ -68,12 +73,24 @@ def _without(comments: Mapping[str, str], text: str, find_code: Callable[[str], 
         kind, position = opening.lastindex or 0, opening.end()
         if kind not in closings or _is_code(opening.start(), code):
             continue
-        if closing := closings[kind].search(text, position):
+        if closing := _closing(closings[kind], text, position):
             kept.append(text[start : opening.start()])
             start = position = closing.end()
         else:
             del closings[kind]  # No later one is closed either.
     return "".join([*kept, text[start:]])
+
+
+def _closing(marks: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:
+    depth, mark = 0, None
+    for mark in marks.finditer(text, start):
+        if mark.lastgroup == "inner":
+            depth += 1
+        elif not depth:
+            break
+        elif mark.lastgroup != "branch":
+            depth -= 1
+    return mark
 
 
 def has_components(text: str) -> bool:

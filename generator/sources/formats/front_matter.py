@@ -15,6 +15,9 @@ Values = Mapping[str, Any]
 _FENCED = re.compile(
     r"\s*+(?:-{3,}[a-z]*|\+{3,}|;;;)[ \t]*\n(.*?)\n(?:-{3,}|\+{3,}|;;;|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
 )
+_EMPTY = re.compile(r"\s*+(?:---|\+\+\+)[ \t]*\n\s*+(?:---|\+\+\+)[ \t]*(?:\n|$)")  # as Jekyll needs
+_ENTRY_START = re.compile(r"\n(?=[^\s#-])")
+_NESTING_ENTRY = re.compile(r"\w[\w-]*:[ \t]*[\n\[{|>]")
 _KEY_AND_VALUE = re.compile(
     r"""^[ \t{]*(?:- |\.\. |:)?["']?(\w[\w-]*)["']?[ \t]*(?:::|[:=：])[ \t]*(.*)$""", re.MULTILINE
 )
@@ -38,6 +41,8 @@ _OWN_KEYS = ("params", "extra", "eleventycomputed")
 def split_front_matter(text: str, *, is_markup: bool = True) -> tuple[Values, str]:
     """The values and the rest. In plain text, lines without a fence are also a part of the text."""
     text = re.sub(r"\r\n?", "\n", text).replace("\0", "").lstrip("\ufeff")
+    if empty := _EMPTY.match(text):
+        return {}, text[empty.end() :]
     if (fenced := _FENCED.match(text)) and (values := parsed(fenced[1])):
         return values, text[fenced.end() :]
     values, rest = _json_object(text) or _unfenced(text) or ({}, text)
@@ -67,14 +72,26 @@ def _unfenced(text: str) -> tuple[Values, str] | None:
 
 def parsed(block: str) -> Values:
     """TOML, YAML or JSON. One slip, such as a colon in the title, must not publish a draft."""
-    import yaml
-
     with suppress(tomllib.TOMLDecodeError):
         return tomllib.loads(block)
+    return _yaml(block) or _by_entries(block)
+
+
+def _yaml(block: str) -> Values:
+    import yaml
+
     with suppress(yaml.YAMLError, RecursionError):
         if isinstance(values := yaml.load(block, yaml.BaseLoader), dict):
             return values
-    return _by_lines(block)
+    return {}
+
+
+def _by_entries(block: str) -> Values:
+    """The lists and nested keys beside a slip stay what they are."""
+    values: dict[str, Any] = {}
+    for entry in _ENTRY_START.split(block):
+        values |= (_yaml(entry) if _NESTING_ENTRY.match(entry) else {}) or _by_lines(entry)
+    return values
 
 
 def _by_lines(block: str) -> Values:

@@ -8,6 +8,7 @@ _UNSEEN = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidde
 _HIDING_CLASSES = {"hidden", "d-none", "is-hidden"}
 _AT_SOME_WIDTHS = re.compile(r":|\bd-(?:sm|md|lg|x+l)-")
 _AT_RULE = re.compile(r"@[^{};@]*+\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}")
+_NO_RULE = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _SIMPLE_SELECTOR = re.compile(r"\s*\w*([.#][\w-]+)\s*")
 
 
@@ -44,6 +45,7 @@ def _is_shown_later(element: Any) -> bool:
 def _hiding_selectors(tree: Any) -> set[str]:
     """The classes and ids that the page's own style sheets hide, and that no other rule shows again."""
     sheet = "".join(tree.xpath("//style[not(@media='print' or ancestor::noscript)]/text()"))
+    sheet = _NO_RULE.sub("", sheet)
     if not (rules := _display_rules(sheet)):
         return set()
     showing = " ".join(head for head, body in rules if "display" in body and not _UNSEEN.search(body))
@@ -58,4 +60,5 @@ def _display_rules(sheet: str) -> list[tuple[str, str]]:
     rules = (
         rule for rule in sheet.split("}") if "display" in (lower := rule.lower()) or "visibility" in lower
     )
-    return [rule.rpartition("{")[::2] for rule in rules]
+    parts = (rule.rpartition("{") for rule in rules)
+    return [(head.rpartition(";")[2], body) for head, _, body in parts]  # An @import ends in a semicolon.

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from generator.sources.formats.snippets import text_of_html
+
 _COMMENT = re.compile(r"\.\.(?:$|\s+(?![\[|_]|[\w.:+-]+ ?::(?:\s|$)))")
 _UNSHOWN = re.compile(
     r"\.\.\s+(?:(?:todo|meta|ifconfig|testsetup|testcleanup)::|only::(?!.*\b(?:html|not)\b))"
@@ -16,6 +18,7 @@ _OPENS_WITH_PROSE = re.compile(
     r"note|tip|hint|warning|caution|danger|important|attention|admonition|seealso|topic"
 )
 _CONTENTS = re.compile(r"^\.\. toctree::.*\n(?:[ \t].*\n|\n)*+", re.MULTILINE)
+_RAW = re.compile(r"^([ \t]*)\.\. raw::(.*)\n(?:[ \t]+:\w+:.*\n)*+((?:\1[ \t].*\n|\n)*+)", re.MULTILINE)
 _INTERPRETED = re.compile(r"(?::[\w:+-]{1,40}:)?``?[~!]?([^`<]{1,300}?)\s*(?:<[^`<>]*>)?``?_{0,2}")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*\*?)(?=\w)([^*\n]+)(?<=\S)\1(?!\w)")
 _ADORNMENT = re.compile(r"^[ \t]*([^\w\s])\1{2,}[ \t]*$\n?|(?<=\S:):$", re.MULTILINE)
@@ -35,7 +38,10 @@ def without_directives(text: str) -> str:
     def prose(directive: re.Match[str]) -> str:
         return f"{directive[2].strip()}\n" if _OPENS_WITH_PROSE.fullmatch(directive[1] or "") else ""
 
-    return _DIRECTIVE.sub(prose, _CONTENTS.sub("", text + "\n"))
+    def rendered(raw: re.Match[str]) -> str:
+        return f"{text_of_html(raw[3])}\n\n" if "html" in raw[2] else ""
+
+    return _DIRECTIVE.sub(prose, _RAW.sub(rendered, _CONTENTS.sub("", text + "\n")))
 
 
 def without_marks(text: str) -> str:

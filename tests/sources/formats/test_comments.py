@@ -20,10 +20,17 @@ MARKDOWN_COMMENTS = [
     "{::comment}secret{:/}",
     "- #+BEGIN_COMMENT\n  secret\n  #+END_COMMENT",
     "::: {.content-hidden}\nsecret\n:::",
+    ":::: {.content-hidden}\n::: {.callout-note}\nsecret\n:::\nsecret\n::::",
+    "::: hidden\nsecret\n:::\n\n::: {.notes}\nsecret\n:::",
+    "{% if false %}{% if a %}secret{% else %}secret{% endif %} secret{% endif %}",
+    "{% comment %}{% comment %}secret{% endcomment %} secret{% endcomment %}",
+    "Paid in 2024%%secret 1%% or 2025%% secret %%",
     "{% # secret\n # secret %}",
     "```{r}\n#| echo: false\nsecret\n```",
 ]
 HIDDEN_ELEMENTS = [
+    '<style>/* Notes, mine */ .own { display: none }</style><p class="own">secret</p>',
+    '<style>@import url(a.css); .own { display: none }</style><p class="own">secret</p>',
     "<p hidden>secret</p>",
     '<span style="color: red; DISPLAY: none">secret</span>',
     '<div style="visibility:hidden"><p>secret</p></div>',
@@ -68,7 +75,9 @@ def test_hidden_elements(element):
 
 def test_what_a_reader_can_open_is_kept():
     shown = '<p class="hidden md:block">a</p><p hidden="until-found">b</p><p role="tabpanel" hidden>c</p>'
-    printed = '<style>@media print { .d { display: none } }</style><p class="d">d</p>'
+    printed = (
+        '<style>@media print { .d { display: none } } .d { /* display: none */ }</style><p class="d">d</p>'
+    )
     assert plain(f"{shown}{printed}<p hidden>secret</p>").split() == list("abcd")
 
 
@@ -80,3 +89,16 @@ def test_restructured_text():
     ]
     found = text("\n".join(lines), RST)
     assert ("secret" in found, found.count("kept")) == (False, 6)
+
+
+def test_the_other_branch_of_a_false_condition_is_shown():
+    assert text("{% if false %}{% if a %}secret{% endif %}{% else %}Shown{% endif %}") == "Shown"
+
+
+def test_raw_blocks_of_restructured_text_are_rendered():
+    raw = ".. raw:: html\n\n   <!-- secret --><b>Shown</b>\n\n.. raw:: latex\n\n   % secret\n\nAfter."
+    assert text(f"Before.\n\n{raw}", RST).split() == ["Before.", "Shown", "After."]
+
+
+def test_empty_front_matter_does_not_reach_to_the_next_rule():
+    assert text("---\n---\nNote: they hunt.\n\n---\n\nAfter.") == "Note: they hunt.\nAfter."
