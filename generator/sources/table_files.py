@@ -25,13 +25,21 @@ def fixed_part(path: Path) -> Path:
 
 def table_files(path: Path, site: Path) -> Iterator[File]:
     if (top := fixed_part(path)) != path:
-        found = (one for one in sorted(top.glob(str(path.relative_to(top)))) if one.is_file())
-        yield from (File(one) for one in found if not _HIDDEN.search(one.relative_to(top).as_posix()))
+        yield from _matching(str(path.relative_to(top)), top.resolve(), site.resolve())
     elif path.is_dir():
         files = walk(path.resolve(), Patterns(_SITE_FILES), site.resolve())
         yield from (file for file in files if is_table(file.path))
     else:
         yield File(path)
+
+
+def _matching(pattern: str, top: Path, site: Path) -> list[File]:
+    """What a folder would withhold, a pattern withholds too."""
+    files = (one for one in sorted(top.glob(pattern)) if one.is_file())
+    found = [one for one in files if not _HIDDEN.search(one.relative_to(top).as_posix())]
+    asked = {place for one in found for place in (one, *one.parents)}
+    judged = {file.path: file for file in walk(top, Patterns([]), site, asked)} if found else {}
+    return [judged.get(one, File(one)) for one in found]
 
 
 def is_table(path: Path) -> bool:

@@ -30,8 +30,11 @@ class File:
     inherited: Mapping[str, str] = field(default_factory=dict)  # front matter
 
 
-def walk(top: Path, exclude: Patterns, site: Path) -> Iterator[File]:
-    """Links to folders are not followed: they lead out, or to files that are read anyway."""
+def walk(top: Path, exclude: Patterns, site: Path, only: Collection[Path] = ()) -> Iterator[File]:
+    """Links to folders are not followed: they lead out, or to files that are read anyway.
+
+    `only` holds the files that are asked about, and the folders above them.
+    """
     if not top.is_dir():
         yield File(top)
         return
@@ -40,7 +43,7 @@ def walk(top: Path, exclude: Patterns, site: Path) -> Iterator[File]:
     waiting = {top: ("", _rules_above(top))}
 
     def is_wanted(path: Path, slash: str = "") -> bool:
-        is_excluded = exclude.verdict(path.as_posix()[start:] + slash)
+        is_excluded = exclude.verdict(path.as_posix()[start:] + slash) or (only and path not in only)
         return not (is_excluded or path in own or _is_no_document(path))
 
     def fail(error: OSError) -> None:
@@ -89,7 +92,8 @@ def _judged(path: Path, rules: Rules, slash: str = "") -> File:
     inherited: dict[str, str] = {}
     whole = path.as_posix() + slash
     for base, rule in rules:
-        verdict = rule.patterns.verdict(whole[len(base) :]) if whole.startswith(base) else None
+        applies = whole.startswith(base) and (not rule.language or path.stem.endswith(rule.language))
+        verdict = rule.patterns.verdict(whole[len(base) :]) if applies else None
         if verdict is not None:
             verdicts[rule.reason] = verdict
             inherited.update(rule.fields if verdict else {})

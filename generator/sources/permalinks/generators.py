@@ -14,22 +14,27 @@ from generator.sources.permalinks.manuals import Docusaurus, Mkdocs
 from generator.sources.permalinks.zola import Zola
 
 _HUGO_NAMES, _DATA_KINDS = ("hugo", "config"), (".toml", ".yaml", ".yml", ".json")
+HUGO_SETTINGS = tuple(name + kind for name in _HUGO_NAMES for kind in _DATA_KINDS)
+HUGO_DEFAULTS = "config/_default"  # a folder that may hold them too
+DOCUSAURUS_SETTINGS = tuple(f"docusaurus.config.{kind}" for kind in ("js", "ts", "mjs", "cjs", "mts"))
+MKDOCS_SETTINGS = ("mkdocs.yml", "mkdocs.yaml")
+JEKYLL_SETTINGS = ("_config.yml", "_config.yaml")
 _HUGO_PARTS = ("permalinks", "languages")  # that may have a file of their own
 _ZOLA_KEYS = {"sort_by", "paginate_by", "template", "page_template", "extra"}  # of a section
 _LOWERED_DEPTH = 3
 
 
 def generator_in(folder: Path) -> Generator | None:
-    if script := _text(folder, *(f"docusaurus.config.{kind}" for kind in ("js", "ts", "mjs"))):
+    if script := _text(folder, *DOCUSAURUS_SETTINGS):
         return Docusaurus(script)
-    if text := _text(folder, "mkdocs.yml", "mkdocs.yaml"):
+    if text := _text(folder, *MKDOCS_SETTINGS):
         return Mkdocs(parsed(text))
     if "base_url" in (zola := parsed(_text(folder, "zola.toml", "config.toml"))):
         return Zola(zola)
-    if hugo := _hugo_in(folder):
+    if hugo := hugo_in(folder):
         return hugo
     # Jupyter Book has a _config.yml too.
-    if (text := _text(folder, "_config.yml")) and not (folder / "_toc.yml").exists():
+    if (text := _text(folder, *JEKYLL_SETTINGS)) and not (folder / "_toc.yml").exists():
         return (Hexo if (folder / "source/_posts").is_dir() else Jekyll)(parsed(text))
     return None
 
@@ -43,8 +48,8 @@ def generator_implied(folder: Path) -> Generator | None:
     return None
 
 
-def _hugo_in(folder: Path) -> Hugo | None:
-    defaults = folder / "config/_default"
+def hugo_in(folder: Path) -> Hugo | None:
+    defaults = folder / HUGO_DEFAULTS
     parts = {name: part for name in _HUGO_PARTS if (part := _data(defaults, name))}
     settings = _data(folder, *_HUGO_NAMES) | _data(defaults, *_HUGO_NAMES) | parts
     is_named = any((folder / f"hugo{kind}").is_file() for kind in _DATA_KINDS)

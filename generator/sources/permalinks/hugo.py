@@ -20,6 +20,14 @@ def _is_on(value: Any) -> bool:
     return str(value).lower() in YES
 
 
+def _matches(pattern: str, path: str) -> bool:
+    """The pattern is Go's. A malformed one matches nothing."""
+    try:
+        return bool(re.search(pattern.replace(r"\z", r"\Z"), path))
+    except re.error:
+        return False
+
+
 def page_parts(path: PurePosixPath, languages: Mapping[str, Any]) -> tuple[list[str], str, str]:
     """The folders, name and language of `a/b.ja.md` or `a/b/index.ja.md`."""
     name, _, language = path.stem.rpartition(".")
@@ -60,9 +68,7 @@ class Hugo:
             entry.has_above("index.md", up) and not entry.has_above("_index.md", up) for up in levels
         )
         whole = (entry.root / entry.path).as_posix()
-        is_ignored = any(
-            re.search(pattern, whole) for pattern in listed(self.settings.get("ignorefiles", ()))
-        )
+        is_ignored = any(_matches(pattern, whole) for pattern in listed(self.settings.get("ignorefiles", ())))
         return not (is_resource or is_ignored or path.name.startswith("#"))
 
     def _address(self, entry: Entry, folders: list[str], name: str, prefix: str) -> str:

@@ -25,7 +25,7 @@ class SitePages:
         generator, root = found
         entry = replace(entry, path=PurePosixPath((self._folder / entry.path).relative_to(root)), root=root)
         # Settings of an unforeseen shape must not stop the build.
-        with suppress(AttributeError, TypeError, ValueError):
+        with suppress(AttributeError, LookupError, TypeError, ValueError):
             address = (
                 _copied(generator, entry)
                 if entry.path.suffix.lower() in _COPIED

@@ -36,6 +36,8 @@ def read(source: TableSource, job: Job) -> Collection:
             tables.add(file.path)
         except UnreadableError as error:
             raise SomsiteError(f"{file.path}: {error}") from None
+        except RecursionError:
+            raise SomsiteError(f"{file.path}: a value is nested too deeply") from None
     tables.tally.report()
     if not files:
         raise SomsiteError(f"{source.path}: no table or export of references is there")

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
+from generator.sources.permalinks.generators import HUGO_DEFAULTS, hugo_in
 from generator.sources.unpublished.folder_rules import nearest
 from generator.sources.unpublished.marks import YES, reason_in, word
 
@@ -18,19 +20,24 @@ _OPT_IN = {
 }
 _TELLING_NOTES = 3  # with `dg-publish`, which no other tool uses, show it too
 _ALL_PAGES_PUBLIC = re.compile(rb"^[^;\n]*all-pages-public\?\s+true", re.MULTILINE)
-_HUGO = ("hugo.toml", "hugo.yaml", "config.toml", "config/_default", "archetypes")
+_HUGO_SIGNS = ("config.toml", HUGO_DEFAULTS, "archetypes")  # where its settings do not name it
 
 
 def file_reasons(fronts: Fronts, folder: Path) -> dict[Path, str]:
     """For each file; empty for a published one."""
     reasons = {path: reason_in({**_posted(path), **front}) for path, front in fronts.items()}
     # In Hugo, the files beside an index.md are parts of that page.
-    if any(nearest(folder, name) for name in _HUGO):
-        bundles = {path.parent: reason for path, reason in reasons.items() if reason and path.stem == "index"}
-        reasons = {path: reason or bundles.get(path.parent, "") for path, reason in reasons.items()}
+    indexes = (path for path, reason in reasons.items() if reason and path.stem == "index")
+    is_hugo = cache(_is_hugo)
+    bundles = {path.parent: reasons[path] for path in indexes if any(map(is_hugo, path.parents))}
+    reasons = {path: reason or bundles.get(path.parent, "") for path, reason in reasons.items()}
     if marked := {path for key in _OPT_IN for path in _opted_in(key, fronts, folder)}:
         reasons |= {path: reasons[path] or "not marked for publishing" for path in fronts.keys() - marked}
     return reasons
+
+
+def _is_hugo(folder: Path) -> bool:
+    return any((folder / name).exists() for name in _HUGO_SIGNS) or bool(hugo_in(folder))
 
 
 def _posted(path: Path) -> dict[str, str]:

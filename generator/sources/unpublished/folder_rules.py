@@ -1,19 +1,23 @@
 """What the settings in a folder say of the files under it: git's, and those of the site generators."""
 
 import ast
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from generator.sources.formats.decoding import decode_plain, read_bytes
+from generator.sources.formats.decoding import UnreadableError, decode_plain, read_bytes
 from generator.sources.formats.front_matter import flattened, parsed, split_front_matter
 from generator.sources.patterns import Patterns
+from generator.sources.permalinks import generators
 from generator.sources.unpublished.marks import DRAFT, reason_in
 
 GIT_IGNORED, EXCLUDED = "ignored by .gitignore", "excluded by its site's settings"
 _ELEVENTY = (".eleventy.js", "eleventy.config.js", "eleventy.config.mjs", "eleventy.config.cjs")
+_HUGO_DEFAULTS = [f"{generators.HUGO_DEFAULTS}/{name}" for name in generators.HUGO_SETTINGS]
+_SECTION = re.compile(r"_index(\.[\w-]+)?\.(?:md|markdown|html)")
 _EVERYTHING = Patterns(["*"])
 
 
@@ -25,17 +29,35 @@ class Rule:
     reason: str = ""
     fields: Mapping[str, str] = field(default_factory=dict)
     under: str = ""  # the subfolder that the patterns start from
+    language: str = ""  # such as ".ja", if it holds only for the files whose stem ends so
 
 
 def rules_in(folder: Path, names: Collection[str]) -> Iterator[Rule]:
     """`names` are those of the folder's files."""
-    for name in sorted(names):
-        reader = _directory_data if _is_eleventy_data(name, folder) else _READERS.get(name)
+    has_defaults = (folder / generators.HUGO_DEFAULTS).is_dir()
+    for name in sorted([*names, *(_HUGO_DEFAULTS if has_defaults else ())]):
+        section = _SECTION.fullmatch(name)
+        reader = (
+            _section
+            if section
+            else _directory_data
+            if _is_eleventy_data(name, folder)
+            else _READERS.get(name)
+        )
         if reader and (folder / name).is_file():
-            text = decode_plain(read_bytes(folder / name))
+            text, language = _settings_text(folder / name), (section and section[1]) or ""
             # A file of that name may belong to some other tool, and have another shape.
             with suppress(AttributeError, TypeError, ValueError, SyntaxError):
-                yield from reader(text)
+                yield from (replace(rule, language=language) for rule in reader(text))
+
+
+def _settings_text(path: Path) -> str:
+    """One broken character in a comment must not stop the build, or void the settings."""
+    data = read_bytes(path)
+    try:
+        return decode_plain(data)
+    except UnreadableError:
+        return decode_plain(data, "utf-8")
 
 
 def nearest(folder: Path, name: str) -> Path | None:
@@ -134,12 +156,11 @@ def _sphinx(text: str) -> Iterator[Rule]:
 _READERS: dict[str, Callable[[str], Iterator[Rule]]] = {
     ".gitignore": _gitignore,
     ".eleventyignore": _eleventyignore,
-    "_config.yml": _jekyll,
-    "_quarto.yml": _quarto,
     "conf.py": _sphinx,
-    **dict.fromkeys(("_index.md", "_index.html"), _section),
-    **dict.fromkeys(("_metadata.yml", ".meta.yml"), _directory_data),
-    **dict.fromkeys(("hugo.toml", "hugo.yaml", "config.toml"), _hugo),
-    **dict.fromkeys(("mkdocs.yml", "mkdocs.yaml"), _mkdocs),
-    **dict.fromkeys(("docusaurus.config.js", "docusaurus.config.ts"), _underscored),
+    **dict.fromkeys(("_quarto.yml", "_quarto.yaml"), _quarto),
+    **dict.fromkeys(("_metadata.yml", "_metadata.yaml", ".meta.yml"), _directory_data),
+    **dict.fromkeys((*generators.HUGO_SETTINGS, *_HUGO_DEFAULTS), _hugo),
+    **dict.fromkeys(generators.JEKYLL_SETTINGS, _jekyll),
+    **dict.fromkeys(generators.MKDOCS_SETTINGS, _mkdocs),
+    **dict.fromkeys(generators.DOCUSAURUS_SETTINGS, _underscored),
 }

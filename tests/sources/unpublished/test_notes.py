@@ -25,6 +25,7 @@ UNPUBLISHED = [
         ("md", yaml(lines))
         for lines in (
             *("Draft: Yes", "dg-publish: false", "unlisted: true", "headless: true", "tags: [a, private]"),
+            *("title: A slip: this\ntags:\n  - private", "title: A slip: this\nbuild:\n  render: never"),
             *("date: 2999-01-01", "publishDate: 2999-01-01 10:00:00 +0900", "date: Jan 5, 2999"),
             *("expiryDate: 2020-01-01T00:00:00Z", "_build:\n  render: never", "search:\n  exclude: true"),
             *("permalink: false", "eleventyExcludeFromCollections: true", "robots: noindex, follow"),
@@ -167,3 +168,41 @@ def test_so_is_one_of_a_sitemap_or_a_package(read):
     assert ([one.id for one in found.skipped], read.said.count("nothing")) == (["https://a.test/z"], 1)
     read({"type": "python", "packages": "json", "exclude": ["json.decoder", "json.typo"]})
     assert ("'json.typo'" in read.said, read.said.count("nothing")) == (True, 1)
+
+
+@pytest.mark.parametrize("settings", ["config.yaml", "hugo.yml", "config/_default/hugo.yaml"])
+def test_hugo_settings_count_under_each_of_their_names(read, settings):
+    files = {
+        settings: "baseURL: https://example.org/\ncascade:\n- draft: true\n  target:\n    path: /later/**",
+        "content/bundle/index.md": yaml("draft: true"),
+        **dict.fromkeys(("content/a.md", "content/later/b.md", "content/bundle/notes.txt"), BODY),
+    }
+    assert ids(read, files) == ["content/a.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "withheld"),
+    [
+        ("docusaurus.config.mjs", "export default {}", "docs/_b.md"),
+        ("_config.yaml", "exclude: [docs/b.md]", "docs/b.md"),
+        (".gitignore", "# é é\nb.md\n# ".encode() + b"\xe9", "docs/b.md"),
+        ("hugo.toml", "contentDir = 'docs'\nignoreFiles = ['*.bak', 'b\\.md\\z']", "docs/b.md"),
+    ],
+)
+def test_settings_of_a_less_usual_form(read, name, settings, withheld):
+    assert ids(read, {name: settings, "docs/a.md": BODY, withheld: BODY}) == ["docs/a.md"]
+
+
+def test_a_translated_section_withholds_its_own_language(read):
+    files = {
+        "_index.fr.md": yaml("cascade:\n  draft: true"),
+        "a.md": BODY,
+        "a.fr.md": BODY,
+        "b/c.fr.md": BODY,
+    }
+    assert ids(read, files) == ["a.md"]
+
+
+def test_a_slip_in_front_matter_lets_no_nested_key_take_the_title(read):
+    read.write("docs/a.md", yaml("title: Owls: a life\nauthor:\n  title: Dr"))
+    assert read(FILES).documents[0].title == "Owls: a life"

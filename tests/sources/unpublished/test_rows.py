@@ -151,3 +151,16 @@ def test_nested_json_gives_only_what_it_shows(read):
     assert document.text == "A note"
     read.table("t.json", json.dumps([{"title": "Owls", "body": {"en": "They hunt."}}]))
     assert 'columns.text = "body.KEY"' in read.said
+
+
+def test_a_pattern_withholds_what_its_folder_would(read):
+    for name in ("a", "more/b", "Drafts/c", "ignored"):
+        read.write(f"tables/{name}.csv", f"text\n{name}")
+    read.write("tables/.gitignore", "ignored.csv")
+    found = read({"type": "table", "path": "tables/**/*.csv"})
+    assert [document.text for document in found.documents] == ["a", "more/b"]
+
+
+def test_json_that_nests_without_end_is_refused(read):
+    with pytest.raises(SomsiteError, match="nested too deeply"):
+        read.table("t.json", f'[{{"text": {"[" * 700}{"]" * 700}}}]')
