@@ -5,18 +5,21 @@ import unicodedata
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-_YEAR_FIRST = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(\d{1,2})(?:\s*[-/.月]\s*(\d{1,2}))?)?(?!\d)(?! [^\W\d])")
+_YEAR_FIRST = re.compile(r"(\d{4})(?! [^\W\d年])(?:\s*[-/.年]\s*(\d{1,2})(?:\s*[-/.月]\s*(\d{1,2}))?)?(?!\d)")
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _SHORT_YEAR = re.compile(r"(?:\d\d?[ -][^\W\d]{3,9}\.?[ -]|[^\W\d]{3,9}\.? \d\d?,? )\d\d(?!\d|:)")
 _ALL_NUMBERS = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d(?!\d)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)  # a date that lost its format is a count of days
 _DATE_CHARACTERS = 80
+_UNSET = "0001-01-01"  # as Go and .NET write no date
 
 
 @lru_cache(maxsize=4096)
 def iso_date(written: str) -> str:
     """Only as much as is certain: of 01/02/2024, the year."""
     written = unicodedata.normalize("NFKC", written[:_DATE_CHARACTERS]).strip()
+    if written.startswith(_UNSET):
+        return ""
     if match := _YEAR_FIRST.match(written) or re.fullmatch(r"([12]\d{3})(\d\d)(\d\d)", written):
         return _valid([int(part) for part in match.groups() if part])
     if serial := re.fullmatch(r"([2-5]\d{4})(\.\d+)?", written):

@@ -27,6 +27,10 @@ _NOTES = ("footnote", "endnote")
 
 def read_word(data: bytes) -> dict[str, Any]:
     document = _opened(data)
+    # Where a file has no properties, python-docx makes some up.
+    is_described = any(
+        one.reltype.endswith("/core-properties") for one in document.part.package.rels.values()
+    )
     styles, about = document.styles.element, document.core_properties
     hiding = _hiding_styles(styles)
     body = _shown(document.element.body, hiding)
@@ -36,7 +40,7 @@ def read_word(data: bytes) -> dict[str, Any]:
     named = title or (heading if text.startswith(heading) else "")
     targets = {key: one.target_ref for key, one in document.part.rels.items() if one.is_external}
     return {
-        "title": named or about.title,
+        "title": named or (about.title if is_described else ""),
         "is_headline": not title,
         "text": text.removeprefix(named).strip(),
         "date": about.created.date().isoformat() if about.created else "",

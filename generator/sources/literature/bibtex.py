@@ -60,6 +60,7 @@ def _paper(record: Record) -> Record:
     def verbatim(names: str) -> str:
         return re.sub(r"\\url|[\\{}]", "", first(record, names))
 
+    month = text("month")
     authors = split_multiple_persons_names(first(record, "author editor"))
     is_preprint = text("archiveprefix eprinttype").lower() == "arxiv" and "eprint" in record
     preprint = f"https://arxiv.org/abs/{verbatim('eprint')}" if is_preprint else ""
@@ -67,7 +68,7 @@ def _paper(record: Record) -> Record:
         "id": record["id"],
         "title": ": ".join(filter(None, [text("title"), text("subtitle")])),
         "abstract": text("abstract"),
-        "date": text("date") or f"{text('year')} {text('month')}",
+        "date": text("date") or text("year") + ("-" if month.isdigit() else " ") + month,
         "doi": verbatim("doi"),
         "url": verbatim("url") or preprint,
         "authors": [text_of_tex(name) for name in authors if name != "others"],

@@ -31,8 +31,7 @@ def each_paper_once(exports: Sequence[Sequence[Document]]) -> list[Document]:
 def _twins(
     paper: Document, doi: str, title: str, places: dict[str, int], papers: Sequence[Document]
 ) -> Iterator[int]:
-    if doi in places:
-        yield places[doi]
+    yield from (places[key] for key in (f"{doi} {title}", doi) if doi and key in places)
     if title in places and len(title.encode()) >= _TELLING_LETTERS:
         other = papers[places[title]]
         years = [int(one.date[: len("YYYY")]) for one in (paper, other) if one.date]

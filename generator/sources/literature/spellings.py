@@ -33,7 +33,7 @@ def _respelt(papers: Sequence[Document], facet: str, spellings: Mapping[str, str
 
 
 def _commonest(papers: Sequence[Document], facet: str, key: Callable[[str], Hashable]) -> dict[str, str]:
-    """For each value, among those with its key. Capitals come last, and accents first: databases drop them."""
+    """For each value, among those with its key. Capitals come last, and accents first: some drop them."""
     counts = Counter(value for paper in papers for value in paper.facets.get(facet, ()))
     ranked = sorted(counts, key=lambda value: (not value.isupper(), not value.isascii(), counts[value]))
     keys = {value: key(value) for value in ranked}

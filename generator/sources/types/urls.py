@@ -93,10 +93,12 @@ def _lines(text: str, kind: str) -> Iterator[Document | Skipped]:
     for number, written in enumerate(lines, 1):
         cells = next(csv.reader([written[:_LINE_CHARACTERS]], delimiter=mark), []) if mark else [written]
         cells = [cell.strip().strip("\ufeff\u200b\"',; \t") for cell in cells]
-        if not any(cells) or cells[0].startswith("#") or any(map(_HEADING.fullmatch, cells)):
+        if not any(cells) or cells[0].startswith("#"):
             continue
         # A title such as "Node.js" may pass for a host.
         url = next(filter(None, map(_address, sorted(cells, key=lambda cell: "://" not in cell))), "")
+        if not url and any(map(_HEADING.fullmatch, cells)):
+            continue
         # The line itself may be a local path, so only its number is reported.
         yield Document(url, "", "", url) if url else Skipped(f"line {number}", "not an http(s) address")
 

@@ -84,3 +84,13 @@ def test_a_notebook_gives_its_prose_and_then_its_code(read):
         ("Wrens", "They sing.", "2024-03-05"),
     ]
     assert "not a notebook" in found.skipped[0].reason
+
+
+def test_a_word_file_without_properties_is_titled_by_its_name(read):
+    document, file = docx.Document(), io.BytesIO()
+    document.add_paragraph("They hoot.")
+    relations = document.part.package.rels
+    del relations[next(key for key, one in relations.items() if one.reltype.endswith("/core-properties"))]
+    document.save(file)
+    read.write("docs/owls.docx", file.getvalue())
+    assert read(FILES).documents[0].title == "owls"

@@ -337,3 +337,16 @@ def test_an_abstract_loses_a_mail_address_and_not_the_words_that_touch_it(read):
         "a.bib", "@article{a, abstract = {連絡は(ann@example.jp)またはbo@example.jpまで}}"
     ).documents
     assert paper.text == "連絡はまたはまで"
+
+
+def test_chapters_that_share_a_doi_meet_their_own_twins(read):
+    read.write("exports/a.csv", "title,doi,authors,abstract\nOne,10.5555/b,Ito K.,\nTwo,10.5555/b,Ito K.,")
+    read.write("exports/b.csv", "title,doi,authors,abstract\nOne,10.5555/b,Ito K.,Of one")
+    found = read({"type": "table", "path": "exports"})
+    assert [(paper.title, paper.text) for paper in found.documents] == [("One", "Of one"), ("Two", "")]
+
+
+@pytest.mark.parametrize("month", ["3", "{03}", "mar"])
+def test_a_month_of_bibtex(read, month):
+    [paper] = read.table("a.bib", f"@article{{a, title = {{Owls}}, year = 2021, month = {month}}}").documents
+    assert paper.date == "2021-03"

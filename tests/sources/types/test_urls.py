@@ -202,6 +202,7 @@ def test_a_list_past_the_limit_is_refused(read, monkeypatch):
     ("content", "path"),
     [
         ("URL,Title\n{0}/a,Owls\n", "/a"),
+        ("URL,Title\n{0}/a,Links\n", "/a"),
         ('Title;Link\nNode.js;"{0}/a;b"\n', "/a;b"),
         ("{0}/a,Barn owls\n", "/a"),
         ("{0}/a,b\n", "/a,b"),
