@@ -43,8 +43,13 @@ def _records(text: str) -> Iterator[dict[str, str]]:
         if isinstance(entry, String):
             strings[entry.key.lower()] = _value(entry.value, strings)
         elif isinstance(entry, Entry):
-            fields = {one.key.lower(): " ".join(_value(one.value, strings).split()) for one in entry.fields}
+            fields = {_name(one.key): " ".join(_value(one.value, strings).split()) for one in entry.fields}
             yield {"type": entry.entry_type, **fields, "id": entry.key}
+
+
+def _name(key: str) -> str:
+    """bibtexparser takes a comment on the lines before a field for a part of its name."""
+    return key.rpartition("\n")[2].strip().lower()
 
 
 def _value(written: str, strings: Mapping[str, str]) -> str:

@@ -350,3 +350,9 @@ def test_chapters_that_share_a_doi_meet_their_own_twins(read):
 def test_a_month_of_bibtex(read, month):
     [paper] = read.table("a.bib", f"@article{{a, title = {{Owls}}, year = 2021, month = {month}}}").documents
     assert paper.date == "2021-03"
+
+
+def test_a_comment_between_fields_of_bibtex_loses_none(read):
+    entry = "@article{a,\n title = {Owls}, % check this\n year = 2021,\n % mine\n abstract = {They hunt.}\n}"
+    [paper] = read.table("a.bib", entry).documents
+    assert (paper.date, paper.text) == ("2021", "They hunt.")
