@@ -13,6 +13,7 @@ Name = tuple[str, ...]  # its words in lower case, the given names or their init
 
 _WORD = re.compile(r"[^\s.,‐-]+")
 _NAME_WORDS = 8  # A longer name is no person's.
+_COAUTHORS = 20  # of one paper, that are compared
 _RUN_OF_INITIALS, _RUN_BESIDE_CAPITALS = 3, 2  # letters, as in "Doe JAB" and "DOE JA"
 
 
@@ -57,7 +58,7 @@ def _name(written: str) -> Name:
 
 
 def _abbreviated(papers: Sequence[Document]) -> dict[str, str]:
-    """A full name takes the spelling with initials that fits it alone.
+    """A full name takes the spelling with initials that fits it alone, if the two share a co-author.
 
     Not the reverse: `Wang Y.` is true of Wang Yu, but some of its papers may be another Wang's.
     """
@@ -71,7 +72,14 @@ def _abbreviated(papers: Sequence[Document]) -> dict[str, str]:
         for short in (set(_with_initials(name)) - {name}) & written.keys():
             fitting[written[short]].append(author)
     alone = ((full[0], short) for short, full in fitting.items() if len(full) == 1)
-    return {full: short for full, short in alone if places[full].isdisjoint(places[short])}
+    apart = ((full, short) for full, short in alone if places[full].isdisjoint(places[short]))
+    rough = {author: (name[0][0], name[-1]) for name, author in written.items() if name}
+
+    def coauthors(author: str) -> set[Name]:
+        lists = (papers[place].facets["authors"][:_COAUTHORS] for place in places[author])
+        return {rough[other] for authors in lists for other in authors if other in rough} - {rough[author]}
+
+    return {full: short for full, short in apart if coauthors(full) & coauthors(short)}
 
 
 def _with_initials(name: Name) -> Iterator[Name]:

@@ -316,14 +316,16 @@ def authors_of(read, *papers):
     ],
 )
 def test_an_author_counts_once_however_spelt(read, spellings):
-    assert set(authors_of(read, *spellings)) == {spellings[0]}
+    papers = (f"{spelling}; Sato M." for spelling in spellings)
+    assert set(authors_of(read, *papers)) == {f"{spellings[0]}; Sato M."}
 
 
 @pytest.mark.parametrize(
     "papers",
     [
-        ("Wang Y.", "Wang, Yu", "Wang, Ying"),
-        ("Wang Y.; Wang, Yu",),
+        ("Wang Y.; Ito K.", "Wang, Yu; Ito K.", "Wang, Ying; Ito K."),
+        ("Wang Y.; Wang, Yu; Ito K.",),
+        ("Wang Y.; Ito K.", "Wang, Yu; Sato M."),
         ("Doe J.", "Doe J.A.", "Doe A.J.", "Doe, Mary"),
         ("Li, Wang", "Wang, Li", "山田 太郎", "山田 花子"),
     ],
