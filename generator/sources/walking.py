@@ -9,8 +9,9 @@ from pathlib import Path
 
 from generator.errors import SomsiteError
 from generator.sources.patterns import Patterns
-from generator.sources.unpublished.folder_rules import GIT_IGNORED, Rule, rules_in
+from generator.sources.unpublished.folder_rules import GIT_IGNORED, Rule
 from generator.sources.unpublished.marks import DRAFT
+from generator.sources.unpublished.settings_files import rules_in
 from generator.spec.names import RECORDS
 
 Rules = tuple[tuple[str, Rule], ...]  # each with the folder that its patterns start from; the nearest last

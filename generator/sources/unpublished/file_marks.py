@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from generator.sources.permalinks.generators import HUGO_DEFAULTS, hugo_in
-from generator.sources.unpublished.folder_rules import nearest
 from generator.sources.unpublished.marks import YES, reason_in, word
+from generator.sources.unpublished.settings_files import nearest
 
 Fronts = Mapping[Path, Mapping[str, str]]
 
