@@ -75,7 +75,7 @@ def _abbreviated(papers: Sequence[Document]) -> dict[str, str]:
     apart = ((full, short) for full, short in alone if places[full].isdisjoint(places[short]))
     rough = {author: (name[0][0], name[-1]) for name, author in written.items() if name}
 
-    def coauthors(author: str) -> set[Name]:
+    def coauthors(author: str) -> set[tuple[str, str]]:
         lists = (papers[place].facets["authors"][:_COAUTHORS] for place in places[author])
         return {rough[other] for authors in lists for other in authors if other in rough} - {rough[author]}
 

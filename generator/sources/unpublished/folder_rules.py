@@ -61,8 +61,10 @@ def _target(glob: str) -> Patterns:
 
 
 def hugo_rules(text: str) -> Iterator[Rule]:
-    values = parsed(text)
-    yield Rule(_EVERYTHING, fields={"buildfuture": flattened(values).get("buildfuture", "")})
+    """Many tools have a `config.json`, so it is parsed only if it may say something."""
+    values = parsed(text) if "cascade" in text or "buildfuture" in text.lower() else {}
+    if builds_future := flattened(values).get("buildfuture"):
+        yield Rule(_EVERYTHING, fields={"buildfuture": builds_future})
     yield from _cascade(values)
 
 

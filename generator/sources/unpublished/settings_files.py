@@ -11,6 +11,8 @@ from generator.sources.permalinks import generators
 from generator.sources.unpublished import folder_rules
 from generator.sources.unpublished.folder_rules import Rule
 
+Reader = Callable[[str], Iterator[Rule]]
+
 _ELEVENTY = (".eleventy.js", "eleventy.config.js", "eleventy.config.mjs", "eleventy.config.cjs")
 _HUGO_DEFAULTS = [f"{generators.HUGO_DEFAULTS}/{name}" for name in generators.HUGO_SETTINGS]
 _SECTION = re.compile(r"_index(\.[\w-]+)?\.(?:md|markdown|html)")
@@ -18,21 +20,20 @@ _SECTION = re.compile(r"_index(\.[\w-]+)?\.(?:md|markdown|html)")
 
 def rules_in(folder: Path, names: Collection[str]) -> Iterator[Rule]:
     """`names` are those of the folder's files."""
-    has_defaults = (folder / generators.HUGO_DEFAULTS).is_dir()
+    has_defaults = any(folder.glob(generators.HUGO_DEFAULTS))  # Unlike is_dir, it bears a closed folder.
     for name in sorted([*names, *(_HUGO_DEFAULTS if has_defaults else ())]):
-        section = _SECTION.fullmatch(name)
-        reader = (
-            folder_rules.section_rules
-            if section
-            else folder_rules.directory_data_rules
-            if _is_eleventy_data(name, folder)
-            else _READERS.get(name)
-        )
-        if reader and (folder / name).is_file():
-            text, language = _settings_text(folder / name), (section and section[1]) or ""
+        if (reader := _reader(name, folder)) and (folder / name).is_file():
+            text = _settings_text(folder / name)
+            language = Path(Path(name).stem).suffix if _SECTION.fullmatch(name) else ""
             # A file of that name may belong to some other tool, and have another shape.
             with suppress(AttributeError, TypeError, ValueError, SyntaxError):
                 yield from (replace(rule, language=language) for rule in reader(text))
+
+
+def _reader(name: str, folder: Path) -> Reader | None:
+    if _SECTION.fullmatch(name):
+        return folder_rules.section_rules
+    return folder_rules.directory_data_rules if _is_eleventy_data(name, folder) else _READERS.get(name)
 
 
 def _settings_text(path: Path) -> str:
@@ -55,7 +56,7 @@ def _is_eleventy_data(name: str, folder: Path) -> bool:
     return name == f"{folder.name}.11tydata.json"
 
 
-_READERS: dict[str, Callable[[str], Iterator[Rule]]] = {
+_READERS: dict[str, Reader] = {
     ".gitignore": folder_rules.gitignore_rules,
     ".eleventyignore": folder_rules.eleventyignore_rules,
     "conf.py": folder_rules.sphinx_rules,
