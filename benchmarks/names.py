@@ -1,7 +1,8 @@
 """How well names tell their regions apart.
 
-A sentence model that naming does not use sends each document to the nearest name. The figure is the share
+A sentence model sends each document to the nearest name. The figure is the share
 that reach their own region, over the share that do when the regions' centres stand in for the names.
+For English it is a model that naming does not use. Short texts in other languages are named with its help.
 """
 
 from pathlib import Path

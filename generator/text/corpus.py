@@ -22,6 +22,14 @@ _SECOND_LANGUAGE = 0.05  # of the documents
 
 
 @dataclass(frozen=True, eq=False)
+class NameEmbeddings:
+    """Of the terms that are likeliest to name something."""
+
+    terms: Ints  # ascending
+    vectors: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Corpus:
     """A term is a stem or a phrase. The stems come first, numbered as in the stream."""
 
@@ -37,6 +45,7 @@ class Corpus:
     twins: Ints = field(repr=False)  # for each document, the first that it nearly copies, or itself
     titles_may_name: bool = True  # a region that has no term left
     embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
+    name_embeddings: NameEmbeddings | None = field(default=None, repr=False)
     missing_model: str = ""  # the sentence model that was wanted, and could not be had
 
     @cached_property
@@ -65,6 +74,14 @@ class Corpus:
     @cached_property
     def non_answers(self) -> Flags:
         return non_answers(self.stream)
+
+    @cached_property
+    def is_embedded(self) -> Flags:
+        return (
+            np.zeros(len(self.documents), bool)
+            if self.embeddings is None
+            else np.asarray(self.embeddings.any(axis=1))
+        )
 
     @cached_property
     def is_multilingual(self) -> bool:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from generator.arrays import Floats, Ints
 from generator.maps.labels import Groups, members
+from generator.maps.regions.apt_names import apt_names
 from generator.maps.regions.feature_terms import Candidates, Ranking, candidates
 from generator.maps.regions.name_choice import Fitness, Namer, first_free
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Region
@@ -35,35 +37,42 @@ def describe_regions(
     clusters = members(groups.region, 1)
     rankings, shares = table.rank(clusters, table.background)
     describe = partial(_describe, namer, documents, vectors)
-    regions = [describe(*choice, FEATURE_TERMS) for choice in _choose_keywords(namer, rankings)]
+    regions = [describe(choice, FEATURE_TERMS) for choice in _choose_keywords(namer, documents, rankings)]
     everywhere = shares.sum(axis=0) + table.background
     for j, rows in enumerate(clusters):
         elsewhere = everywhere - shares[j]
         if groups.subregion[rows[0]] >= 0:
             parts, _ = table.rank([rows[part] for part in members(groups.subregion[rows], 1)], elsewhere)
-            choices = _choose_keywords(namer, parts)
-            if all(keyword is not None for _, keyword in choices):
-                subregions = tuple(describe(*choice, SUBREGION_TERMS) for choice in choices)
+            choices = _choose_keywords(namer, documents, parts)
+            if all(choice.keyword is not None for choice in choices):
+                subregions = tuple(describe(choice, SUBREGION_TERMS) for choice in choices)
                 regions[j] = replace(regions[j], subregions=subregions)
         regions[j] = replace(regions[j], by_query=terms_by_query(table, documents, rows, elsewhere))
     return regions
 
 
-def _choose_keywords(namer: Namer, rankings: list[Ranking]) -> list[tuple[Fitness, int | None]]:
+class _Choice(NamedTuple):
+    fitness: Fitness
+    apt: tuple[int, ...]
+    keyword: int | None
+
+
+def _choose_keywords(namer: Namer, documents: Ints, rankings: list[Ranking]) -> list[_Choice]:
     """For clusters that lie side by side. Where two want one name, it goes to the one that it fits best."""
     fits = [Fitness(namer.table, ranking) for ranking in rankings]
-    keywords = {fit: namer.keyword(fit) for fit in sorted(fits, key=lambda f: -f.as_keyword.max(initial=0))}
-    return [(fit, keywords[fit]) for fit in fits]
+    apt = dict(zip(fits, apt_names(fits, documents), strict=True))
+    in_turn = sorted(fits, key=lambda fit: -fit.as_keyword.max(initial=0))
+    keywords = {fit: namer.keyword(fit, apt[fit]) for fit in in_turn}
+    return [_Choice(fit, apt[fit], keywords[fit]) for fit in fits]
 
 
-def _describe(
-    namer: Namer, documents: Ints, vectors: Floats, fitness: Fitness, keyword: int | None, terms: int
-) -> Region:
+def _describe(namer: Namer, documents: Ints, vectors: Floats, choice: _Choice, terms: int) -> Region:
+    fitness, apt, keyword = choice
     table, ranking = namer.table, fitness.ranking
     typical = typical_documents(documents[ranking.rows], vectors[ranking.rows])
     if keyword is None:
         return Region(_name_by_title(namer, typical[0]), "", table.feature_terms(ranking, terms), typical)
-    second = namer.companion(fitness, keyword)
+    second = namer.companion(fitness, keyword, apt)
     companion = "" if second is None else table.name(second)
     return Region(table.name(keyword), companion, table.feature_terms(ranking, terms, [keyword]), typical)
 

@@ -9,11 +9,12 @@ from generator.arrays import Floats, Ints, unit_rows
 from generator.runtime import Runtime
 from generator.runtime.cache import digest
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
-from generator.text.corpus import Corpus
+from generator.text.corpus import Corpus, NameEmbeddings
 
 _SHORT_WORDS = 260  # a longer text says enough by its words, and far more than the model reads
 _ALWAYS_EMBEDDED = 2000  # documents; more are as far as they fit the next bound
 _EMBEDDED_WORDS = 250_000
+_EMBEDDED_NAMES = 600  # three times as many name no better
 _CHARACTERS = 16 * TOKENS
 _SECONDS_PER_CHARACTER = 1e-5
 
@@ -32,7 +33,14 @@ def with_meaning(corpus: Corpus, wanted: bool | str | None, runtime: Runtime) ->
     vectors = embed([f"{d.title}\n{d.text[:_CHARACTERS]}" for d in documents], model, runtime)
     embeddings = np.zeros((len(corpus.documents), vectors.shape[1]), np.float32)
     embeddings[chosen] = vectors
-    return replace(corpus, embeddings=embeddings)
+    terms = _likely_names(corpus)
+    names = NameEmbeddings(terms, embed(corpus.names[terms].tolist(), model, runtime)) if len(terms) else None
+    return replace(corpus, embeddings=embeddings, name_embeddings=names)
+
+
+def _likely_names(corpus: Corpus) -> Ints:
+    worth = np.where(corpus.spread > 1, corpus.spread * corpus.merit * (1 + corpus.is_phrase), 0)
+    return np.sort(np.argsort(-worth, kind="stable")[: min(np.count_nonzero(worth), _EMBEDDED_NAMES)])
 
 
 def _pays(corpus: Corpus) -> bool:
