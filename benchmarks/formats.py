@@ -126,7 +126,7 @@ def reading_seconds(name: str, rows: list[Paper], site: Path) -> float:
     kind = "feed" if name == "feed.xml" else "table" if "." in name else "files"
     (spec := site / "map.toml").write_text(f'[source]\ntype = "{kind}"\npath = "{name}"\n', "utf-8")
     started = time.perf_counter()
-    found = collect(load_spec(spec), Runtime(site, workers=Workers(may_fork=True)))
+    found = collect(load_spec(spec), Runtime(site, workers=Workers(other_threads_wait=True)))
     assert len(found.documents) == len(rows), found.skipped
     return time.perf_counter() - started
 

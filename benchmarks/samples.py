@@ -78,7 +78,7 @@ def recombined(shared: Path, corpus: str, count: int) -> list[Row]:
 def atlas_of(rows: list[Row], **settings: Any) -> Atlas:
     spec = Spec.model_validate({"source": {"type": "table", "path": "-"}, **settings})
     documents = tuple(Document(str(row["id"]), row["title"], row["text"]) for row in rows)
-    return Atlas(spec, Collection(documents), Runtime(Path(), workers=Workers(may_fork=True)))
+    return Atlas(spec, Collection(documents), Runtime(Path(), workers=Workers(other_threads_wait=True)))
 
 
 def labels_of(atlas: Atlas, rows: list[Row]) -> list[str]:

@@ -76,7 +76,7 @@ def _runtime(*, offline: bool, refresh: bool, remap: bool, workers: int | None, 
 
     if offline and refresh:
         raise UsageError("--offline and --refresh exclude each other")
-    pool = Workers(workers or one_a_core(), cluster, may_fork=True)
+    pool = Workers(workers or one_a_core(), cluster, other_threads_wait=True)
     return open_site(Path.cwd(), _reporter(), pool, offline=offline, refresh=refresh, remap=remap)
 
 

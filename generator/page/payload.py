@@ -21,6 +21,7 @@ from generator.page.packet import pack
 from generator.page.text_data import TextData
 from generator.page.typical_orders import order_block
 from generator.page.view_packets import pack_members, pack_views
+from generator.runtime.arithmetic import repeatably
 from generator.runtime.forks import NO_FORKS, Forks
 from generator.steps import Step
 
@@ -31,6 +32,7 @@ _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
 _SECONDS_A_TOKEN, _SECONDS_A_BLOCK = 1e-6, 0.02
 
 
+@repeatably()
 def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     """A draft holds only the first view and no search index, for a server that supplies the rest."""
     spec, first = atlas.spec, atlas.view()

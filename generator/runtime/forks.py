@@ -9,7 +9,9 @@ import mmap
 import os
 import pickle
 import signal
+import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -27,7 +29,14 @@ _RUNS = 64
 class Forks:
     """`seconds` is the rough cost of some work, which decides whether copies are worth making."""
 
-    count: int = 1  # of processes, with this one
+    most: int = 1  # processes, with this one
+    other_threads_wait: bool = False
+
+    @property
+    def count(self) -> int:
+        """Windows cannot fork, and macOS's libraries crash after it. A lock that a thread holds stays shut."""
+        is_safe = sys.platform == "linux" and (self.other_threads_wait or threading.active_count() == 1)
+        return self.most if is_safe else 1
 
     @contextmanager
     def ahead(self, function: Callable[[], R], seconds: float) -> Iterator[Callable[[], R]]:
@@ -83,7 +92,6 @@ class _Copy(Generic[R]):
     def __init__(self, work: Callable[[], list[R]], shared: Sequence[object]) -> None:
         self._shared, self._process = {id(each): each for each in shared}, -1
         self._file: IO[bytes] = io.BytesIO()
-        # Any other threads only wait, and hold no lock that the work needs.
         with suppress(OSError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
             self._process = os.fork()

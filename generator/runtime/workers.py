@@ -3,8 +3,6 @@
 import json
 import os
 import signal
-import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -74,13 +72,11 @@ def one_a_core() -> int:
 class Workers:
     count: int = field(default_factory=one_a_core)
     cluster: str = ""  # a Dask scheduler's address
-    # A lock that another thread holds during a fork is never released in the copy.
-    may_fork: bool = field(default_factory=lambda: threading.active_count() == 1)
+    other_threads_wait: bool = False  # so that this process may fork beside them
 
     @property
     def forks(self) -> Forks:
-        """Windows cannot fork, and macOS's own libraries crash after it."""
-        return Forks(self.count if self.may_fork and sys.platform == "linux" else 1)
+        return Forks(self.count, self.other_threads_wait)
 
     def run(
         self,

@@ -12,6 +12,7 @@ from generator.runtime.workers import Workers
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 HERE = os.getpid()
 LONG = 100  # seconds
+FORKS = Forks(2, other_threads_wait=True)
 
 
 class Large:
@@ -37,7 +38,7 @@ def test_copies_share_the_work_and_return_the_very_same_shared_objects(meeting):
         meeting()
         return number**2, os.getpid(), shared, other
 
-    results = dict(Forks(2).map(work, range(20), LONG, [shared]))
+    results = dict(FORKS.map(work, range(20), LONG, [shared]))
     assert {number: result[0] for number, result in results.items()} == {n: n**2 for n in range(20)}
     assert len({process for _, process, *_ in results.values()}) == 2
     for _, process, first, second in results.values():
@@ -50,11 +51,11 @@ def test_what_a_lost_copy_took_is_done_here(meeting):
         meeting()
         return -number if os.getpid() == HERE else os._exit(9)
 
-    assert Forks(2).each(work, range(200), LONG) == [-number for number in range(200)]
+    assert FORKS.each(work, range(200), LONG) == [-number for number in range(200)]
 
 
 def test_an_error_in_a_copy_is_raised_here():
-    with Forks(2).ahead(lambda: int("x"), LONG) as result, pytest.raises(ValueError, match="invalid literal"):
+    with FORKS.ahead(lambda: int("x"), LONG) as result, pytest.raises(ValueError, match="invalid literal"):
         result()
 
 
@@ -63,17 +64,17 @@ def test_work_goes_on_where_no_copy_can_be_made(monkeypatch):
         raise BlockingIOError
 
     monkeypatch.setattr(os, "fork", refuse)
-    assert Forks(4).each(str, range(3), LONG) == ["0", "1", "2"]
+    assert FORKS.each(str, range(3), LONG) == ["0", "1", "2"]
 
 
 def test_only_long_work_gets_a_copy():
     for seconds, is_here in ((0.01, True), (LONG, False)):
-        with Forks(2).ahead(os.getpid, seconds) as result:
+        with FORKS.ahead(os.getpid, seconds) as result:
             assert (result() == HERE) == is_here
 
 
 def test_an_interrupt_leaves_no_copy_running(meeting, tmp_path):
-    with suppress(KeyboardInterrupt), Forks(2).ahead(lambda: (meeting(), time.sleep(LONG)), LONG):
+    with suppress(KeyboardInterrupt), FORKS.ahead(lambda: (meeting(), time.sleep(LONG)), LONG):
         meeting()
         raise KeyboardInterrupt
     [copy] = {int(path.name) for path in tmp_path.iterdir()} - {HERE}
@@ -81,10 +82,10 @@ def test_an_interrupt_leaves_no_copy_running(meeting, tmp_path):
         os.kill(copy, 0)
 
 
-def test_a_program_with_other_threads_is_not_forked():
-    done = threading.Event()
+def test_a_program_that_has_since_started_a_thread_is_not_forked():
+    forks, done = Workers(2).forks, threading.Event()
     threading.Thread(target=done.wait).start()
     try:
-        assert Workers(2).forks.count == 1
+        assert forks.count == 1
     finally:
         done.set()

@@ -32,7 +32,7 @@ class Contents:
         blobs = {key: Blob(good[key].packed, *key, packed=True) for key in good if key not in self._known}
         job, runtime = self._job, self._job.runtime
         if while_fetching:
-            workers = replace(runtime.workers, may_fork=False)
+            workers = replace(runtime.workers, other_threads_wait=False)
             job = replace(job, runtime=replace(runtime, reporter=Reporter(), workers=workers))
         self._known.update(
             zip(blobs, read_blobs(job, self._label, self._reader, list(blobs.values())), strict=True)
