@@ -3,7 +3,7 @@
 import json
 import os
 import signal
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from typing import Any, Literal
 from generator.errors import SomsiteError, UsageError
 from generator.runtime.forks import Forks
 
+Calls = list[tuple[int, tuple[Any, ...]]]
 Results = list[tuple[int, bytes]]
 # Processes keep a parser's crash from the build. Forks start at once, and threads can share a model.
 Kind = Literal["processes", "forks", "threads"]
@@ -25,7 +26,7 @@ _MOST_BY_DEFAULT = 16
 _CLUSTER_SECONDS = 10
 
 
-def _call_all(function: Callable[..., Any], calls: list[tuple[int, tuple[Any, ...]]]) -> Results:
+def _call_all(function: Callable[..., Any], calls: Calls) -> Results:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     return [(i, encode(function(*arguments)).encode("utf-8", "replace")) for i, arguments in calls]
 
@@ -87,27 +88,31 @@ class Workers:
     ) -> Iterator[Results]:
         """Batches of (index, result as JSON), in any order."""
         batches = ([(i, arguments(i)) for i in batch] for batch in _batches(costs))
-        seconds = sum(costs.values())
+        work, seconds = partial(_call_all, function), sum(costs.values())
         if kind == "threads":
-            from multiprocessing.pool import ThreadPool
+            return self._in_threads(work, batches)
+        if self.cluster:
+            return self._in_processes(work, batches)
+        if kind == "forks" and self.forks.count > 1 and seconds < _MOST_UNSAVED_SECONDS:
+            return (results for _, results in self.forks.map(work, list(batches), seconds))
+        if self.count == 1 or seconds < _WORTH_WORKERS_SECONDS:
+            return map(work, batches)
+        return self._in_processes(work, batches)
 
-            with ThreadPool(self.count) as pool:
-                yield from pool.imap_unordered(partial(_call_all, function), batches)
-            return
-        if not self.cluster and kind == "forks" and self.forks.count > 1 and seconds < _MOST_UNSAVED_SECONDS:
-            done = self.forks.map(partial(_call_all, function), list(batches), seconds)
-            yield from (results for _, results in done)
-            return
-        if not self.cluster and (self.count == 1 or seconds < _WORTH_WORKERS_SECONDS):
-            yield from (_call_all(function, batch) for batch in batches)
-            return
+    def _in_threads(self, work: Callable[[Calls], Results], batches: Iterable[Calls]) -> Iterator[Results]:
+        from multiprocessing.pool import ThreadPool
+
+        with ThreadPool(self.count) as pool:
+            yield from pool.imap_unordered(work, batches)
+
+    def _in_processes(self, work: Callable[[Calls], Results], batches: Iterable[Calls]) -> Iterator[Results]:
         from joblib import Parallel, delayed
 
         try:
             with self._backend():
                 parallel = Parallel(batch_size=1, return_as="generator_unordered", max_nbytes=None)
                 with _interrupts_held():
-                    results = parallel(delayed(_call_all)(function, batch) for batch in batches)
+                    results = parallel(map(delayed(work), batches))
                 yield from results
         except BrokenExecutor:
             raise SomsiteError(

@@ -16,10 +16,11 @@ from generator.text.corpus import Corpus
 from generator.text.counting import count_terms
 from generator.text.lexicon import Entry, read_token
 from generator.text.meaning import with_meaning
+from generator.text.numbering import stream_of
 from generator.text.selection import Query, select
 from generator.text.short_names import with_short_names
 from generator.text.split import Splitter
-from generator.text.stream import Stream, stream_of
+from generator.text.stream import Stream
 from generator.text.tokenizing import splitter_for, tokenize
 from generator.text.tokens import Role
 

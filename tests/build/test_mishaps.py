@@ -17,8 +17,8 @@ workers._WORTH_WORKERS_SECONDS = workers._MOST_UNSAVED_SECONDS = 0
 """
 EAGER_FORKS = """
 from generator.runtime import forks
-from generator.text import stream
-forks._SECONDS_A_PROCESS, stream._FEWEST_TOGETHER = 1e-12, 1
+from generator.text import numbering
+forks._SECONDS_A_PROCESS, numbering._FEWEST_TOGETHER = 1e-12, 1
 """
 DIE_AT = """
 import os, pathlib, generator.build.site, generator.runtime.cache
