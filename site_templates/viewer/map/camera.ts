@@ -7,7 +7,7 @@ import type { Tile } from "./paint";
 
 const FIELD_OF_VIEW = 14;
 const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
-const NEAREST = 17;
+const [NEAREST, FARTHEST] = [17, 1500];
 const WIDEST_FITTED_CELL = 110; // pixels
 /** Of the way from the window's middle to its edge: beyond, a cell counts as out of view. */
 const IN_VIEW = 0.92;
@@ -49,7 +49,7 @@ export class Rig {
       screenSpacePanning: false,
       rotateSpeed: 0.6,
       minDistance: NEAREST,
-      maxDistance: 1500,
+      maxDistance: FARTHEST,
       maxPolarAngle: 1.3,
     });
   }
@@ -77,9 +77,8 @@ export class Rig {
     return 1 / (2 * HALF_VIEW * this.pose.distance);
   }
 
-  zoomed(factor: number): Pose {
-    const { pose, controls } = this;
-    return { ...pose, distance: MathUtils.clamp(pose.distance / factor, NEAREST, controls.maxDistance) };
+  zoomed(pose: Pose, factor: number): Pose {
+    return { ...pose, distance: MathUtils.clamp(pose.distance / factor, NEAREST, FARTHEST) };
   }
 
   shows(tiles: Tile[], pose: Pose): boolean {

@@ -90,7 +90,7 @@ export class MapScene {
   }
 
   zoom(factor: number): void {
-    this.hold(this.rig.zoomed(factor), false);
+    this.hold(this.rig.zoomed(this.finalPose, factor), false);
   }
 
   /** Goes to a pose, and stays there when the window changes. */
@@ -100,7 +100,12 @@ export class MapScene {
   }
 
   get readersPose(): Pose | undefined {
-    return this.moved ? this.rig.pose : undefined;
+    return this.moved ? this.finalPose : undefined;
+  }
+
+  /** Where the camera will be once it has stopped. */
+  private get finalPose(): Pose {
+    return this.destination ?? this.rig.pose;
   }
 
   cellAt(x: number, y: number): number {
@@ -166,12 +171,12 @@ export class MapScene {
 
   private revealHits(): void {
     const found = this.tiles.filter(({ cell }) => this.subject.shown.counts.cells[cell]);
-    if (!this.rig.shows(found, this.destination ?? this.rig.pose)) this.reset();
+    if (!this.rig.shows(found, this.finalPose)) this.reset();
   }
 
   /** A fitted map shows every cell, but for a region's close-up. */
   private followCursor(): void {
-    const [tile, pose] = [this.tiles[this.subject.cursor], this.destination ?? this.rig.pose];
+    const [tile, pose] = [this.tiles[this.subject.cursor], this.finalPose];
     if (!tile || (pose.distance >= this.wholeDistance && !this.moved) || this.rig.shows([tile], pose)) return;
     this.hold({ ...pose, x: tile.at[0], z: tile.at[1] }, false);
   }
