@@ -2,7 +2,7 @@
 
 import { once } from "../memo";
 import { parseStep, stepText } from "../model/steps";
-import { showErrors, showKeepingLines } from "./panels";
+import { hideKeepingLines, showErrors, showKeepingLines } from "./panels";
 import { ask, type KeepingLines, listen, type State } from "./server";
 
 function currentSteps(): string[] {
@@ -35,8 +35,9 @@ function dropKeptSteps(): void {
 
 async function offerToKeep(): Promise<void> {
   const steps = currentSteps();
+  hideKeepingLines();
   const lines = steps.length ? await ask<KeepingLines>("keep", steps).catch(() => undefined) : undefined;
-  if (steps.join("/") === currentSteps().join("/")) showKeepingLines(lines, steps.length);
+  if (lines && steps.join("/") === currentSteps().join("/")) showKeepingLines(lines, steps.length);
 }
 
 function follow(): void {

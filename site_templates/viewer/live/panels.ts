@@ -1,5 +1,6 @@
 // The two things that a live page shows over the map: build errors, and the lines that keep a view.
 
+import { words } from "./phrases";
 import type { KeepingLines } from "./server";
 
 type Style = Partial<Record<keyof CSSStyleDeclaration, string>>;
@@ -55,7 +56,7 @@ export function showErrors(errors: string[]): void {
   const panel = element(
     "div",
     { ...FLOATING, top: "0.5rem", background: "#8f1d1d" },
-    element("strong", {}, "The build failed. Save a fix and this page will follow."),
+    element("strong", {}, words.failed),
     ...errors.map((error) => element("pre", CODE, error)),
   );
   panel.role = "alert";
@@ -63,28 +64,28 @@ export function showErrors(errors: string[]): void {
 }
 
 function offer(purpose: string, line: string): HTMLElement {
-  const copy = element("button", BUTTON, "Copy");
+  const copy = element("button", BUTTON, words.copy);
   copy.onclick = async () => {
     await navigator.clipboard.writeText(line);
-    copy.textContent = "Copied";
+    copy.textContent = words.copied;
   };
   const code = element("pre", { ...CODE, userSelect: "all" }, line);
   return element("div", { marginTop: "0.6rem" }, purpose, copy, code);
 }
 
-export function showKeepingLines(lines: KeepingLines | undefined, steps: number): void {
-  const panel =
-    lines &&
-    element(
-      "details",
-      { ...FLOATING, bottom: "4rem", background: "#1f2937" },
-      element("summary", { cursor: "pointer" }, "Keep this view"),
-      lines.kept < steps
-        ? `In a spec, regions are found anew where this page kept them. So these lines end after step ${lines.kept}; go on from there.`
-        : "",
-      offer("To open the map like this, put under [feedback]:", lines.start),
-      offer("Or, to offer it by title:", lines.views),
-    );
-  if (panel) panel.open = document.querySelector("#somsite-keep[open]") !== null;
-  replace("somsite-keep", panel);
+/** One element for every view, so that it stays open or closed. */
+const keeping = element("details", { ...FLOATING, bottom: "4rem", background: "#1f2937" });
+
+export function hideKeepingLines(): void {
+  keeping.remove();
+}
+
+export function showKeepingLines(lines: KeepingLines, steps: number): void {
+  keeping.replaceChildren(
+    element("summary", { cursor: "pointer" }, words.keep),
+    lines.kept < steps ? words.keptUpTo(lines.kept) : "",
+    offer(words.asStart, lines.start),
+    offer(words.asView, lines.views),
+  );
+  replace("somsite-keep", keeping);
 }

@@ -1,5 +1,7 @@
 // What a live page asks of `somsite watch`. Every request goes to the page's own address.
 
+import { words } from "./phrases";
+
 export interface State {
   version: string;
   errors: string[];
@@ -20,7 +22,7 @@ function address(what: string, steps: string[] = []): string {
 
 export async function ask<T>(what: "view" | "keep" | "index", steps: string[] = []): Promise<T> {
   const reply = await fetch(address(what, steps)).catch(() => {
-    throw new Error("somsite watch does not answer.");
+    throw new Error(words.noAnswer);
   });
   if (!reply.ok) throw new Error(await reply.text());
   return (await reply.json()) as T;
