@@ -83,11 +83,16 @@ interface FoldProps {
   children: ComponentChildren;
 }
 
-function Fold({ id, title, summary, startsOpen, children }: FoldProps) {
+function foldOf(id: string, startsOpen = false) {
   const open = opened.value[id] ?? startsOpen;
   const toggle = () => {
     opened.value = { ...opened.value, [id]: !open };
   };
+  return { open, toggle };
+}
+
+function Fold({ id, title, summary, startsOpen, children }: FoldProps) {
+  const { open, toggle } = foldOf(id, startsOpen);
   return (
     <div class="facet" data-facet={id}>
       <button type="button" class="summary" aria-expanded={open} onClick={toggle}>
@@ -123,6 +128,20 @@ export function Breakdown({ brief }: { brief?: boolean }) {
     <Part key={facetKey(facet)} facet={facet} brief={brief} />
   ));
   return parts.length ? <Section title={f.breakdown}>{parts}</Section> : null;
+}
+
+/** A small screen has no row to spare above a search's results, so a chip opens their breakdown. */
+export function BreakdownChip() {
+  const { open, toggle } = foldOf("results");
+  return listedFacets(shown.value).length ? (
+    <button type="button" class="chip" aria-expanded={open} onClick={toggle}>
+      {f.breakdown}
+    </button>
+  ) : null;
+}
+
+export function OpenedBreakdown() {
+  return foldOf("results").open ? <Breakdown brief /> : null;
 }
 
 /** Above a search's results, which must stay in sight. */

@@ -8,7 +8,7 @@ import { parseStep } from "../model/steps";
 import { census, largestFirst, places, regionAt, regionsOf } from "../model/view";
 import { t } from "../phrases";
 import { plain } from "../search/plain";
-import { Breakdown, FoldedBreakdown } from "./Breakdown";
+import { Breakdown, BreakdownChip, FoldedBreakdown, OpenedBreakdown } from "./Breakdown";
 import { Colouring } from "./Colouring";
 import { MapThese, TermSteps } from "./Feedback";
 import { PlaceLink, PlaceList, Section } from "./lists";
@@ -86,6 +86,7 @@ export function Results() {
       {address.by && <Colouring />}
       <div class="strip">
         <MapThese />
+        {smallScreen.matches && <BreakdownChip />}
         {named.length > 0 && (
           <p class="chips named">
             {named.slice(0, 8).map((place) => (
@@ -95,9 +96,8 @@ export function Results() {
         )}
         {where.length > 1 && <PlaceList places={where} first={3} />}
       </div>
-      {!smallScreen.matches && <FoldedBreakdown />}
+      {smallScreen.matches ? <OpenedBreakdown /> : <FoldedBreakdown />}
       <SortedPages />
-      {smallScreen.matches && <Breakdown />}
       {isOneWord && <TermSteps term={address.q.trim()} />}
     </>
   );
