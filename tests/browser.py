@@ -1,12 +1,38 @@
-"""Fixtures that drive the Chromium found on PATH."""
+"""Fixtures that drive the Chromium found on PATH, and ways to wait."""
 
 import os
 import shutil
+import time
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+PATIENCE = 90  # seconds
+LOADED = "html[data-ready]:not([data-loading])"
+
+
+def eventually(attempt, what):
+    """Its first result that is true."""
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        with suppress(ConnectionRefusedError, FileNotFoundError, ProcessLookupError):
+            if result := attempt():
+                return result
+        time.sleep(0.05)
+    raise TimeoutError(what)
+
+
+def pass_frames(page, count):
+    page.evaluate("async count => { while (count--) await new Promise(requestAnimationFrame) }", count)
+
+
+def settle(page):
+    """Until the panel has filled in and the map has followed. Call it before a read that does not wait."""
+    page.wait_for_selector(LOADED)
+    # One frame to measure and draw, one for what that changes, and one to reach the screen.
+    pass_frames(page, 3)
 
 
 def find_chromium():
@@ -22,6 +48,7 @@ def require(program, packages):
 @pytest.fixture(scope="session")
 def browser():
     require(find_chromium() or "chromium", "chromium fonts-noto-cjk")
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as driver:
         chromium = driver.chromium.launch(executable_path=find_chromium())
         yield chromium

@@ -4,9 +4,10 @@ import { computed, effect } from "@preact/signals";
 import { render } from "preact";
 import { goUp } from "./model/closing";
 import { pathOf } from "./model/resolve";
-import { flat, shown } from "./model/state";
+import { address, flat, shown } from "./model/state";
 import { census, regionsOf } from "./model/view";
 import { t } from "./phrases";
+import { pendingLoads } from "./ui/hooks";
 import { Panel } from "./ui/Panel";
 import { keepPositions } from "./ui/positions";
 import { Controls, Stage, scene } from "./ui/Stage";
@@ -29,6 +30,13 @@ function announceViews(): void {
     document.getElementById("size")?.replaceChildren(size);
     Object.assign(dataset, { pages, steps: steps.value, layout: view.value.layout });
     document.dispatchEvent(new Event("somsite:view"));
+  });
+}
+
+function announceLoading(): void {
+  effect(() => {
+    const loading = address.value !== shown.value.address || pendingLoads.value > 0;
+    document.documentElement.toggleAttribute("data-loading", loading);
   });
 }
 
@@ -77,5 +85,6 @@ render(
 startSheet(viewer.querySelector(".panel") as HTMLElement);
 keepPositions(viewer);
 announceViews();
+announceLoading();
 addEventListener("keydown", onKeyDown);
 if (window.somsiteLive) keepCameraAcrossReloads();

@@ -12,6 +12,7 @@ from generator.atlas import Atlas
 from generator.runtime import Runtime
 from generator.sources import collect
 from generator.spec.load import load_spec
+from tests.browser import settle
 from tests.projects import SOURCE, TOPICS, Project, articles
 
 MODULES = Path(__file__).parents[2] / "node_modules"
@@ -86,7 +87,7 @@ class Reader:
     def open(self, project, address=""):
         self.page.goto("about:blank")
         self.page.goto((project.root / "output" / "news.html").as_uri() + address)
-        self.page.wait_for_selector("html[data-ready]")
+        settle(self.page)
         return self.page
 
     @property
@@ -95,9 +96,11 @@ class Reader:
 
     def press(self, name):
         self.panel.get_by_role("button", name=name).first.click()
+        settle(self.page)
 
     def open_region(self, keyword):
         self.panel.locator(".places b").get_by_text(keyword, exact=True).click()
+        settle(self.page)
 
     def reaches(self, steps, layout="trained"):
         self.page.wait_for_function(
@@ -105,6 +108,7 @@ class Reader:
             " && document.documentElement.dataset.layout === layout",
             arg=[steps, layout],
         )
+        settle(self.page)
 
     def regions(self):
         rows = self.panel.locator(".places li").all()
@@ -113,7 +117,7 @@ class Reader:
     def save(self, choice):
         self.press("Save")
         with self.page.expect_download() as download:
-            self.press(choice)
+            self.page.locator("#save").get_by_role("button", name=choice).click()
         return Path(download.value.path()).read_bytes()
 
     def saved_rows(self):

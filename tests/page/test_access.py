@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import find_chromium
+from tests.browser import find_chromium, settle
 from tests.projects import TOPICS
 
 
@@ -49,6 +49,7 @@ def test_everything_by_keyboard(reader, news):
     page.keyboard.press("ArrowRight")
     page.wait_for_url(f"**cell={first + 1}")
     page.keyboard.press("Escape")
+    settle(page)
     tab_to("violin")
     expect(reader.panel.locator("h2")).to_be_focused()
     tab_to("Delete")
@@ -62,8 +63,10 @@ def test_the_page_works_in_a_sandboxed_frame(reader, news):
         "host.html", '<iframe src="output/news.html" sandbox="allow-scripts" width=900 height=600>'
     )
     reader.page.goto(host.as_uri())
-    frame = reader.page.frame_locator("iframe")
+    frame = reader.page.main_frame.child_frames[0]
+    settle(frame)
     frame.locator(".label", has_text="bread").click()
+    settle(frame)
     frame.get_by_role("button", name="Delete").click()
     expect(frame.locator("html")).to_have_attribute("data-steps", "delete:bread")
 
@@ -72,9 +75,10 @@ def test_without_webgl_the_map_is_flat_and_the_panel_works(browser, news):
     with browser.browser_type.launch(executable_path=find_chromium(), args=["--disable-3d-apis"]) as plain:
         page = plain.new_page()
         page.goto((news.root / "output" / "news.html").as_uri())
-        page.wait_for_selector("html[data-ready]")
+        settle(page)
         page.locator("[data-cell='0']").click()
         page.locator(".panel .content .chip").first.click()
+        settle(page)
         page.get_by_role("button", name="Delete").click()
         expect(page.locator(".places li")).to_have_count(3)
 

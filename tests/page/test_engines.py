@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import pytest
 
-from tests.page.webdrivers import eventually, firefox, webkit
+from tests.browser import LOADED, eventually
+from tests.page.webdrivers import firefox, webkit
 from tests.projects import TOPICS
 
 ESCAPE, RIGHT = "\ue00c", "\ue014"
 FIND = "[...document.querySelectorAll(arguments[0])].filter(each => each.textContent.includes(arguments[1]))"
-# Once the element has stood still between two looks, with nothing over it.
+# Once the page has loaded and the element has stood still between two looks, with nothing over it.
 MIDDLE = f"""const [found] = {FIND};
-    if (!found) return null;
+    if (!found || !document.querySelector("{LOADED}")) return null;
     found.scrollIntoView({{block: "nearest"}});
     const box = found.getBoundingClientRect(), before = found.seenAt;
     const middle = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
@@ -32,7 +33,7 @@ class Window:
     def open(self, project, address=""):
         self.send("url", url="about:blank")
         self.send("url", url=(project.root / "output" / "news.html").as_uri() + address)
-        self.shows("html[data-ready]")
+        self.shows(LOADED)
 
     def shows(self, selector, text=""):
         return self.until(f"{FIND}.length", selector, text)

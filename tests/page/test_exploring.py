@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import pass_frames, settle
 from tests.projects import TOPICS
 
 ALL = dict.fromkeys(TOPICS, 15)
@@ -17,6 +18,7 @@ def without(*keywords):
 def test_a_cell_shows_its_keywords_and_links(reader, news):
     page, exported = reader.open(news), news.export()
     page.get_by_label("Flat view").click()
+    settle(page)
     box = page.locator("canvas").bounding_box()
     page.mouse.move(box["x"] + box["width"] * 0.3, box["y"] + box["height"] * 0.88)
     hovered = page.get_by_role("tooltip").locator("b").inner_text()
@@ -109,6 +111,7 @@ def test_history_and_links_restore_view_selection_and_search(reader, news):
     page.go_back()
     reader.reaches("focus:violin")
     page.get_by_role("searchbox").press_sequentially("cello")
+    settle(page)
     expect(reader.panel.locator("h2")).to_contain_text("found")
     title = reader.panel.locator(".pages .title").first.inner_text()
     reader.press(title)
@@ -152,10 +155,31 @@ def test_an_idle_page_draws_nothing(reader, news):
         "WebGL2RenderingContext.prototype.clear = function (mask) { drawn++; clear.call(this, mask); };"
     )
     page = reader.open(news)
-    page.wait_for_timeout(300)
     drawn = page.evaluate("drawn")
-    page.wait_for_timeout(500)
+    pass_frames(page, 30)
     assert 0 < drawn == page.evaluate("drawn")
+
+
+def test_zooms_add_up_however_quickly_they_come(reader, news):
+    places = []
+    for batches in ([1, 1], [2]):
+        page = reader.open(news)
+        for clicks in batches:
+            page.get_by_label("Zoom out").evaluate("(button, n) => { while (n--) button.click() }", clicks)
+            settle(page)
+        places.append(page.locator(".label.region", has_text="bread").bounding_box())
+    assert places[0] == places[1]
+
+
+def test_scripts_are_told_while_the_panel_fills_in(reader, news):
+    page = reader.open(news)
+    page.evaluate("""() => new MutationObserver(() => {
+        const reasons = document.querySelectorAll(".reasons").length;
+        if (!document.documentElement.hasAttribute("data-loading")) window.reasonsAtEnd ??= reasons;
+    }).observe(document.documentElement, {attributeFilter: ["data-loading"]})""")
+    page.get_by_role("searchbox").fill("bread")
+    settle(page)
+    assert page.evaluate("reasonsAtEnd") == 15
 
 
 @pytest.mark.parametrize("count", [1, 2])

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import settle
 from tests.projects import TOPICS, articles
 
 
@@ -27,6 +28,7 @@ def test_search_covers_texts_in_any_form(reader, news):
         ("(.*", None),
     ]:
         page.get_by_role("searchbox").fill(query)
+        settle(page)
         found = "Whole map" if count is None else f"{count} page{'s' * (count != 1)} found"
         expect(reader.panel.locator("h2")).to_have_text(found)
 
@@ -103,6 +105,7 @@ def test_the_page_says_where_it_cannot_know_word_order(reader, harbour):
     page.get_by_role("searchbox").fill('zeppelin -"harbour left"')
     expect(page.locator(".search-note")).to_contain_text("1 page left out may have")
     page.get_by_role("searchbox").fill('"zeppelin landed"')
+    settle(page)
     expect(page.locator("mark")).to_have_text(["Zéppelin landed"])
     expect(page.locator(".search-note")).to_have_count(0)
 
@@ -134,6 +137,7 @@ def test_a_region_splits_by_query(reader, news):
     expect(page.locator(".part h4")).to_have_text(["morning 11", "evening 4"])
     term = page.locator(".part .chip").first.inner_text()
     page.locator(".part .chip").first.click()
+    settle(page)
     expect(page.get_by_role("searchbox")).to_have_value(f"morning {term}")
     expect(reader.panel.locator(".pages li")).not_to_have_count(0)
 

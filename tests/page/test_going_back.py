@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import settle
+
 SCROLL = "() => document.querySelector('.content').scrollTop"
 
 
@@ -32,6 +34,7 @@ def test_back_leads_to_where_the_reader_came_from(reader, news):
     for control in (".content .chip", ".pages button", ".pages button", ".content .chip", "section .chip"):
         titles.append(heading.text_content())
         page.locator(control).first.click()
+        settle(page)
         expect(heading).not_to_have_text(titles[-1])
     expect(heading).to_contain_text("found")
     for title in reversed(titles):
@@ -44,7 +47,6 @@ def test_going_in_and_out_leaves_nothing_in_the_history(reader, news):
     first = page.url
     reader.open_region("bread")
     reader.press("bread 3")
-    page.locator(".text").wait_for()
     page.locator(".pages button").first.click()
     for _ in range(3):
         page.keyboard.press("Escape")
@@ -56,7 +58,6 @@ def test_going_in_and_out_leaves_nothing_in_the_history(reader, news):
 def test_back_keeps_a_filter_that_was_set_meanwhile(reader, news):
     page = reader.open(news)
     reader.open_region("bread")
-    page.locator(".heading").wait_for()
     page.locator("[data-facet='.desk'] .summary").click()
     reader.panel.locator(".values button").first.click()
     page.locator(".filters").wait_for()
@@ -78,8 +79,10 @@ def test_back_in_a_frame_leaves_the_outer_page_alone(reader, news):
     reader.page.goto(
         news.write("outer.html", '<iframe src="output/news.html" width=900 height=600>').as_uri()
     )
-    frame = reader.page.frame_locator("iframe")
+    frame = reader.page.main_frame.child_frames[0]
+    settle(frame)
     frame.locator(".label.region", has_text="bread").click()
+    settle(frame)
     reader.page.evaluate("location.hash = 'later'")
     frame.get_by_label("Back", exact=True).click()
     expect(frame.locator(".places li")).to_have_count(4)
@@ -103,5 +106,5 @@ def test_undoing_map_these_gives_back_the_search_and_the_filters(reader, news):
     expect(page.locator("html")).to_have_attribute("data-pages", found)
     reader.open(news, f"#{page.url.partition('#')[2]}?date=2020")
     page.get_by_role("button", name="Undo").click()
-    page.wait_for_url("**#/?q=morning&.desk=desk1&date=2020", timeout=5000)
+    page.wait_for_url("**#/?q=morning&.desk=desk1&date=2020")
     expect(page.get_by_role("searchbox")).to_have_value("morning")

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from playwright.sync_api import expect
 
+from tests.browser import settle
 from tests.projects import articles
 
 # Of the element that has the focus: whether its ring is drawn, unclipped, and clear of its own filling.
@@ -31,7 +32,7 @@ def zoom_in(page):
     page.get_by_role("application").focus()
     for _ in range(4):
         page.keyboard.press("+")
-        page.evaluate("() => new Promise(requestAnimationFrame)")
+    settle(page)
 
 
 def test_the_focus_shows_after_a_region_a_step_and_an_undo(reader, news):
@@ -62,9 +63,11 @@ def test_the_cursor_stops_at_the_edge_and_the_camera_follows(reader, news):
     zoom_in(page)
     for key in ["ArrowRight"] * (exported["cols"] + 2) + ["ArrowUp"]:
         page.keyboard.press(key)
+    settle(page)
     assert page.url.endswith(f"cell={exported['cols'] - 1}")
     for _ in range(exported["cols"] - 1 - cell):
         page.keyboard.press("ArrowLeft")
+    settle(page)
     expect(page.locator(f".label.cell[data-key='{cell}']")).to_be_in_viewport()
 
 
@@ -83,6 +86,7 @@ def test_a_search_brings_its_hits_into_view(reader, news):
     page = reader.open(news, "#/?cell=0")
     zoom_in(page)
     page.keyboard.press("ArrowDown")
+    settle(page)
     expect(page.locator(".label.region")).not_to_have_count(4)
     page.get_by_role("searchbox").fill("morning")
     expect(page.locator(".label.region")).to_have_count(4)

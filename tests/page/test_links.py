@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser import settle
 from tests.page.conftest import japanese_articles
 from tests.projects import articles
 
@@ -8,12 +9,13 @@ def listed(reader, heading):
     section = reader.panel.locator(
         "section", has=reader.page.get_by_role("heading", name=heading, exact=True)
     )
-    section.wait_for()
+    settle(reader.page)
     return section.locator(".title")
 
 
 def open_page(reader, project, title):
     reader.open(project).get_by_role("searchbox").fill(title)
+    settle(reader.page)
     reader.panel.locator(".pages .title").get_by_text(title, exact=True).click()
 
 

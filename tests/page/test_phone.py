@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import settle
 from tests.projects import TOPICS
 
 SIZES = [(320, 568), (390, 720), (844, 340)]
@@ -49,6 +50,7 @@ def swipe(page, x, start, end):
 
 def sheet_is(page, detent):
     expect(page.locator("html")).to_have_attribute("data-sheet", detent)
+    settle(page)
     return page.locator(".panel").bounding_box()
 
 
@@ -80,6 +82,7 @@ def test_a_search_shows_a_whole_result(reader, news, size):
     page.get_by_role("searchbox").tap()
     page.keyboard.type("morning")
     expect(reader.panel.locator("h2")).to_have_text("45 pages found")
+    settle(page)
     expect(page.locator(".pages li").first).to_be_in_viewport(ratio=0.99)
     page.keyboard.press("Enter")
     sheet_is(page, "half")
@@ -87,6 +90,20 @@ def test_a_search_shows_a_whole_result(reader, news, size):
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
     page.get_by_label("Back", exact=True).tap()
     sheet_is(page, "peek")
+
+
+def test_a_search_is_filtered_from_above_its_results(reader, news):
+    page = reader.open(news, "#/?q=morning")
+    chip, desks = page.get_by_role("button", name="Breakdown"), page.locator("[data-facet='.desk']")
+    expect(chip).to_be_in_viewport(ratio=0.99)
+    chip.tap()
+    assert desks.bounding_box()["y"] < page.locator(".pages").bounding_box()["y"]
+    assert reader.violations() == []
+    desks.locator(".summary").tap()
+    desks.locator(".values button", has_text="desk1").tap()
+    expect(reader.panel.locator("h2")).to_have_text("30 pages found")
+    chip.tap()
+    expect(desks).to_have_count(0)
 
 
 def test_the_sheet_clears_the_keyboard(reader, news):
@@ -133,6 +150,8 @@ def test_the_trail_can_be_read_and_tapped(reader, news):
         expect(part).to_be_in_viewport(ratio=0.99)
         assert part.evaluate("part => part.scrollWidth <= part.clientWidth")
     resize(page, (260, 568))
+    page.wait_for_function("() => innerWidth === 260")
+    settle(page)
     page.get_by_label("All 3 steps").tap()
     page.locator("#all-steps").get_by_role("button", name="Delete bread").tap()
     expect(page.locator("html")).to_have_attribute("data-steps", "enlarge:football/delete:bread")
@@ -141,6 +160,7 @@ def test_the_trail_can_be_read_and_tapped(reader, news):
 def test_the_merge_button_stays_in_reach(reader, crowded):
     page = reader.open(crowded)
     page.locator(".label.region").first.tap()
+    sheet_is(page, "half")
     reader.press("Merge")
     page.locator(".merge .rows label").last.tap()
     expect(page.locator(".merge .primary")).to_be_in_viewport(ratio=1)
@@ -152,6 +172,7 @@ def test_the_merge_button_stays_in_reach(reader, crowded):
 def test_targets_fit_a_finger(reader, news, address):
     page = reader.open(news, address)
     page.get_by_label("Save").tap()
+    expect(page.locator("#save")).to_be_visible()
     targets = page.locator(
         ":is(.masthead, .trail, .controls, .panel) :is(a, button, input, select, summary):visible"
     )

@@ -5,26 +5,13 @@ import os
 import signal
 import socket
 import subprocess
-import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
-from tests.browser import require
+from tests.browser import PATIENCE, eventually, require
 
-PATIENCE = 90  # seconds
 FIREFOX_SETTINGS = {"marionette.port": 0, "network.dns.disabled": True, "ui.prefersReducedMotion": 1}
 GTK_SETTINGS = "[Settings]\ngtk-enable-animations=0\n"
-
-
-def eventually(attempt, what):
-    """Its first result that is true."""
-    deadline = time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
-        with suppress(ConnectionRefusedError, FileNotFoundError):
-            if result := attempt():
-                return result
-        time.sleep(0.05)
-    raise TimeoutError(what)
 
 
 @contextmanager

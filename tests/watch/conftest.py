@@ -8,13 +8,15 @@ import pytest
 
 # Without its periodic look at the files, only watchdog's events can make these tests pass.
 EVENTS_ONLY = "from generator.watch import run; run._LOOK_EVERY_SECONDS = 3600"
+# On a busy machine a test may be held up between the writes of one save.
+LONGER_SAVES = "from generator.watch import changes; changes._QUIET_SECONDS = 0.3"
 
 
 class Watcher:
     """A real `somsite watch` process."""
 
     def __init__(self, project):
-        self.process = project.start("watch", "--port", "0", before=EVENTS_ONLY)
+        self.process = project.start("watch", "--port", "0", before=f"{EVENTS_ONLY}; {LONGER_SAVES}")
         self.lines = queue.Queue()
         threading.Thread(target=lambda: list(map(self.lines.put, self.process.stderr)), daemon=True).start()
         self.url = self.until("serving").split()[1]
@@ -29,7 +31,7 @@ class Watcher:
 
     def stays_quiet(self):
         try:
-            return not self.lines.get(timeout=0.7)
+            return not self.lines.get(timeout=1)
         except queue.Empty:
             return True
 

@@ -2,13 +2,13 @@ import json
 import os
 import shutil
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
 
+from tests.browser import eventually
 from tests.projects import SPEC, articles
 
 FOLDER_SPEC = '[source]\ntype = "files"\npath = "../notes"\n[feedback]\nvariants = 0\n'
@@ -117,13 +117,11 @@ def test_ctrl_c_leaves_nothing_running(project):
     )
     process = project.start("watch", "--port", "0", "--workers", "2", before=eager)
     next(line for line in process.stderr if "watching" in line)
-    workers = children(process.pid)
-    assert workers
+    workers = eventually(lambda: children(process.pid), "no worker started")
     os.killpg(process.pid, 2)  # as a terminal does: to the whole group
     assert process.communicate(timeout=30)[1] == ""
     assert process.returncode == 0
-    time.sleep(0.2)
-    assert not any(map(running, workers))
+    eventually(lambda: not any(map(running, workers)), "a worker still runs")
 
 
 def test_added_documents_load_the_page_once_each_and_make_one_edition(project, watcher):

@@ -1,22 +1,15 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
+from tests.browser import LOADED
 from tests.projects import SPEC, articles
 
 CHAIN = "delete:violin/merge:Kicks %26 crumbs=bread,football/enlarge:telescope"
 
 
-@pytest.fixture(autouse=True)
-def patient():
-    expect.set_options(timeout=60_000)
-    yield
-    expect.set_options(timeout=None)
-
-
 def shows(page, steps):
-    expect(page.locator("html[data-ready]")).to_have_attribute("data-steps", steps)
+    expect(page.locator(LOADED)).to_have_attribute("data-steps", steps)
 
 
 def test_each_kind_of_save_reloads_and_keeps_the_view(project, watcher, page):
@@ -34,6 +27,8 @@ def test_each_kind_of_save_reloads_and_keeps_the_view(project, watcher, page):
     expect(page.get_by_text("bagel").locator("visible=true").first).to_be_visible()
     shows(page, "delete:violin")
     assert page.url.endswith("#/delete:violin?q=flour")
+    # A request that is still on its way when the map goes would be logged as an error.
+    expect(page.get_by_text("Keep this view")).to_be_visible()
     (project.root / "queries" / "news.toml").rename(project.root / "queries" / "later.toml")
     expect(page).to_have_url(watcher.url)
     project.write("site.toml", 'title = "Our gallery"')
@@ -83,6 +78,20 @@ def test_any_chain_is_trained_and_its_lines_keep_it(project, watcher, page):
     shows(page, "")
     expect(page.get_by_text("Kicks & crumbs").locator("visible=true").first).to_be_visible()
     assert {region["keyword"] for region in project.export()["regions"]} == {"Kicks & crumbs", "telescope"}
+
+
+def test_the_lines_are_in_the_pages_language_and_never_those_of_another_view(project, watcher, page):
+    project.write("queries/news.toml", f"{SPEC}[page]\nlanguage = 'ja'")
+    watcher.until()
+    page.goto(f"{watcher.url}news.html#/delete:violin")
+    page.get_by_text("この表示を残す").click()
+    stale = page.evaluate("""() => new Promise(done => {
+        const lines = () => document.querySelector("#somsite-keep")?.textContent;
+        document.addEventListener("somsite:view", () => done(lines()));
+        location.hash += "/delete:bread";
+    })""")
+    assert stale is None
+    expect(page.locator("#somsite-keep[open]")).to_contain_text("delete:bread")
 
 
 def test_back_does_not_replay_steps_that_start_has_taken(project, watcher, page):

@@ -1,4 +1,13 @@
-import { useEffect, useState } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+
+/** How many parts of the panel still wait for their content. */
+export const pendingLoads = signal(0);
+
+function countAsPending(): () => void {
+  pendingLoads.value++;
+  return () => pendingLoads.value--;
+}
 
 /** The result of `load`, once it has come for the current `keys`. */
 export function useLoaded<Value>(load: () => Promise<Value>, keys: unknown[]): Value | undefined {
@@ -10,5 +19,7 @@ export function useLoaded<Value>(load: () => Promise<Value>, keys: unknown[]): V
       wanted = false;
     };
   }, keys);
-  return loaded?.keys.every((key, i) => key === keys[i]) ? loaded.value : undefined;
+  const current = loaded?.keys.every((key, i) => key === keys[i]) ? loaded : undefined;
+  useLayoutEffect(() => (current ? undefined : countAsPending()), [current]);
+  return current?.value;
 }
