@@ -64,7 +64,7 @@ def papers(shared: Path, count: int) -> list[Paper]:
 
     return [
         {"Title": f"{plain(row['title'])} {n}", "Abstract": plain(row["text"]), "Year": 1990 + n % 30}
-        | {"Authors": f"Name{n % 900}, A.", "DOI": f"10.5555/{n}", "n": n, "next": n + 1}
+        | {"Authors": f"Name{n % 900}, A.", "DOI": f"10.5555/{n}", "n": n, "next": f"p{n + 1}"}
         for n, row in enumerate(recombined(shared, "ohsumed", count))
     ]
 
@@ -108,7 +108,7 @@ def write_export(path: Path, rows: list[Paper]) -> None:
 def write_files(folder: Path, rows: list[Paper]) -> None:
     folder.mkdir()
     for row in rows:
-        (folder / f"{row['n']}.{folder.name}").write_text(FILES[folder.name].format_map(row), "utf-8")
+        (folder / f"p{row['n']}.{folder.name}").write_text(FILES[folder.name].format_map(row), "utf-8")
 
 
 WRITERS: dict[str, Callable[[Path, list[Paper]], None]] = {

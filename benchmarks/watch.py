@@ -21,7 +21,7 @@ def saved(page: str, said: Iterator[str], path: Path, content: str) -> tuple[flo
     with open_url(f"{page}?live=events", timeout=120) as events:
         states = (json.loads(line[5:]) for line in events if line.startswith(b"data:"))
         before, started = next(states), time.perf_counter()
-        path.write_text(content, "utf-8")
+        path.write_bytes(content.encode())
         after = next(state for state in states if state != before)
     if after["errors"]:
         raise SystemExit(after["errors"][0])

@@ -19,10 +19,10 @@ function useOffers(keyword: string): Offers | undefined {
   return useLoaded(() => offersOn(view, address.steps, keyword), [view, keyword]);
 }
 
-/** A press may come before the offers do, so it asks for them itself. */
-async function takeIfPossible(kind: StepKind, keyword: string): Promise<void> {
+/** A press may come before the offers do, and then asks for them itself. */
+async function takeIfPossible(kind: StepKind, keyword: string, loaded?: Offers): Promise<void> {
   const { view, address } = shown.value;
-  const offers = await offersOn(view, address.steps, keyword);
+  const offers = loaded ?? (await offersOn(view, address.steps, keyword));
   if (!offers?.[kind].possible || shown.value.address !== address) return;
   takeStep({ kind, keywords: [lastingSpelling(offers.target)], name: "" });
 }
@@ -47,7 +47,7 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
             key={kind}
             type="button"
             disabled={full || offers?.[kind].possible === false}
-            onClick={() => takeIfPossible(kind, keyword)}
+            onClick={() => takeIfPossible(kind, keyword, offers)}
           >
             <Icon name={kind} />
             <b>{t[kind]}</b>{" "}
