@@ -76,8 +76,9 @@ class Plan:
     """Trains only what it is asked for, so that one view costs far less than a build."""
 
     def __init__(self, chains: Chains, first: View, named: Sequence[Chain], wanted: int) -> None:
-        self.first, self.total, self._chains = first, min(wanted, affordable(first)), chains
-        merges = min(max(wanted // 2, _MERGES), int(_MERGES_SHARE * affordable(first)))
+        room = affordable(first)
+        self.first, self.total, self._chains = first, min(wanted, room), chains
+        merges = min(max(wanted // 2, _MERGES), int(_MERGES_SHARE * room))
         planned: list[Chain] = [(step,) for step in region_steps(first, merges)]
         planned += [path[: i + 1] for path in named for i in range(len(path))]
         # Only single steps on regions may cost a search, so that the cost is known beforehand.
@@ -116,9 +117,11 @@ class Plan:
         return min(holding, key=lambda view: len(view.documents))
 
     def _is_wanted(self, focus: _Focus, added_before: int = 0) -> bool:
+        if focus.documents in self._sets:
+            return False
+        if focus.planned:
+            return True
         added = self._added + added_before
-        if focus.planned or focus.documents in self._sets:
-            return focus.documents not in self._sets
         if focus.size >= _MUST_DIVIDE:
             return added < _MOST_LARGE_FOCUSES * self.total
         return focus.size >= _WORTH_TRAINING and 1 + len(self.paths) + added < self.total

@@ -51,7 +51,7 @@ def features_of(corpus: Corpus, documents: Ints, hidden: Ints, settings: Setting
     terms = _term_vectors(corpus, documents, hidden, settings)
     if corpus.embeddings is not None:
         meaning = corpus.embeddings[documents]
-        read = meaning.any(axis=1)
+        read = corpus.is_embedded[documents]
         if np.count_nonzero(read) >= min(_ENOUGH_EMBEDDED, len(documents)):
             languages = np.array(corpus.stream.languages)[documents[read]]
             meaning[read] = _centred(meaning[read], languages)

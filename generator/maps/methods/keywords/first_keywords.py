@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -95,9 +94,9 @@ def _typical(vectors: Sparse, first: Ints, document_region: Ints, documents: Int
     rows = row_of_entries(vectors)
     is_keyword = vectors.indices == first[document_region][rows]
     strength = np.bincount(rows[is_keyword], vectors.data[is_keyword], len(documents))
-    ranked = documents[np.lexsort((-strength, document_region))].tolist()
-    bounds = np.cumsum([0, *np.bincount(document_region, minlength=len(first)).tolist()]).tolist()
-    return [tuple(ranked[start : min(end, start + TYPICAL_DOCUMENTS)]) for start, end in pairwise(bounds)]
+    order = np.argsort(-strength, kind="stable")
+    places = members(document_region[order], len(first))
+    return [tuple(documents[order[own[:TYPICAL_DOCUMENTS]]].tolist()) for own in places]
 
 
 def _feature_terms(vectors: Sparse, document_region: Ints, regions: int) -> Ints:
