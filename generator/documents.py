@@ -24,6 +24,7 @@ class Document:
 class Skipped:
     id: str
     reason: str
+    withheld: bool = False  # Its author does not publish it, as opposed to a failure to read it.
 
 
 @dataclass(frozen=True, slots=True)
