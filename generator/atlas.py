@@ -57,7 +57,7 @@ class Atlas:
         reuse_memory()
         self._history = History(record, spec, remap=runtime.remap)
         self.forks = runtime.workers.forks
-        collection = redacted(collection, spec, self.forks)
+        collection, self.masked = redacted(collection, spec, self.forks)
         self.spec, self.credits = spec, collection.credits
         self._runtime, self.method = runtime, method_for(settings_of(spec))
         self._requery = Requery(spec, runtime, search_again)

@@ -132,7 +132,7 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     from generator.build.report import skipped_lines
     from generator.export import as_csv, as_json
 
-    for line in skipped_lines(atlas.skipped):
+    for line in (*skipped_lines(atlas.skipped), *(f"  note: {note}" for note in atlas.masked.notes)):
         runtime.reporter.say(line)
     new = atlas.edition.new
     table = (

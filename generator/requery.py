@@ -32,7 +32,7 @@ class Requery:
         if not (keywords and self._search_again):
             return None
         try:
-            found = redacted(self._search_again(keywords), self._spec)
+            found, _ = redacted(self._search_again(keywords), self._spec)
             return read_corpus(found, self._spec, settings_of(self._spec), self._runtime)[0]
         except SomsiteError as error:
             self.has_failed = True

@@ -135,6 +135,18 @@ def test_nothing_hidden_reaches_the_output(project, serve):
     assert all((project.root / name / ".gitignore").is_file() for name in ("snapshots", ".somsite"))
 
 
+def test_a_build_a_cached_build_and_an_export_say_how_much_was_masked(project):
+    assert "taken out" not in project.run("build").stderr
+    rows = articles()
+    rows[0] |= {"title": "From ann@example.org", "url": "https://example.org/?access_token=zq1"}
+    for row in rows[:2]:
+        row["text"] += " Write to bo@example.org."
+    project.write_articles(rows)
+    said = [project.run(*command).stderr for command in (["build"], ["build"], ["export", "news"])]
+    assert "map unchanged" in said[1]
+    assert all("were taken out of 1 title, 2 texts, 1 link" in one for one in said)
+
+
 def test_texts_given_in_python_are_masked_too(tmp_path):
     untitled = Document("x", "", f"pwd=zqfirst {FILLER} {'zq' * 25}", "https://example.org/?token=zqtoken")
     texts = [untitled, *(row["text"] for row in articles())]

@@ -79,7 +79,7 @@ class Section:
 class PageData:
     card: Card
     variants: int
-    notices: tuple[str, ...]  # what gave way to keep the size down
+    notices: tuple[str, ...]  # for the author: what was masked, and what gave way to keep the size down
     outline: tuple[Section, ...]
     credits: tuple[Credit, ...]
     blocks: dict[str, str]  # packets by name, which the viewer unpacks when it needs them

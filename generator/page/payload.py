@@ -57,7 +57,7 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     return PageData(
         card=replace(card_of(first, language), new=len(atlas.edition.new)),
         variants=len(variants.views),
-        notices=(*notices, *unlinked, *cuts),
+        notices=(*atlas.masked.notes, *notices, *unlinked, *cuts),
         outline=outline_of(first, spec.page.text),
         credits=tuple(atlas.credits),
         blocks=blocks | texts,

@@ -86,6 +86,6 @@ def test_openalex_cites_also_from_its_snapshot(read, serve):
 def test_a_link_follows_an_id_that_loses_its_credentials():
     secret = "https://a.test/?token=zq"
     collection = Collection((Document("a", "A", "", links=(secret,)), Document(secret, "B", "")))
-    found = redacted(collection, Spec.model_validate({"source": {"type": "files", "path": "."}}))
+    found, _ = redacted(collection, Spec.model_validate({"source": {"type": "files", "path": "."}}))
     assert links(found) == {"a": (found.documents[1].id,)}
     assert "zq" not in repr(found)

@@ -117,7 +117,8 @@ def test_a_whole_collection():
     first, second = (f"https://example.org/?token={value}" for value in ("zq1", "zq2"))
     documents = tuple(Document(url, "pwd=zq3", f"See {url} pwd=mine", url) for url in (first, second))
     collection = Collection(documents, (Skipped(first, "gone"),), (Credit("Blog", first),))
-    whole = redacted(collection, spec("full"))
+    whole, changed = redacted(collection, spec("full"))
+    assert changed == (2, 2, 2)
     assert "zq" not in repr(whole)
     assert [document.id for document in whole.documents] == [
         "https://example.org/",
@@ -128,5 +129,5 @@ def test_a_whole_collection():
 
 def test_whole_texts_keep_their_mail_addresses_and_titles_do_not():
     collection = Collection((Document("1", "From ann@example.org", "Ask bo@example.org"),))
-    [whole], [cut] = (redacted(collection, spec(text)).documents for text in ("full", "excerpt"))
+    [whole], [cut] = (redacted(collection, spec(text))[0].documents for text in ("full", "excerpt"))
     assert (whole.title, whole.text, cut.text) == (f"From {MASK}", "Ask bo@example.org", f"Ask {MASK}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, count
+from typing import NamedTuple
 
 from generator.documents import Collection, Document
 from generator.runtime.forks import NO_FORKS, Forks
@@ -14,20 +15,41 @@ from generator.spec.model import Spec
 _SECONDS_A_CHARACTER = 2e-8
 
 
-def redacted(collection: Collection, spec: Spec, forks: Forks = NO_FORKS) -> Collection:
-    """Where the author has asked for whole texts, only the links in them change."""
+class Changed(NamedTuple):
+    """How many documents had a secret taken out of their title, their text and their link."""
+
+    titles: int
+    texts: int
+    links: int
+
+    @property
+    def notes(self) -> list[str]:
+        """One line for the author, or none if nothing was changed."""
+        counts = zip(self, ("title", "text", "link"), strict=True)
+        parts = [f"{number:,} {noun}{'s' * (number != 1)}" for number, noun in counts if number]
+        return [f"passwords, keys or personal details were taken out of {', '.join(parts)}"] if parts else []
+
+
+def redacted(collection: Collection, spec: Spec, forks: Forks = NO_FORKS) -> tuple[Collection, Changed]:
+    """Where the author has asked for whole texts, only the links inside those texts change."""
     documents = collection.documents
     seconds = _SECONDS_A_CHARACTER * sum(len(document.text) for document in documents)
     changes = forks.each(partial(_redacted, keeps_text=spec.page.text == "full"), documents, seconds)
-    return Collection(
-        tuple(_with_clean_ids([new or old for new, old in zip(changes, documents, strict=True)])),
+    pairs = [(old, new or old) for old, new in zip(documents, changes, strict=True)]
+    clean = Collection(
+        tuple(_with_clean_ids([new for _, new in pairs])),
         tuple(replace(one, id=without_credentials(one.id)) for one in collection.skipped),
         tuple(replace(one, url=without_credentials(one.url)) for one in collection.credits),
+    )
+    return clean, Changed(
+        titles=sum(old.title != new.title for old, new in pairs),
+        texts=sum(old.text != new.text for old, new in pairs),
+        links=sum(old.url != new.url for old, new in pairs),
     )
 
 
 def _redacted(document: Document, *, keeps_text: bool) -> Document | None:
-    """None if it holds no secret."""
+    """Returns None if the document holds no secret, so that a worker need not send it back."""
     title, text, url = map(without_credentials, (document.title, document.text, document.url))
     title, text = masked(title), text if keeps_text else masked(text)
     facets = {name: tuple(map(without_credentials, values)) for name, values in document.facets.items()}
@@ -37,7 +59,7 @@ def _redacted(document: Document, *, keeps_text: bool) -> Document | None:
 
 
 def _with_clean_ids(documents: Sequence[Document]) -> Iterator[Document]:
-    """An id is often the link. Two links may differ only in their credentials."""
+    """An id is often the link, and two links may differ only in their credentials."""
     taken = {document.id for document in documents}
     renamed = {}
     for document in documents:
