@@ -8,9 +8,8 @@ from typing import Any
 
 from generator.documents import Document
 from generator.sources.file_references import FileNames
-from generator.sources.formats.cells import folded
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.metadata import facet_values
+from generator.sources.formats.values import facet_values, folded
 from generator.sources.permalinks.entries import Entry
 from generator.sources.permalinks.file_links import FileLinks
 from generator.sources.permalinks.site_pages import SitePages

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from generator.sources.formats.hyperlinks import WIKI_SCHEME
+from generator.sources.formats.web.fragments import WIKI_SCHEME
 from generator.sources.web_links import web_link
 
 _PAGE_ENDING = re.compile(r"\.(?:x?html?|mdx?|markdown|[qr]md|ipynb|rst)$")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from generator.errors import UsageError
 from generator.sources.formats.decoding import decode, kind_of, read_bytes
 from generator.sources.formats.extraction import TYPES
-from generator.sources.formats.rows import JSON
+from generator.sources.formats.tables.reading import JSON
 from generator.sources.patterns import Patterns
 from generator.sources.table_files import fixed_part, is_table, table_files
 from generator.sources.walking import walk

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from generator.documents import Document
-from generator.sources.formats.cells import cell_text
-from generator.sources.formats.columns import Layout
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.metadata import facet_values
-from generator.sources.formats.snippets import plain, plain_title
-from generator.sources.formats.tex import without_tex
-from generator.sources.formats.workbooks import LinkedText
+from generator.sources.formats.markup.tex import without_tex
+from generator.sources.formats.tables.columns import Layout
+from generator.sources.formats.tables.workbooks import LinkedText
+from generator.sources.formats.values import cell_text, facet_values
+from generator.sources.formats.web.fragments import plain, plain_title
+from generator.sources.literature.matching import cited_in
 from generator.sources.literature.paper_columns import PAPER_FACETS
 from generator.sources.literature.paper_fields import (
     abstract_alone,
     authors_as_listed,
     paper_facets,
 )
-from generator.sources.literature.references import cited_in
 from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import TableSource
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from generator.documents import Collection, Document
 from generator.sources.crawling import fetch_pages
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.snippets import plain, unescaped
+from generator.sources.formats.web.fragments import plain, unescaped
 from generator.sources.job import Job
 from generator.sources.searching import Service, search
 from generator.sources.web_links import web_link

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, decode_plain, file_bytes, kind_of
-from generator.sources.formats.rows import TABLE_KINDS
+from generator.sources.formats.tables.reading import TABLE_KINDS
 from generator.sources.literature.exports import FORMATS_BY_KIND, format_of
 from generator.sources.patterns import Patterns
 from generator.sources.walking import File, walk

@@ -5,7 +5,7 @@ from typing import Any
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, decode, decode_plain, too_long
-from generator.sources.formats.notices import obstacle, withdrawal
+from generator.sources.formats.web.error_pages import obstacle, withdrawal
 from generator.sources.literature.exports import format_of
 
 MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
@@ -39,7 +39,7 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
     is_declared, given = url or kind == HTML, content_type.partition("charset=")[2]
     text = decode(data, content_type, url or None) if is_declared else decode_plain(data, given)
     if kind == NOTEBOOK:
-        from generator.sources.formats.notebooks import read_notebook
+        from generator.sources.formats.markup.notebooks import read_notebook
 
         return read_notebook(text)
     if kind == PLAIN and not url and format_of(text):
@@ -49,10 +49,10 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
     if kind in (PLAIN, RST) or "markdown" in kind:
         if len(text) > limits.DOCUMENT_CHARACTERS:
             raise UnreadableError(too_long())
-        from generator.sources.formats.markdown import read_markdown, read_plain, read_rst
+        from generator.sources.formats.markup.markdown import read_markdown, read_plain, read_rst
 
         return {PLAIN: read_plain, RST: read_rst}.get(kind, read_markdown)(text)
-    from generator.sources.formats.html import read_html
+    from generator.sources.formats.web.pages import read_html
 
     return read_html(text)
 

@@ -10,7 +10,7 @@ from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 
 from generator.sources.formats.decoding import UnreadableError
-from generator.sources.formats.tex import text_of_tex
+from generator.sources.formats.markup.tex import text_of_tex
 from generator.sources.literature.exports import Paper, Record, citations_noted, first
 
 # BibTeX itself reads an entry behind a per cent sign, but its author meant to set it aside.

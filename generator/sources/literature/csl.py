@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from generator.sources.formats.cells import cell_text
+from generator.sources.formats.values import cell_text
 from generator.sources.literature.exports import Paper, Record, citations_noted, first
 
 _OWN_KEYS = {"container-title", "citation-key"}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from generator.sources.formats.cells import Table, folded
+from generator.sources.formats.tables import Table
+from generator.sources.formats.values import folded
 
 Record = Mapping[str, Any]
 Paper = tuple[Record, Record]  # the columns of a table of papers, and the fields as the file names them

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from generator.sources.formats.cells import cell_text
-from generator.sources.formats.metadata import facet_values
-from generator.sources.formats.snippets import plain_title
-from generator.sources.formats.tex import without_tex
+from generator.sources.formats.markup.tex import without_tex
+from generator.sources.formats.values import cell_text, facet_values
+from generator.sources.formats.web.fragments import plain_title
 from generator.sources.literature.paper_columns import PAPER_FACETS
-from generator.sources.redaction.mail_addresses import without_mail_addresses
+from generator.sources.redaction.personal_data import without_mail_addresses
 
 _NOBODY = re.compile(r"\[(?:no author.*|anonymous)\]|et al\.?", re.IGNORECASE)
 _INITIALS = r"(?:[A-ZÀ-Þ]{1,4}\b[.\s-]*+)++"

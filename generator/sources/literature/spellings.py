@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from generator.documents import Document
-from generator.sources.formats.cells import unaccented
+from generator.sources.formats.values import unaccented
 from generator.sources.literature.paper_columns import PAPER_FACETS
 
 Name = tuple[str, ...]  # its words in lower case, the given names or their initials first

@@ -12,7 +12,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from generator import limits
-from generator.sources.formats.notices import BOT_CHECK
+from generator.sources.formats.web.error_pages import BOT_CHECK
 from generator.sources.job import Job
 from generator.sources.net.fetch_errors import (
     BusyError,

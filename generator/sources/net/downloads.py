@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from generator.runtime.cache import digest
-from generator.sources.formats.notices import LOGIN, is_login_redirect
+from generator.sources.formats.web.error_pages import LOGIN, is_login_redirect
 from generator.sources.job import Job
 from generator.sources.net.client import Client, RequestOptions, check_status
 from generator.sources.net.fetch_errors import FetchError, GoneError, RefusedError

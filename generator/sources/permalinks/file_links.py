@@ -5,7 +5,7 @@ import re
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
-from generator.sources.formats.cells import folded
+from generator.sources.formats.values import folded
 from generator.sources.permalinks.entries import Entry, slug, undated
 from generator.sources.permalinks.site_pages import SitePages
 from generator.sources.web_links import web_link

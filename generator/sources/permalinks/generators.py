@@ -6,7 +6,7 @@ from typing import Any
 
 from generator.errors import SomsiteError
 from generator.sources.formats.decoding import decode_plain, read_bytes
-from generator.sources.formats.front_matter import parsed, split_front_matter
+from generator.sources.formats.markup.front_matter import parsed, split_front_matter
 from generator.sources.permalinks.entries import Generator
 from generator.sources.permalinks.hugo import Hugo
 from generator.sources.permalinks.jekyll import Hexo, Jekyll

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from generator.sources.formats.cells import unaccented
+from generator.sources.formats.values import unaccented
 from generator.sources.permalinks.entries import Entry, expanded
 from generator.sources.unpublished.marks import YES
 from generator.spec.section import listed

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from generator.sources.formats.cells import unaccented
+from generator.sources.formats.values import unaccented
 from generator.sources.permalinks.entries import Entry, slug, undated
 from generator.sources.permalinks.hugo import SECTION, page_parts
 

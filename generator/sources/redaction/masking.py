@@ -9,10 +9,20 @@ import string
 from collections.abc import Iterator
 from itertools import chain
 
-from generator.sources.redaction.keys import PRIVATE_KEY, SHORTEST_KEY, is_key
-from generator.sources.redaction.long_numbers import NUMBER, is_labelled_phone, is_private_number
-from generator.sources.redaction.mail_addresses import mail_addresses
-from generator.sources.redaction.passwords import LABELLED, LABELS, is_secret_value
+from generator.sources.redaction.personal_data import (
+    NUMBER,
+    is_labelled_phone,
+    is_private_number,
+    mail_addresses,
+)
+from generator.sources.redaction.secrets import (
+    LABELLED,
+    LABELS,
+    PRIVATE_KEY,
+    SHORTEST_KEY,
+    is_key,
+    is_secret_value,
+)
 
 Span = tuple[int, int]
 

@@ -8,7 +8,7 @@ from typing import Any
 from generator import limits
 from generator.documents import Collection, Credit, Document
 from generator.sources.crawling import crawl
-from generator.sources.formats.feeds import read_feed
+from generator.sources.formats.web.feeds import read_feed
 from generator.sources.job import Job
 from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.retrieval import Kind

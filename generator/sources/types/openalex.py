@@ -6,8 +6,8 @@ from typing import Any
 
 from generator.documents import Collection, Credit, Document
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.snippets import plain, plain_title
-from generator.sources.formats.tex import without_tex
+from generator.sources.formats.markup.tex import without_tex
+from generator.sources.formats.web.fragments import plain, plain_title
 from generator.sources.job import Job
 from generator.sources.literature.paper_fields import abstract_alone, paper_facets
 from generator.sources.net.api_keys import key_header

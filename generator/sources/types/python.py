@@ -58,7 +58,7 @@ def _source_digest(package: str) -> str:
 
 def entries(package: str, patterns: Sequence[str]) -> tuple[list[tuple[str, str]], list[str]]:
     """The dotted name and prose of each public class and function, and the patterns that left some out."""
-    from generator.sources.formats.docstrings import prose
+    from generator.sources.formats.markup.docstrings import prose
 
     exclude = dict.fromkeys(patterns, False)
     names: dict[int, list[tuple[bool, int, str, str]]] = {}

@@ -9,7 +9,7 @@ from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.sources.crawling import fetch_pages
-from generator.sources.formats.sitemaps import read_sitemap
+from generator.sources.formats.web.sitemaps import read_sitemap
 from generator.sources.job import Job, check_count
 from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.contents import Result

@@ -8,14 +8,14 @@ from typing import Any
 from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
-from generator.sources.formats.cells import Table, cell_text
-from generator.sources.formats.columns import Layout, Wanted
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
-from generator.sources.formats.rows import read_table
+from generator.sources.formats.tables import Table
+from generator.sources.formats.tables.columns import Layout, Wanted
+from generator.sources.formats.tables.reading import read_table
+from generator.sources.formats.values import cell_text
 from generator.sources.job import Job, check_count
+from generator.sources.literature.matching import each_paper_once, with_titles_found
 from generator.sources.literature.paper_columns import realigned
-from generator.sources.literature.references import with_titles_found
-from generator.sources.literature.same_papers import each_paper_once
 from generator.sources.literature.spellings import spelt_alike
 from generator.sources.row_documents import Row
 from generator.sources.table_files import table_files

@@ -14,7 +14,7 @@ from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.sources.crawling import fetch_pages
 from generator.sources.formats.decoding import decode, kind_of, read_bytes
-from generator.sources.formats.metadata import facet_values
+from generator.sources.formats.values import facet_values
 from generator.sources.job import Job, check_count
 from generator.sources.net.fetch_errors import PrivateError
 from generator.sources.net.guard import looks_private

@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 from generator.documents import Collection, Document
 from generator.runtime.progress import Reporter
 from generator.sources.crawling import fetch_pages
-from generator.sources.formats.wiki_formulas import without_formula_code
+from generator.sources.formats.markup.tex import without_formula_code
 from generator.sources.job import Job
 from generator.sources.net.mediawiki import DELAY_SECONDS, Cursor, Pages, least_delay, query_pages
 from generator.sources.searching import Results, Service, search

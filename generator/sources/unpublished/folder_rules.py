@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from generator.sources.formats.front_matter import flattened, parsed, split_front_matter
+from generator.sources.formats.markup.front_matter import flattened, parsed, split_front_matter
 from generator.sources.patterns import Patterns
 from generator.sources.unpublished.marks import DRAFT, reason_in
 

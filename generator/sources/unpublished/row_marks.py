@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from generator.sources.formats.cells import cell_text, folded
-from generator.sources.formats.hidden_cells import HiddenRow
+from generator.sources.formats.tables.hidden_cells import HiddenRow
+from generator.sources.formats.values import cell_text, folded
 from generator.sources.unpublished import marks
 
 _PASSWORD = "postpassword"

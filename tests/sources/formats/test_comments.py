@@ -1,7 +1,7 @@
 import pytest
 
 from generator.sources.formats.extraction import HTML, MARKDOWN, RST, read_document
-from generator.sources.formats.snippets import plain
+from generator.sources.formats.web.fragments import plain
 from tests.loopback import article
 
 MARKDOWN_COMMENTS = [

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from generator.sources.formats import html
-from generator.sources.formats.markdown import read_markdown, read_rst
+from generator.sources.formats.markup.markdown import read_markdown, read_rst
 from generator.sources.formats.pdf import read_pdf
+from generator.sources.formats.web import pages
 from tests.loopback import article
 
 FILES = {"type": "files", "path": "docs"}
@@ -111,16 +111,16 @@ def test_a_div_of_prose_is_kept():
     division = (
         '<div>Then came the parade.<br><br>At night <b>fireworks</b> rose, <a href="/x">far</a> off.</div>'
     )
-    assert "fireworks rose" in html.read_html(article("fairs").replace("</article>", division))["text"]
+    assert "fireworks rose" in pages.read_html(article("fairs").replace("</article>", division))["text"]
 
 
 def test_a_crowd_of_inline_elements_is_flattened_before_it_is_extracted(monkeypatch):
-    sizes, extract = [], html.trafilatura.extract
+    sizes, extract = [], pages.trafilatura.extract
     monkeypatch.setattr(
-        html.trafilatura,
+        pages.trafilatura,
         "extract",
         lambda tree, **keys: sizes.append(len(list(tree.iter()))) or extract(tree, **keys),
     )
     crowd = "<x-y><b>barn</b></x-y> owl<script>zq</script> " * 2000
-    assert html.read_html(f"<article><p>{crowd}</p></article>")["text"] == ("barn owl " * 2000).strip()
+    assert pages.read_html(f"<article><p>{crowd}</p></article>")["text"] == ("barn owl " * 2000).strip()
     assert max(sizes) < 10

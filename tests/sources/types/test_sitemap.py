@@ -4,7 +4,7 @@ import pytest
 
 from generator import limits
 from generator.errors import SomsiteError
-from generator.sources.formats.sitemaps import read_sitemap
+from generator.sources.formats.web.sitemaps import read_sitemap
 from tests.loopback import article, reply
 
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'

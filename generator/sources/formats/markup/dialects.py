@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from generator.sources.formats.comments import code_spans
-from generator.sources.formats.hyperlinks import WIKI_SCHEME
-from generator.sources.formats.tex import text_of_tex
+from generator.sources.formats.markup.comments import code_spans
+from generator.sources.formats.markup.tex import text_of_tex
+from generator.sources.formats.web.fragments import WIKI_SCHEME
 
 _HELD = re.compile("\0(\\d+)\0")
 _INDENTED_BLOCK = re.compile(

@@ -1,10 +1,10 @@
-"""Short texts that may hold HTML."""
+"""The text and links of a piece of HTML, or of a short text that may hold some."""
 
 import html
 import re
 from typing import Any
 
-from generator.sources.formats.hidden_elements import empty_hidden
+from generator.sources.formats.web.hidden_elements import empty_hidden
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _INLINE = r"i|b|em|strong|span|sub|sup|inf|italic|bold|scp?|small|tt|math|(?:inline-)?formula|tex(?:-math)?"
@@ -23,6 +23,13 @@ _BLOCKS = (
 )
 # MathML holds each formula again, in TeX.
 UNSHOWN = ("script", "style", "rt", "rp", "annotation", "annotation-xml")
+
+WIKI_SCHEME = "wiki:"  # before the name of a file that may be in any folder
+
+_MENU = re.compile(
+    r"(?<![a-z])(?:nav|menu|sidebar|breadcrumb|related|pagina|pager|footer|prev-next)", re.IGNORECASE
+)
+_LINKS = 1000  # of one document
 
 
 def unescaped(text: str) -> str:
@@ -97,3 +104,17 @@ def text_of_tree(root: Any) -> str:
         )
     lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
     return unescaped("\n".join(line for line in lines if line))
+
+
+def links_in_tree(tree: Any) -> list[str]:
+    main = next(iter(tree.xpath("(//main | //*[@role='main'])[1]") or tree.xpath("//body")), tree)
+    parts = main.xpath(".//*[self::div or self::ul or self::table or self::section][@class or @id or @role]")
+    anchors = list(main.iter("a"))
+    menus = [
+        part for part in parts if _MENU.search(" ".join(part.get(key, "") for key in ("class", "id", "role")))
+    ]
+    # A wrapper such as `has-sidebar` holds the whole page.
+    in_menus = {anchor for menu in menus if menu.find(".//h1") is None for anchor in menu.iter("a")}
+    written = (one for one in anchors if one not in in_menus and one.get("rel") not in ("next", "prev"))
+    links = (anchor.get("href", "").strip().partition("#")[0] for anchor in written)
+    return list(dict.fromkeys(filter(None, links)))[:_LINKS]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from generator.sources.formats.cells import cell_text, folded
+from generator.sources.formats.values import cell_text, folded
 
 Values = Mapping[str, Any]
 

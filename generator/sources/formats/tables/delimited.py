@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any
 
 from generator import limits
-from generator.sources.formats.cells import Score, Table, best_header
 from generator.sources.formats.decoding import UnreadableError
+from generator.sources.formats.tables import Score, Table, best_header
 
 # The first stands for a table of one column, whose commas are only commas.
 _DELIMITERS = "\x1f,\t;|"

@@ -7,19 +7,24 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from generator.sources.formats.comments import has_components, without_comments
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.dialects import as_commonmark, with_blocks_opened
-from generator.sources.formats.front_matter import flattened, split_front_matter
-from generator.sources.formats.hyperlinks import WIKI_SCHEME, links_in_tree
-from generator.sources.formats.restructured import (
+from generator.sources.formats.markup.comments import has_components, without_comments
+from generator.sources.formats.markup.dialects import as_commonmark, with_blocks_opened
+from generator.sources.formats.markup.front_matter import flattened, split_front_matter
+from generator.sources.formats.markup.rst import (
     documents_named,
     robots_of,
     shown_text,
     without_directives,
     without_marks,
 )
-from generator.sources.formats.snippets import shown_tree, text_of_tree, with_strays_escaped
+from generator.sources.formats.web.fragments import (
+    WIKI_SCHEME,
+    links_in_tree,
+    shown_tree,
+    text_of_tree,
+    with_strays_escaped,
+)
 
 _HEADLINE = re.compile(r"(?:[=*#-]{3,}\n)?([^\n]{1,120})(?<![.。])\n(?:[=*#-]{3,})?[ \t]*\n")
 _RUN_CELL = re.compile(r"^(`{3,})\{\w.*\n(?:(?!\1).*\n)*+\1?", re.MULTILINE)

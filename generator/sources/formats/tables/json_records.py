@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any
 
 from generator import limits
-from generator.sources.formats.cells import Score, Table
 from generator.sources.formats.decoding import UnreadableError
+from generator.sources.formats.tables import Score, Table
 
 # Half a surrogate pair, which nothing later could encode. What is matched before it is kept.
 _LONE_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)

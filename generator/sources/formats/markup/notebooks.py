@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from generator.sources.formats.cells import folded
 from generator.sources.formats.decoding import UnreadableError
-from generator.sources.formats.front_matter import flattened, split_front_matter
-from generator.sources.formats.markdown import hides_code, read_body
+from generator.sources.formats.markup.front_matter import flattened, split_front_matter
+from generator.sources.formats.markup.markdown import hides_code, read_body
+from generator.sources.formats.values import folded
 
 # Of Jupyter Book, nbconvert and nbdev.
 _HIDING_TAG = re.compile(r"(?:remove|hide)(?:cell|input|code)?|hidden|private|skip")

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from generator import limits
-from generator.sources.formats.cells import cell_text
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, decode, unpacked
-from generator.sources.formats.hyperlinks import links_in_tree
-from generator.sources.formats.snippets import plain, shown_tree, text_of_html, unescaped
+from generator.sources.formats.values import cell_text
+from generator.sources.formats.web.fragments import links_in_tree, plain, shown_tree, text_of_html, unescaped
 from generator.sources.web_links import web_link
 
 # feedparser keeps only a post's last custom field, so those of Yoast and Rank Math become an element.

@@ -1,21 +1,20 @@
-"""The main text, title and date of a web page."""
+"""The main text, title and date of a whole web page."""
 
 import re
 import warnings
+from collections import Counter
 from typing import Any
 
 from lxml.etree import strip_elements
 from lxml.html import tostring
 
 from generator import limits
-from generator.sources.formats.comments import without_template_comments
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError
-from generator.sources.formats.front_matter import flattened, split_front_matter
-from generator.sources.formats.hidden_elements import empty_hidden
-from generator.sources.formats.html_repairs import CROWD, flatten_crowds, mark_paragraphs
-from generator.sources.formats.hyperlinks import links_in_tree
-from generator.sources.formats.snippets import text_of_html, unescaped
+from generator.sources.formats.markup.comments import without_template_comments
+from generator.sources.formats.markup.front_matter import flattened, split_front_matter
+from generator.sources.formats.web.fragments import UNSHOWN, links_in_tree, text_of_html, unescaped
+from generator.sources.formats.web.hidden_elements import empty_hidden
 
 # Its downloader, which is not used here, warns of a missing SOCKS library.
 with warnings.catch_warnings(action="ignore"):
@@ -38,6 +37,14 @@ _BANNERS_AND_CODE = "/html/body/header[not(.//article or .//main)] | //script[no
 _ENOUGH_CHARACTERS = 250
 _HEAD_CHARACTERS = 20_000  # within which a whole page opens its <html>
 _TITLE_CHARACTERS = 500
+
+_BLOCKS = (
+    *("address", "article", "aside", "blockquote", "body", "dd", "details", "div", "dl", "dt", "figcaption"),
+    *("figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hr", "li", "main"),
+    *("nav", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul"),
+)
+_PROSE_BYTES = 30  # of a div's own text; a byline or a button has less
+_CROWD = 1000  # inline elements in one block
 
 
 def read_html(markup: str) -> dict[str, Any]:
@@ -96,9 +103,9 @@ def _unfurnished(tree: Any) -> Any:
 
 
 def _repaired(tree: Any, markup: str) -> Any:
-    if markup.count("<") > CROWD:
-        flatten_crowds(tree)
-    mark_paragraphs(tree)
+    if markup.count("<") > _CROWD:
+        _flatten_crowds(tree)
+    _mark_paragraphs(tree)
     return tree
 
 
@@ -121,3 +128,53 @@ def _title(tree: Any) -> str:
         if parts[2].casefold() == site or parts[1] in headings:
             return parts[1]
     return title
+
+
+def _mark_paragraphs(tree: Any) -> None:
+    """trafilatura passes over a `div` or `section` of prose, once it has found enough in real paragraphs."""
+    holds_paragraphs: dict[Any, bool] = {}
+    for division in tree.xpath("//*[self::div or self::section][text()[normalize-space()]]"):
+        own = "".join([division.text or "", *(child.tail or "" for child in division)])
+        if len(own.strip().encode()) >= _PROSE_BYTES and not _holds_blocks(division):
+            parent = division.getparent()
+            if parent not in holds_paragraphs:
+                holds_paragraphs[parent] = parent.find("p") is not None
+            if holds_paragraphs[parent] or next(division.iterancestors("article", "main"), None) is not None:
+                division.tag = "p"
+
+
+def _holds_blocks(element: Any) -> bool:
+    return next(element.iterdescendants(*_BLOCKS), None) is not None
+
+
+def _flatten_crowds(tree: Any) -> None:
+    """Stripping the inline elements of one block takes trafilatura quadratic time."""
+    blocks = {tree}
+    for element in tree.iter(*_BLOCKS):
+        while element not in blocks:  # Whatever holds a block counts as one.
+            blocks.add(element)
+            element = element.getparent()
+    owners: dict[Any, Any] = {}
+    for element in tree.iter():
+        if element not in blocks:
+            owners[element] = owners.get(parent := element.getparent(), parent)
+    for block, count in Counter(owners.values()).items():
+        if count > _CROWD:
+            _flatten(block, blocks)
+
+
+def _flatten(block: Any, blocks: set[Any]) -> None:
+    for unshown in list(block.iter(*UNSHOWN, "noscript", "svg", "select")):
+        unshown.clear(keep_tail=True)
+    texts, kept = [[block.text or ""]], []
+    for child in block:
+        if child in blocks:
+            kept.append(child)
+            texts.append([])
+        elif isinstance(child.tag, str):
+            texts[-1].append("\n" if child.tag == "br" else "".join(child.itertext()))
+        texts[-1].append(child.tail or "")
+    block[:] = kept
+    block.text = "".join(texts[0])
+    for child, tail in zip(kept, texts[1:], strict=True):
+        child.tail = "".join(tail)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from generator.sources.formats.cells import folded
 from generator.sources.formats.decoding import UnreadableError
+from generator.sources.formats.values import folded
 from generator.sources.literature import paper_columns
 from generator.spec.sources import Columns
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from generator import limits
 from generator.sources.formats.decoding import UnreadableError, too_large
-from generator.sources.formats.hidden_cells import (
+from generator.sources.formats.tables.hidden_cells import (
     Hidden,
     HiddenRow,
     hidden_in_archive,

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from generator.sources.formats.cells import Score, Table, best_header
 from generator.sources.formats.decoding import UnreadableError, decode_plain
-from generator.sources.formats.delimited import read_delimited
-from generator.sources.formats.json_records import aligned, read_records
-from generator.sources.formats.workbooks import read_sheets
+from generator.sources.formats.tables import Score, Table, best_header
+from generator.sources.formats.tables.delimited import read_delimited
+from generator.sources.formats.tables.json_records import aligned, read_records
+from generator.sources.formats.tables.workbooks import read_sheets
 from generator.sources.literature.csl import is_csl, read_csl
 from generator.sources.literature.exports import FORMATS_BY_KIND, format_of, table_of
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from generator.sources.formats.snippets import text_of_html
+from generator.sources.formats.web.fragments import text_of_html
 
 _COMMENT = re.compile(r"\.\.(?:$|\s+(?![\[|_]|[\w.:+-]+ ?::(?:\s|$)))")
 _UNSHOWN = re.compile(

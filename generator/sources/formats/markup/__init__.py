@@ -1,0 +1,1 @@
+"""Text that people write by hand: Markdown, reStructuredText, notebooks, TeX and docstrings."""

@@ -1,0 +1,1 @@
+"""What web sites serve: pages, fragments of HTML, feeds and sitemaps."""
