@@ -1,7 +1,7 @@
 import os
 import tempfile
 
-pytest_plugins = ["tests.browser", "tests.loopback", "tests.projects"]
+pytest_plugins = ["tests.browser", "tests.loopback", "tests.models", "tests.projects"]
 
 # No test finds a sentence model, in this user's cache or on the hub, unless it serves one itself.
 _NO_MODELS = tempfile.TemporaryDirectory()
