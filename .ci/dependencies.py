@@ -1,4 +1,5 @@
-"""Checks that the required dependencies are not GPL, and that they install everywhere without a compiler."""
+"""Checks the required dependencies: none is GPL, their locked versions install everywhere without a compiler,
+and they install beside the libraries that somsite's users often have."""
 
 import os
 import re
@@ -14,6 +15,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 PROJECT = Path(__file__).parents[1] / "pyproject.toml"
+LOCK = PROJECT.with_name("requirements.lock")
+PEERS = ("bertopic", "sentence-transformers", "transformers")
 PLATFORMS = (
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
@@ -45,14 +48,18 @@ def required(name: str, extras: frozenset[str], seen: set[tuple[str, frozenset[s
                 yield from required(need.name, frozenset(need.extras), seen)
 
 
+def resolve(*arguments: str | Path, stdin: str = "") -> subprocess.CompletedProcess[str]:
+    """Only metadata is read. Without `--no-python-downloads`, uv would first fetch each target's Python."""
+    command = ["uv", "pip", "compile", "--quiet", "--no-python-downloads", "--no-annotate", *arguments]
+    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, env=environment)
+
+
 def wheel_fault(python: str, platform: str) -> str:
+    # uv takes no editable requirement as a constraint.
+    pins = "\n".join(line for line in LOCK.read_text("utf-8").splitlines() if "==" in line)
     target = ["--python-version", python, "--python-platform", platform]
-    result = subprocess.run(
-        ["uv", "pip", "compile", "--quiet", "--only-binary", ":all:", *target, PROJECT],
-        capture_output=True,
-        text=True,
-        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS},
-    )
+    result = resolve(PROJECT, "--only-binary", ":all:", "--constraints", "-", *target, stdin=pins)
     return f"Python {python} on {platform}:\n{result.stderr}" if result.returncode else ""
 
 
@@ -60,15 +67,23 @@ def wheel_faults() -> list[str]:
     classifiers = tomllib.loads(PROJECT.read_text("utf-8"))["project"]["classifiers"]
     pythons = re.findall(r"Python :: (3\.\d+)", "\n".join(classifiers))
     with ThreadPool(len(PLATFORMS)) as pool:
-        return list(filter(None, pool.starmap(wheel_fault, product(pythons, PLATFORMS))))
+        return pool.starmap(wheel_fault, product(pythons, PLATFORMS))
+
+
+def peer_fault() -> str:
+    """The peers are held at their newest versions, or uv would go back to some that nobody uses."""
+    result = resolve("-", stdin="\n".join(PEERS))
+    if not result.returncode:
+        newest = [line for line in result.stdout.splitlines() if line.partition("==")[0] in PEERS]
+        result = resolve(PROJECT, "-", stdin="\n".join(newest))
+    return f"Beside {', '.join(PEERS)}:\n{result.stderr}" if result.returncode else ""
 
 
 def main() -> None:
     names = sorted(set(required("somsite", frozenset(), set())))
-    faults = [f"{name} is GPL" for name in names if is_gpl(distribution(name).metadata)] + list(
-        wheel_faults()
-    )
-    print("\n".join(faults) or f"{len(names)} packages: none is GPL, and all have wheels")
+    licences = [f"{name} is GPL" for name in names if is_gpl(distribution(name).metadata)]
+    faults = list(filter(None, [*licences, *wheel_faults(), peer_fault()]))
+    print("\n".join(faults) or f"{len(names)} packages: none is GPL, all have wheels, and none bars a peer")
     sys.exit(bool(faults))
 
 
