@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from generator.documents import Collection, Skipped
+from generator.languages import catalogue_files
 from generator.page.data import PageData
 from generator.records.record_file import NO_RECORD, RecordFile, read_record
 from generator.runtime import Runtime
@@ -60,6 +61,7 @@ class Inputs:
             code_digest(),
             repr(self.spec.model_dump(exclude={"title", "description", "fetch"})),
             *(path.read_bytes() if path.is_file() else b"" for path in language_files(self.spec)),
+            *(digest(path.name, path.read_bytes()) for path in catalogue_files(self.runtime.root)),
             *map(Path.read_bytes, self._stored_names),
             repr((self.collection.skipped, self.collection.credits)),
             *(

@@ -10,6 +10,7 @@ from generator.build.failures import explained
 from generator.build.map_page import MapPage
 from generator.build.report import report
 from generator.errors import SomsiteError, UsageError
+from generator.languages import language_for
 from generator.publish.gallery import publish_gallery
 from generator.publish.lock import site_lock
 from generator.publish.output import Output
@@ -47,7 +48,9 @@ def build(
         for file in files:  # All mistakes are told before any slow work.
             with _recording(file.page, shown(file.path), outcome, runtime):
                 _check_page_is_free(file, known)
-                specs[file] = load_spec(file.path)
+                spec = load_spec(file.path)
+                language_for(runtime.root, spec.page.language)
+                specs[file] = spec
         for file, spec in specs.items():
             with _recording(file.page, shown(file.path), outcome, runtime):
                 on_built(_build_map(file, spec, runtime, gather, output))

@@ -40,10 +40,12 @@ class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
 
     def __init__(self, first: M) -> None:
         self._history = [first]
-        self.keyword = widgets.Combobox(placeholder="region or term", layout={"width": "10em"})
-        self.other = widgets.Dropdown(description="merge with", layout={"width": "14em"})
+        self._say = say = first.view.corpus.interface.say
+        self.keyword = widgets.Combobox(placeholder=say("notebook.keyword"), layout={"width": "10em"})
+        self.other = widgets.Dropdown(description=say("notebook.merge_with"), layout={"width": "14em"})
         self.buttons = {
-            name: widgets.Button(description=name, layout={"width": "5.5em"}) for name in (*KINDS, "back")
+            name: widgets.Button(description=say(f"viewer.{name}"), layout={"width": "auto"})
+            for name in (*KINDS, "back")
         }
         self.status, self.details = (
             widgets.HTML(),
@@ -87,9 +89,8 @@ class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
         self.keyword.value = self.details.value = ""
         self.other.index = 0
         self.buttons["back"].disabled = len(self._history) == 1
-        self.status.value = escape(
-            " → ".join([self.map.title, *self.map.steps]) + f" ({len(view.documents):,} pages)"
-        )
+        size = self._say("viewer.documents", count=len(view.documents))
+        self.status.value = escape(f"{' → '.join([self.map.title, *self.map.steps])} ({size})")
 
     def _on_pick(self, _change: Any) -> None:
         if self.picker.object is not None and self.picker.faceIndex is not None:
@@ -102,7 +103,7 @@ class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
         try:
             self._history.append(self.map.apply(str(Step(kind, keywords))))
         except SomsiteError as error:
-            problem = str(error) if self.keyword.value else "Click a region, or type a keyword, first."
+            problem = str(error) if self.keyword.value else self._say("notebook.no_keyword")
             self.details.value = f"<b>{escape(problem)}</b>"
         else:
             self._show()
@@ -124,4 +125,5 @@ def _cell_html(view: View, cell: int) -> str:
             f'<li><a href="{link}" target="_blank" rel="noopener">{title}</a>' if link else f"<li>{title}"
         )
     keywords = escape(", ".join(filter(None, view.cell_keywords[cell])))
-    return f"<b>{keywords}</b> (pages: {len(documents):,})<ul>{''.join(items)}</ul>"
+    size = escape(view.corpus.interface.say("viewer.documents", count=len(documents)))
+    return f"<b>{keywords}</b> ({size})<ul>{''.join(items)}</ul>"

@@ -53,6 +53,10 @@ class Card:
     patches: tuple[Patch, ...]  # largest first
     new: int = 0  # documents that the latest edition brought
 
+    @property
+    def regions(self) -> int:
+        return sum(bool(patch.full) for patch in self.patches)
+
     def to_bytes(self) -> bytes:
         return _dump(self)
 
@@ -90,7 +94,7 @@ class PageData:
 
     @property
     def regions(self) -> int:
-        return sum(bool(patch.full) for patch in self.card.patches)
+        return self.card.regions
 
     def to_bytes(self) -> bytes:
         return _dump(self)

@@ -22,7 +22,7 @@ def _starts(cells: Ints, cols: int) -> list[Point]:
     return [[CELL_WIDTH * (2 * col + row % 2) // 2, ROW_HEIGHT * row + CELL_TIP] for row, col in places]
 
 
-def card_of(view: View, language: str) -> Card:
+def card_of(view: View) -> Card:
     grid, patches = view.grid, []
     is_full = np.bincount(view.document_cell, minlength=grid.size) > 0
     for i in _largest_first(view):
@@ -30,7 +30,7 @@ def card_of(view: View, language: str) -> Card:
         full, empty = (_starts(cells[chosen], grid.cols) for chosen in (is_full[cells], ~is_full[cells]))
         patches.append(Patch(region.keyword, PALETTE[region.colour], full, empty))
     width, height = CELL_WIDTH * (2 * grid.cols + 1) // 2, ROW_HEIGHT * grid.rows + CELL_TIP
-    return Card(language, len(view.documents), width, height, tuple(patches))
+    return Card(view.corpus.interface.code, len(view.documents), width, height, tuple(patches))
 
 
 def outline_of(view: View, text: str) -> tuple[Section, ...]:

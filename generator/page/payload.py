@@ -51,11 +51,8 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     most, notices = affordable(first), []
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
-    language = spec.page.language
-    if language == "auto":
-        language = "ja" if first.corpus.language == "ja" else "en"
     return PageData(
-        card=replace(card_of(first, language), new=len(atlas.edition.new)),
+        card=replace(card_of(first), new=len(atlas.edition.new)),
         variants=len(variants.views),
         notices=(*atlas.masked.notes, *notices, *unlinked, *cuts),
         outline=outline_of(first, spec.page.text),

@@ -3,17 +3,20 @@
 import base64
 import hashlib
 import traceback
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import jinja2
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from generator.errors import SomsiteError
+from generator.languages import ENGLISH, Language, language_for
 from generator.page.data import Card, PageData
 from generator.page.safe_links import safe_link
 from generator.runtime.cache import digest
@@ -21,7 +24,7 @@ from generator.spec.model import SiteSettings
 
 FOLDER = "site_templates"
 BUILT_IN = Path(__file__).parents[2] / FOLDER
-_SUFFIXES = (".html", ".css", ".svg")
+_SUFFIXES = (".html", ".css", ".svg", ".toml")
 _STYLESHEETS = {
     "map": (
         "base.css",
@@ -64,15 +67,16 @@ def render_map(
 ) -> str:
     page = {"title": title, "description": description, "url": _public_url(site, file_name)}
     page["image"] = _public_url(site, picture_name(file_name))
-    return _render("map", root, live, ["loader"], site=site, data=data, language=data.card.language, **page)
+    return _render("map", root, live, data.card.language, site=site, data=data, **page)
 
 
 def render_index(entries: Sequence[Entry], *, site: SiteSettings, root: Path, live: bool = False) -> str:
-    japanese = sum(entry.card.language == "ja" for entry in entries)
-    language = "ja" if 2 * japanese > len(entries) else "en"
+    """The gallery is in the language of most maps. English wins a tie."""
+    uses = Counter(entry.card.language for entry in entries)
+    language = max([ENGLISH, *sorted(uses)], key=uses.__getitem__)
     page = {"title": site.title, "description": site.description, "url": _public_url(site, "")}
     page["image"] = _public_url(site, picture_name(entries[0].file_name)) if entries else ""
-    return _render("index", root, live, [], site=site, entries=entries, language=language, **page)
+    return _render("index", root, live, language, site=site, entries=entries, **page)
 
 
 def templates_digest(root: Path) -> str:
@@ -83,6 +87,13 @@ def templates_digest(root: Path) -> str:
             if path.suffix in _SUFFIXES and path.is_file():
                 parts += [path.relative_to(folder).as_posix(), path.read_bytes()]
     return digest(*parts)
+
+
+def phrase_script(language: Language, tables: Sequence[str]) -> str:
+    """Hands these tables of the catalogue to the scripts that follow. No phrase can end the element."""
+    phrases = {key: phrase for table in tables for key, phrase in language.table(table).items()}
+    written = htmlsafe_json_dumps(phrases, default=asdict, ensure_ascii=False, separators=(",", ":"))
+    return f"window.somsitePhrases={written};"
 
 
 def _public_url(site: SiteSettings, file_name: str) -> str:
@@ -130,9 +141,13 @@ def _stylesheet(root: Path, name: str) -> str:
     return (own if own.exists() else BUILT_IN / name).read_text("utf-8-sig")
 
 
-def _render(kind: str, root: Path, live: bool, bundles: list[str], **context: Any) -> str:
-    scripts = [_bundle(name) for name in ["live"] * live + bundles]
-    allowed = [*scripts, _bundle("viewer")] if bundles else scripts  # The loader starts the viewer.
+def _render(kind: str, root: Path, live: bool, code: str, **context: Any) -> str:
+    # A map that was built earlier may be in a language whose catalogue has since been removed.
+    language, is_map = language_for(root, "auto", code), kind == "map"
+    tables = ["viewer"] * is_map + ["watch"] * live
+    scripts = [phrase_script(language, tables)] if tables else []
+    scripts += [_bundle(name) for name in ["live"] * live + ["loader"] * is_map]
+    allowed = [*scripts, _bundle("viewer")] if is_map else scripts  # The loader starts the viewer.
     environment = _environment(root, templates_digest(root))
     try:
         style = "".join(_stylesheet(root, name) for name in _STYLESHEETS[kind])
@@ -140,6 +155,8 @@ def _render(kind: str, root: Path, live: bool, bundles: list[str], **context: An
             policy=Markup(_policy(style, allowed, live)),
             style=Markup(style),
             scripts=[Markup(script) for script in scripts],
+            language=language.code,
+            say=language.say,
             **context,
         )
     except Exception as error:  # A template is the author's code, and can raise anything.
@@ -159,4 +176,6 @@ def _cause(error: Exception) -> str:
         return f"there is no template {error.name}"
     if isinstance(error, UnicodeDecodeError):
         return "a file is not saved as UTF-8"
+    if isinstance(error, KeyError):
+        return f"{error} is missing"
     return (error.message if isinstance(error, jinja2.TemplateError) else None) or str(error)

@@ -31,12 +31,12 @@ _SYNTAX_HINTS = {
 
 
 def load_spec(path: Path) -> Spec:
-    return validated(Spec, _read_table(path), shown(path), path.parent)
+    return validated(Spec, read_table(path), shown(path), path.parent)
 
 
 def load_site(root: Path) -> SiteSettings:
     path = root / "site.toml"
-    return validated(SiteSettings, _read_table(path), path.name, root) if path.exists() else SiteSettings()
+    return validated(SiteSettings, read_table(path), path.name, root) if path.exists() else SiteSettings()
 
 
 def validated(model: type[S], table: dict[str, Any], origin: str, folder: Path) -> S:
@@ -52,7 +52,7 @@ def validated(model: type[S], table: dict[str, Any], origin: str, folder: Path) 
         raise UsageError("\n".join(lines)) from None
 
 
-def _read_table(path: Path) -> dict[str, Any]:
+def read_table(path: Path) -> dict[str, Any]:
     text = _read_text(path)
     try:
         return tomllib.loads(text)

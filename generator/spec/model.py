@@ -115,8 +115,8 @@ class Page(Section):
 
     text: Literal["excerpt", "full", "none"] = "excerpt"
     """How much of each document the page holds."""
-    language: Literal["auto", "en", "ja"] = "auto"
-    """Of the interface; `auto` follows the documents."""
+    language: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=35)] = "auto"
+    """The interface's language: `en`, `ja`, or one that the site adds. `auto` follows the documents."""
 
 
 class Naming(Section):

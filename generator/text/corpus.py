@@ -10,6 +10,7 @@ from scipy import sparse
 
 from generator.arrays import Flags, Floats, Ints, Sparse, Strings, best_in_rows
 from generator.documents import Document
+from generator.languages import Language, english
 from generator.steps import fold
 from generator.text.non_answers import non_answers
 from generator.text.phrases import LONGEST
@@ -47,6 +48,7 @@ class Corpus:
     embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
     name_embeddings: NameEmbeddings | None = field(default=None, repr=False)
     missing_model: str = ""  # the sentence model that was wanted, and could not be had
+    interface: Language = field(default_factory=english, repr=False)  # gives names such as "Other"
 
     @cached_property
     def is_phrase(self) -> Flags:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from generator.arrays import Flags, Ints
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
+from generator.languages import language_for
 from generator.presets import Settings
 from generator.runtime import Runtime
 from generator.spec.model import Spec
@@ -47,6 +49,7 @@ def read_corpus(
     queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
     query_words = _query_words(stream, list(queries), splitter)
     corpus = count_terms(mapped, stream, query_words, settings, runtime.workers.forks)
+    corpus = replace(corpus, interface=language_for(runtime.root, spec.page.language, corpus.language))
     return with_meaning(corpus, settings.semantic, runtime), skipped
 
 

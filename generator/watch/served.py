@@ -5,7 +5,8 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from generator.page.render import BUILT_IN
+from generator.languages import english
+from generator.page.render import BUILT_IN, phrase_script
 from generator.publish.stamp import read_stamp
 from generator.watch.state import SiteState
 
@@ -16,7 +17,8 @@ def live_html(state: SiteState, name: str) -> bytes:
 
 def waiting_html(state: SiteState, name: str, output: Path) -> bytes:
     """For a page that has not built since watch began: its error, over an earlier build if there is one."""
-    script = (BUILT_IN / "dist" / "live.js").read_text("utf-8")
+    # The spec or the catalogue may be what is broken, so this page is always in English.
+    script = phrase_script(english(), ["watch"]) + (BUILT_IN / "dist" / "live.js").read_text("utf-8")
     style = "iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }"
     earlier = f'<iframe title="The last good page" src="./{quote(name)}?live=file"></iframe>'
     return (

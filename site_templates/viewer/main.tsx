@@ -26,7 +26,7 @@ function announceViews(): void {
   });
   effect(() => {
     const pages = census(view.value).total;
-    const size = `${t.pages(pages)} · ${t.regionCount(regionsOf(view.value).length)}`;
+    const size = `${t("documents", { count: pages })} · ${t("regions", { count: regionsOf(view.value).length })}`;
     document.getElementById("size")?.replaceChildren(size);
     Object.assign(dataset, { pages, steps: steps.value, layout: view.value.layout });
     document.dispatchEvent(new Event("somsite:view"));

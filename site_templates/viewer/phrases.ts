@@ -1,176 +1,40 @@
-/** The interface's words, in the language of `<html lang>`. */
+/** The words of the interface. generator/page/render.py embeds them from the catalogue of the page's language. */
 
-export const number = new Intl.NumberFormat("en").format;
-const pages = (n: number) => `${number(n)} ${n === 1 ? "page" : "pages"}`;
+// hatch_build.py writes this from languages/en.toml, so a wrong key or placeholder is a type error.
+import type { Placeholders } from "../dist/placeholders";
 
-const en = {
-  pages,
-  regionCount: (n: number) => `${number(n)} ${n === 1 ? "region" : "regions"}`,
-  hits: (n: number) => `${pages(n)} found`,
-  hitsOf: (n: number, all: number) => `${number(n)} of ${pages(all)}`,
-  map: "Map. Arrow keys move from cell to cell; plus and minus zoom.",
-  panel: "Details",
-  search: "Search",
-  searchHint: "Search the pages",
-  searchTitles: "Search the titles",
-  noHits: "Try fewer or shorter words. A minus, as in -word, leaves pages out.",
-  regions: "Regions",
-  subregions: "Sub-regions",
-  terms: "Feature terms",
-  pageList: "Pages",
-  similar: "Similar pages",
-  linksTo: "Links to",
-  linkedFrom: "Linked from",
-  alsoIn: "Also belongs to",
-  alsoHere: "Related pages in other regions",
-  byQuery: "By query",
-  searchFor: (words: string) => `Search for ${words}`,
-  emptyCell: "No page lies in this cell.",
-  more: (n: number) => `Show more (${number(n)} left)`,
-  open: "Open the page",
-  openNamed: (title: string) => `Open ${title}`,
-  back: "Back",
-  views: "Views",
-  intro: "Similar pages lie close together, and taller columns hold more. Open a region to reshape the map.",
-  enlarge: "Enlarge",
-  delete: "Delete",
-  focus: "Focus",
-  merge: "Merge",
-  mergeHint: "with…",
-  mergeTitle: "Merge regions",
-  mergeIntro: "Pick regions here or on the map. A name alone renames one.",
-  mergeName: "Name of the result",
-  nameTaken: "Another region has this name.",
-  rename: "Rename",
-  cancel: "Cancel",
-  reshapeBy: (term: string) => `Reshape by “${term}”`,
-  reshapeRegion: (keyword: string) => `Reshape the region “${keyword}”`,
-  actsOnRegion: "These steps act on the whole region of this name.",
-  actsOnWord: "These steps act on the pages that use this word, in any form and any region.",
-  deletesByWord: (term: string) => `Delete takes every page that uses “${term}”, in any region.`,
-  mapThese: "Map these",
-  mapOf: "Map of",
-  trail: "Steps",
-  start: "Whole map",
-  undo: "Undo",
-  allSteps: (n: number) => `All ${n} steps`,
-  raise: "Raise the panel",
-  lower: "Lower the panel",
-  help: "How to use this map",
-  byTouch: "Tap a name or a cell. Drag to turn; use two fingers to move and to zoom.",
-  byMouse:
-    "Click a name or a cell. Drag to turn, right-drag to move, scroll to zoom. Arrow keys go from cell to cell.",
-  meanings: {
-    enlarge: "gives a region more room.",
-    focus: "maps a region alone, more finely.",
-    delete: "takes a region off the map.",
-    merge: "joins regions under one name.",
-    undo: "takes back the last step.",
-    flat: "shows the map from above.",
-    reset: "brings the map back into view.",
-    save: "downloads the pages or a picture.",
-    open: "leads to the original, in a new tab.",
-  },
-  chainFull: (n: number) => `A chain has at most ${n} steps. Undo one to go on.`,
-  cannotApply: (step: string) => `The step “${step}” does not apply to this map.`,
-  colourBy: "Colour by",
-  region: "Region",
-  query: "Query",
-  site: "Site",
-  date: "Date",
-  flat: "Flat view",
-  reset: "Reset the camera",
-  zoomIn: "Zoom in",
-  zoomOut: "Zoom out",
-  save: "Save",
-  savePages: (n: number) => `The ${pages(n)} in view`,
-  saveMap: "The map",
-  bookmarks: "Bookmarks",
-};
+/** Plural forms name their own language, since a phrase that has no translation is English. */
+type Phrase = string | { language: string; forms: Record<string, string> };
 
-const ja: typeof en = {
-  pages: (n) => `${number(n)}ページ`,
-  regionCount: (n) => `${number(n)}領域`,
-  hits: (n) => `${number(n)}ページが該当`,
-  hitsOf: (n, all) => `${number(all)}ページ中${number(n)}ページ`,
-  map: "地図。矢印キーでセルを移動し、プラスとマイナスで拡大・縮小します。",
-  panel: "詳細",
-  search: "検索",
-  searchHint: "ページを検索",
-  searchTitles: "タイトルを検索",
-  noHits: "語を減らすか、短くしてみてください。「-語」でその語を含むページを除けます。",
-  regions: "領域",
-  subregions: "小領域",
-  terms: "特徴語",
-  pageList: "ページ",
-  similar: "似ているページ",
-  linksTo: "リンク先",
-  linkedFrom: "リンク元",
-  alsoIn: "関連する領域",
-  alsoHere: "ほかの領域にある関連ページ",
-  byQuery: "検索語別",
-  searchFor: (words) => `「${words}」を検索`,
-  emptyCell: "このセルにページはありません。",
-  more: (n) => `さらに表示（残り${number(n)}件）`,
-  open: "ページを開く",
-  openNamed: (title) => `${title}を開く`,
-  back: "戻る",
-  views: "ビュー",
-  intro: "似たページほど近くに並び、柱が高いほどページが多くあります。領域を開くと地図を作り変えられます。",
-  enlarge: "拡大",
-  delete: "削除",
-  focus: "注目",
-  merge: "統合",
-  mergeHint: "相手を選ぶ",
-  mergeTitle: "領域の統合",
-  mergeIntro: "一覧か地図で領域を選びます。1つだけ選ぶと名前を変更できます。",
-  mergeName: "新しい名前",
-  nameTaken: "この名前の領域はすでにあります。",
-  rename: "名前を変更",
-  cancel: "キャンセル",
-  reshapeBy: (term) => `「${term}」で地図を作り変える`,
-  reshapeRegion: (keyword) => `領域「${keyword}」を作り変える`,
-  actsOnRegion: "この名前の領域全体が対象になります。",
-  actsOnWord: "どの領域でも、この語（活用形を含む）を使うページが対象になります。",
-  deletesByWord: (term) => `削除は、どの領域でも「${term}」を使うページすべてが対象です。`,
-  mapThese: "これらを地図にする",
-  mapOf: "地図化",
-  trail: "操作の履歴",
-  start: "全体",
-  undo: "元に戻す",
-  allSteps: (n) => `${n}回の操作すべて`,
-  raise: "パネルを広げる",
-  lower: "パネルを下げる",
-  help: "この地図の使い方",
-  byTouch: "名前かセルをタップします。ドラッグで回転、2本指で移動とズームができます。",
-  byMouse:
-    "名前かセルをクリックします。ドラッグで回転、右ドラッグで移動、スクロールでズーム、矢印キーでセルを移動できます。",
-  meanings: {
-    enlarge: "領域を広く表示します。",
-    focus: "その領域だけを細かい地図にします。",
-    delete: "領域を地図から除きます。",
-    merge: "複数の領域を1つの名前にまとめます。",
-    undo: "直前の操作を取り消します。",
-    flat: "地図を真上から表示します。",
-    reset: "地図を画面に収めます。",
-    save: "ページの一覧や画像をダウンロードします。",
-    open: "元のページを新しいタブで開きます。",
-  },
-  chainFull: (n) => `操作は${n}回までです。続けるには元に戻してください。`,
-  cannotApply: (step) => `操作「${step}」はこの地図には適用できません。`,
-  colourBy: "色分け",
-  region: "領域",
-  query: "検索語",
-  site: "サイト",
-  date: "日付",
-  flat: "平面表示",
-  reset: "視点を戻す",
-  zoomIn: "ズームイン",
-  zoomOut: "ズームアウト",
-  save: "保存",
-  savePages: (n) => `表示中の${number(n)}ページ`,
-  saveMap: "地図",
-  bookmarks: "ブックマーク",
-};
+declare const somsitePhrases: Record<keyof Placeholders, Phrase>;
 
-export const t = document.documentElement.lang === "ja" ? ja : en;
+type Values<Key extends keyof Placeholders> = [Placeholders[Key]] extends [never]
+  ? []
+  : [values: Record<Placeholders[Key], string | number>];
+
+/** Python writes the header's numbers in Latin digits, and so do dates and addresses. */
+function numberFormat(options?: Intl.NumberFormatOptions): (value: number) => string {
+  return new Intl.NumberFormat(document.documentElement.lang || "en", { ...options, numberingSystem: "latn" })
+    .format;
+}
+
+export const number = numberFormat();
+export const percent = numberFormat({ style: "percent" });
+
+const pluralRules = new Map<string, Intl.PluralRules>();
+
+function formFor(phrase: Phrase, count: number): string {
+  if (typeof phrase === "string") return phrase;
+  const rules = pluralRules.get(phrase.language) ?? new Intl.PluralRules(phrase.language);
+  pluralRules.set(phrase.language, rules);
+  return phrase.forms[rules.select(count)] ?? phrase.forms.other;
+}
+
+/** The phrase with its placeholders filled in. The value of `count` chooses the plural form. */
+export function t<Key extends keyof Placeholders>(key: Key, ...rest: Values<Key>): string {
+  const values: Record<string, string | number> = rest[0] ?? {};
+  return formFor(somsitePhrases[key], Number(values.count)).replace(/\{\{|\}\}|\{(\w+)\}/g, (mark, name) => {
+    const value = name ? values[name] : mark[0];
+    return typeof value === "number" ? number(value) : value;
+  });
+}

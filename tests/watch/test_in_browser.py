@@ -84,7 +84,9 @@ def test_the_lines_are_in_the_pages_language_and_never_those_of_another_view(pro
     project.write("queries/news.toml", f"{SPEC}[page]\nlanguage = 'ja'")
     watcher.until()
     page.goto(f"{watcher.url}news.html#/delete:violin")
-    page.get_by_text("この表示を残す").click()
+    expect(page.get_by_text("この表示を残す")).to_be_visible()
+    project.write("site_templates/languages/ja.toml", "[watch]\nkeep_view = 'この地図を残す'")
+    page.get_by_text("この地図を残す").click()
     stale = page.evaluate("""() => new Promise(done => {
         const lines = () => document.querySelector("#somsite-keep")?.textContent;
         document.addEventListener("somsite:view", () => done(lines()));

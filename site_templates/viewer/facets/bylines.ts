@@ -1,7 +1,7 @@
 /** Who wrote a page, where and when, as a list says it. */
 
 import { dates, type Facet, facets, siteOf, valuesOf } from "../data/library";
-import { f } from "./phrases";
+import { t } from "../phrases";
 
 const AUTHORS_NAMED = 2;
 
@@ -19,7 +19,7 @@ export const keywordsOf = column(/^(keywords|tags)$/i);
 /** `stressed` is the facet that the reader is sorting or colouring by. */
 export function byline(page: number, stressed?: Facet): string {
   const authors = authorsOf(page);
-  const who = authors.length > AUTHORS_NAMED ? f.andOthers(authors[0]) : authors.join("; ");
+  const who = authors.length > AUTHORS_NAMED ? t("and_others", { author: authors[0] }) : authors.join("; ");
   const [value] = stressed?.kind === "column" ? valuesOf(stressed, page) : [];
   const where = venuesOf(page)[0] ?? siteOf(page);
   const parts = who ? [who, dates[page], where] : [where, dates[page]];

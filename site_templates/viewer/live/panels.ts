@@ -1,6 +1,6 @@
 // The two things that a live page shows over the map: build errors, and the lines that keep a view.
 
-import { words } from "./phrases";
+import { t } from "../phrases";
 import type { KeepingLines } from "./server";
 
 type Style = Partial<Record<keyof CSSStyleDeclaration, string>>;
@@ -56,7 +56,7 @@ export function showErrors(errors: string[]): void {
   const panel = element(
     "div",
     { ...FLOATING, top: "0.5rem", background: "#8f1d1d" },
-    element("strong", {}, words.failed),
+    element("strong", {}, t("build_failed")),
     ...errors.map((error) => element("pre", CODE, error)),
   );
   panel.role = "alert";
@@ -64,10 +64,10 @@ export function showErrors(errors: string[]): void {
 }
 
 function offer(purpose: string, line: string): HTMLElement {
-  const copy = element("button", BUTTON, words.copy);
+  const copy = element("button", BUTTON, t("copy"));
   copy.onclick = async () => {
     await navigator.clipboard.writeText(line);
-    copy.textContent = words.copied;
+    copy.textContent = t("copied");
   };
   const code = element("pre", { ...CODE, userSelect: "all" }, line);
   return element("div", { marginTop: "0.6rem" }, purpose, copy, code);
@@ -82,10 +82,10 @@ export function hideKeepingLines(): void {
 
 export function showKeepingLines(lines: KeepingLines, steps: number): void {
   keeping.replaceChildren(
-    element("summary", { cursor: "pointer" }, words.keep),
-    lines.kept < steps ? words.keptUpTo(lines.kept) : "",
-    offer(words.asStart, lines.start),
-    offer(words.asView, lines.views),
+    element("summary", { cursor: "pointer" }, t("keep_view")),
+    lines.kept < steps ? t("kept_up_to", { step: lines.kept }) : "",
+    offer(t("as_start"), lines.start),
+    offer(t("as_view"), lines.views),
   );
   replace("somsite-keep", keeping);
 }

@@ -1,6 +1,6 @@
 // What a live page asks of `somsite watch`. Every request goes to the page's own address.
 
-import { words } from "./phrases";
+import { t } from "../phrases";
 
 export interface State {
   version: string;
@@ -22,7 +22,7 @@ function address(what: string, steps: string[] = []): string {
 
 export async function ask<T>(what: "view" | "keep" | "index", steps: string[] = []): Promise<T> {
   const reply = await fetch(address(what, steps)).catch(() => {
-    throw new Error(words.noAnswer);
+    throw new Error(t("no_answer"));
   });
   if (!reply.ok) throw new Error(await reply.text());
   return (await reply.json()) as T;

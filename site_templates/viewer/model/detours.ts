@@ -1,9 +1,9 @@
 /** An address may be older than the page. What it names is followed where it has moved, and else said to be gone. */
 
 import { facetAt } from "../facets/filters";
-import { filterText } from "../facets/phrases";
+import { filterText } from "../facets/wording";
+import { t } from "../phrases";
 import { type Address, FIRST } from "./address";
-import { d } from "./detourPhrases";
 import { presentName } from "./formerNames";
 import { pageOfKey } from "./pageKeys";
 import { viewAfter } from "./resolve";
@@ -39,10 +39,14 @@ async function checkStep(address: Address, at: number): Promise<void> {
   for (const [i, keyword] of (step.kind === "map" ? [] : step.keywords).entries()) {
     const present = await presentKeyword(view, keyword);
     if (present === keyword) continue;
-    if (!present) throw new Detour(d.stepGone(keyword), { ...FIRST, steps: steps.slice(0, at) });
+    if (!present)
+      throw new Detour(t("step_gone", { name: keyword }), { ...FIRST, steps: steps.slice(0, at) });
     const name = step.kind === "merge" ? mergedName(step) : "";
     const respelt: Step = { ...step, name, keywords: step.keywords.with(i, present) };
-    throw new Detour(d.renamed(keyword, present), { ...address, steps: steps.with(at, respelt) });
+    throw new Detour(t("renamed", { old: keyword, new: present }), {
+      ...address,
+      steps: steps.with(at, respelt),
+    });
   }
 }
 
@@ -63,8 +67,12 @@ function placeAt(view: View, address: Address): Place | undefined {
   const place = region && sub >= 0 ? { ...region, sub } : findPlace(view, wanted);
   if (place) return place;
   const present = findPlace(view, presentName(wanted) ?? "");
-  if (!present) throw new Detour(d.regionGone(wanted), { ...address, [address.sub ? "sub" : "region"]: "" });
-  throw new Detour(d.renamed(wanted, regionAt(view, present).keyword), {
+  if (!present)
+    throw new Detour(t("region_gone", { name: wanted }), {
+      ...address,
+      [address.sub ? "sub" : "region"]: "",
+    });
+  throw new Detour(t("renamed", { old: wanted, new: regionAt(view, present).keyword }), {
     ...address,
     ...keywordsOf(view, present),
   });
@@ -72,29 +80,30 @@ function placeAt(view: View, address: Address): Place | undefined {
 
 function cellAt(view: View, address: Address): number {
   const cell = /^\d+$/.test(address.cell) ? Number(address.cell) : -1;
-  if (address.cell && !(view.cellRegion[cell] >= 0)) throw new Detour(d.cellGone, { ...address, cell: "" });
+  if (address.cell && !(view.cellRegion[cell] >= 0))
+    throw new Detour(t("cell_gone"), { ...address, cell: "" });
   return cell;
 }
 
 function pageAt(view: View, address: Address): number {
   const page = pageOfKey(address.page);
   if (!address.page || view.pageCell[page] >= 0) return page;
-  if (page < 0 || !address.steps.length) throw new Detour(d.pageGone, { ...address, page: "" });
-  throw new Detour(d.pageElsewhere, { ...FIRST, page: address.page });
+  if (page < 0 || !address.steps.length) throw new Detour(t("document_gone"), { ...address, page: "" });
+  throw new Detour(t("document_elsewhere"), { ...FIRST, page: address.page });
 }
 
 function checkFilters(address: Address): void {
   const lost = address.filters.find(([key]) => !facetAt(key));
   if (!lost) return;
   const filters = address.filters.filter(([key]) => key !== lost[0]);
-  throw new Detour(lost[0] === "new" ? d.nothingNew : d.filterGone(filterText(lost)), {
+  throw new Detour(lost[0] === "new" ? t("nothing_new") : t("filter_gone", { facet: filterText(lost) }), {
     ...address,
     filters,
   });
 }
 
 async function selectionAsWritten(address: Address): Promise<Selection> {
-  if (address.unreadable) throw new Detour(d.unreadable, FIRST);
+  if (address.unreadable) throw new Detour(t("address_unreadable"), FIRST);
   checkFilters(address);
   for (const at of address.steps.keys()) await checkStep(address, at);
   const view = await viewAfter(address.steps);

@@ -2,8 +2,8 @@
 
 import { type Facet, titles } from "../data/library";
 import { facetAt } from "../facets/filters";
-import { intervalText, valueText } from "../facets/phrases";
 import { type Scale, scaleOf } from "../facets/scale";
+import { intervalText, valueText } from "../facets/wording";
 import { memo } from "../memo";
 
 const MOST_GROUPS = 12;

@@ -1,7 +1,7 @@
 /** The pages that a search and the filters leave, and the step that makes a map of them. */
 
 import { type Filter, passing } from "../facets/filters";
-import { filterText } from "../facets/phrases";
+import { filterText } from "../facets/wording";
 import type { Address } from "./address";
 import { search } from "./search";
 import type { Step } from "./steps";

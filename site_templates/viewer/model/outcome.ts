@@ -54,7 +54,7 @@ export async function reshaped(view: View, step: Step, targets: Target[]): Promi
     const count = tally(view, going).total;
     return count && count < census(view).total ? deleted(view, first.keyword, going) : undefined;
   }
-  if (nameIsTaken(view, step)) throw new Error(t.nameTaken);
+  if (nameIsTaken(view, step)) throw new Error(t("name_taken"));
   if (targets.length > 1) return merged(view, targets, mergedName(step));
   if (!step.name) return undefined;
   return first.place ? renamed(view, first, first.place, step.name) : merged(view, targets, step.name);

@@ -69,7 +69,7 @@ const positionAfter = memo(async (path: string): Promise<Position> => {
   const position =
     (await precomputed(from, step)) ??
     (server ? { view: await liveView(await server.fetchView(chain)) } : await inPage(from, step));
-  if (!position) throw new Error(t.cannotApply(stepText(step)));
+  if (!position) throw new Error(t("cannot_apply", { step: stepText(step) }));
   return position;
 }, 64);
 

@@ -1,8 +1,8 @@
 /** What a saved picture needs to be understood alone: what it shows, and what its colours mean. */
 
 import { isNew } from "../data/library";
-import { f, facetName, filterText, intervalText } from "../facets/phrases";
 import { amountText } from "../facets/scale";
+import { facetName, filterText, intervalText } from "../facets/wording";
 import { amountColour, css, groupColour, type Theme } from "../map/colours";
 import { FONT } from "../map/placing";
 import { sieveOf, sieveText } from "../model/hits";
@@ -34,18 +34,18 @@ function wrapped(text: string, width: number): string[] {
 }
 
 function stepInWords(step: Step): string {
-  return step.kind === "map" ? `${t.mapOf} ${sieveText(sieveOf(step))}` : stepText(step, String);
+  return step.kind === "map" ? `${t("map_of")} ${sieveText(sieveOf(step))}` : stepText(step, String);
 }
 
 export function captionOf({ address, view, hits, counts, place }: Shown, width: number): Entry[] {
   const all = census(view).total;
   const lines = [
-    `${document.title} · ${hits ? t.hitsOf(counts.total, all) : t.pages(all)}`,
-    address.steps.length && `${t.trail}: ${address.steps.map(stepInWords).join(" / ")}`,
-    place && `${t.region}: ${regionAt(view, place).keyword}`,
-    address.q.trim() && `${t.search}: ${address.q.trim()}`,
-    pagesWhere(view, (page) => isNew(page) && (!hits || hits[page])).length && `● ${f.newSince}`,
-    address.filters.length && `${f.filters}: ${address.filters.map(filterText).join(" · ")}`,
+    `${document.title} · ${hits ? t("found_of", { found: counts.total, count: all }) : t("documents", { count: all })}`,
+    address.steps.length && `${t("steps")}: ${address.steps.map(stepInWords).join(" / ")}`,
+    place && `${t("region")}: ${regionAt(view, place).keyword}`,
+    address.q.trim() && `${t("search")}: ${address.q.trim()}`,
+    pagesWhere(view, (page) => isNew(page) && (!hits || hits[page])).length && `● ${t("new_since")}`,
+    address.filters.length && `${t("filters")}: ${address.filters.map(filterText).join(" · ")}`,
   ];
   return lines.flatMap((line) => (line ? wrapped(line, width - 2 * MARGIN) : [])).map((line) => [line]);
 }
@@ -54,7 +54,7 @@ export function legendOf({ grouping, means }: Shown): Entry[] {
   if (!grouping) return [];
   const { facet, names, pageGroup } = grouping;
   if (!means) {
-    const all = pageGroup.includes(names.length) ? [...names, f.other] : names;
+    const all = pageGroup.includes(names.length) ? [...names, t("other_or_none")] : names;
     return [
       [facetName(facet)],
       ...all.map((name, group): Entry => [name, css(groupColour(grouping, group))]),
@@ -69,7 +69,7 @@ export function legendOf({ grouping, means }: Shown): Entry[] {
       css(amountColour(means, amount)),
     ];
   });
-  return [[f.meanOf(facetName(facet))], ...steps];
+  return [[t("mean_of", { facet: facetName(facet) })], ...steps];
 }
 
 export function Lines({ entries, at: [x, y], theme }: { entries: Entry[]; at: number[]; theme: Theme }) {

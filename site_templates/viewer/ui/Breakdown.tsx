@@ -4,13 +4,13 @@ import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { type Facet, facets } from "../data/library";
 import { choosing, chosenOf, facetKey } from "../facets/filters";
-import { f, facetName, valueText } from "../facets/phrases";
 import { amountText, isOrdered, meanOf, type Scale, scaleOf } from "../facets/scale";
+import { facetName, valueText } from "../facets/wording";
 import { css, groupColour } from "../map/colours";
 import { valueCounts } from "../model/grouping";
 import { pagesBeside, type Shown } from "../model/shown";
 import { go, shown } from "../model/state";
-import { number } from "../phrases";
+import { number, t } from "../phrases";
 import { Histogram } from "./Histogram";
 import { CountRow, Paged, Section } from "./lists";
 
@@ -63,8 +63,8 @@ export function ValueList({ facet, first }: { facet: Facet; first: number }) {
 
 export function scaleInBrief(scale: Scale, pages: number[]): string {
   const without = pages.filter((page) => !Number.isFinite(scale.amounts[page])).length;
-  const mean = without < pages.length && f.mean(amountText(scale, meanOf(scale, pages)));
-  return [mean, without && f.withoutValue(without)].filter(Boolean).join(" · ");
+  const mean = without < pages.length && t("mean", { amount: amountText(scale, meanOf(scale, pages)) });
+  return [mean, without && t("without_value", { count: without })].filter(Boolean).join(" · ");
 }
 
 function inBrief(facet: Facet, pages: number[], values: number): string {
@@ -127,7 +127,7 @@ export function Breakdown({ brief }: { brief?: boolean }) {
   const parts = listedFacets(shown.value).map((facet) => (
     <Part key={facetKey(facet)} facet={facet} brief={brief} />
   ));
-  return parts.length ? <Section title={f.breakdown}>{parts}</Section> : null;
+  return parts.length ? <Section title={t("breakdown")}>{parts}</Section> : null;
 }
 
 /** A small screen has no row to spare above a search's results, so a chip opens their breakdown. */
@@ -135,7 +135,7 @@ export function BreakdownChip() {
   const { open, toggle } = foldOf("results");
   return listedFacets(shown.value).length ? (
     <button type="button" class="chip" aria-expanded={open} onClick={toggle}>
-      {f.breakdown}
+      {t("breakdown")}
     </button>
   ) : null;
 }
@@ -155,7 +155,7 @@ export function FoldedBreakdown() {
   return (
     <Fold
       id="results"
-      title={f.breakdown}
+      title={t("breakdown")}
       summary={gists.join(" · ")}
       startsOpen={innerHeight >= TALL_WINDOW}
     >

@@ -3,8 +3,8 @@
 import { allFacets } from "../data/library";
 import { facetKey } from "../facets/filters";
 import type { Means } from "../facets/means";
-import { f, facetName, intervalText } from "../facets/phrases";
 import { amountText, isOrdered } from "../facets/scale";
+import { facetName, intervalText } from "../facets/wording";
 import { css, LOW_TO_HIGH } from "../map/colours";
 import { MEAN } from "../model/grouping";
 import { go, shown } from "../model/state";
@@ -13,9 +13,11 @@ import { scaleInBrief, ValueList } from "./Breakdown";
 import { Histogram } from "./Histogram";
 
 const CHOICES = [
-  ["", t.region],
+  ["", t("region")],
   ...allFacets.map((facet) => [facetKey(facet), facetName(facet)]),
-  ...allFacets.filter(isOrdered).map((facet) => [MEAN + facetKey(facet), f.meanOf(facetName(facet))]),
+  ...allFacets
+    .filter(isOrdered)
+    .map((facet) => [MEAN + facetKey(facet), t("mean_of", { facet: facetName(facet) })]),
 ];
 
 function Ramp({ means: { scale, ends } }: { means: Means }) {
@@ -48,7 +50,7 @@ export function Colouring() {
   return (
     <section>
       <label class="colouring">
-        {t.colourBy}
+        {t("colour_by")}
         <select
           value={grouping ? address.by : ""}
           onChange={(event) => go({ by: event.currentTarget.value })}

@@ -3,7 +3,6 @@
 import type { ComponentChildren } from "preact";
 import { core, facets, isNew, readingOf, titles, urls, valuesOf } from "../data/library";
 import { byline } from "../facets/bylines";
-import { f } from "../facets/phrases";
 import { goBack } from "../model/closing";
 import { valueCounts } from "../model/grouping";
 import { shown } from "../model/state";
@@ -26,7 +25,7 @@ import { WhatIsNew } from "./WhatIsNew";
 function Heading({ children, note }: { children: ComponentChildren; note: string }) {
   return (
     <div class="heading">
-      <IconButton name="back" label={t.back} onClick={goBack} />
+      <IconButton name="back" label={t("back")} onClick={goBack} />
       <div>
         <h2 tabIndex={-1} dir="auto">
           {children}
@@ -39,7 +38,7 @@ function Heading({ children, note }: { children: ComponentChildren; note: string
 
 function countNote(all: number): string {
   const { hits, pages } = shown.value;
-  return hits ? t.hitsOf(pages.length, all) : t.pages(all);
+  return hits ? t("found_of", { found: pages.length, count: all }) : t("documents", { count: all });
 }
 
 /** Links to the region and the sub-region that a cell lies in. */
@@ -67,12 +66,12 @@ export function RegionDetails({ place }: { place: Place }) {
       </Heading>
       {isTerm(place) ? <TermSteps term={keyword} /> : <PlaceSteps keyword={keyword} count={count} />}
       {terms.length > 0 && (
-        <Section title={t.terms}>
+        <Section title={t("terms")}>
           <Terms terms={terms} />
         </Section>
       )}
       {subregions.length > 0 && (
-        <Section title={t.subregions}>
+        <Section title={t("subregion_list")}>
           <PlaceList places={subregionsOf(view, place.region)} first={8} />
         </Section>
       )}
@@ -95,7 +94,7 @@ function AlsoHere({ place }: { place: Place }) {
       view.pageAlso[page] === place.region && !holds(view, place, cell) && (!hits || hits[page]),
   );
   return pages.length ? (
-    <Section title={t.alsoHere}>
+    <Section title={t("also_here")}>
       <PageList pages={pages} />
     </Section>
   ) : null;
@@ -114,7 +113,7 @@ function ByQuery({ place }: { place: Place }) {
     count: counts[id],
   }));
   return (
-    <Section title={t.byQuery}>
+    <Section title={t("by_query")}>
       {parts
         .filter(({ count }) => count)
         .sort((a, b) => b.count - a.count)
@@ -135,7 +134,7 @@ export function CellDetails({ cell }: { cell: number }) {
   const count = census(view).cells[cell];
   return (
     <>
-      <Heading note={count ? countNote(count) : t.emptyCell}>
+      <Heading note={count ? countNote(count) : t("empty_cell")}>
         {view.cellKeywords(cell).join(" · ") || view.regions[view.cellRegion[cell]].keyword}
       </Heading>
       <Whereabouts cell={cell} />
@@ -158,7 +157,7 @@ export function PageDetails({ page }: { page: number }) {
       <Heading note={byline(page)}>
         <Marked text={titles[page]} />
       </Heading>
-      {isNew(page) && <p class="new">{f.newSince}</p>}
+      {isNew(page) && <p class="new">{t("new_since")}</p>}
       <Whereabouts cell={cell} />
       {reading?.text && (
         <p class={`text ${core.text}`} dir="auto">
@@ -167,22 +166,22 @@ export function PageDetails({ page }: { page: number }) {
       )}
       {columns.map((facet) => (
         <p key={facet.name} class="hint">
-          {facet.kind === "query" ? t.query : facet.name}: {valuesOf(facet, page).join("; ")}
+          {facet.kind === "query" ? t("query") : facet.name}: {valuesOf(facet, page).join("; ")}
         </p>
       ))}
       {urls[page] && (
         <a class="primary" href={urls[page]} target="_blank" rel="noopener noreferrer">
-          {t.open} <Icon name="open" />
+          {t("open")} <Icon name="open" />
         </a>
       )}
       {also >= 0 && also !== view.cellRegion[cell] && (
-        <Section title={t.alsoIn}>
+        <Section title={t("also_in")}>
           <PlaceLink place={{ region: also, sub: -1 }} />
         </Section>
       )}
       <PageLinks page={page} />
       {similar.length > 0 && (
-        <Section title={t.similar}>
+        <Section title={t("similar")}>
           <PageList pages={similar} />
         </Section>
       )}

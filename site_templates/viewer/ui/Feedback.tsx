@@ -50,10 +50,10 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
             onClick={() => takeIfPossible(kind, keyword, offers)}
           >
             <Icon name={kind} />
-            <b>{t[kind]}</b>{" "}
+            <b>{t(kind)}</b>{" "}
             <small>
               {offers || kind !== "delete" || !core.regionsAreTerms
-                ? t.pages(offers?.[kind].pages ?? count)
+                ? t("documents", { count: offers?.[kind].pages ?? count })
                 : "…"}
             </small>
           </button>
@@ -61,12 +61,12 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
         {mergeable && (
           <button type="button" disabled={full} onClick={() => togglePicked(keyword)}>
             <Icon name="merge" />
-            <b>{t.merge}</b> <small>{t.mergeHint}</small>
+            <b>{t("merge")}</b> <small>{t("merge_with")}</small>
           </button>
         )}
       </div>
-      {full && <p class="hint">{t.chainFull(core.longestChain)}</p>}
-      {byWord && <p class="hint">{t.deletesByWord(keyword)}</p>}
+      {full && <p class="hint">{t("chain_full", { count: core.longestChain })}</p>}
+      {byWord && <p class="hint">{t("deletes_by_word", { term: keyword })}</p>}
     </>
   );
 }
@@ -81,8 +81,8 @@ export function TermSteps({ term }: { term: string }) {
   if (!offers) return null;
   const { keyword, place } = offers.target;
   return (
-    <Section title={place ? t.reshapeRegion(keyword) : t.reshapeBy(keyword)}>
-      <p class="hint">{place ? t.actsOnRegion : t.actsOnWord}</p>
+    <Section title={place ? t("reshape_region", { name: keyword }) : t("reshape_by", { term: keyword })}>
+      <p class="hint">{place ? t("acts_on_region") : t("acts_on_word")}</p>
       <Buttons keyword={term} offers={offers} />
     </Section>
   );
@@ -94,7 +94,7 @@ export function MapThese() {
   return (
     <p class="buttons">
       <button type="button" class="primary" onClick={() => takeStep(mapStep(address))}>
-        <Icon name="focus" /> {t.mapThese} · {t.pages(counts.total)}
+        <Icon name="focus" /> {t("map_these")} · {t("documents", { count: counts.total })}
       </button>
     </p>
   );

@@ -1,6 +1,6 @@
 /** The filters in force, above whatever the panel shows. */
 
-import { f, filterText } from "../facets/phrases";
+import { filterText } from "../facets/wording";
 import { go, shown } from "../model/state";
 import { census } from "../model/view";
 import { t } from "../phrases";
@@ -10,13 +10,13 @@ export function FilterBar() {
   const { filters } = address;
   if (!filters.length) return null;
   return (
-    <section class="filters" aria-label={f.filters}>
+    <section class="filters" aria-label={t("filters")}>
       {filters.map((filter) => (
         <button
           key={filter.join()}
           type="button"
           class="chip"
-          aria-label={f.removeFilter(filterText(filter))}
+          aria-label={t("remove_filter", { filter: filterText(filter) })}
           onClick={() => go({ filters: filters.filter((other) => other !== filter) })}
         >
           <span dir="auto">{filterText(filter)}</span> ×
@@ -24,11 +24,11 @@ export function FilterBar() {
       ))}
       {filters.length > 1 && (
         <button type="button" class="more" onClick={() => go({ filters: [] })}>
-          {f.clear}
+          {t("clear_filters")}
         </button>
       )}
       <span class="hint" role="status">
-        {t.hitsOf(counts.total, census(view).total)}
+        {t("found_of", { found: counts.total, count: census(view).total })}
       </span>
     </section>
   );

@@ -1,22 +1,22 @@
 /** What the buttons and gestures do, for readers who cannot hover. */
 
 import { t } from "../phrases";
-import { Icon, type IconName } from "./Icon";
+import { Icon } from "./Icon";
 
-const ICONS = Object.keys(t.meanings) as (IconName & keyof typeof t.meanings)[];
+const ICONS = ["enlarge", "focus", "delete", "merge", "undo", "flat", "reset", "save", "open"] as const;
 
 export function Help() {
   return (
     <details class="help">
-      <summary>{t.help}</summary>
-      <p class="by-touch">{t.byTouch}</p>
-      <p class="by-mouse">{t.byMouse}</p>
+      <summary>{t("help")}</summary>
+      <p class="by-touch">{t("by_touch")}</p>
+      <p class="by-mouse">{t("by_mouse")}</p>
       <ul>
         {ICONS.map((name) => (
           <li key={name}>
             <Icon name={name} />
             <span>
-              <b>{t[name]}</b> {t.meanings[name]}
+              <b>{t(name)}</b> {t(`${name}_help`)}
             </span>
           </li>
         ))}

@@ -3,8 +3,8 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { choosing, chosenOf, coveredBins, valuesCovering } from "../facets/filters";
-import { intervalText } from "../facets/phrases";
 import { binCounts, type Scale } from "../facets/scale";
+import { intervalText } from "../facets/wording";
 import { css, groupColour } from "../map/colours";
 import { pagesBeside } from "../model/shown";
 import { go, shown } from "../model/state";
@@ -88,7 +88,7 @@ export function Histogram({ scale }: { scale: Scale }) {
           return (
             <Bar
               key={interval[0]}
-              label={`${intervalText(interval)}: ${t.pages(offered[bin])}`}
+              label={`${intervalText(interval)}: ${t("documents", { count: offered[bin] })}`}
               pressed={dragged?.[bin] ?? covered[bin]}
               isButton={few}
               onClick={() => choose(scale, covered.with(bin, !covered[bin]))}

@@ -34,10 +34,10 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
   };
   return (
     <form class="merge" onSubmit={submit}>
-      <h2 tabIndex={-1}>{t.mergeTitle}</h2>
-      <p class="hint">{t.mergeIntro}</p>
+      <h2 tabIndex={-1}>{t("merge_title")}</h2>
+      <p class="hint">{t("merge_intro")}</p>
       <label class="field">
-        {t.mergeName}
+        {t("merge_name")}
         <input
           type="text"
           value={typed}
@@ -46,14 +46,14 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
       </label>
-      {taken && <p role="alert">{t.nameTaken}</p>}
+      {taken && <p role="alert">{t("name_taken")}</p>}
       <p class="buttons">
         <button type="submit" class="primary" disabled={!ready}>
-          {renaming ? t.rename : t.merge} ·{" "}
-          {t.pages(chosen.reduce((sum, place) => sum + counts.of(place), 0))}
+          {renaming ? t("rename") : t("merge")} ·{" "}
+          {t("documents", { count: chosen.reduce((sum, place) => sum + counts.of(place), 0) })}
         </button>
         <button type="button" class="more" onClick={cancel}>
-          {t.cancel}
+          {t("cancel")}
         </button>
       </p>
       <ul class="rows">

@@ -24,20 +24,20 @@ export function Overview() {
   return (
     <>
       <h2 class="unseen" tabIndex={-1}>
-        {t.start}
+        {t("whole_map")}
       </h2>
-      {!address.steps.length && <p class="hint intro">{t.intro}</p>}
+      {!address.steps.length && <p class="hint intro">{t("intro")}</p>}
       {core.named.length > 0 && <NamedViews />}
       <WhatIsNew />
       <Colouring />
       <MapThese />
-      <Section title={t.regions}>
+      <Section title={t("region_list")}>
         <PlaceList places={regionsOf(view)} detailed />
       </Section>
       <Trends places={places(view)} always />
       <Breakdown />
       {(hits || allFacets.some(isOrdered)) && (
-        <SortedPages title={t.pages(pages.length)} first={hits ? undefined : 5} />
+        <SortedPages title={t("documents", { count: pages.length })} first={hits ? undefined : 5} />
       )}
     </>
   );
@@ -46,7 +46,7 @@ export function Overview() {
 function NamedViews() {
   const current = pathOf(shown.value.address.steps);
   return (
-    <Section title={t.views}>
+    <Section title={t("views")}>
       <p class="chips">
         {core.named.map(([title, steps]) => (
           <button
@@ -79,10 +79,10 @@ export function Results() {
   return (
     <>
       <h2 tabIndex={-1} aria-live="polite">
-        {t.hits(pages.length)}
+        {t("found", { count: pages.length })}
       </h2>
       <SearchNotes />
-      {!pages.length && <p class="hint">{t.noHits}</p>}
+      {!pages.length && <p class="hint">{t("nothing_found")}</p>}
       {address.by && <Colouring />}
       <div class="strip">
         <MapThese />

@@ -21,8 +21,8 @@ export function PageLinks({ page }: { page: number }) {
   const links = useLoaded(() => linksOf(page), [page]);
   return (
     <>
-      <LinkList title={t.linksTo} pages={links?.to} />
-      <LinkList title={t.linkedFrom} pages={links?.from} />
+      <LinkList title={t("links_to")} pages={links?.to} />
+      <LinkList title={t("linked_from")} pages={links?.from} />
     </>
   );
 }

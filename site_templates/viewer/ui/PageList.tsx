@@ -2,7 +2,6 @@
 
 import { isNew, readingOf, titles, urls } from "../data/library";
 import { byline } from "../facets/bylines";
-import { f } from "../facets/phrases";
 import { css, pageColour } from "../map/colours";
 import { sortingScale } from "../model/ordering";
 import { openPage, shown } from "../model/state";
@@ -35,7 +34,7 @@ export function PageList({ pages, first = 25 }: { pages: number[]; first?: numbe
             <Swatch colour={css(pageColour(shown.value, page))} />
             <span>
               <span class="title" dir="auto">
-                {isNew(page) && <span class="new">{f.new} </span>}
+                {isNew(page) && <span class="new">{t("new")} </span>}
                 <Marked text={titles[page]} />
               </span>
               <small>
@@ -54,8 +53,8 @@ export function PageList({ pages, first = 25 }: { pages: number[]; first?: numbe
               href={urls[page]}
               target="_blank"
               rel="noopener noreferrer"
-              title={t.open}
-              aria-label={t.openNamed(titles[page])}
+              title={t("open")}
+              aria-label={t("open_named", { title: titles[page] })}
             >
               <Icon name="open" />
             </a>

@@ -33,11 +33,11 @@ function SearchBox() {
   };
   return (
     <div class="search">
-      {listing ? <IconButton name="back" label={t.back} onClick={goBack} /> : <Icon name="search" />}
+      {listing ? <IconButton name="back" label={t("back")} onClick={goBack} /> : <Icon name="search" />}
       <input
         type="search"
-        aria-label={t.search}
-        placeholder={core.text === "none" ? t.searchTitles : t.searchHint}
+        aria-label={t("search")}
+        placeholder={core.text === "none" ? t("search_titles") : t("search_documents")}
         value={q}
         enterkeyhint="search"
         maxLength={200}
@@ -81,14 +81,14 @@ function SheetButton() {
   const name = detent.value === "full" ? "lower" : "raise";
   return (
     <div class="sheet-button">
-      <IconButton name={name} label={t[name]} onClick={cycleDetent} />
+      <IconButton name={name} label={t(name)} onClick={cycleDetent} />
     </div>
   );
 }
 
 export function Panel() {
   return (
-    <aside class="panel" aria-label={t.panel} onClickCapture={ignoreStrayClick}>
+    <aside class="panel" aria-label={t("panel_label")} onClickCapture={ignoreStrayClick}>
       <div class="grip" aria-hidden="true" onClick={cycleDetent} />
       <div class="tools">
         <SearchBox />

@@ -1,7 +1,8 @@
 /** The two ends of a range of bins, for keyboards and fingers. */
 
-import { endText, f, facetName } from "../facets/phrases";
 import type { Scale } from "../facets/scale";
+import { endText, facetName } from "../facets/wording";
+import { t } from "../phrases";
 
 export type Span = [first: number, last: number];
 
@@ -21,7 +22,7 @@ export function RangeMenus({ scale, covered, onChoose }: Props) {
   };
   return (
     <div class="range">
-      {[f.from, f.to].map((label, end) => (
+      {[t("from"), t("to")].map((label, end) => (
         <select
           key={label}
           aria-label={`${facetName(scale.facet)}: ${label}`}

@@ -2,13 +2,12 @@
 
 import { facets, readingOf, valuesOf } from "../data/library";
 import { type Index, wordIndex } from "../data/words";
-import { facetName } from "../facets/phrases";
+import { facetName } from "../facets/wording";
 import type { Finding } from "../model/search";
 import { shown } from "../model/state";
 import { holds, regionAt } from "../model/view";
 import { t } from "../phrases";
 import { spansIn } from "../search/marks";
-import { say } from "../search/phrases";
 import { plainWithParts } from "../search/plain";
 import { useLoaded } from "./hooks";
 
@@ -64,7 +63,7 @@ function valuesShowing(page: number, finding: Finding): Reason[] {
         .filter((value) => shows(value, finding))
         .map((value): Reason => [facetName(facet), value]),
     ),
-    ...regions.map((place): Reason => [t.region, regionAt(view, place).keyword]),
+    ...regions.map((place): Reason => [t("region"), regionAt(view, place).keyword]),
   ];
 }
 
@@ -114,8 +113,8 @@ export function Reasons({ page, title }: { page: number; title: string }) {
       ))}
       {words.length > 0 && (
         <span>
-          {say.inText}: {words.flatMap((word, i) => [i ? ", " : "", <mark key={word}>{word}</mark>])}
-          {unsure && ` (${say.orderUnknown})`}
+          {t("in_text")}: {words.flatMap((word, i) => [i ? ", " : "", <mark key={word}>{word}</mark>])}
+          {unsure && ` (${t("order_unknown")})`}
         </span>
       )}
     </span>

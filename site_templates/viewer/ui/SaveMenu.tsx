@@ -19,16 +19,16 @@ function Choice({ label, save }: { label: string; save(): void }) {
 export function SaveMenu() {
   const now = shown.value;
   return (
-    <Menu id="save" label={t.save} icon="save">
-      <p class="hint">{t.savePages(now.pages.length)}</p>
+    <Menu id="save" label={t("save")} icon="save">
+      <p class="hint">{t("save_documents", { count: now.pages.length })}</p>
       <p class="chips">
         <Choice label="CSV" save={() => saveCsv(now)} />
         <Choice label="RIS" save={() => saveRis(now)} />
         {now.pages.some((page) => urls[page]) && (
-          <Choice label={t.bookmarks} save={() => saveBookmarks(now)} />
+          <Choice label={t("bookmarks")} save={() => saveBookmarks(now)} />
         )}
       </p>
-      <p class="hint">{t.saveMap}</p>
+      <p class="hint">{t("save_map")}</p>
       <p class="chips">
         <Choice label="PNG" save={() => savePng(now, themeOf(dark.value), scene.value)} />
         <Choice label="SVG" save={() => saveSvg(now)} />

@@ -4,7 +4,7 @@ import { wordIndex } from "../data/words";
 import type { Finding } from "../model/search";
 import { go, shown } from "../model/state";
 import { tally } from "../model/view";
-import { say } from "../search/phrases";
+import { t } from "../phrases";
 import { suggestion } from "../search/suggestion";
 import { useLoaded } from "./hooks";
 
@@ -15,7 +15,7 @@ function orderNote({ clause, unsure }: Finding): string {
     clause.unwanted ? unsure : unsure.map((flag, page) => flag && (hits?.[page] ?? 0)),
   ).total;
   const phrase = address.q.slice(...clause.span);
-  return count ? (clause.unwanted ? say.unsurelyLeftOut : say.unsure)(count, phrase) : "";
+  return count ? t(clause.unwanted ? "left_out_in_any_order" : "found_in_any_order", { count, phrase }) : "";
 }
 
 export function SearchNotes() {
@@ -23,15 +23,15 @@ export function SearchNotes() {
   const index = useLoaded(wordIndex, []);
   const meant = useLoaded(() => suggestion(address.q, findings), [findings]);
   const thinning = index?.mostWords
-    ? say.thinned(index.mostWords)
+    ? t("fewer_words", { count: index.mostWords })
     : index && !index.paired
-      ? say.unpaired
+      ? t("fewer_phrases")
       : "";
   return (
     <>
       {meant && (
         <button type="button" class="chip suggestion" onClick={() => go({ q: meant })}>
-          {say.didYouMean(meant)}
+          {t("did_you_mean", { words: meant })}
         </button>
       )}
       {[...findings.map(orderNote), thinning].filter(Boolean).map((note) => (

@@ -73,7 +73,8 @@ function Tooltip() {
       <b>{view.cellKeywords(cell).join(" · ")}</b>
       <span>
         <PlaceSwatch place={{ region, sub: -1 }} />
-        {view.regions[region].keyword} · {hits ? t.hitsOf(counts.cells[cell], all) : t.pages(all)}
+        {view.regions[region].keyword} ·{" "}
+        {hits ? t("found_of", { found: counts.cells[cell], count: all }) : t("documents", { count: all })}
       </span>
     </div>
   );
@@ -87,10 +88,10 @@ export function Controls() {
   };
   return (
     <div class="controls">
-      <IconButton name="plus" label={t.zoomIn} onClick={() => map.zoom(ZOOM)} />
-      <IconButton name="minus" label={t.zoomOut} onClick={() => map.zoom(1 / ZOOM)} />
-      <IconButton name="flat" label={t.flat} pressed={flat.value} onClick={toggleFlat} />
-      <IconButton name="reset" label={t.reset} onClick={() => map.reset()} />
+      <IconButton name="plus" label={t("zoom_in")} onClick={() => map.zoom(ZOOM)} />
+      <IconButton name="minus" label={t("zoom_out")} onClick={() => map.zoom(1 / ZOOM)} />
+      <IconButton name="flat" label={t("flat")} pressed={flat.value} onClick={toggleFlat} />
+      <IconButton name="reset" label={t("reset")} onClick={() => map.reset()} />
     </div>
   );
 }
@@ -136,7 +137,7 @@ export function Stage() {
       <div
         class="map"
         role="application"
-        aria-label={t.map}
+        aria-label={t("map_label")}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes keys of its own
         tabIndex={0}
         onKeyDown={onKeyDown}

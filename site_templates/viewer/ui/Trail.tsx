@@ -11,8 +11,8 @@ import { Icon } from "./Icon";
 import { Menu } from "./Menu";
 
 function verbOf(step: Step): string {
-  if (step.kind === "map") return t.mapOf;
-  return step.kind === "merge" && step.keywords.length === 1 ? t.rename : t[step.kind];
+  if (step.kind === "map") return t("map_of");
+  return step.kind === "merge" && step.keywords.length === 1 ? t("rename") : t(step.kind);
 }
 
 function subjectOf(step: Step): string {
@@ -29,7 +29,7 @@ function Crumb({ steps, taken }: { steps: Step[]; taken: number }) {
       aria-current={taken === steps.length && "step"}
       onClick={() => goToSteps(steps.slice(0, taken))}
     >
-      {step ? verbOf(step) : t.start} {step && <b>{subjectOf(step)}</b>}
+      {step ? verbOf(step) : t("whole_map")} {step && <b>{subjectOf(step)}</b>}
     </button>
   );
 }
@@ -58,7 +58,7 @@ function Crumbs({ steps }: { steps: Step[] }) {
   ));
   const menu = (
     <li key="menu">
-      <Menu id="all-steps" label={t.allSteps(steps.length)} icon="more">
+      <Menu id="all-steps" label={t("all_steps", { count: steps.length })} icon="more">
         {steps.map((_, i) => (
           <Crumb key={i} steps={steps} taken={i + 1} />
         ))}
@@ -73,14 +73,14 @@ export function Trail() {
   const { steps } = address;
   if (!steps.length) return null;
   return (
-    <nav class="trail" aria-label={t.trail}>
+    <nav class="trail" aria-label={t("steps")}>
       <button type="button" class="chip" onClick={undoStep}>
         <Icon name="undo" />
-        <span>{t.undo}</span>
+        <span>{t("undo")}</span>
       </button>
       <Crumbs steps={steps} />
       <span class="hint" role="status">
-        {t.pages(census(view).total)}
+        {t("documents", { count: census(view).total })}
       </span>
     </nav>
   );

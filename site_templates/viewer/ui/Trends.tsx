@@ -1,17 +1,16 @@
 /** The places that are growing or fading. */
 
 import { facets } from "../data/library";
-import { f } from "../facets/phrases";
 import { scaleOf } from "../facets/scale";
 import { trendsOf } from "../facets/trends";
 import { openPlace, shown } from "../model/state";
 import { type Place, regionAt } from "../model/view";
+import { percent, t } from "../phrases";
 import { PlaceSwatch, Section } from "./lists";
 
 /** Of the sub-regions, only so many of the greatest gains and of the greatest losses are listed. */
 const PARTS_AN_END = 4;
 
-const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
 const dating = facets.find(({ kind, dates }) => kind === "date" || dates);
 
 /** Unless `always`, it says nothing where none has changed. */
@@ -28,8 +27,8 @@ export function Trends({ places, always }: { places: Place[]; always?: boolean }
   ];
   if (!trends || !(changed.length || always)) return null;
   return (
-    <Section title={f.trends}>
-      <p class="hint">{(changed.length ? f.trendPeriods : f.noTrends)(trends.since)}</p>
+    <Section title={t("trends")}>
+      <p class="hint">{t(changed.length ? "trend_periods" : "no_trends", { date: trends.since })}</p>
       <ul class="rows trends">
         {changed.map(({ place, earlier, recent }) => (
           <li key={`${place.region}/${place.sub}`}>
@@ -38,7 +37,7 @@ export function Trends({ places, always }: { places: Place[]; always?: boolean }
               <span class="name">
                 <b>{regionAt(view, place).keyword}</b> {place.sub >= 0 && view.regions[place.region].keyword}
               </span>
-              <small>{recent > earlier ? `▲ ${f.growing}` : `▼ ${f.fading}`}</small>
+              <small>{recent > earlier ? `▲ ${t("growing")}` : `▼ ${t("fading")}`}</small>
               <span class="count">
                 {percent(earlier)} → {percent(recent)}
               </span>

@@ -2,7 +2,6 @@
 
 import { isNew, newFacet } from "../data/library";
 import { choosing, chosenOf } from "../facets/filters";
-import { f } from "../facets/phrases";
 import { go, shown } from "../model/state";
 import { t } from "../phrases";
 
@@ -15,7 +14,7 @@ export function WhatIsNew() {
   return (
     <p class="chips">
       <button type="button" class="chip" aria-pressed={pressed} onClick={toggle}>
-        <span class="new">{f.newSince}</span> {t.pages(count)}
+        <span class="new">{t("new_since")}</span> {t("documents", { count })}
       </button>
     </p>
   );

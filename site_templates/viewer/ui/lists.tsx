@@ -3,7 +3,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { newCounts } from "../facets/editions";
-import { f } from "../facets/phrases";
 import { amountText } from "../facets/scale";
 import { markColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
@@ -59,7 +58,7 @@ export function Paged<Item>({ items, first, children, class: name }: PagedProps<
       </ul>
       {items.length > limit && (
         <button type="button" class="more" onClick={unfold}>
-          {t.more(items.length - limit)}
+          {t("more", { count: items.length - limit })}
         </button>
       )}
     </>
@@ -105,7 +104,7 @@ function PlaceFigures({ place }: { place: Place }) {
   const [news = 0, mean = Number.NaN] = [newCounts(shown.value)?.of(place), means?.of(place)];
   return (
     <>
-      {news > 0 && <span class="new">{f.newCount(news)}</span>}
+      {news > 0 && <span class="new">{t("new_count", { count: news })}</span>}
       {means && Number.isFinite(mean) && <span class="figure">{amountText(means.scale, mean)}</span>}
     </>
   );
@@ -163,7 +162,7 @@ export function Terms({ terms, query = "" }: { terms: string[]; query?: string }
             key={term}
             type="button"
             class="chip"
-            title={t.searchFor(q)}
+            title={t("search_for", { words: q })}
             onClick={() => go({ ...NO_SELECTION, q })}
           >
             <Icon name="search" />

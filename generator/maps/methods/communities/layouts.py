@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from generator.arrays import Floats, Ints
+from generator.languages import Language
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.memory import EarlierTree
@@ -29,7 +30,6 @@ _FIRST_PINNED_SIGMA = 1 / 8  # of the grid's side
 _SMALL_GRID_SIGMA = 1.5  # a grid whose first sigma is no more than this needs fewer epochs
 _PINNED_EPOCHS, _SMALL_GRID_EPOCHS = 7, 4
 _SHARE_EXPONENT = 0.9  # a small region gets a little more than its share, so that it can be labelled
-_STRAYS = {"en": ("Other", "Miscellaneous"), "ja": ("その他", "未分類")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ def new_map(
         tree.groups, describe, partial(first_layout, grid, surveyed.vectors, settings=settings)
     )
     if groups.strays >= 0:
-        regions[groups.strays] = _strays_region(regions, groups.strays, corpus.language)
+        regions[groups.strays] = _strays_region(regions, groups.strays, corpus.interface)
     if earlier:
         regions = with_kept_names(regions, groups, earlier.tree, corpus, hidden)
     weights = np.zeros(len(documents), np.float32)
@@ -95,12 +95,13 @@ def _named_and_laid_out(
     return _named_and_laid_out(replace(groups, subregion=subregion), describe, lay_out)
 
 
-def _strays_region(regions: Sequence[Region], number: int, language: str) -> Region:
+def _strays_region(regions: Sequence[Region], number: int, language: Language) -> Region:
     """They have no words in common to be named by."""
     others = (
         part for i, region in enumerate(regions) if i != number for part in (region, *region.subregions)
     )
-    keyword = first_free(_STRAYS.get(language, _STRAYS["en"]), {fold(part.keyword) for part in others})
+    names = language.say("regions.other"), language.say("regions.miscellaneous")
+    keyword = first_free(names, {fold(part.keyword) for part in others})
     return Region(keyword, typical=regions[number].typical)
 
 
