@@ -63,7 +63,7 @@ class Atlas:
         self._requery = Requery(spec, runtime, search_again)
         corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
         self.missing_model = corpus.missing_model
-        self.skipped = (*collection.skipped, *wordless)
+        self.skipped = (*(one for one in collection.skipped if not one.withheld), *wordless)
         recall = self._history.recall(corpus)
         self._start = [parse_step(step) for step in spec.feedback.start]
         with repeatably():

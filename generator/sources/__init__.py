@@ -3,10 +3,11 @@
 Libraries are imported where they are first needed, so that a build with nothing to do stays light.
 """
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from generator.documents import Collection
+from generator.documents import Collection, Skipped
 from generator.runtime import Runtime
 from generator.sources.guess import guess_source
 from generator.sources.job import Job
@@ -26,7 +27,10 @@ def collect(spec: Spec, runtime: Runtime, excluded: tuple[str, ...] = ()) -> Col
 def _read(source: Source, spec: Spec, runtime: Runtime, excluded: tuple[str, ...]) -> Collection:
     job = Job(spec, runtime, excluded, getattr(source, "unpublished", False))
     collection: Collection = import_module(f"{__name__}.types.{source.type}").read(source, job)
-    return collection
+    if counts := ", ".join(f"{reason} ({count:,})" for reason, count in job.withheld.most_common()):
+        job.say(f"Left out as unpublished: {counts}. `unpublished = true` under [source] maps them")
+    withheld = (Skipped("", reason, withheld=True) for reason in job.withheld.elements())
+    return replace(collection, skipped=(*collection.skipped, *withheld))
 
 
 def local_paths(spec: Spec) -> list[Path]:

@@ -13,7 +13,6 @@ from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.pooling import joined
 from generator.sources.unpublished.marks import NOINDEX, is_noindex
-from generator.sources.unpublished.tally import Tally
 from generator.sources.web_links import page_key, web_link
 
 _AT_ONCE = 2_000  # pages held in memory together
@@ -41,8 +40,7 @@ def crawl(
     job: Job, leads: Sequence[Document], named: Sequence[str] = (), *, stop_at: int | None = None
 ) -> tuple[Collection, set[str]]:
     """As `fetch_pages`, with the ids of the leads whose pages are withdrawn or unpublished."""
-    tally = Tally(job)
-    pages = _Pages(tally)
+    pages = _Pages(job)
     waiting = pages.distinct(leads)
     retrieval = Retrieval(job, _PAGES, named)
     while waiting and (wanted := (stop_at or limits.DOCUMENTS) - len(pages.documents)) > 0:
@@ -53,7 +51,6 @@ def crawl(
             pages.add(lead, results[_address(lead)])
     if pages.fallbacks:
         job.say(f"Pages that could not be had, and are mapped by their snippet: {pages.fallbacks:,}")
-    tally.report()
     return Collection(tuple(pages.documents), tuple(pages.skipped)), pages.withdrawn
 
 
@@ -69,12 +66,12 @@ def _why_unpublished(page: Result) -> str:
 class _Pages:
     """Keeps each page once, under the first address that led to it."""
 
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, job: Job) -> None:
         self.documents: list[Document] = []
         self.skipped: list[Skipped] = []
         self.withdrawn: set[str] = set()
         self.fallbacks = 0
-        self._tally = tally
+        self._job = job
         self._places: dict[str, int] = {}
 
     def distinct(self, leads: Iterable[Document]) -> list[Document]:
@@ -85,7 +82,7 @@ class _Pages:
         return list(first.values())
 
     def add(self, lead: Document, page: Result) -> None:
-        if self._tally.withholds(_why_unpublished(page)):
+        if self._job.withholds(_why_unpublished(page)):
             self.withdrawn.add(lead.id)
         elif page.get("had_copy"):
             self.withdrawn.add(lead.id)

@@ -1,8 +1,9 @@
 """What a source is asked for."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from generator import limits
@@ -20,6 +21,17 @@ class Job:
     runtime: Runtime
     excluded: tuple[str, ...] = ()
     maps_unpublished: bool = False
+    withheld: Counter[str] = field(default_factory=Counter)  # the number of documents for each reason
+
+    def withholds(self, reason: str) -> bool:
+        """Returns whether a document that is unpublished for this reason, if any, must be left out.
+
+        Such documents are counted and never named, since a name can give a draft away.
+        """
+        if not reason or self.maps_unpublished:
+            return False
+        self.withheld[reason] += 1
+        return True
 
     def say(self, message: str) -> None:
         self.runtime.reporter.say(f"  {message}")

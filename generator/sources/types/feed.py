@@ -13,7 +13,6 @@ from generator.sources.job import Job
 from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.retrieval import Kind
 from generator.sources.unpublished.marks import DRAFT, reason_in
-from generator.sources.unpublished.tally import Tally
 from generator.sources.web_links import web_link
 from generator.spec.sources import FeedSource
 
@@ -35,14 +34,13 @@ def read(source: FeedSource, job: Job) -> Collection:
 
 def _published(entries: Sequence[dict[str, Any]], source: FeedSource, job: Job) -> list[Document]:
     """A WordPress export also holds what its plugins store, such as the messages of a contact form."""
-    wanted, tally = {"", *map(str.lower, source.post_types)}, Tally(job)
+    wanted = {"", *map(str.lower, source.post_types)}
     others = Counter(kind for entry in entries if (kind := entry.get("post_type", "")).lower() not in wanted)
     if others:
         counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common())
         job.say(f"Types that `post_types` does not name, not read: {counts}")
     posts = (entry for entry in entries if entry.get("post_type") not in others)
-    published = [post for post in posts if not tally.withholds(_reason(post.get("front", {})))]
-    tally.report()
+    published = [post for post in posts if not job.withholds(_reason(post.get("front", {})))]
     return [_document(number, post) for number, post in enumerate(published, 1)]
 
 

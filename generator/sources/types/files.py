@@ -22,7 +22,6 @@ from generator.sources.table_files import is_export
 from generator.sources.types import table
 from generator.sources.unpublished.file_marks import file_reasons
 from generator.sources.unpublished.folder_rules import EXCLUDED
-from generator.sources.unpublished.tally import Tally
 from generator.sources.walking import File, walk
 from generator.spec.sources import FilesSource, TableSource
 
@@ -53,7 +52,7 @@ def _published(
     top: Path, folder: Path, pages: SitePages, source: FilesSource, job: Job
 ) -> list[tuple[str, dict[str, Any]]]:
     """The name and contents of each file that is not withheld."""
-    exclude, tally = Patterns.typed(source.exclude), Tally(job)
+    exclude = Patterns.typed(source.exclude)
     files = list(walk(top, exclude, job.runtime.root.resolve()))
     job.report_unmatched(exclude.unmatched)
     readable = _readable(files, source, job)
@@ -61,16 +60,14 @@ def _published(
     inherited = {
         file.path: file.inherited
         for file in readable
-        if not tally.withholds(file.reason or EXCLUDED * (file.path in unbuilt))
+        if not job.withholds(file.reason or EXCLUDED * (file.path in unbuilt))
     }
     check_count(len(inherited), source.path)
     found = dict(_contents(list(inherited), source, job))
     for path, contents in found.items():
         contents["front"] = {**inherited[path], **contents.get("front", {})}
     reasons = file_reasons({path: contents["front"] for path, contents in found.items()}, folder)
-    published = [(_name(path, folder), found[path]) for path in found if not tally.withholds(reasons[path])]
-    tally.report()
-    return published
+    return [(_name(path, folder), found[path]) for path in found if not job.withholds(reasons[path])]
 
 
 def _name(path: Path, folder: Path) -> str:

@@ -20,7 +20,6 @@ from generator.sources.literature.spellings import spelt_alike
 from generator.sources.row_documents import Row
 from generator.sources.table_files import table_files
 from generator.sources.unpublished.row_marks import RowMarks
-from generator.sources.unpublished.tally import Tally
 from generator.spec.sources import TableSource
 
 _TOO_WIDE = "more cells than the header has; a delimiter needs quotes"
@@ -29,17 +28,15 @@ _QUOTED_CHARACTERS = 40
 
 def read(source: TableSource, job: Job) -> Collection:
     tables = _Tables(source, job)
-    found = table_files(source.path, job.runtime.root)
-    files = [file for file in found if not tables.tally.withholds(file.reason)]
-    for file in files:
+    found = list(table_files(source.path, job.runtime.root))
+    for file in (file for file in found if not job.withholds(file.reason)):
         try:
             tables.add(file.path)
         except UnreadableError as error:
             raise SomsiteError(f"{file.path}: {error}") from None
         except RecursionError:
             raise SomsiteError(f"{file.path}: a value is nested too deeply") from None
-    tables.tally.report()
-    if not files:
+    if not found:
         raise SomsiteError(f"{source.path}: no table or export of references is there")
     papers = with_titles_found(spelt_alike(each_paper_once(tables.exports)))
     if repeats := sum(map(len, tables.exports)) - len(papers):
@@ -52,7 +49,6 @@ class _Tables:
         self.documents: list[Document] = []
         self.exports: list[list[Document]] = []
         self.skipped: list[Skipped] = []
-        self.tally = Tally(job)
         self._source, self._job, self._numbers = source, job, count(1)
         self._said: set[str] = set()
 
@@ -66,7 +62,7 @@ class _Tables:
         if unread := ", ".join(table.unread_sheets):
             self._say(f"Sheets not read: {unread}. A further [[source]] with `sheet` reads one")
         entries = zip(list(self._entries(table, layout, marks)), marks.reasons(), strict=True)
-        kept = [entry for entry, reason in entries if not self.tally.withholds(reason)]
+        kept = [entry for entry, reason in entries if not self._job.withholds(reason)]
         documents = [entry for entry in kept if isinstance(entry, Document)]
         self.skipped += [entry for entry in kept if isinstance(entry, Skipped)]
         if layout.lists_papers:

@@ -19,7 +19,6 @@ from generator.sources.job import Job, check_count
 from generator.sources.net.fetch_errors import PrivateError
 from generator.sources.net.guard import looks_private
 from generator.sources.unpublished.marks import PRIVATE
-from generator.sources.unpublished.tally import Tally
 from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import UrlsSource
 
@@ -58,9 +57,8 @@ def _check(count: int, leads: Sequence[Document], source: UrlsSource) -> None:
 
 def _read_bookmarks(text: str, source: UrlsSource, job: Job) -> Collection:
     """A browser collects addresses over years, so unlike a typed list its export names no host."""
-    tally, named = Tally(job), job.hosts_named_with()
-    leads = list(islice(_bookmarks(text, source, tally), limits.DOCUMENTS + 1))
-    tally.report()
+    named = job.hosts_named_with()
+    leads = list(islice(_bookmarks(text, source, job), limits.DOCUMENTS + 1))
     _check(len(leads), leads, source)
     hosts = (urlsplit(lead.url).hostname or "" for lead in leads)
     public = [
@@ -73,7 +71,7 @@ def _read_bookmarks(text: str, source: UrlsSource, job: Job) -> Collection:
     return replace(pages, skipped=skipped)
 
 
-def _bookmarks(text: str, source: UrlsSource, tally: Tally) -> Iterator[Document]:
+def _bookmarks(text: str, source: UrlsSource, job: Job) -> Iterator[Document]:
     """Bookmarklets, `place:` queries and local files are no pages, and are passed over."""
     folders: list[str] = []
     for match in _BOOKMARK.finditer(text):
@@ -81,7 +79,7 @@ def _bookmarks(text: str, source: UrlsSource, tally: Tally) -> Iterator[Document
             folders.append(html.unescape(match["folder"]))
         elif match["end"]:
             del folders[-1:]
-        elif not tally.withholds(PRIVATE if re.search(r'\bprivate="1"', match[0], re.IGNORECASE) else ""):
+        elif not job.withholds(PRIVATE if re.search(r'\bprivate="1"', match[0], re.IGNORECASE) else ""):
             url = web_link(re.sub("&amp;", "&", match[2], flags=re.IGNORECASE))
             facets = facet_values(dict.fromkeys(source.facets, folders[-1:]))
             yield from [Document(url, html.unescape(match[3]), "", url, facets=facets)] * bool(url)

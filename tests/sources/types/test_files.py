@@ -82,7 +82,7 @@ def test_hidden_files_output_and_links_that_leave_are_not_read(read):
         pytest.skip("this system makes no symbolic links")
     found = read({**FILES, "exclude": "old/"})
     assert [document.id for document in found.documents] == ["a.md"]
-    assert [entry.id for entry in found.skipped] == ["hides.md", "leaves.md"]
+    assert [entry.id for entry in found.skipped if not entry.withheld] == ["hides.md", "leaves.md"]
     assert ".png (1)" in read.said
 
 

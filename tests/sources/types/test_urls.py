@@ -68,10 +68,8 @@ def test_bookmarks(read, serve):
         f'<DT><A HREF="{server.url("/private")}" PRIVATE="1">Me</A><DT><A HREF="place:sort=8">Recent</A>',
         fetch=NAMED,
     )
-    assert ([document.url for document in found.documents], found.skipped) == (
-        [server.url("/a?x=1&copy=2")],
-        (),
-    )
+    assert [document.url for document in found.documents] == [server.url("/a?x=1&copy=2")]
+    assert [(one.id, one.reason, one.withheld) for one in found.skipped] == [("", "private", True)]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ def ids(read, files, **keys):
     for name, text in files.items():
         read.write(f"docs/{name}", text)
     found = read({**FILES, **keys})
-    assert not found.skipped
+    assert all(one.withheld and not one.id for one in found.skipped)
     return sorted(document.id for document in found.documents)
 
 
@@ -58,6 +58,7 @@ def test_every_dialect_of_draft(read, kind, text, newline):
     files = {"open.md": "Open", f"a.{kind}": text.replace("\n", newline).encode("utf-8-sig")}
     assert ids(read, files) == ["open.md"]
     assert "Left out as unpublished" in read.said
+    assert [one.withheld for one in read(FILES).skipped] == [True]
     assert len(ids(read, files, unpublished=True)) == 2
 
 
