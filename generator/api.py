@@ -18,12 +18,15 @@ from generator.errors import UsageError
 from generator.export import placed_documents
 from generator.maps.view import Region, View
 from generator.page.render import render_map
+from generator.presets import settings_of
 from generator.runtime import Runtime
 from generator.runtime.atomic import write_atomically
+from generator.runtime.cache import Cache
 from generator.runtime.progress import Reporter
 from generator.spec.load import load_spec, validated
 from generator.spec.model import Spec
 from generator.steps import Step, parse_step
+from generator.text.meaning.supplied import CheckedEmbedder, Embedder, checked_vectors
 
 if TYPE_CHECKING:
     from generator.notebook.explorer import Explorer
@@ -50,7 +53,7 @@ class DocumentMap:
 
     @property
     def steps(self) -> tuple[str, ...]:
-        """Those applied after the spec's `start`."""
+        """The steps that were applied after the spec's `start`."""
         return tuple(map(str, self._steps))
 
     @property
@@ -62,11 +65,11 @@ class DocumentMap:
         return tuple(self._inputs.atlas.skipped)
 
     def rows(self) -> list[dict[str, Any]]:
-        """Each document with its cell and region, as `somsite export` prints them."""
+        """Gives each document with its cell and region, as `somsite export` prints them."""
         return list(placed_documents(self.view, self._inputs.atlas.edition.new))
 
     def apply(self, *steps: str) -> Self:
-        """Steps as a spec writes them, such as `merge:hosts=france,korea`."""
+        """Applies steps as a spec writes them, such as `merge:hosts=france,korea`."""
         return type(self)(self._inputs, self.title, (*self._steps, *map(parse_step, steps)))
 
     def enlarge(self, keyword: str) -> "DocumentMap":
@@ -79,7 +82,7 @@ class DocumentMap:
         return self.apply(str(Step("focus", (keyword,))))
 
     def merge(self, *keywords: str, name: str = "") -> "DocumentMap":
-        """With one keyword and a name, a rename."""
+        """Merges regions. With one keyword and a name, it renames that region."""
         return self.apply(str(Step("merge", keywords, name)))
 
     def save(self, path: str | PathLike[str]) -> Path:
@@ -105,7 +108,7 @@ class DocumentMap:
         return target
 
     def widget(self) -> "Explorer[DocumentMap]":
-        """A scene for Jupyter whose clicks and steps run in Python."""
+        """Gives a scene for Jupyter whose clicks and steps run in Python."""
         if not find_spec("pythreejs"):
             raise UsageError("the notebook view needs somsite's `notebook` extra")
         from generator.notebook.explorer import Explorer
@@ -140,25 +143,54 @@ def map_spec(
     offline: bool = False,
     refresh: bool = False,
     remap: bool = False,
+    embedder: Embedder | None = None,
     progress: bool = False,
 ) -> DocumentMap:
-    """The map of a spec file. It shares its site's snapshots and cache, and reads the map's record."""
+    """Maps a spec file. It shares its site's snapshots and cache, and reads the map's record."""
     file = Path(path).absolute()
     root = next((folder.parent for folder in file.parents[:2] if folder.name == "queries"), file.parent)
     spec = load_spec(file)
     reporter = Reporter(sys.stderr if progress else None)
     runtime = with_settings(open_site(root, reporter, offline=offline, refresh=refresh, remap=remap))
-    return DocumentMap(inputs_of(file, spec, runtime), title_of(spec, file.stem))
+    return DocumentMap(_with_own_vectors(inputs_of(file, spec, runtime), embedder), title_of(spec, file.stem))
 
 
-def map_texts(texts: Iterable[str | Document], *, progress: bool = False, **settings: Any) -> DocumentMap:
-    """`settings` are a spec's keys but `source`, such as `method="sano"` or `map={"rows": 12}`."""
+def map_texts(
+    texts: Iterable[str | Document],
+    *,
+    embedder: Embedder | None = None,
+    embeddings: Any = None,
+    progress: bool = False,
+    **settings: Any,
+) -> DocumentMap:
+    """Maps texts. `settings` are any of a spec's keys but `source`, such as `map={"rows": 12}`.
+
+    In place of a sentence model, `embedder` turns a list of texts into their vectors, or `embeddings` holds a
+    ready vector for each text.
+    """
     if isinstance(texts, str) or "source" in settings:
         raise UsageError("map_texts takes a list of texts and no source; for files, use map_spec")
     # The texts stand in for a table's rows, so `query` and `limit` act as on any local source.
     spec = validated(Spec, {**settings, "source": {"type": "table", "path": "."}}, "map_texts", Path.cwd())
     runtime = Runtime(Path.cwd(), reporter=Reporter(sys.stderr if progress else None))
-    return DocumentMap(Inputs(spec, _collection(texts), runtime), title_of(spec, "Map"))
+    inputs = _with_own_vectors(Inputs(spec, _collection(texts), runtime), embedder, embeddings)
+    return DocumentMap(inputs, title_of(spec, "Map"))
+
+
+def _with_own_vectors(inputs: Inputs, embedder: Embedder | None, embeddings: Any = None) -> Inputs:
+    if embedder is None and embeddings is None:
+        return inputs
+    if settings_of(inputs.spec).regions == "keyword":
+        raise UsageError('keyword regions take no embeddings; set map.regions = "communities"')
+    by_id, width = {}, 0
+    if embeddings is not None:
+        ids = [document.id for document in inputs.collection.documents]
+        vectors = checked_vectors(embeddings, ids, "embeddings")
+        by_id, width = dict(zip(ids, vectors, strict=True)), vectors.shape[1]
+    checked = None if embedder is None else CheckedEmbedder(embedder, width)
+    # The site's cached pages and its recorded regions were made with other vectors, so neither may be used.
+    runtime = replace(inputs.runtime, embedder=checked, embeddings=by_id, cache=Cache(), remap=True)
+    return replace(inputs, runtime=runtime)
 
 
 def _collection(texts: Iterable[str | Document]) -> Collection:

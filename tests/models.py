@@ -1,7 +1,16 @@
-"""A sentence model small enough to make in each test."""
+"""Sentence models for the tests: a tiny one that is made on the spot, and the real English one.
+
+Tests touch no host but loopback, so `python -m tests.models` downloads the real one beforehand.
+"""
+
+import os
+from pathlib import Path
 
 import numpy as np
 import pytest
+
+from generator.runtime import Runtime
+from generator.sources.sentence_models import ENGLISH, UnavailableError, find_model
 
 WORDS = [f"{kind}{letter}" for kind in ("fruit", "tool") for letter in "bcdfghjkmnpq"]
 
@@ -32,3 +41,21 @@ def model(tmp_path):
     tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
     tokenizer.save(str(tmp_path / "tokenizer.json"))
     return str(tmp_path)
+
+
+@pytest.fixture
+def english_model(monkeypatch):
+    """Lets a test read the user's own Hugging Face cache, which conftest.py hides. It stays offline."""
+    from huggingface_hub import constants
+
+    monkeypatch.setattr(
+        constants, "HF_HUB_CACHE", os.environ["USERS_HF_HUB_CACHE"] or constants.default_cache_path
+    )
+    try:
+        find_model(ENGLISH, Runtime(Path(), offline=True))
+    except UnavailableError:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `python -m tests.models` first")
+
+
+if __name__ == "__main__":
+    print(find_model(ENGLISH, Runtime(Path())).weights)

@@ -1,4 +1,4 @@
-"""A BERT's safetensors as an ONNX graph with 8-bit weights, so that it runs fast and without torch."""
+"""Turns a BERT's safetensors into an ONNX graph with 8-bit weights, which runs fast and without torch."""
 
 import json
 from pathlib import Path
@@ -12,9 +12,14 @@ from generator.arrays import Floats, Ints
 
 INPUT = "tokens"
 
-_FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
+_FUSED = "com.microsoft"  # This is the domain of onnxruntime's own operators.
 _OPSETS, _IR_VERSION = {"": 17, _FUSED: 1}, 8
-_LARGEST_WEIGHT = 63  # sums of full bytes overflow on processors without VNNI
+_LARGEST_WEIGHT = 63  # Sums of full bytes overflow on processors without VNNI.
+
+
+def _usual_name(name: str) -> str:
+    """A model that was saved with a head has a prefix, and an older one has other names for its norms."""
+    return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
 
 
 class Bert:
@@ -23,14 +28,15 @@ class Bert:
         if (self._config.get("model_type"), self._config.get("hidden_act")) != ("bert", "gelu"):
             raise ValueError("only a BERT can be read from safetensors; give this model as ONNX")
         self._file = cast(Any, safe_open(weights, "np"))
-        self._words = self._file.get_slice("embeddings.word_embeddings.weight")
+        self._stored_names = {_usual_name(name): name for name in self._file.keys()}  # noqa: SIM118
+        self._words = self._file.get_slice(self._stored_names["embeddings.word_embeddings.weight"])
         self._positions = self._tensor("embeddings.position_embeddings.weight")
         self._first_segment = self._tensor("embeddings.token_type_embeddings.weight")[0]
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
     def token_vectors(self, ids: Ints) -> Floats:
-        """Outside the graph: their table is most of the file, and a text needs few of its rows."""
+        """This stays outside the graph, since the table is most of the file and a text needs few rows."""
         words = np.concatenate([self._words[i : i + 1] for i in ids.tolist()])
         vectors: Floats = words + self._positions[: len(ids)] + self._first_segment
         return vectors
@@ -74,7 +80,7 @@ class Bert:
         return self._node("LayerNormalization", states, scale, bias, epsilon=self._config["layer_norm_eps"])
 
     def _tensor(self, name: str) -> Floats:
-        return np.asarray(self._file.get_tensor(name), np.float32)
+        return np.asarray(self._file.get_tensor(self._stored_names[name]), np.float32)
 
     def _constant(self, array: Floats | Ints) -> str:
         self._constants.append(numpy_helper.from_array(array, f"constant{len(self._constants)}"))

@@ -1,9 +1,12 @@
-"""Runs a sentence model on onnxruntime: the mean of its last states is a text's embedding."""
+"""Runs a sentence model on onnxruntime, with the pooling and the prompt that its own settings name."""
 
+import json
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,28 +16,73 @@ from generator.arrays import Floats, Ints
 from generator.errors import SomsiteError
 from generator.sources.sentence_models import TOKENS, Model
 
+# Each way to make one vector of a text's token states, under its name in sentence-transformers.
+_POOLINGS: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda states: states.mean(axis=0),
+    "cls": lambda states: states[0],
+    "max": lambda states: states.max(axis=0),
+    "lasttoken": lambda states: states[-1],
+}
+_INPUTS: dict[str, Callable[[Ints], Ints]] = {
+    "input_ids": np.asarray,
+    "attention_mask": np.ones_like,
+    "token_type_ids": np.zeros_like,
+    "position_ids": lambda ids: np.arange(len(ids)),
+}
+_POOLED_OUTPUT = "sentence_embedding"
+
 _loading = threading.Lock()
 
 
 def encoder_of(model: Model) -> Callable[[str], Floats]:
-    with _loading:
+    with _loading, _blaming(model, "load"):
         return _encoder(model)
+
+
+@contextmanager
+def _blaming(model: Model, action: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # These libraries raise bare exceptions.
+        raise SomsiteError(f"text.semantic: cannot {action} {model.weights}: {error}") from None
 
 
 @lru_cache(maxsize=2)
 def _encoder(model: Model) -> Callable[[str], Floats]:
-    try:
-        tokenizer = _tokenizer(model)
-        states = _exported(model) if model.weights.suffix == ".onnx" else _bert(model)
-    except Exception as error:  # These libraries raise bare exceptions.
-        raise SomsiteError(f"text.semantic: cannot load {model.weights}: {error}") from None
+    tokenizer, pool, prompt = _tokenizer(model), _pooling(model), _prompt(model)
+    run = _exported(model) if model.weights.suffix == ".onnx" else _bert(model)
 
     def encode(text: str) -> Floats:
-        ids = np.array(tokenizer.encode(text.encode(errors="replace").decode()).ids, np.int64)
-        mean: Floats = states(ids)[0][0].mean(axis=0)
-        return mean
+        with _blaming(model, "run"):
+            ids = np.array(tokenizer.encode(prompt + text.encode(errors="replace").decode()).ids, np.int64)
+            output: Floats = run(ids)[0][0]
+        return pool(output) if output.ndim > 1 else output
 
     return encode
+
+
+def _settings(path: Path | None) -> dict[str, Any]:
+    return dict(json.loads(path.read_bytes())) if path else {}
+
+
+def _pooling(model: Model) -> Callable[[Floats], Floats]:
+    """The mode is named by `pooling_mode`, or in older files by a flag such as `pooling_mode_cls_token`."""
+    settings = _settings(model.pooling)
+    flagged = [
+        key.split("_")[2] for key, is_on in settings.items() if key.startswith("pooling_mode_") and is_on
+    ]
+    named = settings.get("pooling_mode") or flagged or "mean"
+    modes = [named] if isinstance(named, str) else named
+    if unknown := [mode for mode in modes if mode not in _POOLINGS]:
+        raise ValueError(f"it pools by {unknown[0]}, and somsite knows only {', '.join(_POOLINGS)}")
+    return lambda states: np.concatenate([_POOLINGS[mode](states) for mode in modes])
+
+
+def _prompt(model: Model) -> str:
+    """Gives what the model expects before each text: its prompt for clustering, or else its default one."""
+    settings = _settings(model.prompts)
+    prompts = {name.lower(): prompt for name, prompt in (settings.get("prompts") or {}).items()}
+    return str(prompts.get("clustering") or prompts.get(str(settings.get("default_prompt_name")).lower(), ""))
 
 
 def _tokenizer(model: Model) -> Any:
@@ -61,13 +109,14 @@ def _session(graph: str | bytes) -> Any:
 
 def _exported(model: Model) -> Callable[[Ints], Any]:
     session = _session(str(model.weights))
-    wanted = [entry.name for entry in session.get_inputs()]
-
-    def states(ids: Ints) -> Any:
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return session.run(None, {name: inputs[name][None] for name in wanted})
-
-    return states
+    types = {entry.name: np.int32 if "int32" in entry.type else np.int64 for entry in session.get_inputs()}
+    if unknown := sorted(types.keys() - _INPUTS.keys()):
+        raise ValueError(f"it takes the input {unknown[0]}, and somsite gives only {', '.join(_INPUTS)}")
+    outputs = [entry.name for entry in session.get_outputs()]
+    wanted = [_POOLED_OUTPUT if _POOLED_OUTPUT in outputs else outputs[0]]
+    return lambda ids: session.run(
+        wanted, {name: _INPUTS[name](ids)[None].astype(types[name]) for name in types}
+    )
 
 
 def _bert(model: Model) -> Callable[[Ints], Any]:
