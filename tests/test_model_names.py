@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from generator.model_names.prompts import name_in
-from generator.sources.net.api_keys import key_header
+from generator.sources.net.guard import key_header
 from tests.loopback import reply
 from tests.projects import SOURCE, articles
 

@@ -1,15 +1,20 @@
-"""Names from a language model, for the first view's regions and sub-regions."""
+"""Asks a language model to name the first view's regions and sub-regions."""
 
+import json
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cache
+from typing import Any
 from urllib.parse import urlsplit
 
+from generator.documents import Document
 from generator.maps.view import Region, View
 from generator.model_names.chat import Chat
 from generator.model_names.prompts import Question, name_in, questions
-from generator.model_names.replies import Replies
+from generator.runtime.cache import digest
 from generator.sources.job import Job
 from generator.sources.net.fetch_errors import FetchError
+from generator.sources.net.snapshots import Snapshot, Snapshots
 from generator.spec.model import Naming
 from generator.steps import fold
 
@@ -17,11 +22,11 @@ from generator.steps import fold
 class ModelNames:
     def __init__(self, naming: Naming, job: Job) -> None:
         self._naming, self._job = naming, job
-        self._replies = Replies(job, naming.model)
-        self.unanswered = 0  # which a later build should ask again
+        self._replies = _Replies(job, naming.model)
+        self.unanswered = 0  # A later build should ask these questions again.
 
     def recognised(self, view: View) -> View:
-        """Steps can then call a region by any name that it has had. Nothing is asked."""
+        """Adds each region's stored names as aliases, so that steps can use them. The model is not asked."""
         return _changed(view, {part.keyword: self._with_aliases(part) for part in _parts(view)})
 
     def named(self, view: View, authors_names: Collection[str]) -> View:
@@ -76,3 +81,42 @@ def _changed(view: View, by_keyword: dict[str, Region]) -> View:
         return replace(by_keyword.get(part.keyword, part), subregions=tuple(map(changed, part.subregions)))
 
     return replace(view, regions=tuple(map(changed, view.regions)))
+
+
+class _Replies:
+    """Stores the model's replies in `snapshots/names/`, one snapshot for each of somsite's own keywords."""
+
+    def __init__(self, job: Job, model: str) -> None:
+        self._snapshots, self._model = Snapshots(job, "names"), model
+        self._stored = cache(self._load)
+
+    def all_for(self, keyword: str) -> list[str]:
+        """Gives the replies from any model and build, the latest first."""
+        return [entry["reply"] for entry in self._stored(fold(keyword))]
+
+    def answer_to(self, question: Question) -> str | None:
+        """A reply stands while the region holds the documents that it was asked about, unchanged.
+
+        So a name outlasts a growing collection, and goes with a document that may have given it.
+        """
+        by_id = {document.id: document for document in question.members}
+        for entry in self._stored(fold(question.part.keyword)):
+            held = all(i in by_id and _digest(by_id[i]) == was for i, was in entry["documents"].items())
+            if held and (entry["model"], entry["quotes"]) == (self._model, question.quotes):
+                return str(entry["reply"])
+        return None
+
+    def add(self, question: Question, reply: str) -> None:
+        key = fold(question.part.keyword)
+        documents = {document.id: _digest(document) for document in question.typical}
+        entry = {"model": self._model, "quotes": question.quotes, "documents": documents, "reply": reply}
+        self._stored(key).insert(0, entry)
+        self._snapshots.save(key, Snapshot.of(json.dumps(self._stored(key)).encode()))
+
+    def _load(self, key: str) -> list[dict[str, Any]]:
+        snapshot = self._snapshots.load(key)
+        return list(json.loads(snapshot.content)) if snapshot else []
+
+
+def _digest(document: Document) -> str:
+    return digest(document.title, document.text)

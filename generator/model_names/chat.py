@@ -6,9 +6,9 @@ from typing import Any
 
 from generator.model_names.prompts import Messages, after_thinking
 from generator.sources.job import Job
-from generator.sources.net.api_keys import key_header
 from generator.sources.net.client import RequestOptions
 from generator.sources.net.fetch_errors import FetchError, StatusError
+from generator.sources.net.guard import key_header
 from generator.sources.net.json_api import call
 from generator.sources.web_links import web_link
 from generator.spec.model import Naming

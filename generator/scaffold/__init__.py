@@ -1,4 +1,4 @@
-"""`somsite new`: a commented spec, and whatever else a site lacks. No file is overwritten."""
+"""`somsite new` writes a commented spec, and whatever else a site lacks. No file is overwritten."""
 
 import json
 import os
@@ -14,11 +14,10 @@ import jinja2
 from generator.errors import UsageError
 from generator.runtime.atomic import write_atomically
 from generator.sources import guess_source
-from generator.spec.load import validated
+from generator.spec.load import toml, validated
 from generator.spec.model import Spec
 from generator.spec.names import SpecFile, comparable, find_specs, readable, shown
 from generator.spec.schema import schema_text
-from generator.spec.write import toml
 
 WORKFLOW = Path(".github/workflows/pages.yml")
 _IGNORED = ("snapshots/", ".somsite/")
@@ -57,7 +56,7 @@ def new_workflow(root: Path) -> Iterator[str]:
 
 
 def public_origin(direct_url: str | None) -> str:
-    """The very commit that is installed, if a workflow could fetch it too. Credentials are left out."""
+    """Names the installed commit, if a workflow could fetch it too. Credentials are left out."""
     record = json.loads(direct_url or "{}")
     url, commit = urlsplit(record.get("url", "")), record.get("vcs_info", {}).get("commit_id")
     origin = f"git+https://{url.netloc.rpartition('@')[2]}{url.path}@{commit}"

@@ -10,7 +10,7 @@ from generator.runtime.workers import Kind
 from generator.sources.formats.decoding import UnreadableError
 from generator.sources.job import Job
 
-# Takes bytes, their content type and their address. Gives JSON, or raises UnreadableError.
+# A reader takes bytes, their content type and their address. It gives JSON, or raises UnreadableError.
 Reader = Callable[[bytes, str, str], dict[str, Any]]
 
 _SECONDS_A_BYTE = 6e-8
@@ -21,14 +21,14 @@ _SECONDS_A_BLOB = 0.001
 @dataclass(frozen=True)
 class Blob:
     data: bytes
-    digest: str  # of the unpacked data
+    digest: str  # It is the digest of the unpacked data.
     content_type: str = ""
     url: str = ""
     packed: bool = False
 
 
 def read_blobs(job: Job, label: str, reader: Reader, blobs: Sequence[Blob]) -> list[dict[str, Any]]:
-    """What `reader` gives for each blob, or else {"failure": reason}."""
+    """Gives the result of `reader` for each blob, or else {"failure": reason}."""
     keys = [digest(reader.__name__, blob.digest, blob.content_type, blob.url) for blob in blobs]
 
     def seconds(i: int) -> float:

@@ -1,4 +1,7 @@
-"""Web pages, for every source that has addresses."""
+"""Fetches web pages for every source that has addresses, and the feeds and sitemaps that list them.
+
+A seed is a document that has an address, and whose text is still to be fetched.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,56 +9,61 @@ from urllib.parse import urldefrag
 
 from generator import limits
 from generator.documents import Collection, Document, Skipped
+from generator.errors import SomsiteError
 from generator.runtime.cache import digest
+from generator.sources.blobs import Blob, read_blobs
+from generator.sources.formats.decoding import read_bytes
 from generator.sources.formats.extraction import read_page
 from generator.sources.job import Job
-from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
+from generator.sources.net.url_snapshots import Result
 from generator.sources.pooling import joined
+from generator.sources.redaction.credentials import without_credentials
 from generator.sources.unpublished.marks import NOINDEX, is_noindex
 from generator.sources.web_links import page_key, web_link
+from generator.spec.sources import FeedSource, SitemapSource
 
-_AT_ONCE = 2_000  # pages held in memory together
-# A page is hollow below both this length and this share of its earlier length.
-_HOLLOW_CHARACTERS = 200
-_HOLLOW_SHARE = 0.25
-
-
-def _is_hollow(now: Result, before: Result) -> bool:
-    """As "Back soon" would be."""
-    return len(now["text"]) < min(_HOLLOW_CHARACTERS, _HOLLOW_SHARE * len(before["text"]))
+_AT_ONCE = 2_000  # This many pages are held in memory together.
+# A page has shrunk if it is below both this length and this share of its earlier length.
+_SHRUNK_CHARACTERS = 200
+_SHRUNK_SHARE = 0.25
 
 
-_PAGES = Kind("pages", read_page, limits.PAGE_BYTES, _is_hollow, is_crawled=True)
+def _has_shrunk(now: Result, before: Result) -> bool:
+    """True for a page that has become a short notice, such as "Back soon"."""
+    return len(now["text"]) < min(_SHRUNK_CHARACTERS, _SHRUNK_SHARE * len(before["text"]))
+
+
+_PAGES = Kind("pages", read_page, limits.PAGE_BYTES, _has_shrunk, is_crawled=True)
 
 
 def fetch_pages(
-    job: Job, leads: Sequence[Document], named: Sequence[str] = (), *, stop_at: int | None = None
+    job: Job, seeds: Sequence[Document], named: Sequence[str] = (), *, stop_at: int | None = None
 ) -> Collection:
-    """Each lead, filled from its page. Where that fails, a lead with a text of its own stays as it is."""
-    return crawl(job, leads, named, stop_at=stop_at)[0]
+    """Fills each seed from its page. Where that fails, a seed with a text of its own stays as it is."""
+    return crawl(job, seeds, named, stop_at=stop_at)[0]
 
 
 def crawl(
-    job: Job, leads: Sequence[Document], named: Sequence[str] = (), *, stop_at: int | None = None
+    job: Job, seeds: Sequence[Document], named: Sequence[str] = (), *, stop_at: int | None = None
 ) -> tuple[Collection, set[str]]:
-    """As `fetch_pages`, with the ids of the leads whose pages are withdrawn or unpublished."""
+    """Works as `fetch_pages` does, and also gives the ids of the pages that are withdrawn or unpublished."""
     pages = _Pages(job)
-    waiting = pages.distinct(leads)
+    waiting = pages.distinct(seeds)
     retrieval = Retrieval(job, _PAGES, named)
     while waiting and (wanted := (stop_at or limits.DOCUMENTS) - len(pages.documents)) > 0:
         count = min(wanted, _AT_ONCE)
         some, waiting = waiting[:count], waiting[count:]
-        results = retrieval.get(_address(lead) for lead in some)
-        for lead in some:
-            pages.add(lead, results[_address(lead)])
+        results = retrieval.get(_address(seed) for seed in some)
+        for seed in some:
+            pages.add(seed, results[_address(seed)])
     if pages.fallbacks:
         job.say(f"Pages that could not be had, and are mapped by their snippet: {pages.fallbacks:,}")
     return Collection(tuple(pages.documents), tuple(pages.skipped)), pages.withdrawn
 
 
-def _address(lead: Document) -> str:
-    return urldefrag(lead.url).url
+def _address(seed: Document) -> str:
+    return urldefrag(seed.url).url
 
 
 def _why_unpublished(page: Result) -> str:
@@ -74,37 +82,37 @@ class _Pages:
         self._job = job
         self._places: dict[str, int] = {}
 
-    def distinct(self, leads: Iterable[Document]) -> list[Document]:
+    def distinct(self, seeds: Iterable[Document]) -> list[Document]:
         first: dict[str, Document] = {}
-        for lead in leads:
-            key = page_key(_address(lead))
-            first[key] = self._joined(first[key], lead) if key in first else lead
+        for seed in seeds:
+            key = page_key(_address(seed))
+            first[key] = self._joined(first[key], seed) if key in first else seed
         return list(first.values())
 
-    def add(self, lead: Document, page: Result) -> None:
+    def add(self, seed: Document, page: Result) -> None:
         if self._job.withholds(_why_unpublished(page)):
-            self.withdrawn.add(lead.id)
-        elif page.get("had_copy"):
-            self.withdrawn.add(lead.id)
-            self.skipped.append(Skipped(lead.id, page["failure"]))
-        elif "failure" in page and lead.text:
+            self.withdrawn.add(seed.id)
+        elif page.get("had_content"):
+            self.withdrawn.add(seed.id)
+            self.skipped.append(Skipped(seed.id, page["failure"]))
+        elif "failure" in page and seed.text:
             self.fallbacks += 1
-            self.documents.append(lead)
+            self.documents.append(seed)
         elif "failure" in page:
-            self.skipped.append(Skipped(lead.id, page["failure"]))
+            self.skipped.append(Skipped(seed.id, page["failure"]))
         else:
-            self._add_fetched(lead, page)
+            self._add_fetched(seed, page)
 
-    def _add_fetched(self, lead: Document, page: Result) -> None:
+    def _add_fetched(self, seed: Document, page: Result) -> None:
         keys = list(_identities(page))
         place = next((self._places[key] for key in keys if key in self._places), len(self.documents))
         self._places.update(dict.fromkeys(keys, place))
         if place < len(self.documents):
-            self.documents[place] = self._joined(self.documents[place], lead)
+            self.documents[place] = self._joined(self.documents[place], seed)
         else:
-            title, date = page["title"] or lead.title, page.get("date") or lead.date
+            title, date = page["title"] or seed.title, page.get("date") or seed.date
             links = tuple(web_link(link, page["url"]) for link in page.get("links", ()))
-            self.documents.append(replace(lead, title=title, text=page["text"], date=date, links=links))
+            self.documents.append(replace(seed, title=title, text=page["text"], date=date, links=links))
 
     def _joined(self, first: Document, second: Document) -> Document:
         if first.id != second.id:
@@ -116,3 +124,23 @@ def _identities(page: Result) -> Iterator[str]:
     yield page_key(page["url"])
     # With the text, since some sites give every page the same canonical link.
     yield digest(page_key(web_link(page.get("canonical", ""), page["url"]) or page["url"]), page["text"])
+
+
+def is_emptied(now: Result, before: Result) -> bool:
+    """True if a feed or sitemap has lost all its entries, or has lost some because it is cut off."""
+    lost = len(now["entries"]) < len(before["entries"])
+    return lost and (not now["entries"] or now.get("malformed", False))
+
+
+def read_listing(source: FeedSource | SitemapSource, kind: Kind, job: Job) -> Result:
+    """Reads the feed or sitemap that a source names, by its address or as a file."""
+    if source.path:
+        data = read_bytes(source.path)
+        [listing] = read_blobs(job, f"Reading {kind.name}", kind.reader, [Blob(data, digest(data))])
+    else:
+        listing = Retrieval(job, kind).get_essential(web_link(source.url or ""))
+    if "failure" in listing:
+        raise SomsiteError(
+            f"{source.path or without_credentials(web_link(source.url or ''))}: {listing['failure']}"
+        )
+    return listing

@@ -1,4 +1,4 @@
-"""Which source reads a given file, folder or address."""
+"""Guesses which type of source reads a given file, folder or address."""
 
 import re
 from itertools import islice
@@ -19,7 +19,7 @@ _SAMPLED_FILES = 500
 
 
 def guess_source(path_or_url: str) -> dict[str, str]:
-    """A `[source]` table. Nothing is fetched: an address is judged by its spelling."""
+    """Gives a `[source]` table. Nothing is fetched: an address is judged by its spelling."""
     if web_link(path_or_url):
         return _remote(path_or_url)
     path = Path(path_or_url).expanduser()
@@ -31,7 +31,7 @@ def guess_source(path_or_url: str) -> dict[str, str]:
 
 
 def _folder_type(folder: Path) -> str:
-    """By what it mostly holds. Beside documents, JSON is seldom more than some tool's settings."""
+    """Judges a folder by what it mostly holds. JSON beside documents is usually some tool's settings."""
     files = [file.path for file in islice(walk(folder.resolve(), Patterns([]), Path.cwd()), _SAMPLED_FILES)]
     tables = set(filter(is_table, files))
     others = (path for path in files if path not in tables and path.stem.lower() != "readme")

@@ -8,15 +8,19 @@ from typing import Any, Self
 
 from generator.documents import Collection, Credit, Document
 from generator.errors import SomsiteError
+from generator.sources.crawling import fetch_pages
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.web.fragments import plain, unescaped
 from generator.sources.job import Job
 from generator.sources.net.fetch_errors import FetchError
 from generator.sources.net.snapshots import Snapshot, Snapshots, age_of
 from generator.sources.pooling import joined
-from generator.sources.web_links import page_key
+from generator.sources.web_links import page_key, web_link
 
+LAST_PAGE = 50  # No search of the whole web goes deeper.
 _RESUME_WITHIN_SECONDS = 86_400
-_IDLE_PAGES = 3  # in a row that bring nothing new, before a search counts as ended
-_OUTAGE_SHARE = 0.5  # of the earlier results, below which a doubtful search is not believed
+_IDLE_PAGES = 3  # A search has ended after this many pages in a row with nothing new.
+_OUTAGE_SHARE = 0.5  # A doubtful search is not believed below this share of its earlier results.
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,8 @@ class Results:
     """One page of a search, or all of them."""
 
     hits: list[Document] = field(default_factory=list)
-    cursor: Any = None  # JSON that asks for the next page; None at the end
-    doubtful: bool = False  # an outage would look the same
+    cursor: Any = None  # This is JSON that asks for the next page, or None at the end.
+    doubtful: bool = False  # It is true where an outage would look the same.
     credit: Credit | None = None
 
     def to_snapshot(self) -> Snapshot:
@@ -48,13 +52,13 @@ def _stored_hit(hit: dict[str, Any]) -> Document:
 @dataclass(frozen=True)
 class Service:
     name: str
-    settings: tuple[str, ...]  # all that the results depend on, but the query
-    page: Callable[[str, Any], Results]  # of a query, at a cursor that starts as None
+    settings: tuple[str, ...]  # These are all that the results depend on, beside the query.
+    page: Callable[[str, Any], Results]  # It takes a query and a cursor, which is None at first.
     negation: str = "-"
 
 
 def search(service: Service, job: Job) -> Collection:
-    """A page that several queries found counts once, and names them all."""
+    """Runs each query. A page that several queries found counts once, and names them all."""
     searcher = _Searcher(service, job)
     documents: dict[str, Document] = {}
     credits: dict[Credit | None, None] = {}
@@ -132,7 +136,7 @@ class _Searcher:
         return ""
 
     def _paged(self, query: str, key: str, pages: list[str]) -> tuple[Results, str]:
-        """The results, and what stopped them short. Adds the keys of their pages to `pages`."""
+        """Gives the results and what stopped them short. Adds the keys of their pages to `pages`."""
         hits: dict[str, Document] = {}
         page, credit, idle, doubtful, trouble = Results(), None, 0, False, ""
         with self._job.runtime.reporter.task(
@@ -157,7 +161,7 @@ class _Searcher:
         return Results(list(hits.values()), page.cursor, doubtful, credit), trouble
 
     def _page(self, query: str, cursor: Any, key: str) -> Results:
-        """Kept until the whole search is, so that an interrupted one resumes."""
+        """Each page is stored until the whole search is, so that an interrupted search can resume."""
         kept, offline = self._unfinished.load(key), self._job.runtime.offline
         if (
             kept
@@ -176,3 +180,19 @@ class _Searcher:
 
     def _say(self, query: str, message: str) -> None:
         self._job.say(f'{self._service.name}, "{query}": {message}')
+
+
+def web_hit(
+    address: str | None, title: str | None, snippet: str | None, date: str | None = None
+) -> list[Document]:
+    """Gives one document, or none if its address is not on the web."""
+    url = web_link(address or "")
+    return [
+        Document(url, unescaped(title or ""), plain(snippet or ""), url, date=iso_date(date or ""))
+    ] * bool(url)
+
+
+def search_web(service: Service, job: Job, *, snippets: bool) -> Collection:
+    """Searches the whole web, and fetches each result's page unless its snippet is enough."""
+    found = search(service, job)
+    return found if snippets else replace(fetch_pages(job, found.documents), credits=found.credits)

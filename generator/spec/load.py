@@ -1,8 +1,9 @@
-"""Reads a spec or `site.toml`, and reports all of its mistakes at once."""
+"""Reads a spec or `site.toml`, reports all of its mistakes at once, and writes values as TOML."""
 
 import json
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from generator.spec.section import Section
 
 S = TypeVar("S", bound=Section)
 
-# What word processors, input methods and habit put into a line that TOML refuses.
+# Word processors, input methods and habit put these into lines that TOML then refuses.
 _SYNTAX_HINTS = {
     r"^\s*```": "remove the lines of ```, which belong to the page that this was copied from",
     r"^\s*\[\[?\w+\]\]?\s*$": "a [table] comes once; for several sources, write each as [[source]]",
@@ -81,3 +82,8 @@ def _syntax_hint(text: str, error: ValueError) -> str:
     line = text.split("\n")[int(place[1]) - 1 if place else -1][:200]
     hint = next((hint for pattern, hint in _SYNTAX_HINTS.items() if re.search(pattern, line)), "")
     return "".join(f"\n    {part}" for part in (line.strip(), hint and f"Hint: {hint}.") if part)
+
+
+def toml(value: str | Sequence[str]) -> str:
+    """Writes a value as TOML. JSON writes it alike, but for one character that only TOML must escape."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

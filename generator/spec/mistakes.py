@@ -1,4 +1,4 @@
-"""Pydantic's findings, in the words of someone who writes TOML."""
+"""Puts pydantic's findings in the words of someone who writes TOML."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -45,7 +45,7 @@ def mistakes(model: type[Section], table: dict[str, Any], error: ValidationError
 
 
 def respelt(table: dict[str, Any], error: ValidationError) -> dict[str, Any] | None:
-    """The table with its refused choices, such as "Sano", in plain lower case. None if they all are."""
+    """Puts the table's refused choices, such as "Sano", in lower case. Gives None if that changes nothing."""
     mended, changed = deepcopy(table), False
     for detail in error.errors():
         location, value = detail["loc"], detail["input"]
@@ -92,7 +92,7 @@ def _explained(detail: ErrorDetails, table: Any, schema: dict[str, Any]) -> Iter
 
 
 def _written(location: tuple[int | str, ...], value: Any) -> Iterator[Any]:
-    """The parts of a location that were written; the others name a union's members."""
+    """Yields the parts of a location that were written. The others name a union's members."""
     for part in location:
         is_item = isinstance(value, list | tuple) and isinstance(part, int)
         if is_item or (isinstance(value, dict) and part in value):

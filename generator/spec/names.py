@@ -1,4 +1,4 @@
-"""Which specs a site has, and what each is called."""
+"""Finds the specs of a site, and says what each is called."""
 
 import difflib
 import unicodedata
@@ -13,7 +13,7 @@ RECORDS = "map-records"  # the folder
 
 
 def readable(text: str) -> str:
-    """A file name or an argument as it was typed, even where the locale could not decode it."""
+    """Gives a file name or an argument as it was typed, even where the locale could not decode it."""
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
@@ -41,7 +41,7 @@ class SpecFile:
 
     @property
     def page(self) -> str:
-        """Its file in `output/`, as the file system spells it."""
+        """The name of its file in `output/`, as the file system spells it."""
         page = f"{self.path.stem}.html"
         return f"{self.path.stem}.map.html" if comparable(page) == GALLERY else page
 
@@ -61,7 +61,7 @@ def find_specs(root: Path) -> list[SpecFile]:
 
 
 def choose(specs: Sequence[SpecFile], name: str) -> SpecFile:
-    """By name, or by the path that a shell completes."""
+    """Finds a spec by its name, or by the path that a shell completes."""
     for spelt in (readable, comparable):
         for spec in specs:
             spellings = (spec.name, spec.path.name, shown(spec.path), str(spec.path))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from generator.errors import UsageError
+from generator.spec.load import toml
 from generator.spec.model import Feedback
-from generator.spec.write import toml
 from generator.steps import Step, unquoted
 
 if TYPE_CHECKING:

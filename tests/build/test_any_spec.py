@@ -5,7 +5,7 @@ import json
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from generator.spec.write import toml
+from generator.spec.load import toml
 from tests.projects import SOURCE, TOPICS, articles
 
 seeded = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), database=None)

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from generator import limits
 from generator.errors import UsageError
-from generator.spec.load import load_site, load_spec
+from generator.spec.load import load_site, load_spec, toml
 from generator.spec.schema import schema_text
-from generator.spec.write import toml
 from tests.projects import SOURCE
 
 REPOSITORY = Path(__file__).parents[2]

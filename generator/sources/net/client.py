@@ -1,4 +1,4 @@
-"""A polite request: the guard, pacing, retries and redirects."""
+"""Makes polite requests: each is checked by the guard, paced, retried and followed through redirects."""
 
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -41,24 +41,26 @@ _BOT_CHECK_HEADERS = (
     "x-sucuri-block",
 )
 _PRINTABLE = "".join(map(chr, range(33, 127)))
-_FIRST_RETRY_SECONDS = 0.5  # doubled at each further try
+_FIRST_RETRY_SECONDS = 0.5  # It doubles at each further try.
 
 
 @dataclass(frozen=True)
 class RequestOptions:
     limit: int = limits.LISTING_BYTES
-    headers: Mapping[str, str] = field(default_factory=dict)  # sent to the first server only
-    # Before each request, with its address: raises to forbid it, or gives the host's own least delay.
+    headers: Mapping[str, str] = field(default_factory=dict)  # They are sent to the first server only.
+    # This is called with each address. It raises to forbid the request, or gives the host's least delay.
     permit: Callable[[str], float] = lambda _url: 0
-    # After each reply: raises BusyError where a service says so under status 200.
+    # This is called with each reply. It raises BusyError where a service says so under status 200.
     inspect: Callable[[Reply], None] = lambda _reply: None
-    # What a busy server says of the cause, if that can be told.
+    # This gives what a busy server says of the cause.
     explain: Callable[[Reply], str] = lambda _reply: ""
-    body: Mapping[str, object] | None = None  # posted as JSON, and never to where a redirect points
+    # This gives the seconds to wait where a busy server sends no Retry-After.
+    wait: Callable[[Reply], float] = lambda _reply: 0
+    body: Mapping[str, object] | None = None  # It is posted as JSON, and never to where a redirect points.
 
 
 class Client:
-    """Safe to share between threads."""
+    """A client is safe to share between threads."""
 
     def __init__(self, job: Job, named: Iterable[str] = ()) -> None:
         self._fetch = job.spec.fetch
@@ -75,14 +77,14 @@ class Client:
         self._transport.close()
 
     def interrupt(self) -> None:
-        """No thread sends another request."""
+        """After this, no thread sends another request."""
         self._interrupted.set()
 
     def is_named(self, url: str) -> bool:
         return urlsplit(url).hostname in self._named
 
     def get(self, url: str, options: RequestOptions) -> Reply:
-        """The reply at the end of any redirects, whatever its status, unless the server stays busy."""
+        """Gives the reply at the end of any redirects, whatever its status, unless the server stays busy."""
         origin, trusted = urlsplit(url)[:2], True
         for _ in range(limits.REDIRECTS + 1):
             # Once a stranger has a say in where this leads, even the user's own hosts must be public.
@@ -100,7 +102,7 @@ class Client:
     def _persistently(
         self, url: str, headers: Mapping[str, str], options: RequestOptions, trusted: bool
     ) -> Reply:
-        # Parsed by the library that will connect, so that the name vetted is the name used.
+        # The library that will connect also parses the address, so the name that is checked is the one used.
         addresses = () if trusted and _hostname(url) in self._named else _vetted(url)
         delay = max(self._fetch.delay, options.permit(url))
         pace, tries = pace_of(host_of(url)), 0
@@ -148,7 +150,9 @@ def _vetted(url: str) -> tuple[str, ...]:
 
 def _unless_busy(reply: Reply, options: RequestOptions) -> Reply:
     if reply.status in _BUSY:
-        raise BusyError(str(StatusError(reply.status, options.explain(reply))), retry_after(reply))
+        raise BusyError(
+            str(StatusError(reply.status, options.explain(reply))), retry_after(reply) or options.wait(reply)
+        )
     options.inspect(reply)
     return reply
 

@@ -1,4 +1,4 @@
-"""Many addresses at once: hosts side by side, and each host's in turn."""
+"""Downloads many addresses at once. Hosts are asked side by side, and each host's addresses in turn."""
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -22,7 +22,7 @@ Download = Snapshot | FetchError
 _THREADS = 64
 _FAILURES_IN_A_ROW = 12
 _CONDITIONS = {"If-None-Match": "etag", "If-Modified-Since": "modified"}
-_LANES_A_HOST = 2
+_QUEUES_A_HOST = 2
 
 
 class Downloader:
@@ -38,17 +38,17 @@ class Downloader:
         """Calls `deliver` from other threads as each address is done, and yields those done meanwhile."""
         done: SimpleQueue[str | BaseException] = SimpleQueue()
 
-        def run_lane(urls: list[str]) -> None:
+        def run_queue(urls: list[str]) -> None:
             for url in urls:
                 deliver(url, self._download(url, earlier[url]))
                 done.put(url)
 
-        lanes, left = _lanes(earlier), len(earlier)
+        queues, left = _queues(earlier), len(earlier)
         # This pool's threads are daemons, so Ctrl-C does not wait for a slow server.
-        with closing(self._client), ThreadPool(min(_THREADS, len(lanes))) as pool:
+        with closing(self._client), ThreadPool(min(_THREADS, len(queues))) as pool:
             try:
-                for lane in lanes:
-                    pool.apply_async(run_lane, (lane,), error_callback=done.put)
+                for queue in queues:
+                    pool.apply_async(run_queue, (queue,), error_callback=done.put)
                 while left:
                     urls = [_unless_failure(done.get()) for _ in range(max(1, done.qsize()))]
                     left -= len(urls)
@@ -58,7 +58,7 @@ class Downloader:
                 raise
 
     def is_served(self, url: str) -> bool:
-        """Whether the host gives a plain answer to this crawler, be it that the page is gone."""
+        """True if the host gives this crawler a plain answer, even if only that the page is gone."""
         with closing(self._client):
             return isinstance(self._download(url, None), Snapshot | GoneError)
 
@@ -80,7 +80,7 @@ class Downloader:
         conditions = {header: about[key] for header, key in _CONDITIONS.items() if about.get(key)}
         reply = self._client.get(url, RequestOptions(self._limit, conditions, self._permit, _stop_at_login))
         if reply.status == 304 and earlier and conditions:
-            return Snapshot({**about, **_terms(reply, self._client.is_named(url))}, earlier.packed)
+            return Snapshot({**about, **_permissions(reply, self._client.is_named(url))}, earlier.packed)
         check_status(reply)
         return Snapshot.of(
             reply.body,
@@ -89,12 +89,12 @@ class Downloader:
             type=reply.headers.get("Content-Type", ""),
             etag=reply.headers.get("ETag", ""),
             modified=reply.headers.get("Last-Modified", ""),
-            **_terms(reply, self._client.is_named(url)),
+            **_permissions(reply, self._client.is_named(url)),
         )
 
 
-def _terms(reply: Reply, is_named: bool) -> dict[str, Any]:
-    """What decides whether a copy may be mapped: its owner's word, and whether its host may be private."""
+def _permissions(reply: Reply, is_named: bool) -> dict[str, Any]:
+    """Gives what decides whether a snapshot may be mapped: its robots header, and if its host is named."""
     return {"named": is_named} | ({"robots": robots} if (robots := reply.headers.get("X-Robots-Tag")) else {})
 
 
@@ -109,11 +109,14 @@ def _unless_failure(outcome: str | BaseException) -> str:
     return outcome
 
 
-def _lanes(urls: Iterable[str]) -> list[list[str]]:
-    """The longest first. With threads to spare a host gets two, so that one stores while the other asks."""
+def _queues(urls: Iterable[str]) -> list[list[str]]:
+    """Splits the addresses into one queue for each thread, the longest first.
+
+    With threads to spare a host gets two queues, so that one thread stores while the other asks.
+    """
     by_host: dict[str, list[str]] = {}
     for url in urls:
         by_host.setdefault(host_of(url), []).append(url)
-    split = _LANES_A_HOST if _LANES_A_HOST * len(by_host) <= _THREADS else 1
-    lanes = [same[start::split] for same in by_host.values() for start in range(min(split, len(same)))]
-    return sorted(lanes, key=len, reverse=True)
+    split = _QUEUES_A_HOST if _QUEUES_A_HOST * len(by_host) <= _THREADS else 1
+    queues = [same[start::split] for same in by_host.values() for start in range(min(split, len(same)))]
+    return sorted(queues, key=len, reverse=True)

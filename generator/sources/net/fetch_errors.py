@@ -2,15 +2,15 @@
 
 from generator.errors import SomsiteError
 
-QUOTED_CHARACTERS = 300  # of a service's own message
+QUOTED_CHARACTERS = 300  # This much of a service's own message is shown.
 
 
 class FetchError(SomsiteError):
-    """May pass, so it never replaces a good snapshot. The message is a reason that may be published."""
+    """The failure may be transient, so it never replaces a good snapshot. Its message may be published."""
 
 
 class BusyError(FetchError):
-    """Worth another try soon."""
+    """The request is worth another try soon."""
 
     def __init__(self, reason: str, wait: float = 0) -> None:
         super().__init__(reason)
@@ -18,7 +18,7 @@ class BusyError(FetchError):
 
 
 class StatusError(FetchError):
-    """A JSON API's answer other than 200."""
+    """A JSON API answered with a status other than 200."""
 
     def __init__(self, status: int, detail: str) -> None:
         super().__init__(f"HTTP {status}{': ' * bool(detail)}{detail}")
@@ -34,15 +34,15 @@ class RefusedError(FetchError):
 
 
 class GoneError(RefusedError):
-    """The owner has withdrawn the page, so an earlier copy is no longer mapped."""
+    """The owner has withdrawn the page, so its snapshot is no longer mapped."""
 
 
 class ForbiddenError(RefusedError):
-    """A 403, which withdraws one page or else turns a crawler away from all."""
+    """The status was 403, which either withdraws one page or turns a crawler away from all."""
 
 
 class PrivateError(RefusedError):
-    """Even an earlier copy is no longer mapped, until the spec names the host."""
+    """The host is private. Not even its snapshots are mapped until the spec names it."""
 
     REASON = "a private address, on a host that the spec does not name"
 

@@ -1,11 +1,15 @@
-"""Keeps addresses that others supply away from the user's own network."""
+"""Keeps addresses that others supply away from the user's own network, and from the user's API keys."""
 
+import os
+import re
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
 
+from generator.errors import UsageError
 from generator.sources.net.fetch_errors import PrivateError, UnknownHostError
 
-# IPv6 addresses that stand for the IPv4 address in their last four bytes.
+# These IPv6 addresses stand for the IPv4 address in their last four bytes.
 _CARRIERS = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".intranet", ".lan", ".corp", ".home", ".home.arpa")
 
@@ -28,7 +32,7 @@ def is_loopback(hostname: str) -> bool:
 
 
 def looks_private(hostname: str) -> bool:
-    """By its spelling alone, which needs no network."""
+    """Judges a host by its spelling alone, which needs no network."""
     try:
         return not is_public(hostname)
     except ValueError:
@@ -45,3 +49,16 @@ def public_addresses(hostname: str) -> tuple[str, ...]:
     if not addresses or not all(map(is_public, addresses)):
         raise PrivateError(PrivateError.REASON)
     return addresses
+
+
+def key_header(variable: str, home: str, url: str) -> dict[str, str]:
+    """Gives the key in this environment variable, but only for the service at `home` or on this computer.
+
+    A spec that was copied from someone else must not be able to collect the key.
+    """
+    key, parts = os.environ.get(variable, "").strip(), urlsplit(url)
+    if not key or not (parts[:2] == urlsplit(home)[:2] or is_loopback(parts.hostname or "")):
+        return {}
+    if not re.fullmatch(r"[!-~]+", key):
+        raise UsageError(f"{variable} holds a space or a character that no key has")
+    return {"Authorization": f"Bearer {key}"}

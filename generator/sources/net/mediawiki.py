@@ -35,7 +35,7 @@ class Pages(NamedTuple):
     pages: list[dict[str, Any]]
     cursor: Cursor
     credit: Credit
-    database: str  # its kind, if the wiki was asked about itself
+    database: str  # It names the kind of database, if the wiki was asked about itself.
 
 
 def least_delay(url: str, contact: str) -> float:
@@ -46,7 +46,7 @@ def least_delay(url: str, contact: str) -> float:
 
 
 def query_pages(job: Job, url: str, asked: Mapping[str, Any], cursor: Cursor) -> Pages:
-    """In rank, through as many replies as their extracts take."""
+    """Gives one batch of pages in rank order. Their extracts may take several replies."""
     pages: dict[int, dict[str, Any]] = {}
     credit = None
     for _ in range(_REPLIES_A_BATCH):
@@ -78,7 +78,7 @@ def _ask(job: Job, url: str, parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 def _raise_errors(reply: "Reply") -> None:
-    """They come under status 200."""
+    """MediaWiki sends its errors under status 200."""
     from generator.sources.net.client import retry_after
     from generator.sources.net.json_api import json_of
 
@@ -88,7 +88,7 @@ def _raise_errors(reply: "Reply") -> None:
 
 
 def _credit(found: dict[str, Any], url: str) -> Credit:
-    """Wikipedia's, unless the wiki says what it is."""
+    """Credits Wikipedia, unless the wiki says what it is."""
     if "rightsinfo" not in found:
         return Credit("Wikipedia", urljoin(url, "/"), *_LICENCE)
     site, rights = found.get("general", {}), found["rightsinfo"]

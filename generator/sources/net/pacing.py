@@ -1,4 +1,4 @@
-"""One request at a time to each host, with a pause between them."""
+"""Allows one request at a time to each host, with a pause between them."""
 
 import threading
 import time
@@ -25,7 +25,7 @@ class Pace:
         self.resting_until = max(self.resting_until, time.monotonic() + seconds)
 
 
-# For the whole process: a host does not care which map or source is asking.
+# These hold for the whole process, since a host does not care which map or source is asking.
 _paces: dict[str, Pace] = {}
 
 

@@ -1,4 +1,4 @@
-"""robots.txt, by RFC 9309."""
+"""Obeys robots.txt, as RFC 9309 describes it."""
 
 import threading
 from urllib.parse import urljoin
@@ -16,10 +16,10 @@ class Robots:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._locks: dict[str, threading.Lock] = {}
-        self._rules: dict[str, Protego | str] = {}  # or why there are none
+        self._rules: dict[str, Protego | str] = {}  # A text says why a server's rules are unknown.
 
     def permit(self, url: str) -> float:
-        """The crawl delay, if the page may be fetched."""
+        """Gives the crawl delay, or raises if the page may not be fetched."""
         address = urljoin(url, "/robots.txt")
         with self._locks.setdefault(address, threading.Lock()):
             if address not in self._rules:

@@ -47,7 +47,7 @@ class Snapshot:
 
 
 def age_of(snapshots: Iterable[Snapshot]) -> str:
-    """Of the oldest, in words."""
+    """Gives the age of the oldest snapshot in words."""
     seconds = max(snapshot.seconds_old for snapshot in snapshots)
     for unit, length in _AGES:
         if (count := int(seconds // length)) >= 1:
@@ -56,14 +56,14 @@ def age_of(snapshots: Iterable[Snapshot]) -> str:
 
 
 class Snapshots:
-    """Of one kind, by key."""
+    """Stores the snapshots of one kind by key."""
 
     def __init__(self, job: Job, kind: str) -> None:
         self._job = job
         self._folder = job.runtime.root / "snapshots" / kind
 
     def is_stale(self, snapshot: Snapshot) -> bool:
-        """Whether the user wants it fetched again."""
+        """True if the user wants it fetched again."""
         runtime, max_age = self._job.runtime, self._job.spec.fetch.max_age
         too_old = max_age is not None and snapshot.seconds_old > max_age.total_seconds()
         return not runtime.offline and (runtime.refresh or too_old)
@@ -95,7 +95,7 @@ class Snapshots:
         try:
             if not self._folder.parent.exists():
                 keep_out_of_git(self._folder.parent)
-            # Waiting for the disk matters only where a power cut could cost an earlier copy.
+            # Waiting for the disk matters only where a power cut could cost an earlier snapshot.
             data = b"somsite-snapshot %d %08x\n%b" % (FORMAT, zlib.crc32(rest), rest)
             write_atomically(path, data, durable=path.exists())
         except OSError as error:

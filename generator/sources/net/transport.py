@@ -29,7 +29,7 @@ _HEADERS = {"Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _ERROR_BYTES = 4096
 _CHUNK_BYTES = 1 << 18
-_LEAST_SECONDS = 0.01  # a time-out of zero would make the socket non-blocking
+_LEAST_SECONDS = 0.01  # A time-out of zero would make the socket non-blocking.
 _HOSTS_KEPT_OPEN = 100
 
 
@@ -44,7 +44,7 @@ class Reply:
 @dataclass
 class Exchange:
     seconds: float
-    addresses: tuple[str, ...] = ()  # none: any that the host's name has
+    addresses: tuple[str, ...] = ()  # If it is empty, any address of the host's name will do.
     started: float = field(default_factory=time.monotonic)
     sent: float | None = None
     timer: threading.Timer | None = None
@@ -118,7 +118,7 @@ class Transport(HTTPAdapter):
     def get(
         self, url: str, headers: Mapping[str, str], limit: int, exchange: Exchange, body: Any = None
     ) -> Reply:
-        """With a `body`, a POST of it as JSON."""
+        """Sends a GET, or with a `body` a POST of it as JSON."""
         _exchange.set(exchange)
         try:
             with self._open(url, headers, exchange.seconds, body) as response:
@@ -159,7 +159,7 @@ def _body(response: requests.Response, limit: int) -> bytes:
 
 
 def _explained(error: Exception, exchange: Exchange) -> FetchError:
-    """In our own words: the libraries' messages hold memory addresses and proxy logins."""
+    """Words the failure anew, since the libraries' messages hold memory addresses and proxy logins."""
     if isinstance(error, requests.exceptions.SSLError):
         return FetchError("no secure connection: the certificate or TLS handshake failed")
     if isinstance(error, requests.exceptions.ProxyError):

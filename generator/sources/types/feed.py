@@ -7,10 +7,9 @@ from typing import Any
 
 from generator import limits
 from generator.documents import Collection, Credit, Document
-from generator.sources.crawling import crawl
+from generator.sources.crawling import crawl, is_emptied, read_listing
 from generator.sources.formats.web.feeds import read_feed
 from generator.sources.job import Job
-from generator.sources.listings import is_emptied, read_listing
 from generator.sources.net.retrieval import Kind
 from generator.sources.unpublished.marks import DRAFT, reason_in
 from generator.sources.web_links import web_link
@@ -25,8 +24,8 @@ def read(source: FeedSource, job: Job) -> Collection:
         job.say("The feed is not well-formed XML, and was read as far as that allows")
     entries = _published(feed["entries"], source, job)
     credits = (Credit(feed["title"], feed["home"]),) if feed["title"] else ()
-    leads = [entry for entry in entries[: job.stop_at] if entry.url and source.pages]
-    pages, withdrawn = crawl(job, leads, [lead.url for lead in leads] if source.path else ())
+    seeds = [entry for entry in entries[: job.stop_at] if entry.url and source.pages]
+    pages, withdrawn = crawl(job, seeds, [seed.url for seed in seeds] if source.path else ())
     fetched: dict[str, Any] = {page.id: {"text": page.text, "links": page.links} for page in pages.documents}
     filled = (replace(one, **fetched.get(one.id, {})) for one in entries if one.id not in withdrawn)
     return Collection(tuple(filled), tuple(one for one in pages.skipped if one.id in withdrawn), credits)

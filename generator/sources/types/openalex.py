@@ -10,7 +10,7 @@ from generator.sources.formats.markup.tex import without_tex
 from generator.sources.formats.web.fragments import plain, plain_title
 from generator.sources.job import Job
 from generator.sources.literature.paper_fields import abstract_alone, paper_facets
-from generator.sources.net.api_keys import key_header
+from generator.sources.net.guard import key_header
 from generator.sources.searching import Results, Service, search
 from generator.sources.web_links import web_link
 from generator.spec.sources import OpenalexSource

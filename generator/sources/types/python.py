@@ -18,7 +18,7 @@ from generator.runtime.cache import digest
 from generator.sources.job import Job
 from generator.spec.sources import PythonSource
 
-Exclusions = dict[str, bool]  # each pattern, and whether it has matched
+Exclusions = dict[str, bool]  # It says of each pattern whether it has matched.
 
 _NOT_API = ("tests", "test", "conftest", "setup", "externals", "vendor", "vendored", "experimental")
 _SECONDS_A_PACKAGE = 2.0
@@ -44,7 +44,7 @@ def read(source: PythonSource, job: Job) -> Collection:
 
 
 def _source_digest(package: str) -> str:
-    """Found without importing the package, which may take seconds."""
+    """The package is not imported for this, since that may take seconds."""
     spec = find_spec(package.partition(".")[0])
     if spec is None:
         raise SomsiteError(f"no package `{package}` is installed beside somsite; give its import name")
@@ -57,7 +57,7 @@ def _source_digest(package: str) -> str:
 
 
 def entries(package: str, patterns: Sequence[str]) -> tuple[list[tuple[str, str]], list[str]]:
-    """The dotted name and prose of each public class and function, and the patterns that left some out."""
+    """Gives each public class's and function's dotted name and prose, and the patterns that matched."""
     from generator.sources.formats.markup.docstrings import prose
 
     exclude = dict.fromkeys(patterns, False)
@@ -69,7 +69,7 @@ def entries(package: str, patterns: Sequence[str]) -> tuple[list[tuple[str, str]
             raise SomsiteError(f"the package `{package}` cannot be imported: {error}") from None
         for module in _public_modules(root, exclude):
             for name, member in _public_members(module, exclude):
-                # Of several names, the one where it is defined, and else the shortest.
+                # Of several names, keep the one where it is defined, or else the shortest.
                 rank = (member.__module__ != module.__name__, name.count("."))
                 names.setdefault(id(member), []).append((*rank, name, member.__doc__ or ""))
     found = sorted((name, prose(docstring)) for *_, name, docstring in map(min, names.values()))

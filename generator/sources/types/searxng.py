@@ -6,12 +6,11 @@ from typing import Any
 from generator.documents import Collection, Credit
 from generator.sources.job import Job
 from generator.sources.net.fetch_errors import QUOTED_CHARACTERS, FetchError
-from generator.sources.search_hits import LAST_PAGE, hit, search_web
-from generator.sources.searching import Results, Service
+from generator.sources.searching import LAST_PAGE, Results, Service, search_web, web_hit
 from generator.sources.web_links import web_link
 from generator.spec.sources import SearxngSource
 
-Cursor = list[Any] | int | None  # the next page, then the engines that failed on the first
+Cursor = list[Any] | int | None  # It holds the next page's number, then the engines that failed on the first.
 
 # The instance is often private, so the credit names the project.
 _CREDIT = Credit("SearXNG", "https://docs.searxng.org/")
@@ -42,7 +41,7 @@ def _page(job: Job, url: str, query: str, cursor: Cursor) -> Results:
     hits = [
         document
         for result in answer["results"]
-        for document in hit(*map(result.get, ("url", "title", "content", "publishedDate")))
+        for document in web_hit(*map(result.get, ("url", "title", "content", "publishedDate")))
     ]
     following = [number + 1, *(down if number == 1 else down_at_first)]
     return Results(hits, following if answer["results"] and number < LAST_PAGE else None, bool(down), _CREDIT)

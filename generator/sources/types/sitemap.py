@@ -8,18 +8,17 @@ from urllib.parse import unquote, urlsplit
 from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
-from generator.sources.crawling import fetch_pages
+from generator.sources.crawling import fetch_pages, is_emptied, read_listing
 from generator.sources.formats.web.sitemaps import read_sitemap
 from generator.sources.job import Job, check_count
-from generator.sources.listings import is_emptied, read_listing
-from generator.sources.net.contents import Result
 from generator.sources.net.retrieval import Kind, Retrieval
+from generator.sources.net.url_snapshots import Result
 from generator.sources.patterns import Patterns
 from generator.spec.sources import SitemapSource
 
 _SITEMAPS = Kind("sitemaps", read_sitemap, limits.LISTING_BYTES, is_emptied)
-_AT_ONCE = 5  # sitemaps, of up to 50,000 pages each
-_SPARE = 2  # times the limit, since some pages will be skipped
+_AT_ONCE = 5  # This many sitemaps are fetched together. Each may list 50,000 pages.
+_SPARE = 2  # This many times the limit are listed, since some pages will be skipped.
 _REASONS_LISTED = 3
 
 
@@ -29,16 +28,16 @@ def read(source: SitemapSource, job: Job) -> Collection:
     walk = _Walk(source, job, named)
     walk.visit(top, depth=1)
     job.report_unmatched(walk.unmatched)
-    if not walk.leads:
+    if not walk.seeds:
         reasons = "".join(f"; {entry.id}: {entry.reason}" for entry in walk.skipped[:_REASONS_LISTED])
         raise SomsiteError(f"{source.path or source.url}: the sitemap leads to no page{reasons}")
-    pages = fetch_pages(job, list(walk.leads.values()), named, stop_at=job.stop_at)
+    pages = fetch_pages(job, list(walk.seeds.values()), named, stop_at=job.stop_at)
     return replace(pages, skipped=(*walk.skipped, *pages.skipped))
 
 
 class _Walk:
     def __init__(self, source: SitemapSource, job: Job, named: Sequence[str]) -> None:
-        self.leads: dict[str, Document] = {}
+        self.seeds: dict[str, Document] = {}
         self.skipped: list[Skipped] = []
         self._source, self._stop_at = source, job.stop_at
         self._retrieval = Retrieval(job, _SITEMAPS, named)
@@ -51,8 +50,8 @@ class _Walk:
         if sitemap["index"]:
             self._visit_all([url for url in entries if url not in self._seen], depth + 1)
         else:
-            self.leads.update((url, Document(url, "", "", url, date=date)) for url, date in entries.items())
-            check_count(len(self.leads), "the sitemap")
+            self.seeds.update((url, Document(url, "", "", url, date=date)) for url, date in entries.items())
+            check_count(len(self.seeds), "the sitemap")
 
     @property
     def unmatched(self) -> list[str]:
@@ -75,7 +74,7 @@ class _Walk:
             return
         self._seen.update(urls)
         for start in range(0, len(urls), _AT_ONCE):
-            if self._stop_at and len(self.leads) >= _SPARE * self._stop_at:
+            if self._stop_at and len(self.seeds) >= _SPARE * self._stop_at:
                 return
             if len(self._seen) > limits.SITEMAPS:
                 raise SomsiteError(

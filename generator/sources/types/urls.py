@@ -41,32 +41,32 @@ def read(source: UrlsSource, job: Job) -> Collection:
     if _BOOKMARKS_FILE.search(text[:_SNIFFED_CHARACTERS]):
         return _read_bookmarks(text, source, job)
     entries = list(islice(_lines(text, kind_of(source.path)), limits.DOCUMENTS + 1))
-    leads = [entry for entry in entries if isinstance(entry, Document)]
-    _check(len(entries), leads, source)
-    pages = fetch_pages(job, leads, [lead.url for lead in leads], stop_at=job.stop_at)
+    seeds = [entry for entry in entries if isinstance(entry, Document)]
+    _check(len(entries), seeds, source)
+    pages = fetch_pages(job, seeds, [seed.url for seed in seeds], stop_at=job.stop_at)
     return replace(
         pages, skipped=(*(entry for entry in entries if isinstance(entry, Skipped)), *pages.skipped)
     )
 
 
-def _check(count: int, leads: Sequence[Document], source: UrlsSource) -> None:
+def _check(count: int, seeds: Sequence[Document], source: UrlsSource) -> None:
     check_count(count, source.path)
-    if not leads:
+    if not seeds:
         raise SomsiteError(f"{source.path}: no http(s) address; write one a line")
 
 
 def _read_bookmarks(text: str, source: UrlsSource, job: Job) -> Collection:
     """A browser collects addresses over years, so unlike a typed list its export names no host."""
     named = job.hosts_named_with()
-    leads = list(islice(_bookmarks(text, source, job), limits.DOCUMENTS + 1))
-    _check(len(leads), leads, source)
-    hosts = (urlsplit(lead.url).hostname or "" for lead in leads)
+    seeds = list(islice(_bookmarks(text, source, job), limits.DOCUMENTS + 1))
+    _check(len(seeds), seeds, source)
+    hosts = (urlsplit(seed.url).hostname or "" for seed in seeds)
     public = [
-        lead for lead, host in zip(leads, hosts, strict=True) if host in named or not looks_private(host)
+        seed for seed, host in zip(seeds, hosts, strict=True) if host in named or not looks_private(host)
     ]
     pages = fetch_pages(job, public, stop_at=job.stop_at)
     skipped = tuple(entry for entry in pages.skipped if entry.reason != PrivateError.REASON)
-    if private := len(leads) - len(public) + len(pages.skipped) - len(skipped):
+    if private := len(seeds) - len(public) + len(pages.skipped) - len(skipped):
         job.say(f"Bookmarks of private addresses, skipped unless `fetch.hosts` names their host: {private:,}")
     return replace(pages, skipped=skipped)
 
@@ -102,7 +102,7 @@ def _lines(text: str, kind: str) -> Iterator[Document | Skipped]:
 
 
 def _delimiter(lines: Sequence[str], kind: str) -> str:
-    """Of a list with columns, such as `URL,Title`. In any other a comma is a part of the address."""
+    """Finds the delimiter of a list with columns. In any other list a comma is part of the address."""
     start = [line for line in lines[:_SNIFFED_LINES] if line.strip() and not line.startswith("#")]
     mark = max("\t,;|", key=lambda mark: sum(mark in line for line in start))
     if not start or 2 * sum(mark in line for line in start) <= len(start):
@@ -113,7 +113,7 @@ def _delimiter(lines: Sequence[str], kind: str) -> str:
 
 
 def _address(line: str) -> str:
-    """Also out of a list item, a Markdown link or a line with a note."""
+    """Finds the address in a cell, even in a list item, a Markdown link or a line with a note."""
     if unicodedata.normalize("NFKC", line[:4]).lower() == "http" and not line[:8].isascii():
         line = line.translate(_ASCII)
     if found := _ADDRESS.search(line):

@@ -8,8 +8,7 @@ from generator.errors import UsageError
 from generator.sources.job import Job
 from generator.sources.net.fetch_errors import FetchError
 from generator.sources.net.pacing import pace_of
-from generator.sources.search_hits import LAST_PAGE, hit, search_web
-from generator.sources.searching import Results, Service
+from generator.sources.searching import LAST_PAGE, Results, Service, search_web, web_hit
 from generator.spec.sources import WebSource
 
 _COUNTRIES = {"en": "us", "ja": "jp", "ko": "kr", "zh": "cn", "sv": "se", "da": "dk", "cs": "cz", "uk": "ua"}
@@ -30,7 +29,7 @@ def _page(job: Job, region: str, query: str, cursor: int | None) -> Results:
     # A block looks like the last page, except that it empties the first one too.
     if not found and number > 1 and not ask(1):
         raise FetchError(f"the search engines stopped answering on page {number}")
-    hits = [document for result in found for document in hit(*map(result.get, ("href", "title", "body")))]
+    hits = [document for result in found for document in web_hit(*map(result.get, ("href", "title", "body")))]
     return Results(hits, number + 1 if found and number < LAST_PAGE else None, doubtful=not found)
 
 

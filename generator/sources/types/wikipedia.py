@@ -17,8 +17,8 @@ from generator.sources.searching import Results, Service, search
 from generator.sources.web_links import web_link
 from generator.spec.sources import WikipediaSource
 
-_BATCH = 20  # the most extracts that one reply may hold
-_LIST = 500  # the most hits, without extracts
+_BATCH = 20  # One reply may hold this many extracts.
+_LIST = 500  # Without extracts, one reply may hold this many hits.
 _NEGATED = re.compile(r' -("[^"]*"|\S+)')
 
 
@@ -29,8 +29,8 @@ def read(source: WikipediaSource, job: Job) -> Collection:
         cleaned = (replace(one, text=without_formula_code(one.text)) for one in found.documents)
         return replace(found, documents=tuple(cleaned))
     # Only a wiki with the TextExtracts extension gives texts.
-    leads = [replace(document, text=document.title) for document in found.documents]
-    return replace(fetch_pages(job, leads), credits=found.credits)
+    seeds = [replace(document, text=document.title) for document in found.documents]
+    return replace(fetch_pages(job, seeds), credits=found.credits)
 
 
 def _found(source: WikipediaSource, url: str, job: Job) -> Collection:
@@ -50,7 +50,7 @@ def _api_address(source: WikipediaSource, job: Job) -> str:
 
 
 def _batch(job: Job, source: WikipediaSource, url: str, query: str, cursor: Cursor) -> Results:
-    """The next pages in rank, with their extracts."""
+    """Gives the next pages in rank order, with their extracts."""
     if (
         cursor is None
         and least_delay(url, job.runtime.site.contact) > DELAY_SECONDS

@@ -4,7 +4,7 @@ import pytest
 
 from generator.documents import Document
 from generator.errors import SomsiteError
-from generator.sources.net.api_keys import key_header
+from generator.sources.net.guard import key_header
 from tests.loopback import reply
 
 KEY = "not-a-real-key"

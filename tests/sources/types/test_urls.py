@@ -175,7 +175,7 @@ def test_pages_are_read_while_others_are_on_their_way(read, serve, monkeypatch):
 
     monkeypatch.setattr("generator.sources.net.retrieval._ROUND", 1)
     monkeypatch.setattr("generator.sources.net.retrieval._WORTH_READING_AHEAD_SECONDS", 0)
-    monkeypatch.setattr("generator.sources.net.contents.read_blobs", noting)
+    monkeypatch.setattr("generator.sources.net.url_snapshots.read_blobs", noting)
     found = read.urls(serve({"/": last}).url("/"), serve({"/": article("owls")}).url("/"))
     assert [document.title for document in found.documents] == ["About larks", "About owls"]
 
