@@ -1,6 +1,9 @@
 import json
+import os
 import re
 import shutil
+import subprocess
+import tarfile
 
 import pytest
 import yaml
@@ -45,17 +48,44 @@ def test_a_refusal_writes_nothing(project, arguments, told):
     assert set(project.root.rglob("*")) == before
 
 
-def test_the_workflow_keeps_the_cache_refreshes_and_names_no_package(project):
+@pytest.fixture
+def steps(project):
     project.run("new", "--github-pages")
+    return yaml.safe_load((project.root / WORKFLOW).read_text())["jobs"]["build"]["steps"]
+
+
+def test_the_actions_cache_holds_no_text_in_the_clear(steps):
+    cached = {step["with"]["path"] for step in steps if step.get("uses", "").startswith("actions/cache")}
+    assert cached == {"~/.cache/huggingface/hub", "map-records", "snapshots.encrypted"}
+    named = {step.get("id"): step for step in steps}
+    assert "KEEPS_SNAPSHOTS" in named["snapshots"]["if"]
+    assert "steps.snapshots.outcome == 'success'" in named["encrypt"]["if"]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_the_workflows_snapshots_come_back_only_with_their_key(project, steps):
+    def run(name, key):
+        [script] = [step["run"] for step in steps if step.get("name") == f"{name} the snapshots"]
+        command = ["bash", "-eo", "pipefail", "-c", script]
+        return subprocess.run(command, cwd=project.root, env=os.environ | {"KEY": key}).returncode
+
+    snapshot = project.write("snapshots/pages/one.snapshot", "a whole page")
+    assert run("Encrypt", "sesame") == 0
+    assert not tarfile.is_tarfile(project.root / "snapshots.encrypted")
+    snapshot.unlink()
+    assert run("Decrypt", "another") != 0
+    assert not snapshot.exists()
+    assert run("Decrypt", "sesame") == 0
+    assert snapshot.read_text() == "a whole page"
+
+
+def test_the_workflow_keeps_records_refreshes_and_names_no_package(project, steps):
     text = (project.root / WORKFLOW).read_text()
-    steps = yaml.safe_load(text)["jobs"]["build"]["steps"]
-    restore, records, build, save, records_saved = steps[3:8]
-    assert records["with"]["path"] == records_saved["with"]["path"] == "map-records"
-    assert records["with"]["key"].startswith(records["with"]["restore-keys"])
-    assert "hashFiles('map-records/*')" in records["with"]["restore-keys"]
-    assert {"snapshots", ".somsite"} <= set(save["with"]["path"].split())
-    assert restore["with"] == {**save["with"], "restore-keys": "somsite-"}
-    assert (save["if"], build["env"]) == ("always()", {"OPENALEX_API_KEY": "${{ secrets.OPENALEX_API_KEY }}"})
+    [records] = [step["with"] for step in steps if step.get("id") == "records"]
+    assert records["key"].startswith(records["restore-keys"])
+    assert "hashFiles('map-records/*')" in records["restore-keys"]
+    [build] = [step for step in steps if step.get("run", "").startswith("somsite build")]
+    assert build["env"] == {"OPENALEX_API_KEY": "${{ secrets.OPENALEX_API_KEY }}"}
     assert all(
         words in text for words in ("cron:", "60 days", "--refresh", 'pip install "${SOMSITE_SOURCE:?')
     )
