@@ -5,6 +5,7 @@ import pytest
 
 from generator.model_names.prompts import name_in
 from generator.sources.net.guard import key_header
+from generator.sources.net.pacing import Pace
 from tests.loopback import reply
 from tests.projects import SOURCE, articles
 
@@ -149,12 +150,68 @@ def test_a_failing_server_leaves_our_names_until_it_answers(project, model, fail
 
 
 @pytest.mark.parametrize(
-    "refusal", [reply({"error": "no max_tokens"}, 400), completion("<think>Hm", "length")]
+    "refusal",
+    [
+        reply({"error": "no max_tokens"}, 400),
+        completion("<think>Hm", "length"),
+        completion("Okay.\nThe user wants", "length"),
+        completion("Barn", "length"),
+    ],
 )
 def test_a_model_that_reasons_is_asked_without_limits(project, model, refusal):
     model.server.routes[PATH] = lambda r: refusal if "max_tokens" in r.handler.posted else model.answer(r)
     assert keywords(export(project)) == set(NAMES.values())
     assert len(model.server.requests) == len(model.asked) + 1
+
+
+def test_a_reply_that_is_always_cut_off_is_no_name(project, model):
+    model.server.routes[PATH] = completion("Barn", "length")
+    assert keywords(export(project)) == NAMES.keys()
+
+
+def test_long_reasoning_with_only_a_closing_tag_is_dropped(project, model):
+    model.names = {ours: "Let me see.\n" * 200 + f"</think>\n\n{name}" for ours, name in NAMES.items()}
+    assert keywords(export(project)) == set(NAMES.values())
+
+
+@pytest.mark.parametrize("path", ["/v1", "/v1/", PATH])
+def test_an_address_keeps_its_query(project, model, monkeypatch, path):
+    monkeypatch.setenv("OPENAI_API_KEY", "sesame")
+    url = model.server.url(f"{path}?api-version=2024-10-21")
+    project.write("queries/news.toml", f'{SOURCE}[naming]\nurl = "{url}"\nmodel = "tiny"\n')
+    assert keywords(export(project)) == set(NAMES.values())
+    request = model.server.requests[0]
+    assert (request.query, request.headers["api-key"]) == ({"api-version": "2024-10-21"}, "sesame")
+
+
+def google_error(status, message, **details):
+    return reply(
+        json.dumps([{"error": {"message": message, "details": [details]}}]), status, "application/json"
+    )
+
+
+@pytest.mark.parametrize(
+    ("refusal", "seconds"),
+    [
+        (google_error(429, "Quota exceeded", retryDelay="41s"), 42),
+        (reply(status=429), 30),
+        (reply(status=429, Retry_After=7), 7),
+        (reply({"error": {"code": "insufficient_quota"}}, 429), 0.5),
+        (reply(status=503), 0.5),
+    ],
+)
+def test_a_limit_by_the_minute_is_waited_out(project, model, monkeypatch, refusal, seconds):
+    rests = []
+    monkeypatch.setattr(Pace, "rest", lambda _, seconds: rests.append(seconds))
+    model.server.routes[PATH] = lambda request: model.answer(request) if rests else refusal
+    project.write("queries/news.toml", f'{SOURCE}[naming]\nurl = "{model.server.url("/v1")}"\nmodel = "tiny"')
+    assert keywords(export(project)) == set(NAMES.values())
+    assert rests == [seconds]
+
+
+def test_an_error_in_an_array_is_told(project, model):
+    model.server.routes[PATH] = google_error(400, "API key not valid")
+    assert "HTTP 400: API key not valid;" in project.run("export", "news").stderr
 
 
 def test_the_key_is_sent_only_home_and_stored_nowhere(project, model, monkeypatch):

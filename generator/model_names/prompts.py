@@ -1,4 +1,4 @@
-"""What the model is told of a region, and what of its reply is a name."""
+"""Writes the prompt for each region, and reads the name out of the model's reply."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ from generator.maps.view import Region, View
 
 Messages = list[dict[str, str]]
 
-_QUOTED_CHARACTERS = 200  # of a typical document's title, and of its text
+_QUOTED_CHARACTERS = 200  # This much is sent of a typical document's title, and of its text.
 _MOST_WORDS, _MOST_CHARACTERS = 6, 48
 _INSTRUCTION = (
     "You label groups of documents on a map. Reply with only the label: the topic that the whole group "
@@ -26,7 +26,6 @@ _EXAMPLE = (
     f"Keywords: yeast, flour, oven, crust, loaf\n{_REQUEST}",
     "Bread baking",
 )
-_THINKING = re.compile(r"\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _LEAD_IN = re.compile(r"^(?:label|name|topic|title)\W{0,2}[:：]", re.IGNORECASE)
 _WRAPPING = " \t\"'`*_“”„«»‘’「」『』。"
 _NO_NAME = re.compile(r"[<>{}\[\]|\\@]|://|,.*,|[:?!]$|^(?:I|I['’]m|Sorry|Sure|Here|As an)\b(?![/-])")
@@ -37,12 +36,12 @@ class Question:
     part: Region
     typical: tuple[Document, ...]
     members: tuple[Document, ...]
-    quotes: bool  # whether any text is sent
+    quotes: bool  # It is true if any text of the documents is sent.
     messages: Messages
 
 
 def questions(view: View, published: str) -> Iterator[Question]:
-    """Regions first. Where no text is `published`, only terms are sent."""
+    """Yields the regions' questions first. Where no text is `published`, only terms are sent."""
     quotes = published != "none"
     for i, region in enumerate(view.regions):
         yield _question(view, region, None, view.document_region == i, quotes)
@@ -73,12 +72,12 @@ def _quoted(document: Document) -> str:
 
 
 def after_thinking(reply: str) -> str:
-    thinking = _THINKING.match(reply)
-    return reply[thinking.end() if thinking else 0 :].strip()
+    """Some chat templates open `<think>` in the prompt, so the reply holds only the closing tag."""
+    return reply.rpartition("</think>")[2].partition("<think>")[0].strip()
 
 
 def name_in(reply: str) -> str:
-    """Empty if the reply is no name: a sentence, a list, a refusal, markup or an address."""
+    """Gives the name, or nothing if the reply is a sentence, a list, a refusal, markup or an address."""
     line = after_thinking(reply).partition("\n")[0].lstrip("#").strip(_WRAPPING)
     name = " ".join(_LEAD_IN.sub("", line).rstrip(".").strip(_WRAPPING).rstrip(".").split())
     is_short = len(name) <= _MOST_CHARACTERS and len(name.split()) <= _MOST_WORDS

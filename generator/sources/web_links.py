@@ -45,3 +45,9 @@ def page_key(url: str) -> str:
     path = re.sub(r"/(index\.html?)?$", "", unquote(parts.path, errors="backslashreplace"))
     query = "&".join(sorted(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair)))
     return f"{host_of(url).removeprefix('www.')}{path}?{query}#{parts.fragment}"
+
+
+def api_endpoint(address: str, path: str) -> str:
+    """Ends an API's address in `path`, unless it does already. A query such as `?api-version=` stays last."""
+    parts = urlsplit(web_link(address))
+    return parts._replace(path=parts.path.rstrip("/").removesuffix(path) + path, fragment="").geturl()

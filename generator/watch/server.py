@@ -4,6 +4,7 @@ import json
 import mimetypes
 import os
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -33,7 +34,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def __init__(self, broadcast: Broadcast, output: Path, *arguments: Any) -> None:
         self._broadcast, self._output = broadcast, output
-        with suppress(ConnectionError):  # the reader has left
+        with suppress(ConnectionError):  # The reader has left.
             super().__init__(*arguments)
 
     def do_GET(self) -> None:
@@ -114,7 +115,16 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def log_message(self, *_arguments: Any) -> None:
-        """Requests would bury the build's messages."""
+        """Requests are not logged, since they would bury the build's messages."""
+
+
+class _Server(ThreadingHTTPServer):
+    allow_reuse_port = False
+
+    def server_bind(self) -> None:
+        # On Windows, SO_REUSEADDR would let this socket take a port that another server is listening on.
+        self.allow_reuse_address = sys.platform != "win32"
+        super().server_bind()
 
 
 @contextmanager
@@ -130,9 +140,9 @@ def serving(broadcast: Broadcast, output: Path, port: int | None) -> Iterator[st
             server.shutdown()
 
 
-def _listen(handler: Any, ports: list[int]) -> ThreadingHTTPServer:
+def _listen(handler: Any, ports: list[int]) -> _Server:
     try:
-        return ThreadingHTTPServer(("127.0.0.1", ports[0]), handler)
+        return _Server(("127.0.0.1", ports[0]), handler)
     except OSError as error:
         if ports[1:]:
             return _listen(handler, ports[1:])

@@ -1,5 +1,11 @@
 import json
+import socket
+from types import SimpleNamespace
 from urllib.parse import urlsplit
+
+import pytest
+
+from generator.watch import server
 
 
 def test_it_gives_out_only_output_and_views_and_only_to_its_own_pages(project, watcher):
@@ -38,3 +44,11 @@ def test_it_gives_out_only_output_and_views_and_only_to_its_own_pages(project, w
     busy = project.spawn("watch", "--port", str(urlsplit(watcher.url).port), status=2)
     assert "choose another --port" in busy.stderr
     assert watcher.interrupt() == 0
+
+
+@pytest.mark.parametrize(("platform", "reuses"), [("linux", True), ("win32", False)])
+def test_it_sets_no_option_that_would_share_a_busy_port(monkeypatch, platform, reuses):
+    monkeypatch.setattr(server, "sys", SimpleNamespace(platform=platform))
+    with server._listen(None, [0]) as listener:
+        assert bool(listener.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)) == reuses
+        assert not listener.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT)

@@ -12,7 +12,7 @@ from generator.sources.job import Job
 from generator.sources.literature.paper_fields import abstract_alone, paper_facets
 from generator.sources.net.guard import key_header
 from generator.sources.searching import Results, Service, search
-from generator.sources.web_links import web_link
+from generator.sources.web_links import api_endpoint, web_link
 from generator.spec.sources import OpenalexSource
 
 _CREDIT = Credit(
@@ -30,7 +30,7 @@ _LONG_QUERY_DELAY_SECONDS = 1
 
 
 def read(source: OpenalexSource, job: Job) -> Collection:
-    url = web_link(source.url).rstrip("/").removesuffix("/works") + "/works"
+    url = api_endpoint(source.url, "/works")
     language = "" if job.spec.language == "auto" else f"language:{job.spec.language}"
     filters = ",".join(filter(None, ["has_abstract:true", language, source.filter]))
     return search(Service("OpenAlex", (url, filters), partial(_page, job, url, filters), "NOT "), job)

@@ -7,7 +7,7 @@ from generator.documents import Collection, Credit
 from generator.sources.job import Job
 from generator.sources.net.fetch_errors import QUOTED_CHARACTERS, FetchError
 from generator.sources.searching import LAST_PAGE, Results, Service, search_web, web_hit
-from generator.sources.web_links import web_link
+from generator.sources.web_links import api_endpoint
 from generator.spec.sources import SearxngSource
 
 Cursor = list[Any] | int | None  # It holds the next page's number, then the engines that failed on the first.
@@ -18,7 +18,7 @@ _HINTS = {403: "the instance must list `json` under `search.formats` in its sett
 
 
 def read(source: SearxngSource, job: Job) -> Collection:
-    url = web_link(source.url).rstrip("/").removesuffix("/search") + "/search"
+    url = api_endpoint(source.url, "/search")
     service = Service("SearXNG", (url, job.search_language), partial(_page, job, url))
     return search_web(service, job, snippets=source.snippets)
 

@@ -113,7 +113,7 @@ def _delimiter(lines: Sequence[str], kind: str) -> str:
 
 
 def _address(line: str) -> str:
-    """Finds the address in a cell, even in a list item, a Markdown link or a line with a note."""
+    """Finds the address, even in a list item, a Markdown link or a line with a note."""
     if unicodedata.normalize("NFKC", line[:4]).lower() == "http" and not line[:8].isascii():
         line = line.translate(_ASCII)
     if found := _ADDRESS.search(line):
