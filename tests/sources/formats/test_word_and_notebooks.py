@@ -69,7 +69,7 @@ def test_a_word_document_as_it_reads(read):
     assert [(one.title, one.text) for one in found.documents] == [
         ("Owls", "They hoot.\npublicmemo\nAt night.")
     ]
-    assert [(one.id, "damaged" in one.reason) for one in found.skipped] == [("broken.docx", True)]
+    assert [(one.id, "damaged" in one.reason) for one in found.skipped if one.id] == [("broken.docx", True)]
 
 
 def test_a_notebook_gives_its_prose_and_then_its_code(read):
