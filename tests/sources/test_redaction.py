@@ -34,6 +34,29 @@ from generator.spec.model import Spec
             "mailto:<ann@example.org>?subject=x",
         ),
         *("<{ann, bo}@cs.example.edu>", "<ANN@EXAMPLE.ORG>: hello", "<ann@example.org>-she answers"),
+        *(
+            "SECRET_KEY=<wintermute>",
+            "client_secret: <purplemonkey> host: db",
+            'clientSecret: "<open sesame>"',
+        ),
+        *("The client secret is <purplemonkey.>", "secret = '<tuesday>'", "GITHUB_TOKEN: <wintermute>"),
+        *("secret: <purple-monkey-42>", "the key is <x7Kp2mQ9>", "rootpw=<tuesday>", "PW: <tuesday>"),
+        *(
+            "mysql -u root -p<tuesday> shop",
+            "mysqldump \\\n  -p<'two words'> shop",
+            "sshpass -p <tuesday> ssh",
+        ),
+        *("curl -s https://example.org/?a&b -u ann:<tuesday>", 'curl --user "ann:<tuesday>" example.org'),
+        *("docker login -u ann -p <tuesday>", "tool --password <tuesday> run", "redis-cli -a <tuesday> ping"),
+        *(
+            "Authorization: Basic <YW5uOnR1ZXM=>",
+            'password = "<it\'s mine>"',
+            "password: <tuesday> for Ann",
+            '"token": "<wintermute>"',
+        ),
+        *("| Host | Password | Port |\n|---|---|---|\n| db | <two words> | 5432 |\n| www | | 80 |",),
+        *("User | API key\n--- | ---\nann | <wintermute>", "| User | ann |\n| Password | <tuesday> |"),
+        *("reach her on <13800138123>", "account <299792458> m", "card <1234 2345 3456 4567>"),
         *("<020 7946 0958>", "<06 12 34 56 78>", "電話は<０９０－１２３４－５６７８>まで"),
     ],
 )
@@ -79,6 +102,18 @@ def test_random_keys_are_masked():
         *("getty@tty1.service", "@ann@example.social", "https://example.org/@ann.lee", "5 @ 3.50"),
         *("WH-1000XM5", "STM32F407VGT6", "ThinkPad-X1-Carbon-Gen11", "Llama-3-8B-Instruct-Q4_K_M-GGUF"),
         *("glTexImage2DMultisample", "x86_64-unknown-linux-gnu", "Donaudampfschifffahrtsgesellschaft"),
+        *("Forgot password: what to do", "It asks for a password: when you log in", "ECG in WPW: no Q wave"),
+        *("The key is 3D-printing", "The secret is COVID-19 testing", "Secret: Omega-3 every day"),
+        *(
+            "299792458 m/s",
+            "1024 2048 4096 8192",
+            "at most 2147483647",
+            "Error 336027900",
+            "0.8291599999999959E+05",
+        ),
+        *("api_key = os.environ['KEY']", "access_token: ${TOKEN}", "primary_key=True", "bypass: route66a"),
+        *("mysql -u root -p shop", "curl -u ann https://example.org", "curl -u ann:$PASS", "mkdir -p owls"),
+        *("| Pin | Use |\n|---|---|\n| 12 | Ground |", "| Token | Price |\n|---|---|\n| Ether | 12 |"),
         *("The password is required.", "A password is stored as a hash", "password managers in 2024"),
         *(
             "The key is practice.",
@@ -90,7 +125,29 @@ def test_random_keys_are_masked():
     ],
 )
 def test_other_numbers_and_names_stay(text):
-    assert masked(text) == text
+    assert masked(text) == masked(text, is_title=True) == text
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("The end of the password: passkeys explained", "Your Password Is Weak", "PW: pulsed wave Doppler"),
+        *("One password: 2024 in review", "Why 1022868890 is rounded", "Private key: Storage and backup"),
+    ],
+)
+def test_a_title_needs_more_evidence(title):
+    assert masked(title, is_title=True) == title
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        *("password: swordfish", "password: hunter2 for guests", "passphrase: correct horse battery"),
+        *("4111111111111111", "4111 1111 1111 1111", "4155550132", "account no. 123456789", "02079460958"),
+    ],
+)
+def test_a_title_still_loses_what_is_clearly_secret(secret):
+    assert MASK in masked(f"Office {secret}", is_title=True)
 
 
 @pytest.mark.parametrize(
@@ -102,6 +159,8 @@ def test_other_numbers_and_names_stay(text):
         ("#/view?token=x&p=2", "#/view?p=2"),
         (";jsessionid=AB12?p=2", "?p=2"),
         ("?next=%2Fb%3Ftoken%3Dx&key=a1b2c3d4e5f6a7b8c9", ""),
+        ("?code=4/0AX4XfWh7kq-Zp9&key=AB12-CD34-EF56-GH78&pass=OWLS&token=owls", ""),
+        ("?code=CS101-Introduction&token=ETH&session=2024-spring-plenary&pageToken=CAUQAA",) * 2,
         ("?key=owls&code=JP&author=ann&q=password&sid=12",) * 2,
     ],
 )

@@ -51,7 +51,7 @@ def redacted(collection: Collection, spec: Spec, forks: Forks = NO_FORKS) -> tup
 def _redacted(document: Document, *, keeps_text: bool) -> Document | None:
     """Returns None if the document holds no secret, so that a worker need not send it back."""
     title, text, url = map(without_credentials, (document.title, document.text, document.url))
-    title, text = masked(title), text if keeps_text else masked(text)
+    title, text = masked(title, is_title=True), text if keeps_text else masked(text)
     facets = {name: tuple(map(without_credentials, values)) for name, values in document.facets.items()}
     if (title, text, url, facets) == (document.title, document.text, document.url, document.facets):
         return None

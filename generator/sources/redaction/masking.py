@@ -9,22 +9,15 @@ import string
 from collections.abc import Iterator
 from itertools import chain
 
+from generator.sources.redaction.keys import PRIVATE_KEY, SHORTEST_KEY, is_key
+from generator.sources.redaction.passwords import passwords
 from generator.sources.redaction.personal_data import (
     NUMBER,
+    Span,
     is_labelled_phone,
     is_private_number,
     mail_addresses,
 )
-from generator.sources.redaction.secrets import (
-    LABELLED,
-    LABELS,
-    PRIVATE_KEY,
-    SHORTEST_KEY,
-    is_key,
-    is_secret_value,
-)
-
-Span = tuple[int, int]
 
 MASK = "[…]"
 _KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-+/=").encode()
@@ -42,11 +35,12 @@ _DOI_BEFORE = re.compile(r"\b10\.\d{4,9}(?:/\S*)?$")
 _CONTEXT_CHARACTERS = 60
 
 
-def masked(text: str) -> str:
+def masked(text: str, *, is_title: bool = False) -> str:
+    """A title is written to be shown and is how readers know a document, so it takes more to mask one."""
     narrow = text if text.isascii() or not _WIDE.search(text) else text.translate(_NARROWED)
     simple = narrow.encode("ascii", "replace")
-    found = _keys(narrow, simple), _numbers(narrow, simple), _labelled(narrow, simple), mail_addresses(narrow)
-    spans = sorted(chain(*found))
+    secrets = chain(_keys(narrow, simple), passwords(narrow, is_title=is_title))
+    spans = sorted(chain(secrets, _numbers(narrow, simple, is_title=is_title), mail_addresses(narrow)))
     if not spans:
         return text
     pieces, position = [], 0
@@ -67,7 +61,7 @@ def _keys(text: str, simple: bytes) -> Iterator[Span]:
         yield from (block.span() for block in PRIVATE_KEY.finditer(text))
 
 
-def _numbers(text: str, simple: bytes) -> Iterator[Span]:
+def _numbers(text: str, simple: bytes, *, is_title: bool) -> Iterator[Span]:
     for run in _DIGIT_RUN.finditer(simple.translate(_DIGITS_AS_ZERO)):
         start, end = run.span()
         if is_labelled_phone(text[start:end], _before(text, start)):
@@ -76,19 +70,12 @@ def _numbers(text: str, simple: bytes) -> Iterator[Span]:
             before = _before(text, number.start())
             if (
                 number.start() < end
-                and is_private_number(number[0], before)
+                and is_private_number(
+                    number[0], before, text[number.end() : number.end() + _NUMBER_MARGIN], is_title=is_title
+                )
                 and not _DOI_BEFORE.search(before)
             ):
                 yield number.span()
-
-
-def _labelled(text: str, simple: bytes) -> Iterator[Span]:
-    lower = simple.lower().decode()
-    for label in LABELS:
-        searched, start = lower if label.isascii() else text, -1
-        while (start := searched.find(label, start + 1)) >= 0:
-            if (found := LABELLED.match(text, start)) and is_secret_value(found):
-                yield found.span("value")
 
 
 def _before(text: str, position: int) -> str:
