@@ -16,7 +16,7 @@ _COLUMNS = (
 )
 _SIGNS = {
     "Web of Science": r"\A\s*(?:FN .*\s+VR \d|PT [A-Z]\s+[A-Z]{2} )|\A(?:\w\w\t)*(?:PT|AU)\t(?:\w\w\t)*TI\t",
-    "PubMed": r"\A\s*PMID- ?\d",
+    "PubMed": r"\A\s*(?:PMID- ?\d|OWN - ERIC\b)",
     # Some publishers write a few lines of their own before the first record.
     "RIS": r"\A(?:.*\n){0,12}?[ \t]*TY {1,2}- ?[A-Za-z]+\s+[A-Z][A-Z\d] {1,2}-",
     "BibTeX": r"\A(?:\s|%.*\n|Scopus\s+EXPORT DATE.*\n)*+@[A-Za-z]+\s*\{[^{}=]*=",

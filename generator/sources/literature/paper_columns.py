@@ -1,4 +1,4 @@
-"""A table of papers' columns, as Scopus, Web of Science, IEEE, Springer, PubMed and Zotero name them."""
+"""A table of papers' columns, as the bibliographic databases and Zotero name them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,16 +7,17 @@ PAPER_FACETS = ("authors", "venue", "keywords", "citations")
 DOIS = ("doi", "itemdoi")
 # Folded names, the best first.
 NAMES = {
-    "title": "itemtitle",
+    "title": "itemtitle displayname",
     "id": "ut(uniquewosid) pmid",
     "url": "pdflink",
-    "authors": "authors authorfullnames author authornamesdeduped authornames author/s 著者 著者名",
+    "authors": "authors authorfullnames author authornamesdeduped authornames author/s author(s) "
+    "authorships.author.displayname 著者 著者名",
     "venue": "venue sourcetitle publicationtitle journal/book journal journalname conference booktitle "
-    "conferencename proceedingstitle bookseriestitle 掲載誌 雑誌名",
+    "conferencename proceedingstitle bookseriestitle primarylocation.source.displayname 掲載誌 雑誌名",
     "keywords": "keywords authorkeywords manualtags indexkeywords keywordsplus ieeeterms automatictags "
-    "meshterms キーワード",
+    "meshterms keywords.displayname キーワード",
     "citations": "citations citedby timescited,woscore timescited articlecitationcount citationcount "
-    "citationcountcrossref citingworkscount 被引用数",
+    "citationcountcrossref citingworkscount citedbycount 被引用数",
 }
 _WOS_TAGS = {
     "ti": "title",
@@ -36,7 +37,9 @@ _DATABASE_IDS = {"eid", "pmid", "ut(uniquewosid)"}
 
 
 def spelt_out(names: Sequence[str]) -> Sequence[str]:
-    """Web of Science heads its columns with tags."""
+    """Web of Science heads its columns with tags. Cochrane and Embase call the venue "Source"."""
+    if "sourcetitle" not in names and not {"author(s)", "authornames"}.isdisjoint(names) and "doi" in names:
+        return ["venue" if name == "source" else name for name in names]
     is_tagged = "ti" in names and not {"au", "so", "ut", "py"}.isdisjoint(names)
     return [_WOS_TAGS.get(name, name) for name in names] if is_tagged else names
 

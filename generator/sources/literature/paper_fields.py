@@ -43,12 +43,13 @@ def _tidied(value: str) -> str:
 
 def _keywords(text: str) -> list[str]:
     text = without_tex(plain_title(text), is_scholarly=True)  # An entity ends in a semicolon.
+    text = text.replace("|", ";")
     return [text] if ";" in text else re.split("[,，、]", text)
 
 
 def _names(text: str) -> list[str]:
     """`Ito K., Doe J.A.` are two people, and `Doe, Jane` is one."""
-    text = plain_title(text)
+    text = plain_title(text).replace("|", ";")
     if ";" in text or " and " in text:
         return [text] if ";" in text else [name for part in text.split(" and ") for name in _names(part)]
     parts = [part.strip()[:_NAME_CHARACTERS] for part in text.split(",")]

@@ -3,31 +3,28 @@
 import re
 from collections.abc import Iterator
 
-import rispy
-
 from generator.sources.literature.exports import Paper, Record, citations_noted, first
 
-_RIS_TAG = re.compile(r"^[ \t\ufeff]*([A-Z][A-Z\d]) {1,2}[-–—](?: |$)", re.MULTILINE)
-_WOS_NAMES = ("AF", "AU")  # one a line; other fields are only wrapped
+# Each gives a line's tag and value. Mail programs and editors change the spaces and the dash.
+_RIS_LINE = re.compile(r"[ \t]*([A-Z][A-Z\d]) {1,2}[-–—](?: (.*)|$)")
+_MEDLINE_LINE = re.compile(r"([A-Z]{2,4}) *[-–—] ?(.*)")
+_WOS_LINE = re.compile(r"([A-Z][A-Z\d])(?: (.*)|$)")
+_WOS_NAMES = ("AF", "AU")  # These have one name a line; the other fields are only wrapped.
 
 
-class _MedlineParser(rispy.RisParser):  # type: ignore[misc]
-    START_TAG = "PMID"
-
-    def parse_line(self, line: str) -> tuple[str | None, str]:
-        tagged = re.match(r"([A-Z]{2,4}) *[-–—] ?(.*)", line)
-        return (tagged[1], tagged[2].strip()) if tagged else (None, line.strip())
-
-
-def _records(text: str, parser: type[rispy.RisParser]) -> Iterator[dict[str, list[str]]]:
-    """Each tag's lines. Every record is given an end, or rispy would drop one that lacks it."""
-    ended = re.sub(rf"^\ufeff?(?={parser.START_TAG}[ -])", "ER  - \n", text, flags=re.MULTILINE) + "\nER  - "
-    tags = set(re.findall(r"^[A-Z][A-Z\d]{1,3}\b", ended, re.MULTILINE))
-    options = {"mapping": {tag: tag for tag in tags}, "list_tags": tags, "delimiter_tags_mapping": {}}
-    lines = (line for line in ended.split("\n") if line.strip())
-    for record in parser(skip_unknown_tags=True, **options).parse_lines(lines):
-        listed = {tag: [value] if isinstance(value, str) else value for tag, value in record.items()}
-        yield {tag: list(filter(None, values)) for tag, values in listed.items()}
+def _records(text: str, tagged: re.Pattern[str], opening: str) -> list[dict[str, list[str]]]:
+    """The lines of each tag, record by record. A line without a tag continues the one before it."""
+    records: list[dict[str, list[str]]] = []
+    is_open, tag = False, ""
+    for line in text.split("\n"):
+        found = tagged.match(line.lstrip("\ufeff"))
+        tag, value = (found[1], found[2] or "") if found else (tag, line)
+        if found and tag == opening:
+            records.append({})
+        is_open = tag == opening or (is_open and tag != "ER")
+        if is_open and value.strip():
+            records[-1].setdefault(tag, []).append(value.strip())
+    return records
 
 
 def _text(record: Record, tags: str) -> str:
@@ -35,14 +32,14 @@ def _text(record: Record, tags: str) -> str:
 
 
 def read_ris(text: str) -> Iterator[Paper]:
-    for record in _records(_RIS_TAG.sub(r"\1  - ", text), rispy.RisParser):
+    for record in _records(text, _RIS_LINE, "TY"):
         paper = {
             "id": _text(record, "ID"),
             "title": _text(record, "TI T1 CT BT"),
             "abstract": _text(record, "AB N2"),
             "date": _ris_date(record),
             "doi": _text(record, "DO"),
-            "url": next(iter(first(record, "UR")), ""),
+            "url": next(iter(first(record, "UR")), "").partition("; ")[0],
             "authors": first(record, "AU A1"),
             "venue": first(record, "JF T2 JO BT JA J2")[:1],
             "keywords": record.get("KW"),
@@ -59,16 +56,22 @@ def _ris_date(record: Record) -> str:
 
 
 def read_medline(text: str) -> Iterator[Paper]:
-    for record in _records(re.sub(r"\n[ \t]+(?=\S)", " ", text), _MedlineParser):
+    """ERIC writes this format too. Its records have no PMID, and open with their owner."""
+    opening = "PMID" if re.search(r"^\W*PMID\b", text, re.MULTILINE) else "OWN"
+    for record in _records(re.sub(r"\n[ \t]+(?=\S)", " ", text), _MEDLINE_LINE, opening):
+        pmid = _text(record, "PMID")
         identifiers = [*record.get("AID", ()), *record.get("LID", ())]
+        links = [one for one in reversed(identifiers) if one.startswith("http")]
         headings = [heading.partition("/")[0].lstrip("*") for heading in record.get("MH", ())]
         paper = {
-            "id": _text(record, "PMID"),
+            "id": pmid or _text(record, "OID"),
             "title": _text(record, "TI BTI TT"),
             "abstract": _text(record, "AB OAB"),
             "date": _text(record, "DP"),
-            "doi": next((one.split()[0] for one in identifiers if one.endswith("[doi]")), ""),
-            "url": f"https://pubmed.ncbi.nlm.nih.gov/{_text(record, 'PMID')}/",
+            "doi": next(
+                (one.split()[0] for one in identifiers if one.endswith("[doi]") or "doi.org/" in one), ""
+            ),
+            "url": f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" if pmid else next(iter(links), ""),
             "authors": first(record, "FAU AU CN"),
             "venue": first(record, "JT TA BTI"),
             "keywords": [word.lstrip("*") for word in record.get("OT", ())] or headings,
@@ -77,8 +80,8 @@ def read_medline(text: str) -> Iterator[Paper]:
 
 
 def read_web_of_science(text: str) -> list[Record]:
-    """As its tab-separated export has them."""
+    """Gives the records as its tab-separated export has them."""
     return [
         {tag: lines if tag in _WOS_NAMES else " ".join(lines) for tag, lines in record.items()}
-        for record in _records(text, rispy.WokParser)
+        for record in _records(text, _WOS_LINE, "PT")
     ]

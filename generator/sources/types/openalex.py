@@ -23,6 +23,7 @@ _FIELDS = (
     "authorships,keywords,cited_by_count,referenced_works"
 )
 _HINTS = {401: "the key in OPENALEX_API_KEY was not accepted"}
+_WILDCARD = re.compile(r"\w{3}(?:\*(?!\*)|\?\w)")  # After fewer letters, as in "A*", it is punctuation.
 _PAGE = 100
 # OpenAlex allows one request a second for queries with more operators than this.
 _MANY_OPERATORS = 5
@@ -40,7 +41,8 @@ def _page(job: Job, url: str, filters: str, query: str, cursor: str | None) -> R
     from generator.sources.net.client import RequestOptions
     from generator.sources.net.json_api import call
 
-    parameters = {"search": _searchable(query), "filter": filters, "select": _FIELDS, "cursor": cursor or "*"}
+    kind = "search.exact" if _WILDCARD.search(query) else "search"  # The stemmed search refuses wildcards.
+    parameters = {kind: _searchable(query), "filter": filters, "select": _FIELDS, "cursor": cursor or "*"}
     delay = _LONG_QUERY_DELAY_SECONDS if len(re.findall(r"\b(AND|OR|NOT)\b", query)) > _MANY_OPERATORS else 0
     options = RequestOptions(
         headers=key_header("OPENALEX_API_KEY", "https://api.openalex.org", url), permit=lambda _: delay

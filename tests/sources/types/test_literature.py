@@ -358,3 +358,51 @@ def test_a_comment_between_fields_of_bibtex_loses_none(read):
     entry = "@article{a,\n title = {Owls}, % check this\n year = 2021,\n % mine\n abstract = {They hunt.}\n}"
     [paper] = read.table("a.bib", entry).documents
     assert (paper.date, paper.text) == ("2021", "They hunt.")
+
+
+@pytest.mark.parametrize("fields", ["title={A} abstract={B}", 'title="A"\n year=1', "year=2020 month=jan"])
+def test_a_missing_comma_between_bibtex_fields_is_refused(read, fields):
+    with pytest.raises(SomsiteError, match=r"line 2: .* missing comma"):
+        read.table("t.bib", f"@article{{a, title={{Owls}}}}\n@article{{b, {fields}}}")
+
+
+def test_signs_inside_a_bibtex_value_are_text(read):
+    entry = r"""@string{o = "Owls"} @misc{a, title = o # { in {C#} = 5%} # " M\"uller" % a = b
+    , url = https://example.org/?a=b}"""
+    [paper] = read.table("t.bib", entry).documents
+    assert (paper.title, paper.url) == ("Owls in C# = 5% Müller", "https://example.org/?a=b")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '@string{a0="owl"}' + "".join(f"@string{{a{n + 1}=a{n}#a{n}}}\n" for n in range(22)),
+        f"@book{{a, title={{{'owl ' * 9000}}}}}"
+        + "".join(f"@misc{{b{n}, crossref={{a}}}}\n" for n in range(99)),
+    ],
+    ids=["strings", "crossref"],
+)
+def test_bibtex_that_multiplies_itself_is_refused(read, text):
+    with pytest.raises(SomsiteError, match="expand to more than 20 times"):
+        read.table("t.bib", text)
+
+
+OTHER_EXPORTS = {
+    "eric.nbib": "\nOWN - ERIC\nTI  - Owls\nAU  - Lee, Ann\nAU  - Li, Bo\nJT  - Bird Notes\nOID - EJ1\n"
+    "AID - http://dx.doi.org/10.1000/1\nLID - http://eric.ed.gov/?id=EJ1\nAB  - They hoot.\n\n"
+    "OWN - ERIC\nTI  - Wrens\n",
+    "cochrane.csv": "CENTRAL ID,Author(s),Title,Source,Abstract,DOI\n"
+    'CN-1,"Lee, Ann; Li, Bo",Owls,Bird Notes,They hoot.,10.1000/1\nCN-2,,Wrens,,,',
+    "openalex.csv": "doi,display_name,primary_location.source.display_name,abstract,"
+    "authorships.author.display_name\n"
+    'https://doi.org/10.1000/1,Owls,Bird Notes,They hoot.,"Lee, Ann|Li, Bo"\n'
+    ",Wrens,,,",
+}
+
+
+@pytest.mark.parametrize("name", OTHER_EXPORTS)
+def test_exports_of_eric_cochrane_and_openalex(read, name):
+    owls, wrens = read.table(name, OTHER_EXPORTS[name]).documents
+    assert (owls.title, owls.text, wrens.title) == ("Owls", "They hoot.", "Wrens")
+    assert owls.url.endswith("doi.org/10.1000/1")
+    assert owls.facets == {"authors": ("Lee, Ann", "Li, Bo"), "venue": ("Bird Notes",)}

@@ -96,6 +96,17 @@ def test_queries_that_openalex_would_cut_or_reject(read, serve, query, excluded,
     assert server.requests[0].query["search"] == sent
 
 
+@pytest.mark.parametrize(
+    ("query", "parameter"), [("machin*", "search.exact"), ("wom?n", "search.exact"), ("A* search", "search")]
+)
+def test_wildcards_need_the_exact_search(read, serve, query, parameter):
+    server = serve({"/works": works})
+    read(source(server), query=query, limit=5)
+    assert {key: value for key, value in server.requests[0].query.items() if "search" in key} == {
+        parameter: query
+    }
+
+
 @pytest.mark.parametrize(("status", "wait"), [(429, "30000"), (503, "0")])
 def test_a_busy_service_is_quoted(read, serve, status, wait):
     answer = reply({"error": "Busy", "message": "Use a free key"}, status, Retry_After=wait)
