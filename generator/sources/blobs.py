@@ -45,6 +45,8 @@ def _read(reader: Reader, blob: Blob) -> dict[str, Any]:
         return reader(data, blob.content_type, blob.url)
     except UnreadableError as error:
         return {"failure": str(error)}
-    except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError) as error:
-        # A parser that trips over one odd file must not stop the build.
+    except (MemoryError, ImportError):
+        raise  # These say nothing of the file, and a failure would be cached.
+    except Exception as error:
+        # A parser that trips over one odd file must not stop the build, and each has errors of its own.
         return {"failure": f"too malformed to read ({type(error).__name__})"}

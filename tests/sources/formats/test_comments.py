@@ -2,6 +2,7 @@ import pytest
 
 from generator.sources.formats.extraction import HTML, MARKDOWN, RST, read_document
 from generator.sources.formats.web.fragments import plain
+from generator.sources.redaction.masking import masked
 from tests.loopback import article
 
 MARKDOWN_COMMENTS = [
@@ -31,6 +32,18 @@ MARKDOWN_COMMENTS = [
 HIDDEN_ELEMENTS = [
     '<style>/* Notes, mine */ .own { display: none }</style><p class="own">secret</p>',
     '<style>@import url(a.css); .own { display: none }</style><p class="own">secret</p>',
+    *(
+        f'<style>{sheet}</style><p class="own">secret</p>'
+        for sheet in (
+            "@media screen { .own { display: none } }",
+            "@media print, only screen and (min-width: 40em) { .own { display: none } }",
+            "@media not print { @supports (color: red) { .own { visibility: hidden } } }",
+            "@layer base, parts; @layer parts { .own { display: none !important } } .own { display: block }",
+            ".own { display: none } @layer base { .own { display: block } }",
+            ".own { display: block; @media (width >= 1px) { display: none } }",
+            "a::after { content: '}' } .own { display: none } .own b { display: block }",
+        )
+    ),
     "<p hidden>secret</p>",
     '<span style="color: red; DISPLAY: none">secret</span>',
     '<div style="visibility:hidden"><p>secret</p></div>',
@@ -79,6 +92,64 @@ def test_what_a_reader_can_open_is_kept():
         '<style>@media print { .d { display: none } } .d { /* display: none */ }</style><p class="d">d</p>'
     )
     assert plain(f"{shown}{printed}<p hidden>secret</p>").split() == list("abcd")
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "@media (max-width: 600px) { .own { display: none } }",
+        "@media (prefers-color-scheme: dark) { .own { display: none } }",
+        ".own { display: none } @media (max-width: 600px) { .own { display: block } }",
+        ".own { display: none } .own.open { display: block }",
+        ".menu { .own { display: none } }",
+    ],
+)
+def test_what_some_readers_see_is_kept(sheet):
+    assert plain(f'<style>{sheet}</style><p class="own">Shown</p>') == "Shown"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "```{r setup}\nknitr::opts_chunk$set(\n  dim = c(1, 2),\n  echo = FALSE\n)\n```",
+        "---\nformat:\n  html:\n    echo: false\n---",
+        "---\nknitr:\n  opts_chunk:\n    include: false\n---",
+    ],
+)
+def test_code_that_a_whole_document_hides(opening):
+    body = "\n\n```{r}\nsecret\n```\n\n- Up `r secret`.\n\n  ```{r}\n  secret\n  ```\n\n```r\nshown\n```"
+    assert text(opening + body).split() == ["Up", ".", "shown"]
+    assert "secret" in text(body)
+
+
+def test_a_cell_that_myst_removes():
+    assert text("```{code-cell} python\n:tags: [remove-input]\nsecret\n```\n\nShown") == "Shown"
+
+
+@pytest.mark.parametrize(
+    ("note", "mark"),
+    [
+        ("<!-- markdownlint-disable -->\n<!-- b -->\n---\ndraft: true\n---\nOwls", "draft"),
+        ("# Owls\n\n#birds #Private/diary\n\nThey hoot.", "private"),
+        ("Met Ann today #private\nand Bo.", "private"),
+        ("Owls\n\n#draft", "draft"),
+        (
+            "Use #private fields.\n\n```js\n#private\n```\n\n`#private`\n\n[a](#private) <!-- #private -->",
+            None,
+        ),
+        ("A fine pick #nfl #draft\n\n#privateer", None),
+    ],
+)
+def test_marks_outside_the_usual_place(note, mark):
+    assert read_document(note.encode(), MARKDOWN, "")["front"] == ({mark: "true"} if mark else {})
+
+
+def test_a_password_column_can_still_be_masked_once_its_table_is_flat():
+    table = "| Host | **Password** |\n|---|---|\n| db | `two secret words` |\n| www | |"
+    assert masked(text(table)).split("\n") == ["Host", "Password", "db", "Password: “[…]”", "www"]
+    rows = "<table><tr><th>User</th><td>ann</td></tr><tr><th>API key</th><td>secretword</td></tr></table>"
+    page = text(article("owls").replace("</article>", f"{rows}</article>"), HTML)
+    assert ("secretword" in page, "secretword" in masked(page)) == (True, False)
 
 
 def test_restructured_text():

@@ -1,5 +1,6 @@
 import io
 import json
+import zipfile
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
@@ -7,6 +8,8 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+
+from generator.sources.redaction.masking import masked
 
 FILES = {"type": "files", "path": "docs"}
 RUN = '<w:r><w:t xml:space="preserve">{}</w:t></w:r>'.format
@@ -55,6 +58,9 @@ HIDDEN_CELLS = [
     cell("zqcollapsed", "code", jupyter={"source_hidden": True}),
     cell("#| echo: false\nzqoption", "code"),
     cell("zqspeaker", slideshow={"slide_type": "notes"}),
+    cell("#@title Setup\nzqcolab", "code", cellView="form"),
+    cell('# @title Setup { display-mode: "form" }\nzqform', "code"),
+    cell("zqkaggle", "code", **{"_kg_hide-input": True}),
     cell("zqraw", "raw"),
     cell("<!-- zqcomment -->"),
 ]
@@ -94,3 +100,47 @@ def test_a_word_file_without_properties_is_titled_by_its_name(read):
     document.save(file)
     read.write("docs/owls.docx", file.getvalue())
     assert read(FILES).documents[0].title == "owls"
+
+
+def rewritten(data, *changes):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            part = old.read(name)
+            for before, after in changes:
+                part = part.replace(before, after)
+            new.writestr(name, part)
+    return file.getvalue()
+
+
+def test_a_strict_word_document_reads_as_a_usual_one(read):
+    usual, strict = b"schemas.openxmlformats.org/%s/2006/", b"purl.oclc.org/ooxml/%s/"
+    changes = [(usual % kind, strict % kind) for kind in (b"wordprocessingml", b"officeDocument")]
+    read.write("docs/a.docx", rewritten(memo(), *changes))
+    [document] = read(FILES).documents
+    assert (document.title, document.text) == ("Owls", "They hoot.\npublicmemo\nAt night.")
+
+
+def test_a_word_document_of_millions_of_paragraphs_is_skipped(read):
+    read.write("docs/a.docx", rewritten(memo(), (b"<w:body>", b"<w:body>" + b"<w:p/>" * 3_000_000)))
+    assert [one.reason for one in read(FILES).skipped] == [
+        "a Word document with more than 3,000,000 XML tags"
+    ]
+
+
+def test_any_error_of_a_parser_skips_only_its_file(read, monkeypatch):
+    monkeypatch.setattr("generator.sources.formats.word._text", lambda _: 1 / 0)
+    read.write("docs/a.docx", memo())
+    read.write("docs/b.md", "Owls")
+    found = read(FILES)
+    assert ([one.id for one in found.documents], [one.id for one in found.skipped]) == (["b.md"], ["a.docx"])
+
+
+def test_the_password_column_of_a_word_table_can_be_masked(read):
+    document, file = docx.Document(), io.BytesIO()
+    table = document.add_table(2, 2)
+    for place, words in enumerate(["Host", "Password", "db", "tuesday"]):
+        table.cell(*divmod(place, 2)).text = words
+    document.save(file)
+    read.write("docs/a.docx", file.getvalue())
+    assert masked(read(FILES).documents[0].text) == "Host\nPassword\ndb\nPassword: “[…]”"

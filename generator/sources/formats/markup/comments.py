@@ -38,13 +38,16 @@ _OF_MARKDOWN = {
         r"\n *:::++ *+(?:(?P<inner>[^\n])|(?=\n|\Z))" + _END
     ),
 }
-_HINT = re.compile(r"%[% #]|<!--|\{[%#:{]|/\*|#\+|\]: [#<]|:::|```\{|port ")
+_HINT = re.compile(r"%[% #]|<!--|\{[%#:{]|/\*|#\+|\]: [#<]|:::|``` ?\{|port ")
 _TEMPLATE_HINT = re.compile(r"\{[%#{]")
 _HTML_CODE = re.compile(r"<(pre|code|style|script)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
 _INLINE_CODE = re.compile(r"(?<![`\\])(`++)(?:[^`\n]++|\n(?!\s*\n)|(?!\1(?!`))`++){1,200}?\1(?!`)")
-# Quarto runs such a cell, and shows only what it prints.
+# Quarto, knitr and MyST run such a cell, and show at most what it prints.
 _UNSHOWN_CELL = re.compile(
-    r"^```+\{\w[^`]{0,500}?\b(?:echo|include) ?[:=] ?(?i:false|f)\b.*?^```", re.M | re.S
+    r"^[ \t]*+```++ ?\{\w[^`]{0,500}?"
+    r"(?:\b(?:echo|include) *[:=] *(?i:false|f)\b|\b(?:remove|hide)[-_](?:cell|input)\b)"
+    r".*?(?:^[ \t]*+```+|\Z)",
+    re.MULTILINE | re.DOTALL,
 )
 
 
@@ -52,7 +55,7 @@ def without_comments(markdown: str) -> str:
     """Code that shows a comment's syntax stays as it is."""
     if not _HINT.search(markdown):
         return markdown
-    markdown = _UNSHOWN_CELL.sub("", markdown) if "```{" in markdown else markdown
+    markdown = _UNSHOWN_CELL.sub("", markdown) if "```" in markdown else markdown
     return _without(_OF_MARKDOWN, markdown, code_spans)
 
 

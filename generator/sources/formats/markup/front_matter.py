@@ -16,6 +16,8 @@ _FENCED = re.compile(
     r"\s*+(?:-{3,}[a-z]*|\+{3,}|;;;)[ \t]*\n(.*?)\n(?:-{3,}|\+{3,}|;;;|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
 )
 _EMPTY = re.compile(r"\s*+(?:---|\+\+\+)[ \t]*\n\s*+(?:---|\+\+\+)[ \t]*(?:\n|$)")  # as Jekyll needs
+# A linter's directive or a licence may stand before the front matter, whose `draft` is still meant.
+_COMMENTS_BEFORE_FENCE = re.compile(r"(?:\s*+<!--(?!\s*\.\. )(?>.*?-->))++\s*+(?=---|\+\+\+)", re.DOTALL)
 _ENTRY_START = re.compile(r"\n(?=[^\s#-])")
 _NESTING_ENTRY = re.compile(r"\w[\w-]*:[ \t]*[\n\[{|>]")
 _KEY_AND_VALUE = re.compile(
@@ -41,6 +43,8 @@ _OWN_KEYS = ("params", "extra", "eleventycomputed")
 def split_front_matter(text: str, *, is_markup: bool = True) -> tuple[Values, str]:
     """The values and the rest. In plain text, lines without a fence are also a part of the text."""
     text = re.sub(r"\r\n?", "\n", text).replace("\0", "").lstrip("\ufeff")
+    if is_markup and (comments := _COMMENTS_BEFORE_FENCE.match(text)):
+        text = text[comments.end() :]
     if empty := _EMPTY.match(text):
         return {}, text[empty.end() :]
     if (fenced := _FENCED.match(text)) and (values := parsed(fenced[1])):

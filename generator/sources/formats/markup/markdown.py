@@ -27,7 +27,18 @@ from generator.sources.formats.web.fragments import (
 )
 
 _HEADLINE = re.compile(r"(?:[=*#-]{3,}\n)?([^\n]{1,120})(?<![.。])\n(?:[=*#-]{3,})?[ \t]*\n")
-_RUN_CELL = re.compile(r"^(`{3,})\{\w.*\n(?:(?!\1).*\n)*+\1?", re.MULTILINE)
+_RUN_CELL = re.compile(r"^[ \t]*+(`{3,}+) ?\{\w.*\n(?:(?![ \t]*+\1).*\n)*+[ \t]*+\1?", re.MULTILINE)
+_INLINE_RUN = re.compile(r"(?<!`)`(?:r|\{\w+\}) [^`\n]+`(?!`)")  # Readers see only its value.
+_HIDES_CODE = re.compile(
+    r"opts_chunk\$set\([^`]{0,1000}?\b(?:echo|include)\s*=\s*F(?:ALSE)?\b"
+    r"|^[ \t]*+(?:echo|include): *(?i:false|no)\b",
+    re.MULTILINE,
+)
+_TAGS = {
+    # It opens or ends its line, beside any other tags.
+    "private": r"^(?:#\S++ )*?#private(?:/\S*)?(?!\S)|(?<!\S)#private(?:/\S*)?(?:,? #\S++){0,20}$",
+    "draft": r"^#draft$",  # Beside others it may be a subject, as in "#nfl #draft".
+}
 _DATE_KEYS = ("date", "date.created", "publishdate", "pubdate", "published", "created")
 _renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _mdx_renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
@@ -36,26 +47,42 @@ _HEADING_WITHIN = 5000  # characters
 
 def read_markdown(text: str) -> dict[str, Any]:
     values, body = split_front_matter(text)
-    return read_body(flattened(values), body)
+    front = flattened(values)
+    return read_body(front, body, shows_code=not hides_code(front, text))
 
 
-def hides_code(front: Mapping[str, str]) -> bool:
-    """Quarto then shows only what the cells print."""
-    return "false" in (front.get("execute.echo", "").lower(), front.get("execute.include", "").lower())
+def hides_code(front: Mapping[str, str], source: str) -> bool:
+    """Whether Quarto or knitr is told to show only what the cells print, anywhere in the document."""
+    is_set = "false" in (front.get("execute.echo", "").lower(), front.get("execute.include", "").lower())
+    return is_set or bool(_HIDES_CODE.search(source))
 
 
-def read_body(front: Mapping[str, str], body: str) -> dict[str, Any]:
+def read_body(front: Mapping[str, str], body: str, *, shows_code: bool) -> dict[str, Any]:
     body = "\n".join(map(str.rstrip, body.split("\n")))
     renderer = _mdx_renderer if has_components(body) else _renderer
-    body = _RUN_CELL.sub("", body) if hides_code(front) else body
+    body = _INLINE_RUN.sub("", body) if _RUN_CELL.search(body) else body
+    body = body if shows_code else _RUN_CELL.sub("", body)
     markup = with_strays_escaped(renderer.render(as_commonmark(without_comments(with_blocks_opened(body)))))
     tree = shown_tree(markup)
+    front = {**front, **dict.fromkeys(_withholding_tags(markup), "true")}
     links, heading = links_in_tree(tree), None if front.get("title") else _heading(tree)
     title = "" if heading is None else text_of_tree(heading)
     if heading is not None:
         heading.clear(keep_tail=True)
     is_headline = heading is not None and heading.tag != "h1"
     return {**_described(front, title, text_of_tree(tree)), "is_headline": is_headline, "links": links}
+
+
+def _withholding_tags(markup: str) -> list[str]:
+    """Note tools take tags from the text too. Inside a sentence or code, `#private` is only a word."""
+    if not re.search("#(?:private|draft)", markup, re.IGNORECASE):
+        return []
+    tree = shown_tree(markup.replace("\n", "<br>"))
+    for code in list(tree.iter("pre", "code")):
+        code.clear(keep_tail=True)
+        code.text = "code"
+    lines = text_of_tree(tree).lower()
+    return [tag for tag, pattern in _TAGS.items() if re.search(pattern, lines, re.MULTILINE)]
 
 
 def _heading(tree: Any) -> Any:

@@ -10,9 +10,15 @@ from generator.sources.formats.markup.front_matter import flattened, split_front
 from generator.sources.formats.markup.markdown import hides_code, read_body
 from generator.sources.formats.values import folded
 
-# Of Jupyter Book, nbconvert and nbdev.
+# Jupyter Book, nbconvert, nbdev and Colab hide a cell by these tags and options.
 _HIDING_TAG = re.compile(r"(?:remove|hide)(?:cell|input|code)?|hidden|private|skip")
-_HIDING_OPTION = re.compile(r"^#\|? ?(?:hide *$|(?:echo|include): *false)|^# ?@hidden_cell", re.I | re.M)
+_HIDING_OPTION = re.compile(
+    r"^#\|? ?(?:(?:hide(?:_input)?|hidden) *$|(?:echo|include): *false"
+    r"|@hidden_cell|@title.*display-mode: *.form)",
+    re.IGNORECASE | re.MULTILINE,
+)
+# These are the switches of Jupyter's extensions, Kaggle and Deepnote, in a cell's or the notebook's metadata.
+_HIDING_KEYS = ("hide_input", "hideCode", "_kg_hide-input", "is_code_hidden")
 _OPTION_OR_MAGIC = re.compile(r"^(?:#\||%%?\w).*\n?", re.MULTILINE)
 
 
@@ -29,9 +35,12 @@ def read_notebook(text: str) -> dict[str, Any]:
     front = flattened({**own, **about.get("nikola", {}), **values})
     sources = [opening if values and cell is cells[0] else _source(cell) for cell in cells]
     shown = [(cell, source) for cell, source in zip(cells, sources, strict=True) if not _is_hidden(cell)]
-    found = read_body(front, "\n\n".join(source for cell, source in shown if _is_prose(cell)))
+    settings = "\n".join([*map(_source, cells[:1]), *(one for one in sources if "opts_chunk" in one)])
+    shows_code = not (hides_code(front, settings) or any(map(about.get, _HIDING_KEYS)))
+    prose = "\n\n".join(source for cell, source in shown if _is_prose(cell))
+    found = read_body(front, prose, shows_code=shows_code)
     code = [_OPTION_OR_MAGIC.sub("", source) for cell, source in shown if cell["cell_type"] == "code"]
-    return {**found, "text": "\n".join([found["text"], *([] if hides_code(front) else code)])}
+    return {**found, "text": "\n".join([found["text"], *(code if shows_code else [])])}
 
 
 def _source(cell: Mapping[str, Any]) -> str:
@@ -47,7 +56,8 @@ def _is_hidden(cell: Mapping[str, Any]) -> bool:
     return bool(
         any(_HIDING_TAG.fullmatch(folded(tag)) for tag in about.get("tags", ()))
         or about.get("jupyter", {}).get("source_hidden")
-        or about.get("hide_input")
+        or any(map(about.get, _HIDING_KEYS))
+        or about.get("cellView") == "form"
         or about.get("nbsphinx") == "hidden"
         or about.get("slideshow", {}).get("slide_type") in ("skip", "notes")
         or _HIDING_OPTION.search(_source(cell))

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from generator.sources.formats.web.hidden_elements import empty_hidden
+from generator.sources.redaction.passwords import secret_cells
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _INLINE = r"i|b|em|strong|span|sub|sup|inf|italic|bold|scp?|small|tt|math|(?:inline-)?formula|tex(?:-math)?"
@@ -86,7 +87,18 @@ def shown_tree(markup: str) -> Any:
     etree.strip_elements(root, *UNSHOWN, with_tail=False)
     for formula in root.xpath("//tex-math[../math]") if "<tex-math" in markup else ():
         formula.clear(keep_tail=True)
+    label_secret_cells(root)
     return root
+
+
+def label_secret_cells(tree: Any) -> None:
+    """Once a table is flattened, masking could no longer tell that a cell stood under "Password"."""
+    for table in list(tree.iter("table")):
+        rows = [row.xpath("th | td") for row in table.xpath("tr | */tr")]
+        texts = [[cell.xpath("string(self::*[not(.//table)])") for cell in row] for row in rows]
+        for row, column, labelled in secret_cells(texts):
+            rows[row][column].clear()
+            rows[row][column].text = re.sub(r"[\x00-\x1f\ufffe\uffff]", "", labelled)
 
 
 def text_of_tree(root: Any) -> str:

@@ -1,20 +1,39 @@
-"""The elements of an HTML tree that a browser does not show."""
+"""Empties the elements of an HTML tree that a browser does not show."""
 
+import operator
 import re
-from functools import cache, partial
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache, partial
+from typing import Any, NamedTuple
 
-_UNSEEN = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.IGNORECASE)
-_HIDING_CLASSES = {"hidden", "d-none", "is-hidden"}
-_AT_SOME_WIDTHS = re.compile(r":|\bd-(?:sm|md|lg|x+l)-")
-_AT_RULE = re.compile(r"@[^{};@]*+\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}")
-_NO_RULE = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
-_SIMPLE_SELECTOR = re.compile(r"\s*\w*([.#][\w-]+)\s*")
+_MAY_HIDE = re.compile(r"display|visibility", re.IGNORECASE)
+_HIDING_VALUES = {"display": ("none",), "visibility": ("hidden", "collapse")}
+_HIDING_CLASSES = (".hidden", ".d-none", ".is-hidden")
+_AT_SOME_WIDTHS = re.compile(r":|\bd-(?:sm|md|lg|x+l)-")  # Tailwind's and Bootstrap's classes
+_SIMPLE_SELECTOR = re.compile(r"\w*([.#][\w-]+)")
+_SELECTOR_CHARACTERS = 200  # of a parent, so that nesting cannot multiply them
+_SCREEN_PIXELS, _PIXELS_AN_EM = 1280, 16
+_WIDTH_TEST = re.compile(r"\((min-|max-|)(?:device-)?width ?(:|[<>]=?) ?(\d+(?:\.\d+)?)(px|r?em|)\)")
+_COMPARISONS = {
+    **dict.fromkeys(("min-:", ">="), operator.ge),
+    **dict.fromkeys(("max-:", "<="), operator.le),
+    ">": operator.gt,
+    "<": operator.lt,
+}
+
+
+class _Rule(NamedTuple):
+    """One `display` or `visibility` declaration, for one selector."""
+
+    selector: str
+    name: str
+    hides: bool
+    applies: bool  # on a desktop's screen
+    priority: tuple[bool, bool]  # whether it is important, and whether it stands outside every layer
 
 
 def empty_hidden(tree: Any) -> None:
-    selectors = {f".{name}" for name in _HIDING_CLASSES} | _hiding_selectors(tree)
-    hides = cache(partial(_hides, selectors))
+    hides = cache(partial(_hides, {*_HIDING_CLASSES, *_hiding_selectors(tree)}))
     elements = (element for body in tree.getroottree().iter("body") for element in body.iterdescendants("*"))
     for element in [one for one in elements if one.tag == "template" or any(map(hides, one.items()))]:
         if not _is_shown_later(element):
@@ -27,38 +46,82 @@ def _hides(selectors: set[str], attribute: tuple[str, str]) -> bool:
             return value != "until-found"
         case "id", value:
             return f"#{value}" in selectors
-        case "class", value:
-            return any(f".{name}" in selectors for name in value.split()) and not _AT_SOME_WIDTHS.search(
-                value
-            )
-        case "style", value:
-            return bool(_UNSEEN.search(value))
+        case "class", value if not _AT_SOME_WIDTHS.search(value):
+            return any(f".{name}" in selectors for name in value.split())
+        case "style", value if _MAY_HIDE.search(value):
+            return any(rule.hides for rule in _rules(value, "", applies=True))
     return False
 
 
 def _is_shown_later(element: Any) -> bool:
-    """A tab, a part that React streams, or a whole page that waits for its script."""
+    """True for a tab, a part that React streams, and a whole page that waits for its script."""
     is_part = element.get("role") == "tabpanel" or element.get("id", "").startswith("S:")
     return is_part or element.tag == "main" or element.find(".//main") is not None
 
 
 def _hiding_selectors(tree: Any) -> set[str]:
-    """The classes and ids that the page's own style sheets hide, and that no other rule shows again."""
-    sheet = "".join(tree.xpath("//style[not(@media='print' or ancestor::noscript)]/text()"))
-    sheet = _NO_RULE.sub("", sheet)
-    if not (rules := _display_rules(sheet)):
-        return set()
-    showing = " ".join(head for head, body in rules if "display" in body and not _UNSEEN.search(body))
-    plain_rules = _display_rules(_AT_RULE.sub("", sheet))
-    heads = (part for head, body in plain_rules if _UNSEEN.search(body) for part in head.split(","))
-    hiding = {simple[1] for head in heads if (simple := _SIMPLE_SELECTOR.fullmatch(head))}
-    return hiding - set(re.findall(r"[.#][\w-]+", showing))
+    """The classes and ids that the page's own style sheets hide, and that no other rule can show again."""
+    winners: dict[tuple[str, str], _Rule] = {}
+    shown_again = set()
+    for style in tree.xpath("//style[not(ancestor::noscript)]"):
+        for rule in _sheet_rules(style.text or "", style.get("media", "")):
+            if rule.applies and (simple := _SIMPLE_SELECTOR.fullmatch(rule.selector)):
+                key = (simple[1], rule.name)
+                winners[key] = max(rule, winners.get(key, rule), key=lambda one: one.priority)
+            elif not rule.hides:  # as `.tab.active` does, or a rule for phones
+                subject = re.split(r"[\s>+~]", rule.selector)[-1]
+                shown_again |= {(name, rule.name) for name in re.findall(r"[.#][\w-]+", subject)}
+    return {key[0] for key, rule in winners.items() if rule.hides and key not in shown_again}
 
 
-def _display_rules(sheet: str) -> list[tuple[str, str]]:
-    """The selectors and declarations of the rules that may hide or show."""
-    rules = (
-        rule for rule in sheet.split("}") if "display" in (lower := rule.lower()) or "visibility" in lower
+@lru_cache(maxsize=16)  # The pages of a site share their sheets.
+def _sheet_rules(sheet: str, media: str) -> list[_Rule]:
+    if not _MAY_HIDE.search(sheet):
+        return []
+    return list(_rules(re.sub("<!--|-->", "", sheet), "", applies=_fits_the_screen(media)))
+
+
+def _rules(
+    css: str | Iterable[Any], selectors: str, *, applies: bool, layered: bool = False
+) -> Iterator[_Rule]:
+    import tinycss2
+
+    def written(tokens: Iterable[Any]) -> str:
+        return " ".join(tinycss2.serialize(one for one in tokens if one.type != "comment").split())
+
+    nodes = tinycss2.parse_blocks_contents(css, skip_comments=True, skip_whitespace=True)
+    declarations = (one for one in nodes if one.type == "declaration" and one.lower_name in _HIDING_VALUES)
+    for (name, important), last in {(one.lower_name, one.important): one for one in declarations}.items():
+        hides = written(last.value).lower() in _HIDING_VALUES[name]
+        for selector in selectors.split(","):
+            yield _Rule(selector.strip(), name, hides, applies, (important, not layered))
+    for node in nodes:
+        if node.type == "qualified-rule":
+            # A nested rule depends on its parent, so it is marked as no simple one.
+            own = written(node.prelude)
+            nested = "* " + own.replace("&", selectors.partition(",")[0][:_SELECTOR_CHARACTERS]).replace(
+                ",", ",* "
+            )
+            yield from _rules(node.content, nested if selectors else own, applies=applies, layered=layered)
+        elif node.type == "at-rule" and node.content:
+            kind, condition = node.lower_at_keyword, written(node.prelude).lower()
+            is_supported = kind == "supports" and not condition.startswith("not")
+            holds = kind == "layer" or is_supported or (kind == "media" and _fits_the_screen(condition))
+            yield from _rules(
+                node.content, selectors, applies=applies and holds, layered=layered or kind == "layer"
+            )
+
+
+def _fits_the_screen(queries: str) -> bool:
+    """Whether a list of media queries holds on a desktop. One about anything but the width does not."""
+
+    def holds(test: str) -> bool:
+        if not (width := _WIDTH_TEST.fullmatch(test.replace("( ", "(").replace(" )", ")"))):
+            return test in ("", "all", "screen")
+        pixels = float(width[3]) * (_PIXELS_AN_EM if "em" in width[4] else 1)
+        return bool(_COMPARISONS.get(width[1] + width[2], operator.eq)(_SCREEN_PIXELS, pixels))
+
+    return any(
+        query.startswith("not ") != all(map(holds, re.sub("^(?:not|only) ", "", query).split(" and ")))
+        for query in map(str.strip, queries.lower().split(","))
     )
-    parts = (rule.rpartition("{") for rule in rules)
-    return [(head.rpartition(";")[2], body) for head, _, body in parts]  # An @import ends in a semicolon.

@@ -13,7 +13,13 @@ from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError
 from generator.sources.formats.markup.comments import without_template_comments
 from generator.sources.formats.markup.front_matter import flattened, split_front_matter
-from generator.sources.formats.web.fragments import UNSHOWN, links_in_tree, text_of_html, unescaped
+from generator.sources.formats.web.fragments import (
+    UNSHOWN,
+    label_secret_cells,
+    links_in_tree,
+    text_of_html,
+    unescaped,
+)
 from generator.sources.formats.web.hidden_elements import empty_hidden
 
 # Its downloader, which is not used here, warns of a missing SOCKS library.
@@ -83,6 +89,7 @@ def _parsed(markup: str) -> Any:
     tree = load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
     if tree is not None:
         empty_hidden(tree)
+        label_secret_cells(tree)
     return tree
 
 
