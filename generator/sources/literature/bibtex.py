@@ -85,7 +85,8 @@ def _parts(written: str, line: int) -> Iterator[str]:
     """Splits a value at each `#`. Where a comma is missing, bibtexparser leaves the next field inside it."""
     if re.fullmatch(r"\w+://\S+", written):  # Some people write an address without braces.
         written = f"{{{written}}}"
-    depth, is_quoted, part = 0, False, []
+    depth, is_quoted = 0, False
+    part: list[str] = []
     for token in _TOKEN.findall(written):
         is_outside = not (depth or is_quoted)
         if is_outside and token == "=":
