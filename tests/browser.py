@@ -3,8 +3,10 @@
 import os
 import shutil
 import time
+import zlib
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -33,6 +35,11 @@ def settle(page):
     page.wait_for_selector(LOADED)
     # One frame to measure and draw, one for what that changes, and one to reach the screen.
     pass_frames(page, 3)
+
+
+def page_parameter(document_id):
+    """The part of an address that opens a document, by the checksum of its id alone."""
+    return f"page={np.base_repr(zlib.crc32(document_id.encode()), 36).lower()}"
 
 
 def find_chromium():

@@ -3,14 +3,19 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import find_chromium, settle
+from tests.browser import find_chromium, page_parameter, settle
 from tests.projects import TOPICS
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(reader, news, scheme):
     reader.page.emulate_media(color_scheme=scheme)
-    for address in ("#/?by=date", "#/delete:bread?q=cello", "#/?page=0.bread+1", "#/?region=bread"):
+    for address in (
+        "#/?by=date",
+        "#/delete:bread?q=cello",
+        f"#/?{page_parameter('bread-1')}",
+        "#/?region=bread",
+    ):
         reader.open(news, address)
         assert reader.violations() == []
     reader.press("Merge")

@@ -111,7 +111,7 @@ def test_a_focus_is_its_trained_view_whatever_came_before(reader, news):
 
 
 @pytest.mark.parametrize(
-    "address", ["#/?q=window+-goal", "#/?by=query&only=evening", "#/?q=sail&by=query&only=morning"]
+    "address", ["#/?q=window+-goal", "#/?by=query&query=evening", "#/?q=sail&by=query&query=morning"]
 )
 def test_map_these_holds_what_was_found_and_reopens_so(reader, site, address):
     page = reader.open(site(), address)

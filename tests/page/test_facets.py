@@ -65,8 +65,8 @@ FILTERS = {
     "q=yeast&.authors=Bo+Chen&.rating=..1": lambda row: (
         "yeast" in row["text"] and "Bo Chen" in row["authors"] and row["rating"] == 1
     ),
-    "by=date&only=2021": lambda row: row["date"].startswith("2021"),
-    "by=.rating&only=n/a": lambda row: row["rating"] == "n/a",
+    "by=date&date=2021": lambda row: row["date"].startswith("2021"),
+    "by=.rating&.rating=n/a": lambda row: row["rating"] == "n/a",
 }
 
 

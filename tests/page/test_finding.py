@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import settle
+from tests.browser import page_parameter, settle
 from tests.projects import TOPICS, articles
 
 
@@ -145,7 +145,8 @@ def test_a_region_splits_by_query(reader, news):
 def test_full_text_is_a_reader_and_none_is_titles_only(reader, build):
     text = "\n".join([articles()[0]["text"]] * 3)
     rows = [{**articles()[0], "text": text}, *articles()[1:]]
-    reader.open(build("[feedback]\nvariants = 0\n[page]\ntext = 'full'", rows), "#/?page=0.football+0")
+    full = build("[feedback]\nvariants = 0\n[page]\ntext = 'full'", rows)
+    reader.open(full, f"#/?{page_parameter('football-0')}")
     expect(reader.panel.locator(".text")).to_have_text(text)
     page = reader.open(build("[feedback]\nvariants = 0\n[page]\ntext = 'none'"), "#/?q=yeast")
     expect(reader.panel.locator("h2")).to_have_text("0 pages found")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import settle
+from tests.browser import page_parameter, settle
 
 SCROLL = "() => document.querySelector('.content').scrollTop"
 
@@ -68,7 +68,7 @@ def test_back_keeps_a_filter_that_was_set_meanwhile(reader, news):
 
 
 def test_back_from_a_shared_link_leads_outward(reader, news):
-    page = reader.open(news, "#/?region=bread&page=0.bread+1")
+    page = reader.open(news, f"#/?region=bread&{page_parameter('bread-1')}")
     back(reader)
     page.wait_for_url("**#/?region=bread")
     back(reader)

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import settle
+from tests.browser import page_parameter, settle
 from tests.projects import TOPICS
 
 SIZES = [(320, 568), (390, 720), (844, 340)]
@@ -167,7 +167,8 @@ def test_the_merge_button_stays_in_reach(reader, crowded):
 
 
 @pytest.mark.parametrize(
-    "address", ["#/?by=date", "#/?q=morning", "#/?region=bread", "#/?page=0.bread+1", THREE_STEPS]
+    "address",
+    ["#/?by=date", "#/?q=morning", "#/?region=bread", f"#/?{page_parameter('bread-1')}", THREE_STEPS],
 )
 def test_targets_fit_a_finger(reader, news, address):
     page = reader.open(news, address)

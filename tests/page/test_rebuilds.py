@@ -80,13 +80,6 @@ def test_a_link_to_a_page_survives_inserted_rows_and_edits(reader, project, colu
     expect(notice(reader)).to_have_text("The page in this address is no longer on this map.")
 
 
-def test_a_numbered_link_goes_by_its_title_alone(reader, news):
-    reader.open(news, "#/?page=0.bread+1")
-    expect(reader.panel.locator("h2")).to_have_text("bread 1")
-    reader.open(news, "#/?page=0.brea")
-    expect(notice(reader)).to_contain_text("no longer on this map")
-
-
 def test_a_former_name_is_followed_or_said_to_be_gone(reader, project):
     rows = articles()
     rows[0]["text"] += " violin bread"

@@ -19,7 +19,7 @@ const NUDGES = [
 ];
 
 /** In pixels, nearest first: where a region's name may go rather than be left out. */
-const DETOURS = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((ring) =>
+const FAR_OFFSETS = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((ring) =>
   [...Array(16).keys()].map((turn) => [Math.cos, Math.sin].map((f) => 12 * ring * f((turn * Math.PI) / 8))),
 );
 const CROWDED_SIZE = 11;
@@ -64,7 +64,7 @@ function spotsFor(label: Label, [x, y]: Point, window: Point, crowded: boolean):
     Math.min(Math.max(middle, length / 2 + GAP), room - length / 2 - GAP);
   const nudges = NUDGES.slice(0, { region: NUDGES.length, subregion: 9, cell: 1 }[label.kind]);
   const moves = nudges.map(([right, down]) => [right * width, down * height]);
-  return [...moves, ...(crowded && label.needed ? DETOURS : [])].map(([right, down]) => ({
+  return [...moves, ...(crowded && label.needed ? FAR_OFFSETS : [])].map(([right, down]) => ({
     x: inside(x + right, width, window[0]),
     y: inside(y + down, height, window[1]),
     width,

@@ -15,11 +15,9 @@ export interface Address extends Record<(typeof KEYS)[number], string> {
 export const NO_SELECTION = { region: "", sub: "", cell: "", page: "" };
 export const FIRST: Address = { steps: [], filters: [], q: "", by: "", sort: "", ...NO_SELECTION };
 
-/** Each facet's key is a parameter, and `only` stands for the key in `by`. */
+/** Each filter is a parameter whose name is its facet's key. */
 function filtersIn(parameters: URLSearchParams): Filter[] {
-  return [...parameters]
-    .map(([key, value]): Filter => [key === "only" ? (parameters.get("by") ?? "") : key, value])
-    .filter(([key, value]) => value && isFacetKey(key));
+  return [...parameters].filter(([key, value]) => value && isFacetKey(key));
 }
 
 export function parseAddress(hash: string): Address {

@@ -4,8 +4,6 @@ import { checksum } from "../checksum";
 import { core, idOf, titles } from "../data/library";
 import { memo } from "../memo";
 
-const OPENING = 24;
-
 /** Ends the key of a page whose title does not tell it from the others. */
 const TITLE_SHARED = "s";
 
@@ -43,14 +41,8 @@ function markedBy(wanted: string[]): number[][] {
   ].map((some) => some.map(({ page }) => page));
 }
 
-/** As in `12.The title's opening`, where only the opening can be trusted. */
-function titledBy(opening: string): number[][] {
-  return [[...titles.keys()].filter((page) => [...titles[page]].slice(0, OPENING).join("") === opening)];
-}
-
 const lookUp = memo((key: string) => {
-  const opening = /^\d+\.(.+)$/s.exec(key)?.[1];
-  const candidates = opening ? titledBy(opening) : markedBy(key.split("-"));
+  const candidates = markedBy(key.split("-"));
   return candidates.find((pages) => pages.length === 1)?.[0] ?? -1;
 });
 

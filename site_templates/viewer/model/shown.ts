@@ -4,19 +4,14 @@ import type { Facet } from "../data/library";
 import { choosing, passing } from "../facets/filters";
 import { type Means, meansOf } from "../facets/means";
 import type { Address } from "./address";
-import { selectionAt } from "./detours";
 import { type Grouping, groupingBy, MEAN } from "./grouping";
 import { sorted, typicalFirst } from "./ordering";
+import { type Selection, selectionAt } from "./redirects";
 import { type Finding, findings, ranked, search } from "./search";
-import { census, holds, type Place, pagesWhere, type Tally, tally, type View } from "./view";
+import { census, holds, pagesWhere, type Tally, tally } from "./view";
 
-export interface Shown {
+export interface Shown extends Selection {
   address: Address;
-  view: View;
-  /** The open region, whose detail map is drawn. */
-  place?: Place;
-  cell: number;
-  page: number;
   grouping?: Grouping;
   /** Where each cell takes the colour of its mean, in place of its groups. */
   means?: Means;
@@ -31,8 +26,6 @@ export interface Shown {
   /** The selection's pages that the search finds, whatever the filters. */
   unfiltered: number[];
 }
-
-export type Selection = Pick<Shown, "view" | "place" | "cell" | "page">;
 
 export async function shownAt(address: Address): Promise<Shown> {
   const selection = await selectionAt(address);

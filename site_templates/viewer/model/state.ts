@@ -2,9 +2,9 @@
 
 import { batch, signal } from "@preact/signals";
 import { type Address, FIRST, hashOf, NO_SELECTION, parseAddress } from "./address";
-import { Detour } from "./detours";
 import { sieveOf } from "./hits";
 import { pageKey } from "./pageKeys";
+import { Redirect } from "./redirects";
 import { pathOf } from "./resolve";
 import { type Shown, shownAt } from "./shown";
 import type { Step } from "./steps";
@@ -26,7 +26,7 @@ darkScheme.addEventListener("change", () => {
 });
 
 function fallBack(otherwise: Address, error: Error): Promise<Shown> {
-  const to = error instanceof Detour ? error.address : otherwise;
+  const to = error instanceof Redirect ? error.address : otherwise;
   batch(() => {
     notice.value = error.message;
     address.value = to;

@@ -7,13 +7,21 @@ import { type Address, FIRST } from "./address";
 import { presentName } from "./formerNames";
 import { pageOfKey } from "./pageKeys";
 import { viewAfter } from "./resolve";
-import type { Selection } from "./shown";
 import { fold, isQuoted, mergedName, type Step } from "./steps";
 import { targetOf } from "./targets";
 import { findPlace, type Place, regionAt, type View } from "./view";
 
+/** The view that an address leads to, and what is open in it. A cell or page is -1 where none is open. */
+export interface Selection {
+  view: View;
+  /** The open region or sub-region, whose detail map is drawn. */
+  place?: Place;
+  cell: number;
+  page: number;
+}
+
 /** The address to show in place of the one that was asked for, and why. */
-export class Detour extends Error {
+export class Redirect extends Error {
   constructor(
     message: string,
     readonly address: Address,
@@ -40,10 +48,10 @@ async function checkStep(address: Address, at: number): Promise<void> {
     const present = await presentKeyword(view, keyword);
     if (present === keyword) continue;
     if (!present)
-      throw new Detour(t("step_gone", { name: keyword }), { ...FIRST, steps: steps.slice(0, at) });
+      throw new Redirect(t("step_gone", { name: keyword }), { ...FIRST, steps: steps.slice(0, at) });
     const name = step.kind === "merge" ? mergedName(step) : "";
     const respelt: Step = { ...step, name, keywords: step.keywords.with(i, present) };
-    throw new Detour(t("renamed", { old: keyword, new: present }), {
+    throw new Redirect(t("renamed", { old: keyword, new: present }), {
       ...address,
       steps: steps.with(at, respelt),
     });
@@ -68,11 +76,11 @@ function placeAt(view: View, address: Address): Place | undefined {
   if (place) return place;
   const present = findPlace(view, presentName(wanted) ?? "");
   if (!present)
-    throw new Detour(t("region_gone", { name: wanted }), {
+    throw new Redirect(t("region_gone", { name: wanted }), {
       ...address,
       [address.sub ? "sub" : "region"]: "",
     });
-  throw new Detour(t("renamed", { old: wanted, new: regionAt(view, present).keyword }), {
+  throw new Redirect(t("renamed", { old: wanted, new: regionAt(view, present).keyword }), {
     ...address,
     ...keywordsOf(view, present),
   });
@@ -81,41 +89,41 @@ function placeAt(view: View, address: Address): Place | undefined {
 function cellAt(view: View, address: Address): number {
   const cell = /^\d+$/.test(address.cell) ? Number(address.cell) : -1;
   if (address.cell && !(view.cellRegion[cell] >= 0))
-    throw new Detour(t("cell_gone"), { ...address, cell: "" });
+    throw new Redirect(t("cell_gone"), { ...address, cell: "" });
   return cell;
 }
 
 function pageAt(view: View, address: Address): number {
   const page = pageOfKey(address.page);
   if (!address.page || view.pageCell[page] >= 0) return page;
-  if (page < 0 || !address.steps.length) throw new Detour(t("document_gone"), { ...address, page: "" });
-  throw new Detour(t("document_elsewhere"), { ...FIRST, page: address.page });
+  if (page < 0 || !address.steps.length) throw new Redirect(t("document_gone"), { ...address, page: "" });
+  throw new Redirect(t("document_elsewhere"), { ...FIRST, page: address.page });
 }
 
 function checkFilters(address: Address): void {
   const lost = address.filters.find(([key]) => !facetAt(key));
   if (!lost) return;
   const filters = address.filters.filter(([key]) => key !== lost[0]);
-  throw new Detour(lost[0] === "new" ? t("nothing_new") : t("filter_gone", { facet: filterText(lost) }), {
+  throw new Redirect(lost[0] === "new" ? t("nothing_new") : t("filter_gone", { facet: filterText(lost) }), {
     ...address,
     filters,
   });
 }
 
 async function selectionAsWritten(address: Address): Promise<Selection> {
-  if (address.unreadable) throw new Detour(t("address_unreadable"), FIRST);
+  if (address.unreadable) throw new Redirect(t("address_unreadable"), FIRST);
   checkFilters(address);
   for (const at of address.steps.keys()) await checkStep(address, at);
   const view = await viewAfter(address.steps);
   return { view, place: placeAt(view, address), cell: cellAt(view, address), page: pageAt(view, address) };
 }
 
-/** Rejects with one detour for all that is not as the address says. */
+/** If the address cannot be followed as written, this rejects with one redirect that gives all the reasons. */
 export function selectionAt(address: Address): Promise<Selection> {
   return selectionAsWritten(address).catch(async (first) => {
-    if (!(first instanceof Detour)) throw first;
+    if (!(first instanceof Redirect)) throw first;
     await selectionAt(first.address).catch((next) => {
-      throw new Detour(`${first.message} ${next.message}`, next instanceof Detour ? next.address : FIRST);
+      throw new Redirect(`${first.message} ${next.message}`, next instanceof Redirect ? next.address : FIRST);
     });
     throw first;
   });
