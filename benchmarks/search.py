@@ -63,7 +63,7 @@ def scores(
     pool = [word for text in texts for word in sorted(set(re.findall(kind.drawn, text)))]
     words = list(dict.fromkeys(random.Random(seed).sample(pool, len(pool))))[: kind.queries]
     typed = [f'"{word}"' if kind.quoted else word for word in words]
-    answers = page.evaluate("all => Promise.all(all.map(async q => (await finder.find(q)).pages))", typed)
+    answers = page.evaluate("all => Promise.all(all.map(async q => (await finder.find(q)).documents))", typed)
     flats, results = list(map(flat, texts)), []
     for word, query, found in zip(words, typed, answers, strict=True):
         pattern = re.compile(kind.scan(flat(word), language))

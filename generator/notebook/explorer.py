@@ -10,7 +10,7 @@ import pythreejs as three
 from generator.errors import SomsiteError
 from generator.maps.view import View
 from generator.notebook import scene
-from generator.page.safe_links import safe_link
+from generator.page.data import safe_link
 from generator.steps import KINDS, Kind, Step
 
 _WIDTH, _HEIGHT = 720, 480

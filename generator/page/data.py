@@ -1,14 +1,15 @@
-"""What a page is rendered from. Light to import, so that a cached map needs no array library."""
+"""What a page is rendered from. It imports no array library, so that a cached map builds quickly."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from generator.documents import Credit
 
-# A cell of the small picture, in units that keep every corner whole.
+# A cell of the small picture, in units that give every corner whole coordinates.
 CELL_WIDTH, ROW_HEIGHT, CELL_TIP = 14, 12, 4
 CELL_CORNERS = ((0, 0), (7, -4), (14, 0), (14, 8), (7, 12), (0, 8))
 
@@ -47,7 +48,7 @@ class Card:
     """What the gallery shows of a map."""
 
     language: str  # of the interface
-    pages: int
+    pages: int  # the number of documents; stamps in `output/` and sites' templates use this name
     width: int
     height: int
     patches: tuple[Patch, ...]  # largest first
@@ -110,3 +111,13 @@ class PageData:
             tuple(Credit(**credit) for credit in fields["credits"]),
             fields["blocks"],
         )
+
+
+def safe_link(url: str) -> str:
+    """The address if a page may link to it: if it is on the web, or relative. Otherwise it is empty."""
+    url = url.strip()
+    try:
+        scheme = urlsplit(url).scheme
+    except ValueError:
+        return ""
+    return url if scheme in ("http", "https", "") else ""

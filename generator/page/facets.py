@@ -1,4 +1,4 @@
-"""The ways to colour, filter and break down a map. The viewer's `data/library.ts` reads them."""
+"""The ways to colour, filter and break down a map. The viewer's `data/core.ts` reads them."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
@@ -9,12 +9,12 @@ import numpy as np
 
 from generator.arrays import Ints
 from generator.documents import Document
+from generator.page.data import safe_link
 from generator.page.ordered_values import in_order
-from generator.page.safe_links import safe_link
 
 
 def facets(documents: list[Document], new: Set[str]) -> tuple[list[dict[str, Any]], list[Ints]]:
-    """Each has two arrays: how many values each document has, and which."""
+    """Describes each facet, with two arrays for each: how many values each document has, and which."""
     heads: list[dict[str, Any]] = []
     arrays: list[Ints] = []
     for kind, name, column in _columns(documents, new):
@@ -29,7 +29,7 @@ def facets(documents: list[Document], new: Set[str]) -> tuple[list[dict[str, Any
 
 
 def _columns(documents: list[Document], new: Set[str]) -> Iterable[tuple[str, str, Sequence[Sequence[str]]]]:
-    """Those of the source, and the others where documents differ in them."""
+    """The source's own facets, after the built-in ones in which the documents differ."""
     if new:
         yield "new", "new", [["yes"] * (document.id in new) for document in documents]
     if len({query for document in documents for query in document.queries}) > 1:
@@ -38,7 +38,7 @@ def _columns(documents: list[Document], new: Set[str]) -> Iterable[tuple[str, st
     if len(set(hosts) - {""}) > 1:
         yield "site", "site", [_filled([host]) for host in hosts]
     if len({document.date for document in documents} - {""}) > 1:
-        # The catalogue has the whole dates.
+        # The viewer has each document's whole date, so the facet needs only its year.
         yield "date", "date", [_filled([document.date[: len("YYYY")]]) for document in documents]
     for name in sorted({name for document in documents for name in document.facets}):
         if any(column := [_filled(document.facets.get(name, ())) for document in documents]):

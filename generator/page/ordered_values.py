@@ -13,7 +13,7 @@ _NO_VALUE = re.compile(r"(?i)n\.?/?a\.?|nan|null|none|unknown|#n/a|不明|なし
 _DATE = re.compile(r"\d{4}(?:[-/.年月]\d\d?){1,2}[月日]?(?:[T ]\d\d?:.*)?")
 _STARS = re.compile("[★⭐]+☆*|☆+")
 _GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
-# Codes are no amounts: they begin with a zero, or have more digits than a float holds.
+# A value that begins with a zero, or has more digits than a float holds, is a code and not an amount.
 _AMOUNT = re.compile(
     r"(?P<sign>[-+]?)(?P<currency>[$€£¥₹₩★]?) ?(?P<digits>(?!0\d)\d[\d.,]*(?<=\d)|\.\d+)"
     r"(?P<exponent>[eE][-+]?\d\d?)? ?(?P<unit>[^\d.,:-].*)?"
@@ -26,7 +26,10 @@ Amount = tuple[float, str]  # with its unit
 
 
 def in_order(uses: Mapping[str, int]) -> dict[str, list[Any]]:
-    """`numbers` or `dates`, with an entry for each value that is None where it has no place; or neither."""
+    """Reads each value under the key `numbers` or `dates`, with None for one that cannot be read.
+
+    The result is empty if the column holds neither numbers nor dates.
+    """
     if numbers := _numbers(uses, decimal_comma=False) or _numbers(uses, decimal_comma=True):
         return {"numbers": numbers}
     dates = _read(uses, _date)
@@ -41,7 +44,7 @@ def _numbers(uses: Mapping[str, int], *, decimal_comma: bool) -> list[float | No
 
 
 def _read(uses: Mapping[str, int], parse: Callable[[str], Any]) -> list[Any]:
-    """Nothing, as soon as too many values have failed."""
+    """Parses each value, but gives up with an empty list as soon as too many have failed."""
     stated = {value: count for value, count in uses.items() if not _NO_VALUE.fullmatch(value)}
     spare, parsed = (1 - _ORDERED_SHARE) * sum(stated.values()), {}
     for value, count in stated.items():

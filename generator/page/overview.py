@@ -5,9 +5,8 @@ import numpy as np
 from generator.arrays import Ints
 from generator.maps.colours import PALETTE
 from generator.maps.view import View
-from generator.page.catalogue import title_of
-from generator.page.data import CELL_TIP, CELL_WIDTH, ROW_HEIGHT, Card, Patch, Point, Section
-from generator.page.safe_links import safe_link
+from generator.page.data import CELL_TIP, CELL_WIDTH, ROW_HEIGHT, Card, Patch, Point, Section, safe_link
+from generator.page.published import title_of
 
 OUTLINE_LINKS = 1000
 

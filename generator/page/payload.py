@@ -11,15 +11,13 @@ from generator.maps.colours import LIKENESS, PALETTE
 from generator.maps.feedback.plan import affordable
 from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
-from generator.page.catalogue import Catalogue, listing
 from generator.page.data import PageData
-from generator.page.excerpts import DOCUMENTS_A_BLOCK
 from generator.page.facets import facets
-from generator.page.links import link_blocks
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
-from generator.page.text_data import TextData
-from generator.page.typical_orders import order_block
+from generator.page.published import PublishedDocuments, listing
+from generator.page.related import link_blocks, order_block
+from generator.page.text_data import DOCUMENTS_A_BLOCK, TextData
 from generator.page.view_packets import pack_members, pack_views
 from generator.runtime.arithmetic import repeatably
 from generator.runtime.forks import NO_FORKS, Forks
@@ -27,7 +25,7 @@ from generator.steps import Step
 
 VIEWER_BYTES = 600_000  # the script, styles and outline
 _LINKS_SHARE, _ORDERS_SHARE = 0.1, 0.05
-_NUMBERS_A_BLOCK = 450_000  # more views together compress better, but a step must never unpack much
+_NUMBERS_A_BLOCK = 450_000  # Larger blocks compress better, but a step would take longer to unpack one.
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
 _SECONDS_A_TOKEN, _SECONDS_A_BLOCK = 1e-6, 0.02
 
@@ -36,18 +34,19 @@ _SECONDS_A_TOKEN, _SECONDS_A_BLOCK = 1e-6, 0.02
 def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     """A draft holds only the first view and no search index, for a server that supplies the rest."""
     spec, first = atlas.spec, atlas.view()
-    budget, catalogue = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES, Catalogue(first)
-    # The views of a new search add to the catalogue as they are packed, so all must go in turn.
+    budget = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES
+    published = PublishedDocuments(first)
+    # The views of a new search add documents as they are packed, so they must be packed in order.
     forks = NO_FORKS if spec.feedback.requery or draft else atlas.forks
     seconds = len(first.corpus.stream.forms) * _SECONDS_A_TOKEN
-    indexed = spec.feedback.requery or not draft  # the whole page's index would list more documents
-    with forks.ahead(partial(TextData.of, atlas, catalogue, budget, indexed=indexed), seconds) as text_data:
+    indexed = spec.feedback.requery or not draft  # A requery's draft cannot borrow the page's index.
+    with forks.ahead(partial(TextData.of, atlas, published, budget, indexed=indexed), seconds) as text_data:
         variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
         former_names = atlas.first_former_names if draft else atlas.recorded.former_names
-        blocks = _map_blocks(variants, catalogue, atlas, former_names, forks)
-        links, unlinked = link_blocks(catalogue, budget * _LINKS_SHARE)
-        blocks |= links | {"orders": order_block(atlas.method, variants, catalogue, budget * _ORDERS_SHARE)}
-        texts, cuts = text_data().blocks(atlas, variants, catalogue, budget - sum(map(len, blocks.values())))
+        blocks = _map_blocks(variants, published, atlas, former_names, forks)
+        links, unlinked = link_blocks(published, budget * _LINKS_SHARE)
+        blocks |= links | {"orders": order_block(atlas.method, variants, published, budget * _ORDERS_SHARE)}
+        texts, cuts = text_data().blocks(atlas, variants, published, budget - sum(map(len, blocks.values())))
     most, notices = affordable(first), []
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
@@ -62,23 +61,27 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
 
 
 def _map_blocks(
-    variants: Variants, catalogue: Catalogue, atlas: Atlas, former_names: Mapping[str, str], forks: Forks
+    variants: Variants,
+    published: PublishedDocuments,
+    atlas: Atlas,
+    former_names: Mapping[str, str],
+    forks: Forks,
 ) -> dict[str, str]:
     """The views, and the `core` that the viewer starts from."""
     views, text = variants.views, atlas.spec.page.text
     per_block = max(
         _NUMBERS_A_BLOCK
-        // (_NUMBERS_A_DOCUMENT * len(catalogue.documents) + _NUMBERS_A_CELL * views[0].grid.size),
+        // (_NUMBERS_A_DOCUMENT * len(published.documents) + _NUMBERS_A_CELL * views[0].grid.size),
         1,
     )
     # The first view stands alone, since the first draw waits for it.
     groups = [views[:1], *(views[at : at + per_block] for at in range(1, len(views), per_block))]
-    packets = forks.each(partial(pack_views, catalogue=catalogue), groups, _SECONDS_A_BLOCK * len(groups))
+    packets = forks.each(partial(pack_views, published=published), groups, _SECONDS_A_BLOCK * len(groups))
     blocks = {f"views-{i}": packet for i, packet in enumerate(packets)}
-    blocks["focuses"] = pack_members([views[i] for i in variants.focuses], catalogue)
-    facet_heads, facet_arrays = facets(catalogue.documents, atlas.edition.new)
+    blocks["focuses"] = pack_members([views[i] for i in variants.focuses], published)
+    facet_heads, facet_arrays = facets(published.documents, atlas.edition.new)
     core = {
-        "catalogue": listing(catalogue.documents, text),
+        "documents": listing(published.documents, text),
         "facets": facet_heads,
         "formerNames": dict(sorted(former_names.items())),
         "palette": PALETTE,
@@ -100,7 +103,7 @@ def _map_blocks(
 
 
 def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
-    """For each view, where its steps lead. The spec's own steps also go by the words that it wrote."""
+    """For each view, where its steps lead. A step of the spec is also listed as the author wrote it."""
     moves: list[dict[str, int]] = [{} for _ in variants.views]
     for (origin, step), target in variants.moves.items():
         moves[origin][str(step)] = target
@@ -117,8 +120,8 @@ def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:
 
 def live_view(atlas: Atlas, steps: Sequence[Step]) -> bytes:
     """One view as JSON, for a served page. A new search may bring documents that the page lacks."""
-    catalogue = Catalogue(atlas.view())
-    known = len(catalogue.documents)
-    packet = pack_views([atlas.view(steps)], catalogue)
-    added = listing(catalogue.documents[known:], atlas.spec.page.text)
+    published = PublishedDocuments(atlas.view())
+    known = len(published.documents)
+    packet = pack_views([atlas.view(steps)], published)
+    added = listing(published.documents[known:], atlas.spec.page.text)
     return json.dumps({"packet": packet, "known": known, "added": added}).encode()

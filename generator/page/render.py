@@ -17,8 +17,7 @@ from markupsafe import Markup
 
 from generator.errors import SomsiteError
 from generator.languages import ENGLISH, Language, language_for
-from generator.page.data import Card, PageData
-from generator.page.safe_links import safe_link
+from generator.page.data import Card, PageData, safe_link
 from generator.runtime.cache import digest
 from generator.spec.model import SiteSettings
 
@@ -51,7 +50,7 @@ class Entry:
 
 
 def picture_name(file_name: str) -> str:
-    """Of a map's picture for link previews, which stands beside its page."""
+    """The file name of a map's picture for link previews, which lies beside its page."""
     return file_name.removesuffix(".html") + ".png"
 
 
@@ -80,7 +79,7 @@ def render_index(entries: Sequence[Entry], *, site: SiteSettings, root: Path, li
 
 
 def templates_digest(root: Path) -> str:
-    """Of everything beside a page's data that goes into it."""
+    """A digest of everything that goes into a page, apart from its data."""
     parts: list[str | bytes] = [_bundle("loader"), _bundle("live")]
     for folder in (BUILT_IN, root / FOLDER):
         for path in sorted(folder.rglob("*")):
@@ -90,7 +89,7 @@ def templates_digest(root: Path) -> str:
 
 
 def phrase_script(language: Language, tables: Sequence[str]) -> str:
-    """Hands these tables of the catalogue to the scripts that follow. No phrase can end the element."""
+    """Hands these tables to the scripts that follow. The JSON is escaped, so no phrase can end the script."""
     phrases = {key: phrase for table in tables for key, phrase in language.table(table).items()}
     written = htmlsafe_json_dumps(phrases, default=asdict, ensure_ascii=False, separators=(",", ":"))
     return f"window.somsitePhrases={written};"
@@ -122,7 +121,7 @@ def _policy(style: str, scripts: list[str], live: bool) -> str:
 
 @lru_cache(maxsize=4)
 def _environment(root: Path, _templates: str) -> jinja2.Environment:
-    """Made anew when the templates' digest changes: Jinja itself would go by their times."""
+    """A new one is made when the templates' digest changes. Jinja itself would trust their file times."""
     built_in = jinja2.FileSystemLoader(BUILT_IN)
     own = jinja2.FileSystemLoader(root / FOLDER, encoding="utf-8-sig")
     environment = jinja2.Environment(

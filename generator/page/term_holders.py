@@ -1,7 +1,7 @@
 """The documents that a step on a term acts on. The viewer's `data/terms.ts` reads this.
 
-The search index already says which documents hold each word. So a term is stored as its words, and as the
-documents in which that guess is wrong: by boilerplate, near copies, a window, or a thinned index.
+The search index already says which documents hold each word, and those are nearly the documents that hold its
+term. So only the exceptions are stored. They come from boilerplate, near copies, a window or a thinned index.
 """
 
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from scipy import sparse
 
 from generator.arrays import Ints, Sparse
 from generator.maps.view import View
-from generator.page.catalogue import Catalogue
 from generator.page.packet import pack
+from generator.page.published import PublishedDocuments
 from generator.page.search.index import BYTES_A_WORD, WordIndex, posting_gaps
 from generator.steps import fold
 
@@ -29,9 +29,9 @@ def named_terms(views: Sequence[View], *, keywords_only: bool) -> list[int]:
     return list(dict.fromkeys([*summed, *corpus.terms_named(dict.fromkeys(names)).tolist()]))
 
 
-def term_block(catalogue: Catalogue, index: WordIndex, named: list[int], allowance: float) -> str:
-    """Of the index's words and the `named` terms, so no word is in it that the page does not have anyway."""
-    first, positions = catalogue.introduced[0]
+def term_block(published: PublishedDocuments, index: WordIndex, named: list[int], allowance: float) -> str:
+    """Packs the terms of the index's words and the `named` ones. It reveals no word that the page lacks."""
+    first, positions = published.introduced[0]
     corpus, words = first.corpus, index.words
     word_term = np.array([corpus.spellings.get(word, -1) for word in words], int)
     terms = np.array(list(dict.fromkeys([*named, *word_term[word_term >= 0].tolist()])), int)
@@ -44,9 +44,9 @@ def term_block(catalogue: Catalogue, index: WordIndex, named: list[int], allowan
 
     first_word: dict[int, int] = {}
     back = [i + 1 - first_word.setdefault(t, i) if t in kept else 0 for i, t in enumerate(word_term.tolist())]
-    published = set(words).union(map(fold, corpus.names[named]))
+    known = set(words).union(map(fold, corpus.names[named]))
     names = [
-        name if fold(name := corpus.names[term]) != words[i] and fold(name) in published else ""
+        name if fold(name := corpus.names[term]) != words[i] and fold(name) in known else ""
         for term, i in first_word.items()
     ]
     wordless = [term for term in named if term in kept and term not in first_word]
@@ -70,6 +70,6 @@ def _ones(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
 
 
 def _within(costs: Ints, first: int, allowance: float) -> Ints:
-    """As many as fit: the `first` few in their order, and then the cheapest."""
+    """Chooses as many terms as fit: the `first` few in their order, and then the cheapest."""
     order = np.concatenate([np.arange(first), first + np.argsort(costs[first:], kind="stable")])
     return order[: np.searchsorted(np.cumsum(costs[order]) * BYTES_A_WORD, allowance, "right")]

@@ -7,66 +7,107 @@ from scipy import sparse
 from generator.arrays import Ints
 from generator.atlas import Atlas
 from generator.maps.view import Variants
-from generator.page.catalogue import Catalogue
-from generator.page.excerpts import excerpt_blocks, expected_bytes, text_blocks
 from generator.page.packet import pack
+from generator.page.published import PublishedDocuments, excerpt
+from generator.page.related import similar_numbers
 from generator.page.search.index import WordIndex, WordIndexer
-from generator.page.similar import similar_numbers
 from generator.page.term_holders import named_terms, term_block
 
-Blocks = tuple[dict[str, str], list[str]]  # by name; and notices of what gave way
+Blocks = tuple[dict[str, str], list[str]]  # the packets by name, and notices of what was left out
 
 _WORDS_SHARE, _TERMS_SHARE = 0.5, 0.1
+DOCUMENTS_A_BLOCK = 500
+_EXCERPT_CHARACTERS = {"ja": 130, "zh": 130, "ko": 130}
+_OTHER_EXCERPT_CHARACTERS = 260
+_SHORTEST_EXCERPT = 24
+_MARGIN = 0.9  # shorter texts compress less well
 
 
 @dataclass(frozen=True, eq=False)
 class TextData:
-    """The part that needs no variant, and so can be worked out beside them."""
+    """The work that needs no variant, and so can be done while they are trained."""
 
     indexer: WordIndexer | None
     similar: Ints
     text_bytes: float  # expected, if no excerpt is cut
 
     @classmethod
-    def of(cls, atlas: Atlas, catalogue: Catalogue, most_bytes: int, *, indexed: bool) -> "TextData":
-        text, similar = atlas.spec.page.text, similar_numbers(catalogue)
-        text_bytes = expected_bytes(catalogue, atlas.view().corpus.language, whole=text == "full")
+    def of(cls, atlas: Atlas, published: PublishedDocuments, most_bytes: int, *, indexed: bool) -> "TextData":
+        text, similar = atlas.spec.page.text, similar_numbers(published)
+        text_bytes = _expected_bytes(published, atlas.view().corpus.language, whole=text == "full")
         most = most_bytes if text == "none" else _for_words(most_bytes, text_bytes)
-        indexer = WordIndexer(catalogue, most, titles_only=text == "none") if indexed else None
+        indexer = WordIndexer(published, most, titles_only=text == "none") if indexed else None
         return cls(indexer, similar, text_bytes)
 
-    def blocks(self, atlas: Atlas, variants: Variants, catalogue: Catalogue, budget: int) -> Blocks:
+    def blocks(self, atlas: Atlas, variants: Variants, published: PublishedDocuments, budget: int) -> Blocks:
         allowance = budget - len(pack(None, [self.similar]))
-        search, thinned = self._search_blocks(atlas, variants, catalogue, allowance)
-        texts, cuts = self._text_blocks(atlas, catalogue, budget - sum(map(len, search.values())))
+        search, thinned = self._search_blocks(atlas, variants, published, allowance)
+        texts, cuts = self._text_blocks(atlas, published, budget - _size(search))
         return search | texts, [*thinned, *cuts]
 
     def _search_blocks(
-        self, atlas: Atlas, variants: Variants, catalogue: Catalogue, allowance: float
+        self, atlas: Atlas, variants: Variants, published: PublishedDocuments, allowance: float
     ) -> Blocks:
         if not self.indexer:
             return {}, []
         if atlas.spec.page.text == "none":
-            # Only the terms that the regions need: who else holds a word is part of the text.
+            # Which documents hold a word reveals their text, so only the regions' own terms are listed.
             named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
-            no_words = WordIndex("", [], sparse.csr_array((len(catalogue.documents), 0)))
-            terms = term_block(catalogue, no_words, named, allowance)
+            no_words = WordIndex("", [], sparse.csr_array((len(published.documents), 0)))
+            terms = term_block(published, no_words, named, allowance)
             return {"words": self.indexer.within(allowance).block, "terms": terms}, []
         index = self.indexer.within(_for_words(allowance, self.text_bytes))
         named = named_terms(variants.views, keywords_only=False)
-        terms = term_block(catalogue, index, named, allowance * _TERMS_SHARE)
+        terms = term_block(published, index, named, allowance * _TERMS_SHARE)
         return {"words": index.block, "terms": terms}, list(index.notices)
 
-    def _text_blocks(self, atlas: Atlas, catalogue: Catalogue, allowance: float) -> Blocks:
+    def _text_blocks(self, atlas: Atlas, published: PublishedDocuments, allowance: float) -> Blocks:
         match atlas.spec.page.text:
             case "none":
-                return text_blocks([""] * len(catalogue.documents), self.similar), []
+                return _blocks_of([""] * len(published.documents), self.similar), []
             case "full":
-                return text_blocks([document.text for document in catalogue.documents], self.similar), []
-        return excerpt_blocks(
-            catalogue, atlas.view().corpus.language, self.similar, self.text_bytes, allowance
+                return _blocks_of([document.text for document in published.documents], self.similar), []
+        return _excerpt_blocks(
+            published, atlas.view().corpus.language, self.similar, self.text_bytes, allowance
         )
 
 
 def _for_words(allowance: float, text_bytes: float) -> float:
     return max(allowance * (1 - _TERMS_SHARE) - text_bytes, allowance * _WORDS_SHARE)
+
+
+def _expected_bytes(published: PublishedDocuments, language: str, *, whole: bool = False) -> float:
+    """Estimates from a sample how large the excerpts, or the whole texts, are when packed."""
+    length, documents = _EXCERPT_CHARACTERS.get(language, _OTHER_EXCERPT_CHARACTERS), published.documents
+    sample = documents[:: len(documents) // DOCUMENTS_A_BLOCK + 1]
+    texts = [each.text if whole else excerpt(each.text, length) for each in sample]
+    return len(pack(texts)) * len(documents) / len(sample)
+
+
+def _excerpt_blocks(
+    published: PublishedDocuments, language: str, similar: Ints, needed: float, allowance: float
+) -> Blocks:
+    """Each document's excerpt and similar documents, and a notice if the excerpts had to be shortened.
+
+    `needed` is what `_expected_bytes` gives.
+    """
+    usual = length = _EXCERPT_CHARACTERS.get(language, _OTHER_EXCERPT_CHARACTERS)
+    bare = _blocks_of([""] * len(published.documents), similar)
+    room = allowance - _size(bare)
+    while True:
+        if needed > room:
+            length = int(_MARGIN * length * room / needed)
+        if length < _SHORTEST_EXCERPT:
+            return bare, ["excerpts are left out"]
+        blocks = _blocks_of([excerpt(document.text, length) for document in published.documents], similar)
+        if (needed := _size(blocks) - _size(bare)) <= room:
+            return blocks, [f"excerpts are cut to {length} characters"] * (length < usual)
+
+
+def _size(blocks: dict[str, str]) -> int:
+    return sum(map(len, blocks.values()))
+
+
+def _blocks_of(texts: list[str], similar: Ints) -> dict[str, str]:
+    spans = (slice(start, start + DOCUMENTS_A_BLOCK) for start in range(0, len(texts), DOCUMENTS_A_BLOCK))
+    return {f"texts-{i}": pack(texts[span], [similar[span]]) for i, span in enumerate(spans)}

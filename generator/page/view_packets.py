@@ -13,19 +13,19 @@ import numpy as np
 
 from generator.arrays import Ints
 from generator.maps.view import CELL_KEYWORDS, Region, View
-from generator.page.catalogue import Catalogue
 from generator.page.packet import pack
+from generator.page.published import PublishedDocuments
 
 Versions = list[defaultdict[Hashable, int]]  # for each field of a region, its values by number
 
 
-def pack_views(views: Sequence[View], catalogue: Catalogue) -> str:
+def pack_views(views: Sequence[View], published: PublishedDocuments) -> str:
     words: defaultdict[str, int] = _numbering()
     names = [_numbered(words, (region.keyword for region in view.regions)) for view in views]
     tables: dict[str, Versions] = {}  # in the order of `words`
     versions, arrays = [], []
     for view, own in zip(views, names, strict=True):
-        numbers = catalogue.numbers(view)
+        numbers = published.numbers(view)
         versions += [_versions(tables, region, numbers) for region in view.regions]
         documents = numbers[view.documents]
         arrays.append(
@@ -52,9 +52,9 @@ def pack_views(views: Sequence[View], catalogue: Catalogue) -> str:
     return pack(head, [*map(np.concatenate, zip(*arrays, strict=True)), *np.array(versions).T])
 
 
-def pack_members(views: Sequence[View], catalogue: Catalogue) -> str:
+def pack_members(views: Sequence[View], published: PublishedDocuments) -> str:
     """For each view, the gaps between the numbers of its documents."""
-    numbers = (np.sort(catalogue.numbers(view)[view.documents]) for view in views)
+    numbers = (np.sort(published.numbers(view)[view.documents]) for view in views)
     gaps = [np.diff(each, prepend=0) for each in numbers]
     return pack(
         None, [np.array([len(each) for each in gaps], int), np.concatenate([np.zeros(0, int), *gaps])]
@@ -86,14 +86,14 @@ def _row(region: Region, numbers: Ints) -> tuple[Any, ...]:
         region.subregions and tuple(_row(subregion, numbers) for subregion in region.subregions),
         region.colour,
         region.enlarged,
-        # A model's earlier names stay unpublished; our own keyword could be mistaken for a plain term.
+        # Only aliases that are terms are published, since the viewer would take them for plain terms.
         region.aliases
         and tuple(alias for alias in region.aliases if alias in (region.companion, *region.terms)),
     )
 
 
 def _cell_keywords(view: View, words: defaultdict[str, int]) -> Ints:
-    """By rank and cell: 0 for its region's keyword, 1 for its sub-region's, else the word's number plus 2."""
+    """By rank and cell: 0 is the region's keyword, 1 the sub-region's, and the rest a word's number + 2."""
     ids = _numbered(words, view.cell_keywords.T.ravel().tolist()).reshape(CELL_KEYWORDS, -1)
     parts = _numbered(words, (part.keyword for each in view.regions for part in (each, *each.subregions)))
     region = np.cumsum([0, *(1 + len(each.subregions) for each in view.regions)])[view.cell_region]

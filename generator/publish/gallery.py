@@ -1,11 +1,12 @@
 """The gallery, the sitemap and the pictures for link previews, made from the pages that `output/` holds."""
 
+import io
 from collections.abc import Sequence
 from contextlib import suppress
 from html import escape
 from urllib.parse import quote
 
-from generator.page.data import Card
+from generator.page.data import CELL_CORNERS, Card
 from generator.page.render import Entry, picture_name, render_index
 from generator.publish.output import ForeignFileError, Output
 from generator.publish.stamp import Stamp, read_stamp
@@ -13,6 +14,10 @@ from generator.runtime import Runtime
 from generator.spec.names import GALLERY, SpecFile
 
 _SITEMAP = "sitemap.xml"
+_WIDTH, _HEIGHT, _MARGIN = 1200, 630, 30
+_OVERSAMPLING = 2
+_GROUND = "#f7f6f2"
+_EMPTY_ALPHA, _OPAQUE = 90, 255
 
 
 def gallery_entries(output: Output, specs: Sequence[SpecFile]) -> list[Entry]:
@@ -45,13 +50,11 @@ def publish_gallery(output: Output, specs: Sequence[SpecFile], runtime: Runtime)
 
 
 def _publish_picture(output: Output, entry: Entry) -> str:
-    """Returns its name. A picture of the user's under that name takes its place."""
+    """Returns the picture's file name. If the user has put a picture there, it is kept."""
     stamp = Stamp(picture_name(entry.file_name), card=entry.card.to_bytes())
     if read_stamp(output.folder / stamp.file_name) != stamp:
-        from generator.page.preview import preview_png
-
         with suppress(ForeignFileError):
-            output.write(stamp.file_name, preview_png(entry.card), stamp)
+            output.write(stamp.file_name, _preview_png(entry.card), stamp)
     return stamp.file_name
 
 
@@ -66,3 +69,21 @@ def _sitemap(url: str, entries: Sequence[Entry]) -> str:
             "</urlset>",
         ]
     )
+
+
+def _preview_png(card: Card) -> bytes:
+    """Link previews accept neither SVG nor `data:` addresses, so they need a file of their own."""
+    from PIL import Image, ImageColor, ImageDraw
+
+    image = Image.new("RGB", (_WIDTH * _OVERSAMPLING, _HEIGHT * _OVERSAMPLING), _GROUND)
+    pen = ImageDraw.Draw(image, "RGBA")
+    scale = _OVERSAMPLING * min((_WIDTH - 2 * _MARGIN) / card.width, (_HEIGHT - 2 * _MARGIN) / card.height)
+    left, top = (image.width - scale * card.width) / 2, (image.height - scale * card.height) / 2
+    for patch in card.patches:
+        for starts, alpha in ((patch.empty, _EMPTY_ALPHA), (patch.full, _OPAQUE)):
+            for x, y in starts:
+                corners = [(left + scale * (x + dx), top + scale * (y + dy)) for dx, dy in CELL_CORNERS]
+                pen.polygon(corners, (*ImageColor.getrgb(patch.colour), alpha), _GROUND, _OVERSAMPLING)
+    file = io.BytesIO()
+    image.reduce(_OVERSAMPLING).save(file, "PNG")
+    return file.getvalue()

@@ -2,19 +2,19 @@
 
 import { computed, effect } from "@preact/signals";
 import { render } from "preact";
-import { goUp } from "./model/closing";
+import { goUp } from "./model/goingBack";
 import { pathOf } from "./model/resolve";
 import { address, flat, shown } from "./model/state";
-import { census, regionsOf } from "./model/view";
+import { regionsOf, sizesOf } from "./model/view";
 import { t } from "./phrases";
-import { pendingLoads } from "./ui/hooks";
+import { pendingLoads } from "./ui/loading";
 import { Panel } from "./ui/Panel";
 import { keepPositions } from "./ui/positions";
 import { Controls, Stage, scene } from "./ui/Stage";
 import { startSheet } from "./ui/sheet";
 import { Trail } from "./ui/Trail";
 
-/** Tells scripts, and the heading, what is shown. */
+/** Keeps the header's counts and the documented attributes of `<html>` up to date. */
 function announceViews(): void {
   const { dataset } = document.documentElement;
   const steps = computed(() => pathOf(shown.value.address.steps));
@@ -25,10 +25,11 @@ function announceViews(): void {
     else delete dataset.found;
   });
   effect(() => {
-    const pages = census(view.value).total;
-    const size = `${t("documents", { count: pages })} · ${t("regions", { count: regionsOf(view.value).length })}`;
+    const documents = sizesOf(view.value).total;
+    const regions = regionsOf(view.value).length;
+    const size = `${t("documents", { count: documents })} · ${t("regions", { count: regions })}`;
     document.getElementById("size")?.replaceChildren(size);
-    Object.assign(dataset, { pages, steps: steps.value, layout: view.value.layout });
+    Object.assign(dataset, { pages: documents, steps: steps.value, layout: view.value.layout });
     document.dispatchEvent(new Event("somsite:view"));
   });
 }

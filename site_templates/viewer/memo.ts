@@ -3,7 +3,7 @@ export function memo<Key, Value>(compute: (key: Key) => Value, size = 16): (key:
   const known = new Map<Key, Value>();
   return (key) => {
     const value = known.has(key) ? (known.get(key) as Value) : compute(key);
-    // A failure may pass, as when a served page loses its server for a moment.
+    // A failure is forgotten, since it may pass, as when a served page loses its server for a moment.
     if (value instanceof Promise) value.catch(() => known.delete(key));
     known.delete(key);
     known.set(key, value);

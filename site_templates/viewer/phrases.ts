@@ -12,7 +12,7 @@ type Values<Key extends keyof Placeholders> = [Placeholders[Key]] extends [never
   ? []
   : [values: Record<Placeholders[Key], string | number>];
 
-/** Python writes the header's numbers in Latin digits, and so do dates and addresses. */
+/** Numbers are in Latin digits in every language, to match the dates and what Python writes. */
 function numberFormat(options?: Intl.NumberFormatOptions): (value: number) => string {
   return new Intl.NumberFormat(document.documentElement.lang || "en", { ...options, numberingSystem: "latn" })
     .format;

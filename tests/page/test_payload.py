@@ -8,9 +8,9 @@ import pytest
 
 from generator import hosting
 from generator.page import overview, payload
-from generator.page.catalogue import excerpt
 from generator.page.data import Card, PageData
 from generator.page.payload import page_data
+from generator.page.published import excerpt
 from tests.projects import SOURCE, articles
 from tests.topics import atlas_of, topic_documents
 

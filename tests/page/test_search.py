@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from generator import hosting
 from generator.page import payload
-from generator.page.catalogue import Catalogue
+from generator.page.published import PublishedDocuments
 from generator.page.render import render_map
 from generator.page.search.index import WordIndexer
 from generator.page.search.published_tokens import published_tokens
@@ -52,7 +52,7 @@ def finder(reader, bundled):
         page.evaluate(bundled("finder.ts"))
         titles = page.evaluate("finder.titles")
 
-        def find(query, key="pages"):
+        def find(query, key="documents"):
             found = page.evaluate("query => finder.find(query)", query)[key]
             return found if key == "meant" else [titles[number].removeprefix("#") for number in found]
 
@@ -155,7 +155,7 @@ def test_a_title_that_is_the_query_comes_first(finder, build):
 def test_without_text_the_index_has_only_titles(finder, build, atlas_of):
     rows = [*articles(), {"title": "Spare batteries for OS/2", "text": f"{FILLER} zq-secret £5m"}]
     project = build("[feedback]\nvariants = 0\n[page]\ntext = 'none'", rows)
-    index = WordIndexer(Catalogue(atlas_of(project).view()), 10**6, titles_only=True).within(10**6)
+    index = WordIndexer(PublishedDocuments(atlas_of(project).view()), 10**6, titles_only=True).within(10**6)
     assert set(index.words) == {word for row in rows for word in row["title"].lower().split()} | {"os", "2"}
     find = finder(project)
     assert find("battery") == find('"for OS/2"') == [rows[-1]["title"]]
@@ -168,7 +168,7 @@ def test_the_index_has_no_order_that_only_one_text_and_its_copies_have(project, 
     project.write_articles(
         [*rows, *({"title": "Diary", "id": f"d{n}", "text": f"{diary} " * 9 + "." * n} for n in range(4))]
     )
-    tokens = published_tokens(Catalogue(atlas_of(project).view()), titles_only=False)
+    tokens = published_tokens(PublishedDocuments(atlas_of(project).view()), titles_only=False)
     counts = word_counts(tokens, [""] * len(tokens.originals))
     pairs = {
         (counts.words[first], counts.words[second]) for first, _, second in word_pairs(tokens, counts).words

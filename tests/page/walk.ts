@@ -1,9 +1,9 @@
 // Takes random steps among those that the page offers, and says what is wrong with each map on the way.
 // For test_chains.py and benchmarks/walks.py.
 
-import { core, titles } from "../../site_templates/viewer/data/library";
+import { core, titles } from "../../site_templates/viewer/data/core";
 import { centre, neighbour, SIDES } from "../../site_templates/viewer/map/hex";
-import { hitsOf, mapStep } from "../../site_templates/viewer/model/hits";
+import { hitsOf, mapStep } from "../../site_templates/viewer/model/search";
 import { offersOn } from "../../site_templates/viewer/model/offers";
 import { nameIsTaken } from "../../site_templates/viewer/model/outcome";
 import { pathOf, viewAfter } from "../../site_templates/viewer/model/resolve";
@@ -11,13 +11,13 @@ import { type Step, stepText } from "../../site_templates/viewer/model/steps";
 import { isTerm } from "../../site_templates/viewer/model/targets";
 import * as views from "../../site_templates/viewer/model/view";
 
-const { cellsOf, census, pagesWhere, places, regionAt, regionsOf, tally } = views;
+const { cellsOf, sizesOf, documentsWhere, places, regionAt, regionsOf, tally } = views;
 const MUST_DIVIDE = 40;
 const KINDS = ["delete", "delete", "focus", "focus", "enlarge", "merge", "map"] as const;
 
 type Choose = <Item>(items: readonly Item[]) => Item;
-/** `left` is how many pages the button promises to leave. */
-type Choice = { step: Step; left: number; pages?: Uint8Array };
+/** `left` is how many documents the button promises to leave. */
+type Choice = { step: Step; left: number; documents?: Uint8Array };
 
 function chooser(seed: number): Choose {
   let state = (seed + 1) * 7919;
@@ -28,15 +28,15 @@ function chooser(seed: number): Choose {
 }
 
 async function choice(view: views.View, steps: Step[], choose: Choose, searching: boolean): Promise<Choice | undefined> {
-  const [kind, total] = [choose(KINDS), census(view).total];
-  const all = places(view).filter(census(view).of);
+  const [kind, total] = [choose(KINDS), sizesOf(view).total];
+  const all = places(view).filter(sizesOf(view).of);
   const keywords = (some: views.Place[]) => some.map((place) => regionAt(view, place).keyword);
   const terms = view.regions.flatMap((region) => region.terms);
   const keyword = choose(choose([keywords(regionsOf(view)), keywords(regionsOf(view)), keywords(all), terms])) ?? "?";
   if (kind === "map") {
-    const sieve = { q: keyword, filters: [] };
-    const left = searching ? tally(view, await hitsOf(sieve, view)).total : 0;
-    return left && left < total ? { step: mapStep(sieve), left } : undefined;
+    const criteria = { q: keyword, filters: [] };
+    const left = searching ? tally(view, await hitsOf(criteria, view)).total : 0;
+    return left && left < total ? { step: mapStep(criteria), left } : undefined;
   }
   if (kind === "merge") {
     const mergeable = all.filter((place) => !isTerm(place));
@@ -48,8 +48,8 @@ async function choice(view: views.View, steps: Step[], choose: Choose, searching
   }
   const offers = await offersOn(view, steps, keyword);
   if (!offers?.[kind].possible) return undefined;
-  const left = { enlarge: total, focus: offers.focus.pages, delete: total - offers.delete.pages }[kind];
-  return { step: { kind, keywords: [offers.target.keyword], name: "" }, left, pages: offers.target.pages };
+  const left = { enlarge: total, focus: offers.focus.documents, delete: total - offers.delete.documents }[kind];
+  return { step: { kind, keywords: [offers.target.keyword], name: "" }, left, documents: offers.target.documents };
 }
 
 function isConnected(view: views.View, place: views.Place): boolean {
@@ -61,54 +61,54 @@ function isConnected(view: views.View, place: views.Place): boolean {
   return reached.size === cells.size && cells.size > 0;
 }
 
-/** The cells that these pages have, if each sub-region's are shared evenly among its pages. */
-function room(view: views.View, pages: Uint8Array): number {
-  const [all, own] = [census(view), tally(view, pages)];
+/** The cells that these documents have, if each sub-region's are shared evenly among its documents. */
+function room(view: views.View, documents: Uint8Array): number {
+  const [all, own] = [sizesOf(view), tally(view, documents)];
   return cellsOf(view).reduce((sum, cell) => {
     const place = { region: view.cellRegion[cell], sub: view.cellSubregion[cell] };
     return sum + own.of(place) / (all.of(place) || 1);
   }, 0);
 }
 
-function faults(before: views.View, view: views.View, { step, left, pages }: Choice): string[] {
-  const total = census(view).total;
-  // The first paper's training gives scattered regions, and some without pages.
+function faults(before: views.View, view: views.View, { step, left, documents }: Choice): string[] {
+  const total = sizesOf(view).total;
+  // The first paper's training gives scattered regions, and some without documents.
   const pinned = view.layout === "kept" || !core.regionsAreTerms;
-  const renames = step.kind === "merge" && view.pageCell.every((cell, page) => cell === before.pageCell[page]);
+  const renames = step.kind === "merge" && view.documentCell.every((cell, doc) => cell === before.documentCell[doc]);
   const names = (of: views.View) => places(of).map((place) => regionAt(of, place).keyword).join();
   const colour = (cell: number) => view.regions[view.cellRegion[cell]]?.colour;
   const clashes = (cell: number, next: number) =>
     view.cellRegion[cell] !== view.cellRegion[next] && colour(cell) === colour(next);
   const area = (of: views.View) => of.cellRegion.filter((region) => of.regions[region].keyword === step.keywords[0]).length;
-  const gain = pinned && pages ? room(view, pages) - room(before, pages) : area(view) - area(before);
+  const gain = pinned && documents ? room(view, documents) - room(before, documents) : area(view) - area(before);
   const found = {
     count: total !== left,
-    hole: view.cellRegion.includes(-1) || (pinned && !renames && !places(view).every(census(view).of)),
+    hole: view.cellRegion.includes(-1) || (pinned && !renames && !places(view).every(sizesOf(view).of)),
     split: pinned && !renames && !places(view).every((place) => isConnected(view, place)),
     blob: ["focus", "map"].includes(step.kind) && total >= MUST_DIVIDE && regionsOf(view).length < 2,
     idle:
       step.kind === "enlarge"
         ? gain <= 0
-        : total === census(before).total && names(view) === names(before),
+        : total === sizesOf(before).total && names(view) === names(before),
     colour: cellsOf(view).some((cell) => SIDES.some((side) => clashes(cell, neighbour(view, cell, side)))),
   };
   return Object.entries(found).flatMap(([fault, is]) => (is ? [fault] : []));
 }
 
-/** Of the median page, as a share of the map's width. */
+/** Of the median document, as a share of the map's width. */
 function move(before: views.View, view: views.View): number {
-  const moves = pagesWhere(view, () => true).map((page) => {
-    const [[x, y], [u, v]] = [before, view].map((each) => centre(each, each.pageCell[page]));
+  const moves = documentsWhere(view, () => true).map((doc) => {
+    const [[x, y], [u, v]] = [before, view].map((each) => centre(each, each.documentCell[doc]));
     return Math.hypot(x - u, y - v) / view.cols;
   });
   return moves.sort((a, b) => a - b)[moves.length >> 1];
 }
 
 function placesByTitle(view: views.View) {
-  const entries = pagesWhere(view, () => true).map((page) => {
-    const region = view.regions[view.cellRegion[view.pageCell[page]]];
-    const part = region.subregions[view.cellSubregion[view.pageCell[page]]];
-    return [titles[page], [region.keyword, part?.keyword ?? null]];
+  const entries = documentsWhere(view, () => true).map((doc) => {
+    const region = view.regions[view.cellRegion[view.documentCell[doc]]];
+    const part = region.subregions[view.cellSubregion[view.documentCell[doc]]];
+    return [titles[doc], [region.keyword, part?.keyword ?? null]];
   });
   return Object.fromEntries(entries);
 }
@@ -118,7 +118,7 @@ async function walk(seed: number, length: number, searching: boolean, listing: b
   let before = await viewAfter([]);
   for (let tries = 0; steps.length < length && tries < 20 * length; tries++) {
     const chosen = await choice(before, steps, choose, searching);
-    // Or most walks would soon be renaming the only region of a map of three pages.
+    // Or most walks would soon be renaming the only region of a map of three documents.
     const dull = chosen && (chosen.left < 20 || (chosen.step.kind === "merge" && chosen.step.keywords.length < 2));
     if (!chosen || (dull && choose([0, 1, 2, 3, 4, 5]))) continue;
     steps.push(chosen.step);

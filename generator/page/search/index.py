@@ -8,18 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from generator.arrays import Ints, Sparse, keep_columns
-from generator.page.catalogue import Catalogue
 from generator.page.packet import pack
+from generator.page.published import PublishedDocuments
 from generator.page.search.published_tokens import Tokens, published_tokens
 from generator.page.search.word_counts import WordCounts, most_telling, uses_of, word_counts
 from generator.page.search.word_forms import ending_swaps, families, has_compounds, small_words
 from generator.page.search.word_pairs import Pairs, no_pairs, word_pairs
 
 BYTES_A_WORD = 1.7
-_LEAST_BYTES_A_WORD, _MOST_BYTES_A_WORD = (
-    1.0,
-    4.0,
-)  # beyond these, no packing is needed to tell whether it fits
+# Outside these bounds it is clear, without packing the index, whether it fits.
+_LEAST_BYTES_A_WORD, _MOST_BYTES_A_WORD = 1.0, 4.0
 _FEWEST_WORDS = 5
 _SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
 _EMPHASIS_FROM = (1, 4, 12, 36)  # uses of a word; below the first it is only implied
@@ -29,8 +27,8 @@ _EMPHASIS_FROM = (1, 4, 12, 36)  # uses of a word; below the first it is only im
 class WordIndex:
     block: str
     words: list[str]  # as in the block
-    matrix: Sparse  # the catalogue's documents × `words`
-    notices: tuple[str, ...] = ()  # what gave way
+    matrix: Sparse  # the published documents × `words`
+    notices: tuple[str, ...] = ()  # what was left out
 
 
 class _Packer:
@@ -51,12 +49,12 @@ class _Packer:
             "mostWords": most_words,
         }
         postings = uses.tocsc()
-        arrays = [self._kinship(words), *posting_gaps(postings)]
+        arrays = [self._family_offsets(words), *posting_gaps(postings)]
         arrays.append(np.searchsorted(_EMPHASIS_FROM, postings.data, "right"))
         arrays += _pair_arrays(pairs, postings)
         return WordIndex(pack(head, arrays), words, uses, _notices(pairs, most_words))
 
-    def _kinship(self, words: list[str]) -> Ints:
+    def _family_offsets(self, words: list[str]) -> Ints:
         """For each word, how far back the first of its family is."""
         number, back = dict(zip(words, count())), np.zeros(len(words), int)
         for family in self.families:
@@ -67,11 +65,11 @@ class _Packer:
 
 
 class WordIndexer:
-    """Does all the work that does not depend on the room left, which is at `most` so many bytes."""
+    """Does the work that can be done before the index's allowance is known. That is at `most` bytes."""
 
-    def __init__(self, catalogue: Catalogue, most: float, *, titles_only: bool = False) -> None:
-        tokens = published_tokens(catalogue, titles_only=titles_only)
-        texts = (each.title if titles_only else f"{each.title}\n{each.text}" for each in catalogue.documents)
+    def __init__(self, published: PublishedDocuments, most: float, *, titles_only: bool = False) -> None:
+        tokens = published_tokens(published, titles_only=titles_only)
+        texts = (each.title if titles_only else f"{each.title}\n{each.text}" for each in published.documents)
         self._counts = word_counts(tokens, texts)
         self._packer = _Packer(tokens, self._counts.words)
         self._whole: tuple[Pairs, WordIndex] | None = None
@@ -83,7 +81,7 @@ class WordIndexer:
             self._whole = pairs, self._packer.index(self._counts.uses, pairs)
 
     def within(self, allowance: float) -> WordIndex:
-        """Whole if that fits. Else the rarer pairs give way, and then each document's least telling words."""
+        """If the whole index does not fit, it drops rare pairs, and then each document's weakest words."""
         index = self._whole and self._with_all_words(*self._whole, allowance)
         return index or _thinned(self._packer, self._counts, allowance)
 

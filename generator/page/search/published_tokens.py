@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.arrays import Flags, Ints
-from generator.page.catalogue import Catalogue
+from generator.page.published import PublishedDocuments
 from generator.text.lexicon import Entry
 from generator.text.tokens import TITLE_END, Role
 
@@ -14,20 +14,20 @@ _LEFT_OUT = Entry(TITLE_END, TITLE_END, Role.END)
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    entries: list[Entry]  # for each form; all are used, so no word of an unpublished document is here
+    entries: list[Entry]  # for each form that a published document uses
     languages: list[str]  # for each form
     forms: Ints  # for each token, as the text has it
     counted: Ints  # the same after the spec's synonyms and stop words
-    owners: Ints  # the document's number in the catalogue
+    owners: Ints  # the document's number in the page
     in_title: Flags
     originals: Ints  # for each document, the first of its near copies
 
 
-def published_tokens(catalogue: Catalogue, *, titles_only: bool) -> Tokens:
+def published_tokens(published: PublishedDocuments, *, titles_only: bool) -> Tokens:
     entries: list[Entry] = []
     languages: list[str] = []
     parts, first = [], 0
-    for view, positions in catalogue.introduced:
+    for view, positions in published.introduced:
         documents = view.documents[positions]
         stream = view.corpus.stream.select(documents)
         kept = stream.in_title if titles_only else slice(None)
@@ -50,5 +50,5 @@ def published_tokens(catalogue: Catalogue, *, titles_only: bool) -> Tokens:
 
 
 def _unless_overlong(entry: Entry) -> Entry:
-    """So long a token may be a key."""
+    """A very long token may be a secret key, so it is not indexed."""
     return _LEFT_OUT if entry.is_overlong else entry

@@ -12,7 +12,7 @@ from generator.text.tokens import Role
 
 UNSPACED_LETTERS = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\U00020000-\U0002ffff"
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LETTER = rf"[^\W{UNSPACED_LETTERS}]"
 _PIECE = rf"{_LETTER}++(?:(?:\.|(?<=\d),(?=\d)){_LETTER}++)*+(?:\+\+?+|[#%€£$°])?+"
 _NAME = re.compile(rf"(?<!{_LETTER})[$£€¥₹₩#]?{_PIECE}(?:(?:[-/]|::?|(?<=[+#°])){_PIECE})*+")
@@ -27,7 +27,7 @@ def is_unspaced(word: str) -> bool:
 
 
 def main_word(entry: Entry) -> str:
-    """The word that stands in the text, without a clitic; nothing for punctuation."""
+    """The word as it stands in the text, without a clitic. It is empty for punctuation."""
     if entry.role <= Role.PAUSE or entry.written in ("-", "・"):
         return ""
     if entry.written.isascii() and entry.written.isalnum():  # most are, and fold is slow
@@ -36,15 +36,19 @@ def main_word(entry: Entry) -> str:
 
 
 def other_words(entry: Entry) -> Iterator[tuple[str, bool]]:
-    """Each with whether the text has it so: "Blair's" has, but 食べる for 食べ and "means" for KMeans not."""
+    """Other words that should find this token, each with whether it is written so in the text.
+
+    "Blair's" is written so. 食べる for 食べ, and "means" for KMeans, are only implied.
+    """
     if entry.surface:
         yield (fold(entry.written), False) if is_unspaced(entry.surface) else (fold(entry.surface), True)
     if not entry.written[1:].islower():
-        yield from ((fold(entry.written[hump.start() :]), False) for hump in _HUMP.finditer(entry.written))
+        joints = _CAMEL_CASE_JOINT.finditer(entry.written)
+        yield from ((fold(entry.written[joint.start() :]), False) for joint in joints)
 
 
 def names_with_symbols(text: str) -> Iterator[str]:
-    """Such as £5m, OS/2, g++ and k-means."""
+    """Finds names such as £5m, OS/2, g++ and k-means."""
     for chunk in filter(_SYMBOL.search, filterfalse(str.isalpha, text.split())):
         yield from _names_in(chunk)
 

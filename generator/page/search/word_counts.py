@@ -16,7 +16,7 @@ IMPLIED = 2.0**-16  # a use of a word that the text does not have as such
 
 @dataclass(frozen=True, eq=False)
 class WordCounts:
-    words: list[str]  # folded; those of most documents first, as lists of one length compress well together
+    words: list[str]  # folded, and the commonest first, which compresses best
     form_word: Ints  # for each form its main word, or -1
     uses: Sparse  # documents × words
     title_uses: Sparse
@@ -72,14 +72,14 @@ def _counted(rows: list[list[str]], number: dict[str, int]) -> Sparse:
 
 
 def most_telling(counts: WordCounts, per_document: int) -> Ints:
-    """So many words of each document, the best first, and padded with -1."""
+    """Each document's most telling words, the best first, padded with -1."""
     uses = counts.uses
     rarity = np.log(uses.shape[0] / np.maximum(tally(uses.indices, uses.shape[1]), 1)) + IMPLIED
     return best_in_rows(uses, np.sqrt(uses.data) * rarity.astype(np.float32)[uses.indices], per_document)[0]
 
 
 def uses_of(counts: WordCounts, words: Ints) -> Sparse:
-    """Of each document's own row of words, and of its title's."""
+    """Keeps only the uses of each document's own row of `words`, and of the words of its title."""
     rows, ranks = np.nonzero(words >= 0)
     chosen = sparse.csr_array((np.ones(len(rows), np.float32), (rows, words[rows, ranks])), counts.uses.shape)
     return sparse.csr_array(counts.uses.multiply((chosen + counts.title_uses) > 0))

@@ -26,7 +26,7 @@ _COMPOUNDING_SHARE = 0.2  # of the distinct words
 
 
 def families(tokens: Tokens) -> list[list[str]]:
-    """A word is in at most one: that of the commonest language that has it."""
+    """Groups the forms of each word. A word that several languages share goes with the commonest one."""
     share = Counter(tokens.languages)
     forms = sorted(zip(tokens.entries, tokens.languages, strict=True), key=lambda form: share[form[1]])
     found = defaultdict(list)
@@ -46,7 +46,7 @@ def _family_key(entry: Entry, language: str) -> tuple[str, str]:
 
 
 def ending_swaps(known: Iterable[list[str]], languages: set[str]) -> list[tuple[str, str]]:
-    """They lead from a form that no document has to one that some have, as from "batteries" to "battery"."""
+    """Pairs of endings that turn a typed form into a known one, such as "batteries" into "battery"."""
     usual = (endings for code, sets in _USUAL_ENDINGS.items() if code in languages for endings in sets)
     swaps = [(a.strip("-"), b.strip("-")) for endings in usual for a, b in permutations(endings.split(), 2)]
     seen = Counter(
@@ -69,7 +69,10 @@ def _endings(word: str, other: str) -> tuple[str, str]:
 
 
 def small_words(tokens: Tokens) -> set[str]:
-    """Those that a search does not insist on. Only the English stop words are free of nouns such as Jahr."""
+    """The stop words that a search does not insist on.
+
+    Outside English only short ones count, since those lists also hold nouns such as Jahr.
+    """
     small = {
         main_word(entry)
         for entry, language in zip(tokens.entries, tokens.languages, strict=True)

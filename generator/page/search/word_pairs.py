@@ -1,6 +1,6 @@
 """All that the index knows of word order: some neighbours, and never enough to put a text together again.
 
-A pair is two words that say something, side by side or about a link such as "of", or a name with the word
+A pair is two words that say something, side by side or around a link such as "of", or a name with the word
 before it. Several documents must share it. In Japanese, a compound's parts or a verb and its ending are one
 word to a reader, so those pairs are kept even if rare. No pair says what follows a particle there.
 """
@@ -33,7 +33,7 @@ class Pairs:
     is_whole: bool = True
 
     def commonest(self, share: float) -> "Pairs":
-        """Those of most documents, within this share of the holders of all."""
+        """Keeps the pairs that most documents hold, up to this share of the present size."""
         spread = np.diff(self.holders.indptr)
         order = np.argsort(-spread, kind="stable")
         kept = np.sort(order[np.cumsum(spread[order]) <= share * self.holders.nnz])
@@ -46,7 +46,7 @@ def no_pairs(documents: int) -> Pairs:
 
 @dataclass(frozen=True, eq=False)
 class _Uses:
-    """Of words side by side."""
+    """The places where two words stand side by side."""
 
     firsts: Ints
     seconds: Ints
@@ -77,13 +77,13 @@ def word_pairs(tokens: Tokens, counts: WordCounts) -> Pairs:
 
 
 def _lone_nouns(counts: WordCounts) -> Flags:
-    """A word of one document needs no pairs, unless it is also part of many: one letter, or a verb's stem."""
+    """Flags the nouns that only one document has. They need no pairs, since they already single it out."""
     is_noun = np.array([len(word) > 1 and not _HIRAGANA.match(word[-1]) for word in counts.words], bool)
     return np.asarray(is_noun & (np.bincount(counts.uses.indices, minlength=len(counts.words)) == 1))
 
 
 def _uses(tokens: Tokens, places: Ints) -> _Uses:
-    """Among the words at these places."""
+    """Finds the neighbours among the words at these places."""
     kinds = np.array(list(map(_kind, tokens.entries, tokens.languages)), np.uint8)[tokens.forms[places]]
 
     def are(kind: int) -> Flags:

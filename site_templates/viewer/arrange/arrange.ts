@@ -1,6 +1,6 @@
-/** Lays a draft out from where its pages lay before. This needs no vectors, and trains nothing. */
+/** Lays a draft out from where its documents lay before. This needs no vectors, and trains nothing. */
 
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { type Grid, neighbour, SIDES } from "../map/hex";
 import type { Draft } from "../model/edits";
 import type { Region, View } from "../model/view";
@@ -9,7 +9,7 @@ import { seat, spread } from "./spreading";
 import { bands, claim } from "./territories";
 
 const CELL_KEYWORDS = 3;
-/** What it costs to take a colour that is in use, where a lookalike neighbour costs up to 1. */
+/** The cost of a colour that is already in use. A neighbour that looks alike costs up to 1. */
 const REUSE_COST = 0.2;
 
 export function arranged(draft: Draft): View {
@@ -18,7 +18,7 @@ export function arranged(draft: Draft): View {
   const cells = [...Array(grid.rows * grid.cols).keys()];
   const cellRegion = regionCells(grid, cells, clumps);
   const cellSubregion = new Int32Array(cells.length).fill(-1);
-  const pageCell = new Int32Array(draft.pageRegion.length).fill(-1);
+  const documentCell = new Int32Array(draft.documentRegion.length).fill(-1);
   clumps.forEach((parts, region) => {
     const patch = cells.filter((cell) => cellRegion[cell] === region);
     const quotas = partQuotas(parts, patch.length);
@@ -27,16 +27,16 @@ export function arranged(draft: Draft): View {
     parts.forEach((part, sub) => {
       const own = patch.filter((_, i) => owner[i] === sub);
       for (const cell of parts.length > 1 ? own : []) cellSubregion[cell] = sub;
-      seat(grid, own, part, pageCell);
+      seat(grid, own, part, documentCell);
     });
   });
   const regions = coloured(grid, cellRegion, draft.regions);
   const { refilled } = draft.source;
-  const laidOut = { ...grid, regions, pageCell, cellRegion, cellSubregion, refilled, sums: draft.sums };
+  const laidOut = { ...grid, regions, documentCell, cellRegion, cellSubregion, refilled, sums: draft.sums };
   return {
     ...laidOut,
     layout: "kept",
-    pageAlso: secondRegions(draft),
+    documentAlso: secondRegions(draft),
     cellKeywords: keywordsOf(draft, laidOut),
   };
 }
@@ -78,16 +78,19 @@ function secondRegions({ source, regions }: Draft): Int32Array {
   const named = (keyword: string) => (region: Region) =>
     [region, ...region.subregions].some((part) => part.keyword === keyword);
   const heirs = source.regions.map(({ keyword }) => regions.findIndex(named(keyword)));
-  return source.pageAlso.map((region) => heirs[region] ?? -1);
+  return source.documentAlso.map((region) => heirs[region] ?? -1);
 }
 
-type LaidOut = Pick<View, "regions" | "pageCell" | "cellRegion" | "cellSubregion">;
+type LaidOut = Pick<View, "regions" | "documentCell" | "cellRegion" | "cellSubregion">;
 
-/** Those of the cells that its pages came from. An empty cell shows its sub-region's. */
-function keywordsOf({ source, retired }: Draft, { regions, pageCell, cellRegion, cellSubregion }: LaidOut) {
+/** A cell takes the keywords of the cell that its documents came from, or else its sub-region's. */
+function keywordsOf(
+  { source, retired }: Draft,
+  { regions, documentCell, cellRegion, cellSubregion }: LaidOut,
+) {
   const origins = new Int32Array(cellRegion.length).fill(-1);
-  pageCell.forEach((cell, page) => {
-    if (cell >= 0) origins[cell] = source.pageCell[page];
+  documentCell.forEach((cell, doc) => {
+    if (cell >= 0) origins[cell] = source.documentCell[doc];
   });
   return (cell: number) => {
     const region = regions[cellRegion[cell]];

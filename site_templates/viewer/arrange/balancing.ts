@@ -3,7 +3,7 @@
 export interface Claims {
   /** Each cell's six neighbours in turn, or -1. */
   beside: number[][];
-  /** By group and cell. */
+  /** What each cell costs each group, by group and then by cell. */
   costs: Float64Array[];
   quotas: number[];
 }
@@ -15,7 +15,7 @@ interface Handover {
   cost: number;
 }
 
-/** On a hexagonal grid a patch stays connected without a cell whose neighbours in it form one arc. */
+/** A patch stays connected without a cell if that cell's neighbours in the patch form one arc. */
 function isSpare({ beside }: Claims, owner: Int32Array, cell: number): boolean {
   const around = beside[cell];
   let arcs = 0;
@@ -29,7 +29,7 @@ function isSpare({ beside }: Claims, owner: Int32Array, cell: number): boolean {
 /** The cells that one group can hand to another. */
 type Border = Handover[];
 
-/** By taker and then giver. */
+/** All borders, by the group that would take the cells and then by the group that would give them. */
 function borders(claims: Claims, owner: Int32Array): Map<number, Border>[] {
   const all = claims.quotas.map(() => new Map<number, Border>());
   for (let cell = 0; cell < owner.length; cell++) {
@@ -47,7 +47,7 @@ function borders(claims: Claims, owner: Int32Array): Map<number, Border>[] {
   return all;
 }
 
-/** The fewest borders that lead to this group from one with cells to spare, each with its cheapest cells first. */
+/** The shortest chain of borders from a group with spare cells to this one. Cheap cells come first. */
 function route(options: Map<number, Border>[], excess: number[], needy: number): Border[] {
   const routes = new Map<number, Border[]>([[needy, []]]);
   for (const [group, onward] of routes) {
@@ -70,7 +70,7 @@ export function balance(claims: Claims, owner: Int32Array): void {
     excess[to]++;
     return true;
   };
-  // One survey of the borders serves every needy group; `hand` checks what has changed since.
+  // The borders are listed once a round, so `hand` checks that each move is still possible.
   for (let round = 0, moved = true; moved && round < owner.length; round++) {
     const options = borders(claims, owner);
     moved = false;

@@ -1,69 +1,69 @@
 /** How large the grid is, and how many of its cells each region and sub-region gets. */
 
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { centre, type Grid, type Point } from "../map/hex";
 import type { Draft } from "../model/edits";
-import { census } from "../model/view";
+import { sizesOf } from "../model/view";
 
-/** Cells that an enlarge must gain: one, but for rounding. */
+/** An enlarge must gain one cell. The rest allows for rounding errors. */
 const LEAST_GAIN = 0.99;
 
-/** The pages of one sub-region that shared a cell. They move together. */
+/** The documents of one sub-region that shared a cell. They move together. */
 export interface Clump {
-  pages: number[];
+  documents: number[];
   oldCell: number;
   at: Point;
   /** The room that it asks for. */
   weight: number;
 }
 
-/** By region, then by sub-region; a region without any counts as its own. */
+/** The clumps by region and then by sub-region. An undivided region counts as its one sub-region. */
 export type Clumps = Clump[][][];
 
 export const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 export const weightOf = (clumps: Clump[]) => sum(clumps.map(({ weight }) => weight));
 
-/** For each cell, the room that one of its pages has: the cells of its sub-region, shared among its pages. */
+/** For each cell, the room of one of its documents: its sub-region's cells divided by its documents. */
 function roomByCell({ source }: Draft): Float64Array {
   const { cellRegion, cellSubregion, regions } = source;
   const areas = regions.map(({ subregions }) => new Int32Array(subregions.length + 1));
   for (const [cell, region] of cellRegion.entries()) areas[region][cellSubregion[cell] + 1]++;
-  const counts = census(source);
+  const counts = sizesOf(source);
   return Float64Array.from(cellRegion, (region, cell) => {
     const sub = cellSubregion[cell];
     return areas[region][sub + 1] / counts.of({ region, sub });
   });
 }
 
-/** Pages keep the room that they had, so earlier enlarges last; on a fitted grid all start equal. */
+/** Documents keep the room that they had, so that earlier enlarges last. On a fitted grid all are equal. */
 export function clumpsOf(draft: Draft): Clumps {
-  const { source, regions, pageRegion, pageSub, favoured } = draft;
+  const { source, regions, documentRegion, documentSub, favoured } = draft;
   const room = draft.fitted ? undefined : roomByCell(draft);
   const parts = regions.map(({ subregions }) =>
     Array.from({ length: subregions.length || 1 }, () => new Map<number, Clump>()),
   );
-  pageRegion.forEach((region, page) => {
+  documentRegion.forEach((region, doc) => {
     if (region < 0) return;
-    const [part, oldCell] = [parts[region][Math.max(pageSub[page], 0)], source.pageCell[page]];
-    const clump = part.get(oldCell) ?? { pages: [], oldCell, at: centre(source, oldCell), weight: 0 };
+    const [part, oldCell] = [parts[region][Math.max(documentSub[doc], 0)], source.documentCell[doc]];
+    const clump = part.get(oldCell) ?? { documents: [], oldCell, at: centre(source, oldCell), weight: 0 };
     part.set(oldCell, clump);
-    clump.pages.push(page);
-    clump.weight += (room?.[oldCell] ?? 1) * (favoured?.[page] ? core.enlargedWeight : 1);
+    clump.documents.push(doc);
+    clump.weight += (room?.[oldCell] ?? 1) * (favoured?.[doc] ? core.enlargedWeight : 1);
   });
   return parts.map((region) => region.map((part) => [...part.values()]));
 }
 
-/** A fitted grid has about a cell a page, and is never larger than the one before. */
-export function gridOf({ source, fitted, pageRegion }: Draft, clumps: Clumps): Grid {
-  const pages = pageRegion.filter((region) => region >= 0).length;
+/** A fitted grid has about one cell for each document, and is never larger than the grid before it. */
+export function gridOf({ source, fitted, documentRegion }: Draft, clumps: Clumps): Grid {
+  const documents = documentRegion.filter((region) => region >= 0).length;
   const [before, parts] = [source.rows * source.cols, clumps.flat().length];
-  if (parts <= before && !(fitted && pages < before)) return { rows: source.rows, cols: source.cols };
-  const cells = parts > before ? 2 * parts : pages;
+  if (parts <= before && !(fitted && documents < before)) return { rows: source.rows, cols: source.cols };
+  const cells = parts > before ? 2 * parts : documents;
   const rows = Math.round(Math.sqrt(cells));
   return { rows, cols: Math.max(Math.round(cells / rows), Math.ceil(parts / rows)) };
 }
 
-/** Whole numbers that add up to `total`, by Webster's method, none under its least. */
+/** Shares `total` out in whole numbers by Webster's method, and gives each share at least its `least`. */
 function apportion(weights: number[], least: number[], total: number): number[] {
   const [spare, whole] = [total - sum(least), sum(weights)];
   const seats = weights.map((weight, i) => Math.max(least[i], Math.floor((spare * weight) / whole)));
@@ -91,15 +91,15 @@ export function partQuotas(parts: Clump[][], cells: number): number[] {
   );
 }
 
-/** Whether the favoured pages would gain room. Those of a sub-region share its cells evenly. */
+/** Whether the favoured documents would gain room, if each sub-region shares its cells evenly. */
 export function gainsRoom(draft: Draft): boolean {
   const [clumps, room] = [clumpsOf(draft), roomByCell(draft)];
   const quotas = regionQuotas(clumps, draft.source.cellRegion.length);
   const gains = clumps.flatMap((parts, region) =>
     partQuotas(parts, quotas[region]).map((quota, sub) => {
-      const pages = parts[sub].flatMap((clump) => clump.pages);
-      const favoured = pages.filter((page) => draft.favoured?.[page]).length;
-      return favoured * (quota / pages.length - room[parts[sub][0].oldCell]);
+      const documents = parts[sub].flatMap((clump) => clump.documents);
+      const favoured = documents.filter((doc) => draft.favoured?.[doc]).length;
+      return favoured * (quota / documents.length - room[parts[sub][0].oldCell]);
     }),
   );
   return sum(gains) > LEAST_GAIN;

@@ -3,7 +3,7 @@
 import { centre, type Grid, type Point } from "../map/hex";
 import { type Clump, weightOf } from "./shares";
 
-/** A clump of more pages than this parts, where it has several cells to itself. */
+/** A clump with more documents than this is split, if it has several cells to itself. */
 const TALL_COLUMN = 4;
 
 interface Spot {
@@ -60,14 +60,14 @@ export function spread(grid: Grid, cells: number[], clumps: Clump[]): void {
   });
 }
 
-/** Puts each page in a cell. Clumps count alike and stay whole, so tall columns and gaps look as trained ones do. */
-export function seat(grid: Grid, cells: number[], clumps: Clump[], pageCell: Int32Array): void {
+/** Puts each document in a cell. Clumps stay whole, so that columns and gaps look as in a trained map. */
+export function seat(grid: Grid, cells: number[], clumps: Clump[], documentCell: Int32Array): void {
   const settle: Settle = (some, spots) => {
-    for (const { pages } of some) {
-      const columns = Math.min(spots.length, Math.ceil(pages.length / TALL_COLUMN));
-      for (const [i, page] of pages.entries()) {
-        const column = Math.floor((i * columns) / pages.length);
-        pageCell[page] = spots[Math.floor(((column + 0.5) * spots.length) / columns)].cell;
+    for (const { documents } of some) {
+      const columns = Math.min(spots.length, Math.ceil(documents.length / TALL_COLUMN));
+      for (const [i, doc] of documents.entries()) {
+        const column = Math.floor((i * columns) / documents.length);
+        documentCell[doc] = spots[Math.floor(((column + 0.5) * spots.length) / columns)].cell;
       }
     }
   };

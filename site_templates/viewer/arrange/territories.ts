@@ -1,4 +1,4 @@
-/** Gives each group of clumps one connected patch of cells, of its quota, where the clumps lie. */
+/** Gives each group of clumps one connected patch of cells, where the clumps lie and as large as its quota. */
 
 import { centre, type Grid, neighbour, type Point, SIDES } from "../map/hex";
 import { balance, type Claims } from "./balancing";
@@ -8,11 +8,11 @@ import { middleOf } from "./spreading";
 const BIAS_ROUNDS = 10;
 const LLOYD_ROUNDS = 8;
 const LLOYD_BIAS_ROUNDS = 3;
-/** So many cells, and this share of its quota, may lie apart from a group before all groups are made compact. */
+/** All groups are made compact once a group has more detached cells than these two allow together. */
 const FEW_STRAYS = 2;
 const STRAY_SHARE = 0.1;
 const BIAS_RATE = 0.25; // a little under Newton's step
-/** Beside the distance to a group's nearest clump, that to its middle counts so much. It smooths borders. */
+/** A cell's cost is its distance to a group's nearest clump, plus this much of that to the group's middle. */
 const ROUNDNESS = 0.35;
 
 /** For each of `cells`, which must be connected, the number of its group. */
@@ -104,7 +104,7 @@ function connected({ costs, beside }: Claims, wished: Int32Array): Int32Array {
   return owner;
 }
 
-/** For a grid too full for anything else: each group takes a run of a path that winds through all cells. */
+/** On a very full grid, each group takes a stretch of one path that winds through all the cells. */
 export function bands({ rows, cols }: Grid, quotas: number[]): Int32Array {
   const runs = quotas.flatMap((quota, group) => Array<number>(quota).fill(group));
   return new Int32Array(rows * cols).map((_, cell) => {

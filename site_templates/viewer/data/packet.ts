@@ -31,7 +31,7 @@ export function hasBlock(name: string): boolean {
   return document.getElementById(`data-${name}`) !== null;
 }
 
-/** After a save, `somsite watch` serves the page before its search index is ready. */
+/** `somsite watch` serves a page before its search index is ready, so a missing block is fetched. */
 export async function readBlock<Head>(name: string): Promise<Packet<Head>> {
   const own = document.getElementById(`data-${name}`)?.textContent;
   return unpack(own ?? (await window.somsiteLive?.fetchIndex())?.[name] ?? "");

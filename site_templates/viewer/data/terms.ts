@@ -1,14 +1,14 @@
-/** Reads what generator/page/term_holders.py writes: the pages that a step on a term acts on. */
+/** Reads what generator/page/term_holders.py writes: the documents that a step on a term acts on. */
 
 import { memo, once } from "../memo";
 import { fold } from "../model/steps";
-import { titles } from "./library";
+import { titles } from "./core";
 import { offsets, readBlock } from "./packet";
-import { pagesWith, wordIndex } from "./words";
+import { documentsWith, wordIndex } from "./words";
 
-export interface Term {
+interface Term {
   name: string;
-  pages: Uint8Array;
+  documents: Uint8Array;
 }
 
 export const termTable = once(async () => {
@@ -28,18 +28,18 @@ export const termTable = once(async () => {
   };
 });
 
-/** By any folded spelling. */
+/** Finds a term by any of its folded spellings. */
 export const termSpelt = memo(async (key: string): Promise<Term | undefined> => {
   const { index, names, folded, wordTerm, gaps, starts } = await termTable();
   const term = wordTerm[index.written.indexOf(key)] ?? folded.indexOf(key);
   if (term < 0 || !key) return undefined;
-  const pages = new Uint8Array(titles.length);
+  const documents = new Uint8Array(titles.length);
   for (let word = wordTerm.indexOf(term); word >= 0; word = wordTerm.indexOf(term, word + 1)) {
-    for (const page of pagesWith(index, word)) pages[page] = 1;
+    for (const doc of documentsWith(index, word)) documents[doc] = 1;
   }
-  for (let i = starts[term], page = 0; i < starts[term + 1]; i++) {
-    page += gaps[i];
-    pages[page] = Number(!pages[page]);
+  for (let i = starts[term], doc = 0; i < starts[term + 1]; i++) {
+    doc += gaps[i];
+    documents[doc] = Number(!documents[doc]);
   }
-  return { name: names[term] || index.written[wordTerm.indexOf(term)], pages };
+  return { name: names[term] || index.written[wordTerm.indexOf(term)], documents };
 });

@@ -1,9 +1,9 @@
-/** Reads what generator/page/view_packets.py writes. */
+/** Reads what generator/page/view_packets.py writes: the precomputed views, and the documents of each focus. */
 
-import { memo } from "../memo";
+import { memo, once } from "../memo";
 import type { Region, View } from "../model/view";
-import { append, type Catalogue, core } from "./library";
-import { type Packet, readBlock, unpack } from "./packet";
+import { append, core, type DocumentTable } from "./core";
+import { offsets, type Packet, readBlock, unpack } from "./packet";
 
 type RegionRow = [
   string,
@@ -16,11 +16,11 @@ type RegionRow = [
   boolean,
   string[],
 ];
-type Shape = [rows: number, cols: number, pages: number, regions: number];
+type Shape = [rows: number, cols: number, documents: number, regions: number];
 
 interface Head {
   words: string[];
-  /** By field of a region and number of its keyword, the values that the field takes. */
+  /** The distinct values of each field of a region, by field and then by the number of its keyword. */
   fields: unknown[][][];
   views: Shape[];
   sums: View["sums"][];
@@ -46,7 +46,7 @@ function decode({ head, arrays }: Packet<Head>, index: number): View {
     const start = head.views.slice(0, index).reduce((sum, shape) => sum + length(shape), 0);
     return some.map((array) => array.subarray(start, start + length(head.views[index])));
   };
-  const [pageCells, pageAlsos] = own(arrays.slice(0, 2), ([, , pages]) => pages);
+  const [documentCells, documentAlsos] = own(arrays.slice(0, 2), ([, , documents]) => documents);
   const [cellNames, cellSubregions, ...keywords] = own(arrays.slice(2, 7), ([rows, cols]) => rows * cols);
   const [names, ...versions] = own(arrays.slice(7), ([, , , regions]) => regions);
   const regions = Array.from(names, (name, i) => {
@@ -64,8 +64,8 @@ function decode({ head, arrays }: Packet<Head>, index: number): View {
     layout: "trained",
     regions,
     sums: head.sums[index],
-    pageCell: pageCells.map((cell) => cell - 1),
-    pageAlso: pageAlsos.map((name) => regionOf[name]),
+    documentCell: documentCells.map((cell) => cell - 1),
+    documentAlso: documentAlsos.map((name) => regionOf[name]),
     cellRegion,
     cellSubregion,
     cellKeywords(cell) {
@@ -92,10 +92,10 @@ export const variant = memo(async (index: number): Promise<View> => {
 interface LiveReply {
   packet: string;
   known: number;
-  added: Catalogue;
+  added: DocumentTable;
 }
 
-/** The server numbers new documents from `known` on; here they go after all that the page has. */
+/** The server numbers new documents from `known` on. Here they are renumbered to follow the page's own. */
 export async function liveView(reply: unknown): Promise<View> {
   const { packet, known, added } = reply as LiveReply;
   const view = decode(await unpack<Head>(packet), 0);
@@ -109,9 +109,34 @@ export async function liveView(reply: unknown): Promise<View> {
   };
   const renumbered = (region: Region): Region => ({
     ...region,
-    typical: region.typical.map((page) => (page < known ? page : page - known + first)),
+    typical: region.typical.map((doc) => (doc < known ? doc : doc - known + first)),
     subregions: region.subregions.map(renumbered),
   });
   const regions = view.regions.map(renumbered);
-  return { ...view, regions, refilled: true, pageCell: moved(view.pageCell), pageAlso: moved(view.pageAlso) };
+  return {
+    ...view,
+    regions,
+    refilled: true,
+    documentCell: moved(view.documentCell),
+    documentAlso: moved(view.documentAlso),
+  };
+}
+
+const members = once(() => readBlock<null>("focuses"));
+
+/** The smallest variant that holds all these documents. If no focus does, it is the first view. */
+export async function smallestHolding(documents: Uint8Array, count: number): Promise<number> {
+  const [sizes, gaps] = (await members()).arrays;
+  const starts = offsets(sizes);
+  let best = { variant: 0, size: core.firstSize };
+  sizes.forEach((size, focus) => {
+    if (size < count || size >= best.size) return;
+    let held = 0;
+    for (let i = starts[focus], doc = 0; i < starts[focus + 1]; i++) {
+      doc += gaps[i];
+      if (documents[doc]) held++;
+    }
+    if (held === count) best = { variant: core.focuses[focus], size };
+  });
+  return best.variant;
 }

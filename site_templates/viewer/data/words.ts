@@ -1,11 +1,11 @@
-/** Reads what generator/page/search/ writes: words as written, some pairs of them, and the pages that hold each. */
+/** Reads what generator/page/search/ writes: words, some pairs of them, and the documents that hold each. */
 
 import { once } from "../memo";
-import { type Lines, linesOf } from "../search/lines";
 import { isUnspaced } from "../search/patterns";
+import { type Lines, linesOf } from "../search/texts";
 import { offsets, readBlock } from "./packet";
 
-/** How a page holds a word: `IMPLIED` by another, as "means" by KMeans; else from `WRITTEN` up for many uses. */
+/** A word is `IMPLIED` if it is only part of another, as in KMeans. More uses count up from `WRITTEN`. */
 export const [IMPLIED, WRITTEN] = [1, 2];
 
 interface Head {
@@ -14,9 +14,9 @@ interface Head {
   swaps: [from: string, to: string][];
   /** Whether a word may begin inside another, as in German. */
   compounds: boolean;
-  /** False if some pairs had to give way. */
+  /** False if some pairs were left out to keep the page small. */
   paired: boolean;
-  /** How many words of each page a thinned index has, or else 0. */
+  /** How many words of each document a thinned index has, or else 0. */
   mostWords: number;
 }
 
@@ -29,11 +29,11 @@ export interface Index extends Omit<Head, "words" | "small"> {
   known: Map<string, number>;
   /** Words that a search does not insist on. */
   small: Set<string>;
-  /** For each word, the first of those that are forms of it. */
+  /** For each word, the first word of its family. A family holds the forms of one word. */
   family: Int32Array;
-  /** An entry's pages, and how each holds it, lie from `starts[entry]` up to `starts[entry + 1]`. */
+  /** An entry's part of `documents` and `strengths` runs from `starts[entry]` up to `starts[entry + 1]`. */
   starts: Int32Array;
-  pages: Int32Array;
+  documents: Int32Array;
   strengths: Uint8Array;
 }
 
@@ -46,10 +46,10 @@ function joined(first: Int32Array, second: Int32Array): Int32Array {
 
 export const wordIndex = once(async (): Promise<Index> => {
   const { head, arrays } = await readBlock<Head>("words");
-  const [kinship, counts, gaps, emphasis, firstGaps, links, seconds, pairCounts, pairGaps] = arrays;
-  const [starts, pages] = [offsets(joined(counts, pairCounts)), joined(gaps, pairGaps)];
+  const [familyOffsets, counts, gaps, emphasis, firstGaps, links, seconds, pairCounts, pairGaps] = arrays;
+  const [starts, documents] = [offsets(joined(counts, pairCounts)), joined(gaps, pairGaps)];
   for (let entry = 0; entry + 1 < starts.length; entry++) {
-    for (let i = starts[entry] + 1; i < starts[entry + 1]; i++) pages[i] += pages[i - 1];
+    for (let i = starts[entry] + 1; i < starts[entry + 1]; i++) documents[i] += documents[i - 1];
   }
   const written = head.words;
   const firsts = offsets(firstGaps).subarray(1);
@@ -57,11 +57,11 @@ export const wordIndex = once(async (): Promise<Index> => {
     const [first, entry] = [firsts[pair], counts.length + pair];
     const words = [first, links[pair] - 1, second].flatMap((word) => written[word] ?? []);
     written.push(words.join(isUnspaced(written[second]) ? "" : " "));
-    // A pair's pages are numbered among those of its rarer word.
+    // A pair's documents are numbered among those of its rarer word.
     const from = starts[counts[first] <= counts[second] ? first : second];
-    for (let i = starts[entry]; i < starts[entry + 1]; i++) pages[i] = pages[from + pages[i]];
+    for (let i = starts[entry]; i < starts[entry + 1]; i++) documents[i] = documents[from + documents[i]];
   });
-  const strengths = new Uint8Array(pages.length).fill(WRITTEN);
+  const strengths = new Uint8Array(documents.length).fill(WRITTEN);
   for (let i = 0; i < emphasis.length; i++) strengths[i] = IMPLIED + emphasis[i];
   const entries = await linesOf(written);
   return {
@@ -71,13 +71,13 @@ export const wordIndex = once(async (): Promise<Index> => {
     entries,
     known: new Map(entries.texts.map((text, entry) => [text, entry])),
     small: new Set((await linesOf(head.small)).texts),
-    family: kinship.map((back, word) => word - back),
+    family: familyOffsets.map((back, word) => word - back),
     starts,
-    pages,
+    documents,
     strengths,
   };
 });
 
-export function pagesWith({ pages, starts }: Index, entry: number): Int32Array {
-  return pages.subarray(starts[entry], starts[entry + 1]);
+export function documentsWith({ documents, starts }: Index, entry: number): Int32Array {
+  return documents.subarray(starts[entry], starts[entry + 1]);
 }

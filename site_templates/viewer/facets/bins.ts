@@ -3,14 +3,14 @@
 const MOST_BINS = 36;
 const FEW_VALUES = 12;
 const NUMBER_BINS = 16;
-/** That a float holds for certain. */
+/** The number of digits that a float holds for certain. */
 const DIGITS = 12;
 const MOST_DECIMALS = 100;
-/** So many at either end may be left to the outermost bins, lest one stray value squeeze all the others. */
+/** This share of values at each end may go into the outermost bin, so that outliers squeeze no others. */
 const STRAYS = 0.01;
-/** Counts such as citations: half of them lie within this share of the largest. */
+/** Counts such as citations are skewed: their median lies within this share of their range. */
 const SKEWED_MEDIAN = 0.1;
-/** Of the dates must name a month, or a day, for the timeline to go by it. */
+/** The timeline goes by months, or by days, only if this share of the dates is that precise. */
 const PRECISE_ENOUGH = 0.9;
 const [YEAR, MONTH, DAY] = ["YYYY", "YYYY-MM", "YYYY-MM-DD"].map((form) => form.length);
 
@@ -42,7 +42,7 @@ function evenStarts(sorted: number[], unit: number, bins: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
 }
 
-/** 1, 2, 5, 10, 20 and so on. */
+/** The bins start at 1, 2, 5, 10, 20 and so on. */
 function growingStarts(sorted: number[], unit: number): number[] {
   const starts = [0];
   const first = Math.max(quantile(sorted, STRAYS), unit);
@@ -51,7 +51,7 @@ function growingStarts(sorted: number[], unit: number): number[] {
   return starts;
 }
 
-/** Each ends one `unit` before the next starts. The outermost reach the least and the greatest value. */
+/** Each bin ends one `unit` before the next starts. The outermost bins reach the extreme values. */
 function between(starts: number[], sorted: number[], unit: number): [number, number][] {
   const inner = starts.slice(1).filter((start) => start > sorted[0]);
   return [sorted[0], ...inner].map((start, i) => [
@@ -73,7 +73,7 @@ export function numberIntervals(sorted: number[]): Interval[] {
   return between(starts, sorted, unit).map(([from, to]) => [written(from), written(to)]);
 }
 
-/** The days or months from the first date to the last; nothing if they are too many. */
+/** The days or months from the first date to the last, or undefined if there are too many. */
 function periods(sorted: string[], length: number): Interval[] | undefined {
   const precise = sorted.filter((date) => date.length >= length);
   if (precise.length < PRECISE_ENOUGH * sorted.length) return undefined;

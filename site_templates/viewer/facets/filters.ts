@@ -1,6 +1,6 @@
-/** A page passes if, for each facet that filters, it has one of the values or lies in one of the ranges. */
+/** A document passes if, for each facet that filters, it has one of the values or lies in one of the ranges. */
 
-import { allFacets, type Facet, titles } from "../data/library";
+import { allFacets, type Facet, titles } from "../data/core";
 import { memo } from "../memo";
 import type { Interval } from "./bins";
 import { type Bounds, boundsOf, type Scale, scaleOf } from "./scale";
@@ -38,7 +38,7 @@ function rangesOf(scale: Scale, values: string[]): Bounds[] {
   return values.map((value) => boundsOf(scale.dated, intervalOf(value)));
 }
 
-/** For each bin, whether the values take all of it. */
+/** For each bin, whether the filter's values cover all of it. */
 export function coveredBins(scale: Scale, values: string[]): boolean[] {
   const ranges = rangesOf(scale, values);
   return scale.bins
@@ -55,14 +55,14 @@ export function valuesCovering({ bins }: Scale, flags: boolean[]): string[] {
   });
 }
 
-function having(facet: Facet, values: string[]): (page: number) => boolean {
+function having(facet: Facet, values: string[]): (doc: number) => boolean {
   const { starts, ids } = facet;
   const scale = scaleOf(facet);
   const ranges = scale ? rangesOf(scale, values) : [];
   const named = facet.values.map((value) => values.includes(value));
-  return (page) => {
-    for (let i = starts[page]; i < starts[page + 1]; i++) if (named[ids[i]]) return true;
-    const place = scale?.places[page] ?? Number.NaN;
+  return (doc) => {
+    for (let i = starts[doc]; i < starts[doc + 1]; i++) if (named[ids[i]]) return true;
+    const place = scale?.places[doc] ?? Number.NaN;
     return ranges.some(([low, high]) => low <= place && place <= high);
   };
 }
@@ -73,12 +73,12 @@ const passingWritten = memo((written: string) => {
     const facet = facetAt(key);
     return facet ? having(facet, chosenOf(filters, facet)) : () => false;
   });
-  return Uint8Array.from(titles, (_, page) => Number(tests.every((test) => test(page))));
+  return Uint8Array.from(titles, (_, doc) => Number(tests.every((test) => test(doc))));
 });
 
-/** Flags the pages that pass. Those of `found` keep its rank. */
+/** Flags the documents that pass. If a search is given, only its hits pass, and they keep their scores. */
 export function passing(filters: Filter[], found?: Uint8Array): Uint8Array | undefined {
   if (!filters.length) return found;
   const passes = passingWritten(JSON.stringify(filters));
-  return found ? found.map((rank, page) => (passes[page] ? rank : 0)) : passes;
+  return found ? found.map((rank, doc) => (passes[doc] ? rank : 0)) : passes;
 }

@@ -1,6 +1,6 @@
 /** A facet of numbers or dates, as places along one axis. */
 
-import { dates, type Facet, titles } from "../data/library";
+import { dates, type Facet, titles } from "../data/core";
 import { memo } from "../memo";
 import { dateIntervals, type Interval, isSkewed, numberIntervals } from "./bins";
 
@@ -14,13 +14,13 @@ export interface Scale {
   facet: Facet;
   dated: boolean;
   skewed: boolean;
-  /** For each page, or NaN. A date is YYYYMMDD, with zeros for what it does not say. */
+  /** Each document's place on the axis, or NaN. A date is YYYYMMDD, with zeros for its missing parts. */
   places: Float64Array;
-  /** For each page, what a mean is taken of. A date is a year with its fraction. */
+  /** Each document's value for computing means. A date is a year with its fraction. */
   amounts: Float64Array;
   bins: Interval[];
-  /** For each page, or -1. */
-  pageBin: Int32Array;
+  /** Each document's bin, or -1. */
+  documentBin: Int32Array;
 }
 
 function datePlace(date: string, filler: "0" | "9"): number {
@@ -38,17 +38,15 @@ export function boundsOf(dated: boolean, [from, to]: Interval): Bounds {
   return [from ? place(from, "0") : -Infinity, to ? place(to, "9") : Infinity];
 }
 
-function byPage<Value>(facet: Facet, values: (Value | null)[], none: Value): Value[] {
+function byDocument<Value>(facet: Facet, values: (Value | null)[], none: Value): Value[] {
   const { starts, ids } = facet;
-  return titles.map(
-    (_, page) => (starts[page + 1] > starts[page] ? values[ids[starts[page]]] : none) ?? none,
-  );
+  return titles.map((_, doc) => (starts[doc + 1] > starts[doc] ? values[ids[starts[doc]]] : none) ?? none);
 }
 
-function binned(scale: Omit<Scale, "pageBin">): Scale {
+function binned(scale: Omit<Scale, "documentBin">): Scale {
   const bounds = scale.bins.map((bin) => boundsOf(scale.dated, bin));
   const binOf = (place: number) => bounds.findIndex(([low, high]) => low <= place && place <= high);
-  return { ...scale, pageBin: Int32Array.from(scale.places, binOf) };
+  return { ...scale, documentBin: Int32Array.from(scale.places, binOf) };
 }
 
 function dateScale(facet: Facet, each: string[]): Scale {
@@ -78,28 +76,28 @@ export function isOrdered({ kind, numbers, dates }: Facet): boolean {
 /** Undefined where the values have no order. */
 export const scaleOf = memo((facet: Facet): Scale | undefined => {
   if (facet.kind === "date") return dateScale(facet, dates);
-  if (facet.dates) return dateScale(facet, byPage(facet, facet.dates, ""));
-  return facet.numbers && numberScale(facet, byPage(facet, facet.numbers, Number.NaN));
+  if (facet.dates) return dateScale(facet, byDocument(facet, facet.dates, ""));
+  return facet.numbers && numberScale(facet, byDocument(facet, facet.numbers, Number.NaN));
 }, Infinity);
 
-export function binCounts({ bins, pageBin }: Scale, pages: number[]): number[] {
+export function binCounts({ bins, documentBin }: Scale, documents: number[]): number[] {
   const counts = bins.map(() => 0);
-  for (const page of pages) if (pageBin[page] >= 0) counts[pageBin[page]]++;
+  for (const doc of documents) if (documentBin[doc] >= 0) counts[documentBin[doc]]++;
   return counts;
 }
 
-/** Of the pages that have a value; NaN if none has. */
-export function meanOf({ amounts }: Scale, pages: number[]): number {
+/** The mean of the documents that have a value, or NaN if none has. */
+export function meanOf({ amounts }: Scale, documents: number[]): number {
   let [sum, count] = [0, 0];
-  for (const page of pages) {
-    if (!Number.isFinite(amounts[page])) continue;
-    sum += amounts[page];
+  for (const doc of documents) {
+    if (!Number.isFinite(amounts[doc])) continue;
+    sum += amounts[doc];
     count++;
   }
   return sum / count;
 }
 
-/** A mean, as finely as the scale's bins call for. */
+/** Writes a mean as precisely as the scale's bins are written. */
 export function amountText({ dated, bins }: Scale, amount: number): string {
   const { length } = bins[0][0];
   if (!dated) return Math.abs(amount) < 10 ? `${Number(amount.toPrecision(3))}` : amount.toFixed(1);

@@ -1,15 +1,15 @@
-/** Which places are growing or fading: their share of the recent pages, against their share of the earlier ones. */
+/** Which places are growing or fading: those whose share of the recent documents differs from before. */
 
-import { flagsWhere, type Place, pagesWhere, tally, type View } from "../model/view";
+import { documentsWhere, flagsWhere, type Place, tally, type View } from "../model/view";
 import { binCounts, type Scale } from "./scale";
 
-/** Of the dated pages count as recent, as nearly as the timeline's bins allow. */
+/** This share of the dated documents counts as recent, as nearly as the timeline's bins allow. */
 const RECENT = 1 / 3;
 const LEAST_FACTOR = 1.25;
-/** In standard errors of the difference of two proportions. Chance gives as much to one place in fifty. */
+/** The shares must differ by this many standard errors. That happens by chance to one place in fifty. */
 const LEAST_DIFFERENCE = 2.33;
 
-export interface Trend {
+interface Trend {
   place: Place;
   earlier: number;
   recent: number;
@@ -22,7 +22,7 @@ export interface Trends {
   among(places: Place[]): Trend[];
 }
 
-/** Undefined where all the pages are of one period. */
+/** Undefined where all the documents are of one period. */
 function firstRecentBin(counts: number[]): number | undefined {
   const total = counts.reduce((a, b) => a + b);
   const shareFrom = (bin: number) => counts.slice(bin).reduce((a, b) => a + b) / total;
@@ -40,14 +40,14 @@ function isClear({ earlier, recent }: Trend, before: number, after: number): boo
 }
 
 export function trendsOf(view: View, timeline: Scale, hits?: Uint8Array): Trends | undefined {
-  const { bins, pageBin } = timeline;
-  const counted = (page: number) => pageBin[page] >= 0 && (!hits || hits[page]);
-  const first = firstRecentBin(binCounts(timeline, pagesWhere(view, counted)));
+  const { bins, documentBin } = timeline;
+  const counted = (doc: number) => documentBin[doc] >= 0 && (!hits || hits[doc]);
+  const first = firstRecentBin(binCounts(timeline, documentsWhere(view, counted)));
   if (first === undefined) return undefined;
   const [before, after] = [false, true].map((isRecent) =>
     tally(
       view,
-      flagsWhere(view, (page) => counted(page) && pageBin[page] >= first === isRecent),
+      flagsWhere(view, (doc) => counted(doc) && documentBin[doc] >= first === isRecent),
     ),
   );
   return {

@@ -1,6 +1,6 @@
-/** Facets, their values and filters as text for the reader. */
+/** Facets as text for the reader: their names, values and filters, and a document's byline. */
 
-import type { Facet } from "../data/library";
+import { dates, type Facet, facets, siteOf, valuesOf } from "../data/core";
 import { t } from "../phrases";
 import type { Interval } from "./bins";
 import { type Filter, facetAt, intervalOf } from "./filters";
@@ -12,7 +12,7 @@ export function facetName({ kind, name }: Facet): string {
   return kind === "column" ? name : t(kind);
 }
 
-/** A computed value has more digits than anyone reads. */
+/** Rounds the end of a range, since a computed value has more digits than anyone reads. */
 export function endText(end: string): string {
   const isLong = /\.\d{7}/.test(end) && Number.isFinite(Number(end));
   return isLong ? `${Number(Number(end).toPrecision(SHOWN_DIGITS))}` : end;
@@ -33,4 +33,27 @@ export function filterText([key, value]: Filter): string {
   const facet = facetAt(key);
   if (!facet) return key === "new" ? t("new") : key.replace(/^\./, "");
   return facet.kind === "new" ? t("new") : `${facetName(facet)}: ${valueText(facet, value)}`;
+}
+
+const AUTHORS_NAMED = 2;
+
+function column(name: RegExp): (doc: number) => string[] {
+  const facet = facets.find((each) => each.kind === "column" && name.test(each.name));
+  return (doc) => (facet ? valuesOf(facet, doc) : []);
+}
+
+const writtenAuthors = column(/^(authors?|著者名?)$/i);
+/** Leaves out the numbers by which DBLP tells authors of the same name apart. */
+export const authorsOf = (doc: number) => writtenAuthors(doc).map((name) => name.replace(/ 0\d{3}$/, ""));
+export const venuesOf = column(/^(venue|journal)$/i);
+export const keywordsOf = column(/^(keywords|tags)$/i);
+
+/** `stressed` is the facet that the reader is sorting or colouring by. */
+export function byline(doc: number, stressed?: Facet): string {
+  const authors = authorsOf(doc);
+  const who = authors.length > AUTHORS_NAMED ? t("and_others", { author: authors[0] }) : authors.join("; ");
+  const [value] = stressed?.kind === "column" ? valuesOf(stressed, doc) : [];
+  const where = venuesOf(doc)[0] ?? siteOf(doc);
+  const parts = who ? [who, dates[doc], where] : [where, dates[doc]];
+  return [value && `${stressed?.name} ${value}`, ...parts].filter(Boolean).join(" · ");
 }

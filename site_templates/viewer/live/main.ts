@@ -1,9 +1,41 @@
-// Runs only in pages that `somsite watch` serves: reloads them, and fetches the views that they lack.
+/** Runs only in pages that `somsite watch` serves. It reloads them, and fetches the views that they lack. */
 
 import { once } from "../memo";
 import { parseStep, stepText } from "../model/steps";
-import { hideKeepingLines, showErrors, showKeepingLines } from "./panels";
-import { ask, type KeepingLines, listen, type State } from "./server";
+import { t } from "../phrases";
+import { hideKeepingLines, type KeepingLines, showErrors, showKeepingLines } from "./panels";
+
+interface State {
+  version: string;
+  errors: string[];
+  start: string[];
+}
+
+function address(what: string, steps: string[] = []): string {
+  const query = new URLSearchParams([["live", what], ...steps.map((step) => ["step", step])]);
+  return `${location.pathname}?${query}`;
+}
+
+async function ask<T>(what: "view" | "keep" | "index", steps: string[] = []): Promise<T> {
+  const reply = await fetch(address(what, steps)).catch(() => {
+    throw new Error(t("no_answer"));
+  });
+  if (!reply.ok) throw new Error(await reply.text());
+  return (await reply.json()) as T;
+}
+
+/** A hidden tab closes its connection, since a browser allows only six connections to one host. */
+function listen(onState: (state: State) => void): void {
+  let events: EventSource | undefined;
+  const connect = (): void => {
+    events?.close();
+    if (document.hidden) return;
+    events = new EventSource(address("events"));
+    events.onmessage = (event) => onState(JSON.parse(event.data) as State);
+  };
+  document.addEventListener("visibilitychange", connect);
+  connect();
+}
 
 function currentSteps(): string[] {
   return (document.documentElement.getAttribute("data-steps") ?? "").split("/").filter(Boolean);

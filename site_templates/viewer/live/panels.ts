@@ -1,7 +1,13 @@
 // The two things that a live page shows over the map: build errors, and the lines that keep a view.
 
 import { t } from "../phrases";
-import type { KeepingLines } from "./server";
+
+export interface KeepingLines {
+  start: string;
+  views: string;
+  /** How many of the view's steps these lines keep. */
+  kept: number;
+}
 
 type Style = Partial<Record<keyof CSSStyleDeclaration, string>>;
 
@@ -35,7 +41,7 @@ const CODE: Style = {
   font: "13px/1.5 ui-monospace, monospace",
 };
 
-// The page's policy forbids style attributes and sheets that it has no hash of, but not the style object.
+// The page's policy forbids style attributes and unknown style sheets, but allows the style object.
 function element<K extends keyof HTMLElementTagNameMap>(
   tag: K,
   style: Style,
@@ -73,7 +79,7 @@ function offer(purpose: string, line: string): HTMLElement {
   return element("div", { marginTop: "0.6rem" }, purpose, copy, code);
 }
 
-/** One element for every view, so that it stays open or closed. */
+/** All views share this element, so that it stays open or closed from one to the next. */
 const keeping = element("details", { ...FLOATING, bottom: "4rem", background: "#1f2937" });
 
 export function hideKeepingLines(): void {

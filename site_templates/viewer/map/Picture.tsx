@@ -10,7 +10,7 @@ import { FONT, NOTE_SIZE, type Placed, placeLabels } from "./placing";
 const MARGIN = 0.9;
 const LARGEST_CELL = 90;
 
-export interface Sheet {
+interface FlatPicture {
   tiles: Tile[];
   theme: Theme;
   labels: Placed[];
@@ -20,7 +20,7 @@ export interface Sheet {
 }
 
 /** The map laid out in the middle of a sheet of this size. */
-export function sheetOf(shown: Shown, theme: Theme, size: Point, picked?: string[]): Sheet {
+export function flatPictureOf(shown: Shown, theme: Theme, size: Point, picked?: string[]): FlatPicture {
   const tiles = paint(shown, theme, picked);
   const [x, y] = [0, 1].map((axis) => {
     const values = tiles.map((tile) => tile.at[axis]);
@@ -51,10 +51,10 @@ function NewDot({ at: [x, y], scale, theme }: { at: Point; scale: number; theme:
 }
 
 export function Tiles({
-  sheet: { tiles, scale, project, theme },
+  picture: { tiles, scale, project, theme },
   marked = -1,
 }: {
-  sheet: Sheet;
+  picture: FlatPicture;
   marked?: number;
 }) {
   const point = (tile: Tile, side: number, radius: number) =>

@@ -9,7 +9,7 @@ const FIELD_OF_VIEW = 14;
 const HALF_VIEW = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 const [NEAREST, FARTHEST] = [17, 1500];
 const WIDEST_FITTED_CELL = 110; // pixels
-/** Of the way from the window's middle to its edge: beyond, a cell counts as out of view. */
+/** A cell counts as out of view beyond this share of the way from the window's middle to its edge. */
 const IN_VIEW = 0.92;
 const FROM_ABOVE = 0.0001;
 

@@ -1,7 +1,7 @@
 /** Colours, mixed as they are written: in sRGB, with no lighting model between them and the screen. */
 
 import { Color, ColorManagement } from "three";
-import { core } from "../data/library";
+import { core } from "../data/core";
 import type { Means } from "../facets/means";
 import { memo } from "../memo";
 import type { Grouping } from "../model/grouping";
@@ -34,7 +34,7 @@ export interface Theme {
 
 export const PRINT: Theme = { dark: false, ground: new Color("#ffffff"), ink: new Color("#1d2330") };
 
-/** From the style sheet, so that a site's own colours reach the map. */
+/** The theme is read from the style sheet, so that a site's own colours reach the map. */
 export const themeOf = memo((dark: boolean): Theme => {
   const { backgroundColor, color } = getComputedStyle(document.body);
   return { dark, ground: new Color(backgroundColor), ink: new Color(color) };
@@ -56,7 +56,7 @@ export function placeColour(view: View, { region, sub }: Place, contrast = 1): C
   return mix(base, new Color().setHSL(h + turn, sub < 0 ? s : Math.min(s, 0.66), middle + step), contrast);
 }
 
-/** Of a place's mark in lists and labels. Where a facet colours the map, it must not look like a value's. */
+/** The colour of a place's mark. It is grey while a facet colours the map, so that it looks like no value. */
 export function markColour({ view, grouping, means }: Shown, place: Place): string {
   if (means) return css(amountColour(means, means.of(place)));
   return css(grouping ? GREY : placeColour(view, place));
@@ -76,10 +76,10 @@ export function groupColour({ scale, names }: Grouping, group: number): Color {
   return scale ? rampColour(group / Math.max(names.length - 1, 1)) : PALETTE[group];
 }
 
-/** Of a page's mark in lists. */
-export function pageColour({ view, grouping, means, place }: Shown, page: number): Color {
-  if (means) return amountColour(means, means.scale.amounts[page]);
-  if (grouping) return groupColour(grouping, grouping.pageGroup[page]);
-  const [region, sub] = [view.cellRegion, view.cellSubregion].map((of) => of[view.pageCell[page]]);
+/** The colour of a document's mark in lists. */
+export function documentColour({ view, grouping, means, place }: Shown, doc: number): Color {
+  if (means) return amountColour(means, means.scale.amounts[doc]);
+  if (grouping) return groupColour(grouping, grouping.documentGroup[doc]);
+  const [region, sub] = [view.cellRegion, view.cellSubregion].map((of) => of[view.documentCell[doc]]);
   return placeColour(view, { region, sub: region === place?.region ? sub : -1 });
 }

@@ -23,7 +23,7 @@ export function corner([x, y]: Point, side: number, radius = RADIUS): Point {
   return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
 }
 
-/** -1 past the edge. */
+/** The cell beyond this side, or -1 past the edge of the grid. */
 export function neighbour({ rows, cols }: Grid, cell: number, side: number): number {
   const row = Math.floor(cell / cols);
   const down = [0, 1, 1, 0, -1, -1][side];
@@ -32,7 +32,7 @@ export function neighbour({ rows, cols }: Grid, cell: number, side: number): num
 }
 
 /** Where a label for these cells belongs: deep inside them, and near their middle. */
-export function heart(grid: Grid, cells: number[]): Point {
+export function visualCentre(grid: Grid, cells: number[]): Point {
   let core = cells;
   for (let inner = cells; inner.length; ) {
     core = inner;

@@ -3,16 +3,16 @@
 import { memo } from "../memo";
 import type { Shown } from "../model/shown";
 import { isTerm } from "../model/targets";
-import { cellsOf, census, type Place, regionAt, regionsOf, subregionsOf, type View } from "../model/view";
+import { cellsOf, type Place, regionAt, regionsOf, sizesOf, subregionsOf, type View } from "../model/view";
 import { number } from "../phrases";
 import { markColour } from "./colours";
-import { centre, heart, type Point } from "./hex";
+import { centre, type Point, visualCentre } from "./hex";
 
 const LONGEST = 26;
 const FEW_HITS = 40;
-/** On a map of many regions only the largest get a frame, lest the frames hide it. */
+/** On a map of many regions only the largest get a frame, or the frames would hide the map. */
 const PROMINENT = 24;
-/** Sub-regions are named from the start among so few regions, or with so many square pixels a name. */
+/** Sub-regions are named at once if there are so few regions, or if each name has so many square pixels. */
 const FEW_REGIONS = 3;
 const ROOM_FOR_A_NAME = 160 ** 2;
 /** How many pixels wide a cell must look before its own keyword shows. */
@@ -33,9 +33,9 @@ export interface Label {
   needed: boolean;
 }
 
-const hearts = memo((view: View) =>
+const visualCentres = memo((view: View) =>
   view.regions.map((each, region) =>
-    memo((sub: number) => heart(view, cellsOf(view, { region, sub })), each.subregions.length + 1),
+    memo((sub: number) => visualCentre(view, cellsOf(view, { region, sub })), each.subregions.length + 1),
   ),
 );
 
@@ -51,7 +51,7 @@ function shortened(text: string): string {
 export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: string[]): Label[] {
   const { view, hits, counts } = shown;
   const open = picked ? undefined : shown.place?.region;
-  const all = census(view);
+  const all = sizesOf(view);
   const regions = regionsOf(view);
   const compact = cellSize * view.cols < 520 || (regions.length > 24 && zoom < 1.6);
 
@@ -69,7 +69,7 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
       text: shortened(keyword),
       note: !prominent ? "" : hits ? number(counts.of(place)) : compact ? "" : shortened(companion),
       colour: markColour(shown, place),
-      at: hearts(view)[place.region](place.sub),
+      at: visualCentres(view)[place.region](place.sub),
       size: !prominent
         ? isRegion || compact
           ? 12
@@ -102,7 +102,7 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
   return cellSize < CELL_KEYWORDS_FROM ? named : [...named, ...cellLabels(shown, open)];
 }
 
-/** Where a search has few hits, labels step aside for them. */
+/** The cells that labels should not cover: those with hits, if there are only a few. */
 export function soughtCells({ view, hits, counts }: Shown): number[] {
   const cells = hits ? cellsOf(view).filter((cell) => counts.cells[cell]) : [];
   return cells.length <= FEW_HITS ? cells : [];

@@ -1,23 +1,23 @@
 /** What each cell looks like. The 3D scene and the flat picture both draw from this. */
 
 import type { Color } from "three";
-import { newCounts } from "../facets/editions";
 import type { Shown } from "../model/shown";
-import { census, findPlace, holds, type View } from "../model/view";
+import { newCounts } from "../model/shown";
+import { findPlace, holds, sizesOf, type View } from "../model/view";
 import { amountColour, groupColour, mix, placeColour, type Theme } from "./colours";
 import { centre, neighbour, type Point, SIDES } from "./hex";
 
-const TALLEST_PAGE = 0.36;
+const TALLEST_DOCUMENT = 0.36;
 const TALLEST_COLUMN = 0.115; // of the map's width
 
 const BACKGROUND_RELIEF = 0.3; // so that nothing hides the open region, or a hit
 
-/** The radii of the mark on a cell with new pages, in cells. */
+/** The radii of the mark on a cell with new documents, in cells. */
 export const NEW_DOT = { rim: 0.15, core: 0.11 };
 
-export interface Layer {
+interface Layer {
   share: number;
-  /** Its share of the column's width in a flat map, where the layers are rings with their pages' share of the area. */
+  /** The layer's share of the column's width in a flat map, where the layers are rings. */
   reach: number;
   colour: Color;
 }
@@ -26,9 +26,9 @@ export interface Tile {
   cell: number;
   at: Point;
   floor: Color;
-  /** Of the column; proportional to the number of pages. */
+  /** The column's height, which is proportional to the number of documents. */
   height: number;
-  /** Of the column in a flat map, where its area shows the number of pages. */
+  /** The column's width in a flat map, where its area shows the number of documents. */
   spread: number;
   /** The column's colours, from the bottom up. */
   layers: Layer[];
@@ -37,18 +37,18 @@ export interface Tile {
   /** The sides that border on another region, and their colour. */
   borders: number[];
   edge: Color;
-  /** Those of the borders that have a cell beyond them: a gap parts the two. */
+  /** The borders that have a cell beyond them. A gap is drawn there. */
   channels: number[];
 }
 
-/** For each cell, how many of its pages are in each group. The last group is of the pages that miss. */
+/** Counts each cell's documents by group. The last group holds those that are no hits. */
 function groupCounts({ view, hits, means, ...shown }: Shown): Int32Array[] {
   const grouping = means ? undefined : shown.grouping;
   const missed = grouping ? grouping.names.length + 1 : 1;
   const counts = Array.from(view.cellRegion, () => new Int32Array(missed + 1));
-  for (let page = 0; page < view.pageCell.length; page++) {
-    const cell = view.pageCell[page];
-    if (cell >= 0) counts[cell][hits && !hits[page] ? missed : (grouping?.pageGroup[page] ?? 0)]++;
+  for (let doc = 0; doc < view.documentCell.length; doc++) {
+    const cell = view.documentCell[doc];
+    if (cell >= 0) counts[cell][hits && !hits[doc] ? missed : (grouping?.documentGroup[doc] ?? 0)]++;
   }
   return counts;
 }
@@ -63,9 +63,9 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
   const news = newCounts(shown)?.cells;
   const place = picked ? undefined : shown.place;
   const pickedPlaces = picked?.flatMap((keyword) => findPlace(view, keyword) ?? []);
-  const totals = census(view).cells;
+  const totals = sizesOf(view).cells;
   const fullest = Math.max(...totals);
-  const perPage = Math.min(TALLEST_PAGE, (TALLEST_COLUMN * Math.max(view.cols, 8)) / fullest);
+  const perDocument = Math.min(TALLEST_DOCUMENT, (TALLEST_COLUMN * Math.max(view.cols, 8)) / fullest);
   const neutral = mix(theme.ground, theme.ink, theme.dark ? 0.17 : 0.08);
   const faded = (colour: Color) => mix(colour, neutral, 0.84);
   const searching = Boolean(shown.hits);
@@ -80,7 +80,7 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
     const own = placeColour(view, { region, sub }, detailed ? 1 : enlarged ? 0.6 : 0.13);
     const land = grouping ? mix(neutral, theme.ink, 0.25) : tone(own);
     const missed = counts.length - 1;
-    // The largest group goes on top, where it shows from above; the pages that miss go to the bottom.
+    // The largest group goes on top, where it shows from above. Documents that are no hits go to the bottom.
     // Ties take turns from cell to cell, so that no group looks more common than it is.
     const groups = [...counts.keys()]
       .slice(0, missed)
@@ -105,7 +105,7 @@ export function paint(shown: Shown, theme: Theme, picked?: string[]): Tile[] {
           ? mix(land, theme.ink, 0.5)
           : mix(land, theme.ground, searching ? 0.86 : theme.dark ? 0.7 : 0.62),
       spread: 0.25 + 0.75 * Math.sqrt(totals[cell] / fullest),
-      height: weights * perPage * (outside && !detailed && !picked ? BACKGROUND_RELIEF : 1),
+      height: weights * perDocument * (outside && !detailed && !picked ? BACKGROUND_RELIEF : 1),
       layers,
       hasNew: Boolean(news?.[cell]) && !outside,
       borders,

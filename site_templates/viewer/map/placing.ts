@@ -18,13 +18,13 @@ const NUDGES = [
   ),
 ];
 
-/** In pixels, nearest first: where a region's name may go rather than be left out. */
+/** Where a region's name may go if it would otherwise be left out, in pixels and nearest first. */
 const FAR_OFFSETS = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((ring) =>
   [...Array(16).keys()].map((turn) => [Math.cos, Math.sin].map((f) => 12 * ring * f((turn * Math.PI) / 8))),
 );
 const CROWDED_SIZE = 11;
 
-/** `x` and `y` are of the middle. */
+/** `x` and `y` are the middle of the box. */
 interface Box {
   x: number;
   y: number;
@@ -36,7 +36,7 @@ interface Box {
 export type Placed = Label & Box & { anchor?: Point };
 
 const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-/** Of bold text, at a size of 1. */
+/** The width of bold text at a font size of 1. */
 const widthOf = memo((text: string) => {
   ruler.font = `700 100px ${FONT}`;
   return ruler.measureText(text).width / 100;
@@ -72,7 +72,7 @@ function spotsFor(label: Label, [x, y]: Point, window: Point, crowded: boolean):
   }));
 }
 
-/** In turn, each label takes the first free spot near its place, or is left out. It covers `avoided` only if it must. */
+/** Each label takes the first free spot near its place, or is left out. It covers `avoided` only if it must. */
 function placeInTurn(labels: [Label, Point][], window: Point, avoided: Box[], crowded: boolean): Placed[] {
   const placed: Placed[] = [];
   for (const [label, [x, y]] of labels) {

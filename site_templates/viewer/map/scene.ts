@@ -157,7 +157,7 @@ export class MapScene {
     this.invalidate();
   }
 
-  /** The whole map, or nearer to the open region. */
+  /** The pose that shows the whole map, or comes nearer to the open region. */
   private fitted(): Pose {
     const { shown, flat } = this.subject;
     const whole = this.rig.fitting(this.tiles, flat, WHOLE_MAP, this.size[1]);
@@ -174,7 +174,7 @@ export class MapScene {
     if (!this.rig.shows(found, this.finalPose)) this.reset();
   }
 
-  /** A fitted map shows every cell, but for a region's close-up. */
+  /** A fitted map shows every cell, unless it is a region's close-up. */
   private followCursor(): void {
     const [tile, pose] = [this.tiles[this.subject.cursor], this.finalPose];
     if (!tile || (pose.distance >= this.wholeDistance && !this.moved) || this.rig.shows([tile], pose)) return;

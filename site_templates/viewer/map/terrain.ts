@@ -134,7 +134,7 @@ export class Terrain extends Group {
   }
 }
 
-/** The tiles part of the way from one picture to the next. Cells that are new grow from the ground. */
+/** The tiles at one moment of the transition between two pictures. New cells grow from the ground. */
 export function between(from: Map<number, Tile>, to: Tile[], share: number, ground: Color): Tile[] {
   return to.map((tile) => {
     const old = from.get(tile.cell);

@@ -1,6 +1,6 @@
 /** The part of a page's address after `#`: `/delete:ski/focus:france?q=paris&date=2020..2024`. */
 
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { type Filter, isFacetKey } from "../facets/filters";
 import { parseStep, type Step, stepText } from "./steps";
 
@@ -37,7 +37,7 @@ export function parseAddress(hash: string): Address {
   }
 }
 
-/** What the panel is about. Typing on, or a filter, changes its content but not its subject. */
+/** What the panel is about. Typing more or setting a filter changes its content, but not its subject. */
 export function subjectOf({ steps, q, region, sub, cell, page }: Address): string {
   return hashOf({ ...FIRST, steps, region, sub, cell, page, q: q && "?" });
 }

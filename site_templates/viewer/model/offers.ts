@@ -1,16 +1,16 @@
-/** Which steps on a keyword would change the map, and how many pages each acts on. */
+/** Which steps on a keyword would change the map, and how many documents each acts on. */
 
 import { gainsRoom } from "../arrange/shares";
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { enlarged } from "./edits";
 import { focused } from "./outcome";
-import { foreseen } from "./resolve";
+import { precomputedAfter } from "./resolve";
 import type { Step } from "./steps";
-import { deletedPages, focusedPages, type Target, targetOf } from "./targets";
-import { census, pagesWhere, regionsOf, tally, type View } from "./view";
+import { deletedDocuments, focusedDocuments, type Target, targetOf } from "./targets";
+import { documentsWhere, regionsOf, sizesOf, tally, type View } from "./view";
 
-export interface Offer {
-  pages: number;
+interface Offer {
+  documents: number;
   possible: boolean;
 }
 
@@ -20,34 +20,35 @@ export function isFull(steps: Step[]): boolean {
   return steps.length >= core.longestChain;
 }
 
-/** A focus on all the pages still helps where it divides the only region. */
+/** A focus on all the documents is still offered if it divides the only region. */
 async function focusOffer(view: View, target: Target): Promise<Offer> {
-  const chosen = await focusedPages(view, target);
-  const pages = tally(view, chosen).total;
-  if (pages < census(view).total) return { pages, possible: pages > 0 };
+  const chosen = await focusedDocuments(view, target);
+  const documents = tally(view, chosen).total;
+  if (documents < sizesOf(view).total) return { documents, possible: documents > 0 };
   const after = regionsOf(view).length === 1 ? await focused(view, chosen) : undefined;
   const regions = after && ("source" in after ? after.regions : regionsOf(after));
-  return { pages, possible: Boolean(regions && regions.length > 1) };
+  return { documents, possible: Boolean(regions && regions.length > 1) };
 }
 
-/** The first paper's enlarge weighs a term, and training may then give it no more cells than before. */
+/** In `sano` an enlarge only weighs a term more, and training may then give it no more cells than before. */
 async function enlargeOffer(view: View, steps: Step[], target: Target): Promise<Offer> {
-  const { keyword, pages } = target;
+  const { keyword, documents } = target;
   const after =
-    core.regionsAreTerms && (await foreseen(steps, { kind: "enlarge", keywords: [keyword], name: "" }));
+    core.regionsAreTerms &&
+    (await precomputedAfter(steps, { kind: "enlarge", keywords: [keyword], name: "" }));
   const area = (of: View) => of.cellRegion.filter((region) => of.regions[region].keyword === keyword).length;
   const possible = after ? area(after) > area(view) : gainsRoom(enlarged(view, target));
-  return { pages: tally(view, pages).total, possible };
+  return { documents: tally(view, documents).total, possible };
 }
 
 async function deleteOffer(view: View, steps: Step[], target: Target): Promise<Offer> {
   const step: Step = { kind: "delete", keywords: [target.keyword], name: "" };
-  // What a new search no longer finds goes too.
-  const left = core.refilled.length ? await foreseen(steps, step) : undefined;
-  const pages = left
-    ? pagesWhere(view, (page) => !(left.pageCell[page] >= 0)).length
-    : tally(view, await deletedPages(view, target)).total;
-  return { pages, possible: Boolean(left) || (pages > 0 && pages < census(view).total) };
+  // A delete that searches again also removes the documents that the new search no longer finds.
+  const left = core.refilled.length ? await precomputedAfter(steps, step) : undefined;
+  const documents = left
+    ? documentsWhere(view, (doc) => !(left.documentCell[doc] >= 0)).length
+    : tally(view, await deletedDocuments(view, target)).total;
+  return { documents, possible: Boolean(left) || (documents > 0 && documents < sizesOf(view).total) };
 }
 
 export async function offersOn(view: View, steps: Step[], keyword: string): Promise<Offers | undefined> {

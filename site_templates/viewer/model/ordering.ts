@@ -1,20 +1,20 @@
-/** The order of a list of pages. */
+/** The order of a list of documents. */
 
-import { titles } from "../data/library";
-import { byTypicality } from "../data/orders";
+import { titles } from "../data/core";
+import { byTypicality } from "../data/related";
 import { facetAt } from "../facets/filters";
 import { type Scale, scaleOf } from "../facets/scale";
 import { memo } from "../memo";
-import { holds, type Place, pagesWhere, regionAt, type View } from "./view";
+import { documentsWhere, holds, type Place, regionAt, type View } from "./view";
 
 const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
 const typicalOrders = memo((view: View) =>
   view.regions.map((_, region) =>
     memo(async (sub: number) => {
-      const pages = pagesWhere(view, (_, cell) => holds(view, { region, sub }, cell));
-      const first = regionAt(view, { region, sub }).typical.filter((page) => pages.includes(page));
-      return [...new Set([...first, ...(await byTypicality(pages))])];
+      const documents = documentsWhere(view, (_, cell) => holds(view, { region, sub }, cell));
+      const first = regionAt(view, { region, sub }).typical.filter((doc) => documents.includes(doc));
+      return [...new Set([...first, ...(await byTypicality(documents))])];
     }),
   ),
 );
@@ -29,12 +29,12 @@ export function sortingScale(sort: string): Scale | undefined {
   return facet && scaleOf(facet);
 }
 
-/** Pages without a value come last, and equal ones keep their order. */
-export function sorted(pages: number[], sort: string): number[] {
-  if (sort === "title") return pages.toSorted((a, b) => collator.compare(titles[a], titles[b]));
+/** Documents without a value come last, and equal ones keep their order. */
+export function sorted(documents: number[], sort: string): number[] {
+  if (sort === "title") return documents.toSorted((a, b) => collator.compare(titles[a], titles[b]));
   const places = sortingScale(sort)?.places;
-  if (!places) return pages;
+  if (!places) return documents;
   const sign = sort.startsWith("-") ? -1 : 1;
-  const key = (page: number) => (Number.isFinite(places[page]) ? sign * places[page] : Number.MAX_VALUE);
-  return pages.toSorted((a, b) => key(a) - key(b));
+  const key = (doc: number) => (Number.isFinite(places[doc]) ? sign * places[doc] : Number.MAX_VALUE);
+  return documents.toSorted((a, b) => key(a) - key(b));
 }

@@ -1,23 +1,22 @@
-/** An address may be older than the page. What it names is followed where it has moved, and else said to be gone. */
+/** An address may be older than the page. This follows what has moved since, and says what is gone. */
 
 import { facetAt } from "../facets/filters";
 import { filterText } from "../facets/wording";
 import { t } from "../phrases";
 import { type Address, FIRST } from "./address";
-import { presentName } from "./formerNames";
-import { pageOfKey } from "./pageKeys";
+import { documentWithKey, presentName } from "./permalinks";
 import { viewAfter } from "./resolve";
 import { fold, isQuoted, mergedName, type Step } from "./steps";
 import { targetOf } from "./targets";
 import { findPlace, type Place, regionAt, type View } from "./view";
 
-/** The view that an address leads to, and what is open in it. A cell or page is -1 where none is open. */
+/** The view that an address leads to, and what is open in it. `cell` and `doc` are -1 if none is open. */
 export interface Selection {
   view: View;
   /** The open region or sub-region, whose detail map is drawn. */
   place?: Place;
   cell: number;
-  page: number;
+  doc: number;
 }
 
 /** The address to show in place of the one that was asked for, and why. */
@@ -30,7 +29,7 @@ export class Redirect extends Error {
   }
 }
 
-/** A former name never falls to the plain term, which would take other pages. */
+/** A former name is never read as a plain term, which would take other documents. It is "" if gone. */
 async function presentKeyword(view: View, keyword: string): Promise<string> {
   if (isQuoted(keyword) || findPlace(view, keyword)) return keyword;
   const target = await targetOf(view, keyword);
@@ -40,7 +39,7 @@ async function presentKeyword(view: View, keyword: string): Promise<string> {
   return findPlace(view, present) ? present : "";
 }
 
-/** A merge keeps its name, by which later steps may know it. */
+/** Redirects a step that uses a former name. A merge keeps its own name, since later steps may use it. */
 async function checkStep(address: Address, at: number): Promise<void> {
   const { steps } = address;
   const [view, step] = [await viewAfter(steps.slice(0, at)), steps[at]];
@@ -93,10 +92,10 @@ function cellAt(view: View, address: Address): number {
   return cell;
 }
 
-function pageAt(view: View, address: Address): number {
-  const page = pageOfKey(address.page);
-  if (!address.page || view.pageCell[page] >= 0) return page;
-  if (page < 0 || !address.steps.length) throw new Redirect(t("document_gone"), { ...address, page: "" });
+function documentAt(view: View, address: Address): number {
+  const doc = documentWithKey(address.page);
+  if (!address.page || view.documentCell[doc] >= 0) return doc;
+  if (doc < 0 || !address.steps.length) throw new Redirect(t("document_gone"), { ...address, page: "" });
   throw new Redirect(t("document_elsewhere"), { ...FIRST, page: address.page });
 }
 
@@ -115,7 +114,7 @@ async function selectionAsWritten(address: Address): Promise<Selection> {
   checkFilters(address);
   for (const at of address.steps.keys()) await checkStep(address, at);
   const view = await viewAfter(address.steps);
-  return { view, place: placeAt(view, address), cell: cellAt(view, address), page: pageAt(view, address) };
+  return { view, place: placeAt(view, address), cell: cellAt(view, address), doc: documentAt(view, address) };
 }
 
 /** If the address cannot be followed as written, this rejects with one redirect that gives all the reasons. */

@@ -1,9 +1,9 @@
-/** What a step leaves said of the regions, as in generator/maps/methods/communities/region_edits.py. */
+/** How a step changes the regions' names and terms, as in Python's `communities/region_edits.py`. */
 
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { fold } from "./steps";
 import type { Target } from "./targets";
-import { census, type Place, type Region, regionAt, type View } from "./view";
+import { type Place, type Region, regionAt, sizesOf, type View } from "./view";
 
 const UNNAMED = {
   companion: "",
@@ -28,7 +28,7 @@ function unlessCalled(name: string, part: Region, choices: string[], others: Reg
   return { ...part, keyword: [...choices, ...numbers].find((each) => !taken.has(fold(each))) as string };
 }
 
-/** A sub-region that has this name takes its next best, so that every keyword means one thing. */
+/** A sub-region that has this name takes its next best name, so that every keyword means one thing. */
 export function freeing(name: string, regions: Region[]): Region[] {
   const all = regions.flatMap((region) => [region, ...region.subregions]);
   return regions.map((region) => ({
@@ -53,13 +53,13 @@ export function retiring(keyword: string, regions: Region[]): Region[] {
   return freeing(keyword, renamed);
 }
 
-/** One region of the targets, in the colour of the largest. */
+/** Joins the targets into one region, which takes the colour of the largest. */
 export function combined(view: View, targets: Target[], name: string): Region {
   const parts = targets.map(({ keyword, place }): Region => {
     return place ? regionAt(view, place) : { ...UNNAMED, keyword, terms: [keyword] };
   });
   const wholes = targets.flatMap(({ place }) => (place && place.sub < 0 ? [place] : []));
-  const [largest] = wholes.toSorted((a, b) => census(view).of(b) - census(view).of(a));
+  const [largest] = wholes.toSorted((a, b) => sizesOf(view).of(b) - sizesOf(view).of(a));
   const byQuery = parts.flatMap((part) => part.byQuery);
   const termsFor = (query: string) => byQuery.filter(([each]) => each === query).map(([, terms]) => terms);
   const { terms, subregionTerms, typical } = core.listed;

@@ -1,7 +1,7 @@
-/** From a chain of steps to its view: precomputed, else trained by `somsite watch`, else arranged here. */
+/** Finds the view after a chain of steps: a precomputed one, one from `somsite watch`, or one arranged here. */
 
 import { arranged } from "../arrange/arrange";
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { liveView, variant } from "../data/views";
 import { memo } from "../memo";
 import { t } from "../phrases";
@@ -22,7 +22,7 @@ declare global {
 
 interface Position {
   view: View;
-  /** The variant whose own chain led here, if any. */
+  /** The number of the variant, if this very chain was precomputed. */
   index?: number;
 }
 
@@ -42,14 +42,14 @@ async function renamedMerge(from: Position, step: Step): Promise<Position | unde
   const known = step.name && !nameIsTaken(from.view, step) && (await precomputed(from, unnamed));
   const isRegion = (keyword: string) => known && findPlace(known.view, keyword)?.sub === -1;
   if (!known || !isRegion(mergedName(unnamed)) || isRegion(step.name)) return undefined;
-  return inPage(known, { ...step, keywords: [mergedName(unnamed)] });
+  return inBrowser(known, { ...step, keywords: [mergedName(unnamed)] });
 }
 
 function finished(outcome?: Outcome): Position | undefined {
   return outcome && { view: "source" in outcome ? arranged(outcome) : outcome };
 }
 
-async function inPage(from: Position, written: Step): Promise<Position | undefined> {
+async function inBrowser(from: Position, written: Step): Promise<Position | undefined> {
   if (written.kind === "map") return finished(await mapped(from.view, written));
   const targets = await targetsOf(from.view, written);
   if (!targets) return undefined;
@@ -68,7 +68,7 @@ const positionAfter = memo(async (path: string): Promise<Position> => {
   const server = steps.some(({ kind }) => kind === "map") ? undefined : window.somsiteLive;
   const position =
     (await precomputed(from, step)) ??
-    (server ? { view: await liveView(await server.fetchView(chain)) } : await inPage(from, step));
+    (server ? { view: await liveView(await server.fetchView(chain)) } : await inBrowser(from, step));
   if (!position) throw new Error(t("cannot_apply", { step: stepText(step) }));
   return position;
 }, 64);
@@ -78,7 +78,7 @@ export function pathOf(steps: Step[]): string {
 }
 
 /** The view after one more step, if the page holds that very chain. */
-export async function foreseen(steps: Step[], step: Step): Promise<View | undefined> {
+export async function precomputedAfter(steps: Step[], step: Step): Promise<View | undefined> {
   return (await precomputed(await positionAfter(pathOf(steps)), step))?.view;
 }
 

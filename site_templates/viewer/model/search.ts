@@ -1,30 +1,32 @@
-/** Search as you type: every clause must match, and none after a minus may. */
+/** Search as you type, the documents that a search and the filters leave, and the step that maps them. */
 
-import { titles } from "../data/library";
+import { titles } from "../data/core";
 import { termTable } from "../data/terms";
 import { WRITTEN, wordIndex } from "../data/words";
+import { type Filter, passing } from "../facets/filters";
+import { filterText } from "../facets/wording";
 import { memo } from "../memo";
-import { linesOf } from "../search/lines";
 import { type Match, matchOf } from "../search/matches";
-import { withoutSymbols } from "../search/plain";
-import { type Clause, clausesOf } from "../search/query";
-import { prepareExcerpts, titleLines } from "../search/texts";
-import { holds, type Place, pagesWhere, places, regionAt, type View } from "./view";
+import { type Clause, clausesOf, withoutSymbols } from "../search/query";
+import { linesOf, prepareExcerpts, titleLines } from "../search/texts";
+import type { Address } from "./address";
+import type { Step } from "./steps";
+import { documentsWhere, holds, type Place, places, regionAt, type View } from "./view";
 
-/** What a clause adds to a page's score, beside its uses. */
+/** What a clause adds to a document's score, beside its uses. */
 const [SURE_ORDER, IN_TITLE] = [6, 24];
-/** A title that is the query comes before all others. */
+/** Scores for words are capped, so that a document whose title is the query comes before all others. */
 const [MOST_FOR_WORDS, IS_TITLE] = [240, 241];
 
 export interface Finding extends Match {
   clause: Clause;
-  /** Where the clause matches a name that the pages need not have. */
+  /** The places whose given name matches the clause. Their documents match even without the word. */
   named: Place[];
-  /** A small word beside others: "bank of england". */
+  /** True for a stop word beside other words, such as "of" in "bank of england". It need not match. */
   optional: boolean;
 }
 
-/** A name that is one of the region's terms stands for that word. Any other was given, and stands for the region. */
+/** The part of a place's name that someone gave it. A name that is one of its terms is just that word. */
 function givenName(view: View, place: Place): string {
   const { keyword, terms } = regionAt(view, place);
   return keyword
@@ -45,7 +47,8 @@ async function find(query: string, view: View): Promise<Finding[]> {
     const named = names.matching(match.whole.pattern).map((line) => all[line]);
     const strengths = match.strengths.slice();
     for (const place of named) {
-      for (const page of pagesWhere(view, (_, cell) => holds(view, place, cell))) strengths[page] ||= WRITTEN;
+      for (const doc of documentsWhere(view, (_, cell) => holds(view, place, cell)))
+        strengths[doc] ||= WRITTEN;
     }
     return { ...match, strengths, clause, named, optional: hasTelling && isSmall(clause) };
   };
@@ -58,33 +61,55 @@ export function findings(query: string, view: View): Promise<Finding[]> {
   return finderFor(view)(query);
 }
 
-/** Unpacks what a search needs, before the first key. */
+/** Unpacks what a search needs, before the reader starts to type. */
 export async function prepareSearch(): Promise<void> {
   await Promise.all([termTable(), titleLines(), prepareExcerpts()]);
 }
 
-/** By document number: 0 for no match, and more for a better one. */
+/** Each document's score, or 0 if it fails. Every clause must match, and none after a minus may. */
 export async function search(query: string, view: View): Promise<Uint8Array | undefined> {
   const found = await findings(query, view);
   if (!found.length) return undefined;
   const hits = new Uint8Array(titles.length).fill(1);
   for (const { strengths, titled, unsure, clause, optional } of found) {
-    for (let page = 0; page < hits.length; page++) {
-      const passes = hits[page] && (optional || strengths[page] > 0 !== clause.unwanted);
+    for (let doc = 0; doc < hits.length; doc++) {
+      const passes = hits[doc] && (optional || strengths[doc] > 0 !== clause.unwanted);
       const gain = optional
-        ? titled[page]
-        : strengths[page] + titled[page] * IN_TITLE - unsure[page] * SURE_ORDER;
-      hits[page] = passes ? Math.min(hits[page] + SURE_ORDER + gain, MOST_FOR_WORDS) : 0;
+        ? titled[doc]
+        : strengths[doc] + titled[doc] * IN_TITLE - unsure[doc] * SURE_ORDER;
+      hits[doc] = passes ? Math.min(hits[doc] + SURE_ORDER + gain, MOST_FOR_WORDS) : 0;
     }
   }
   const wanted = withoutSymbols(found.map(({ clause }) => (clause.unwanted ? "" : clause.text)).join(""));
-  (await titleLines()).bare.forEach((title, page) => {
-    if (hits[page] && wanted && title === wanted) hits[page] = IS_TITLE + found[0].strengths[page];
+  (await titleLines()).bare.forEach((title, doc) => {
+    if (hits[doc] && wanted && title === wanted) hits[doc] = IS_TITLE + found[0].strengths[doc];
   });
   return hits;
 }
 
 /** The best match first. */
-export function ranked(pages: number[], hits: Uint8Array): number[] {
-  return pages.toSorted((a, b) => hits[b] - hits[a]);
+export function ranked(documents: number[], hits: Uint8Array): number[] {
+  return documents.toSorted((a, b) => hits[b] - hits[a]);
+}
+
+type Criteria = Pick<Address, "q" | "filters">;
+
+/** Flags the documents that are left. It is undefined if there is neither a search nor a filter. */
+export async function hitsOf({ q, filters }: Criteria, view: View): Promise<Uint8Array | undefined> {
+  return passing(filters, await search(q, view));
+}
+
+export function mapStep({ q, filters }: Criteria): Step {
+  return { kind: "map", keywords: [q, ...filters.flat()], name: "" };
+}
+
+export function criteriaText({ q, filters }: Criteria): string {
+  return [q.trim(), ...filters.map(filterText)].filter(Boolean).join(" · ");
+}
+
+export function criteriaOf({ keywords: [q, ...rest] }: Step): Criteria {
+  return {
+    q,
+    filters: rest.flatMap((key, i): Filter[] => (i % 2 === 0 && rest[i + 1] ? [[key, rest[i + 1]]] : [])),
+  };
 }

@@ -1,29 +1,30 @@
 /** All that an address stands for: the view, the selection in it, and the search's hits. */
 
-import type { Facet } from "../data/library";
+import { type Facet, isNew, newFacet } from "../data/core";
 import { choosing, passing } from "../facets/filters";
 import { type Means, meansOf } from "../facets/means";
+import { memo } from "../memo";
 import type { Address } from "./address";
 import { type Grouping, groupingBy, MEAN } from "./grouping";
 import { sorted, typicalFirst } from "./ordering";
 import { type Selection, selectionAt } from "./redirects";
 import { type Finding, findings, ranked, search } from "./search";
-import { census, holds, pagesWhere, type Tally, tally } from "./view";
+import { documentsWhere, flagsWhere, holds, sizesOf, type Tally, tally } from "./view";
 
 export interface Shown extends Selection {
   address: Address;
   grouping?: Grouping;
-  /** Where each cell takes the colour of its mean, in place of its groups. */
+  /** Set if each cell is coloured by its mean, and not by its groups. */
   means?: Means;
-  /** Flags the pages that pass the search and the filters, if there is either. */
+  /** Flags the documents that pass the search and the filters, if there is either. */
   hits?: Uint8Array;
   /** What each clause of the search has found. */
   findings: Finding[];
-  /** Of the hits, or else of all pages. */
+  /** Counts the hits, or all documents if there is no search or filter. */
   counts: Tally;
-  /** The selection's pages among the hits, in the list's order. */
-  pages: number[];
-  /** The selection's pages that the search finds, whatever the filters. */
+  /** The selection's documents among the hits, in the list's order. */
+  documents: number[];
+  /** The selection's documents that the search finds, whatever the filters. */
   unfiltered: number[];
 }
 
@@ -33,7 +34,7 @@ export async function shownAt(address: Address): Promise<Shown> {
   const found = await search(address.q, view);
   const hits = passing(address.filters, found);
   const grouping = groupingBy(address.by);
-  const unfiltered = await pagesOf(selection, found);
+  const unfiltered = await documentsOf(selection, found);
   return {
     ...selection,
     address,
@@ -42,20 +43,26 @@ export async function shownAt(address: Address): Promise<Shown> {
     unfiltered,
     findings: await findings(address.q, view),
     means: address.by.startsWith(MEAN) && grouping?.scale ? meansOf(view, grouping.scale, hits) : undefined,
-    counts: hits ? tally(view, hits) : census(view),
-    pages: sorted(hits ? unfiltered.filter((page) => hits[page]) : unfiltered, address.sort),
+    counts: hits ? tally(view, hits) : sizesOf(view),
+    documents: sorted(hits ? unfiltered.filter((doc) => hits[doc]) : unfiltered, address.sort),
   };
 }
 
-async function pagesOf({ view, place, cell }: Selection, found?: Uint8Array): Promise<number[]> {
+async function documentsOf({ view, place, cell }: Selection, found?: Uint8Array): Promise<number[]> {
   const inside = (at: number) => (cell >= 0 ? at === cell : !place || holds(view, place, at));
-  const wanted = (page: number) => inside(view.pageCell[page]) && (!found || found[page]);
-  if (found) return ranked(pagesWhere(view, wanted), found);
-  return place && cell < 0 ? typicalFirst(view, place) : pagesWhere(view, wanted);
+  const wanted = (doc: number) => inside(view.documentCell[doc]) && (!found || found[doc]);
+  if (found) return ranked(documentsWhere(view, wanted), found);
+  return place && cell < 0 ? typicalFirst(view, place) : documentsWhere(view, wanted);
 }
 
-/** The pages as they would be without this facet's own filter: those that its values choose among. */
-export function pagesBeside({ address, unfiltered }: Shown, facet: Facet): number[] {
+/** The documents that a facet's values choose among: those that pass everything but its own filter. */
+export function documentsWithoutFilter({ address, unfiltered }: Shown, facet: Facet): number[] {
   const passes = passing(choosing(address.filters, facet, []));
-  return passes ? unfiltered.filter((page) => passes[page]) : unfiltered;
+  return passes ? unfiltered.filter((doc) => passes[doc]) : unfiltered;
 }
+
+/** Counts the hits that the latest edition brought. It is undefined if nothing is new. */
+export const newCounts = memo(({ view, hits }: Shown): Tally | undefined => {
+  const counted = (doc: number) => isNew(doc) && (!hits || hits[doc]);
+  return newFacet && tally(view, flagsWhere(view, counted));
+}, 1);

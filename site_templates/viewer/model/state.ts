@@ -2,10 +2,10 @@
 
 import { batch, signal } from "@preact/signals";
 import { type Address, FIRST, hashOf, NO_SELECTION, parseAddress } from "./address";
-import { sieveOf } from "./hits";
-import { pageKey } from "./pageKeys";
+import { documentKey } from "./permalinks";
 import { Redirect } from "./redirects";
 import { pathOf } from "./resolve";
+import { criteriaOf } from "./search";
 import { type Shown, shownAt } from "./shown";
 import type { Step } from "./steps";
 import { findPlace, type Place, regionAt } from "./view";
@@ -16,7 +16,7 @@ export const busy = signal(false);
 export const flat = signal(false);
 /** The keywords chosen for a merge, while one is being put together. */
 export const picked = signal<string[] | undefined>(undefined);
-/** Ahead of `shown` while its view is being unpacked. */
+/** The address that was asked for. It is ahead of `shown` while its view is being unpacked. */
 export const address = signal(parseAddress(location.hash));
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
@@ -81,11 +81,11 @@ export function takeStep(step: Step): void {
   go({ ...NO_SELECTION, steps, q: "", ...(step.kind === "map" && { filters: [] }) });
 }
 
-/** "Map these" took the search and the filters with it, so they return, beside any filter set since. */
+/** Undoing "Map these" gives back its search and filters. Any filter that was set since then stays. */
 export function undoStep(): void {
   const { steps, filters } = shown.value.address;
   const last = steps[steps.length - 1];
-  const taken = last.kind === "map" ? sieveOf(last) : FIRST;
+  const taken = last.kind === "map" ? criteriaOf(last) : FIRST;
   const since = filters.filter(([key]) => taken.filters.every(([other]) => other !== key));
   go({ ...NO_SELECTION, steps: steps.slice(0, -1), q: taken.q, filters: [...taken.filters, ...since] });
 }
@@ -96,18 +96,18 @@ export function openPlace(place: Place): void {
   go({ ...NO_SELECTION, region: view.regions[place.region].keyword, sub });
 }
 
-/** An open region stays open while the reader looks inside it. From cell to cell is one entry in the history. */
+/** An open region stays open while the reader looks at its cells. Moving between cells adds no history. */
 export function openCell(cell: number): void {
   const { view, place } = shown.value;
   const region = view.cellRegion[cell] === place?.region ? address.value.region : "";
   go({ ...NO_SELECTION, region, cell: String(cell) }, Boolean(address.value.cell && !address.value.page));
 }
 
-export function openPage(page: number): void {
-  go({ page: pageKey(page) });
+export function openDocument(doc: number): void {
+  go({ page: documentKey(doc) });
 }
 
-/** A region holds its parts, so picking one of them lets go of the other. */
+/** Picking a region unpicks its sub-regions, and picking a sub-region unpicks its region. */
 export function togglePicked(keyword: string): void {
   const now = picked.value ?? [];
   const place = findPlace(shown.value.view, keyword);

@@ -1,16 +1,16 @@
 /** Feedback steps and their text form, as in generator/steps.py. */
 
 const KINDS = ["enlarge", "delete", "focus", "merge", "map"] as const;
-export type Kind = (typeof KINDS)[number];
+type Kind = (typeof KINDS)[number];
 
-/** `map` is the page's own: its keywords are a search, and then a facet and a value for each filter. */
+/** Only the page has the step `map`. Its keywords are a search, then a facet and a value for each filter. */
 export interface Step {
   kind: Kind;
   keywords: string[];
   name: string;
 }
 
-/** The form in which keywords are compared. By way of capitals, "ß" meets "SS". */
+/** The form in which keywords are compared. Going through upper case makes "ß" equal to "SS". */
 export function fold(keyword: string): string {
   return keyword.normalize("NFKC").toUpperCase().toLowerCase().replace(/ς/g, "σ").trim().replace(/\s+/g, " ");
 }

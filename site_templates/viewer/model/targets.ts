@@ -1,8 +1,8 @@
-/** What a step's keyword stands for. Which pages hold a term is Python's word, from `data/terms.ts`. */
+/** What a step's keyword stands for. Python has listed the documents that hold each term. */
 
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { termSpelt } from "../data/terms";
-import { presentName } from "./formerNames";
+import { presentName } from "./permalinks";
 import { fold, isQuoted, quoted, unquoted } from "./steps";
 import { findPlace, flagsWhere, holds, type Place, places, regionAt, tally, type View } from "./view";
 
@@ -12,11 +12,11 @@ export interface Target {
   place?: Place;
   /** A plain term that a place is called by too. */
   shadowed?: boolean;
-  /** Flags the place's pages, or else those of the view that hold the term. */
-  pages: Uint8Array;
+  /** Flags the place's documents, or else those of the view that hold the term. */
+  documents: Uint8Array;
 }
 
-/** Where regions are first keywords, a sub-region is a second one, which recurs and so is a plain term. */
+/** In `sano` a sub-region is a second keyword. That recurs in other regions, so it is a plain term. */
 export function isTerm(place: Place): boolean {
   return core.regionsAreTerms && place.sub >= 0;
 }
@@ -32,18 +32,18 @@ export function termsUnder(view: View, keyword: string): string[] {
 
 async function holders(view: View, keyword: string): Promise<Uint8Array> {
   const terms = await Promise.all(termsUnder(view, keyword).map((term) => termSpelt(fold(term))));
-  return flagsWhere(view, (page) => terms.some((term) => term?.pages[page]));
+  return flagsWhere(view, (doc) => terms.some((term) => term?.documents[doc]));
 }
 
 async function named(view: View, keyword: string): Promise<Target | undefined> {
   const hasAlias = (each: Place) => regionAt(view, each).aliases.map(fold).includes(fold(keyword));
   const place = findPlace(view, keyword) ?? places(view).find(hasAlias);
   if (place && !isTerm(place)) {
-    const pages = flagsWhere(view, (_, cell) => holds(view, place, cell));
-    return { keyword: regionAt(view, place).keyword, place, pages };
+    const documents = flagsWhere(view, (_, cell) => holds(view, place, cell));
+    return { keyword: regionAt(view, place).keyword, place, documents };
   }
   const sum = sumNamed(view, keyword);
-  return sum && { keyword: sum[0], pages: await holders(view, keyword) };
+  return sum && { keyword: sum[0], documents: await holders(view, keyword) };
 }
 
 export async function targetOf(view: View, written: string): Promise<Target | undefined> {
@@ -54,8 +54,10 @@ export async function targetOf(view: View, written: string): Promise<Target | un
   // "elections" finds the region "election".
   const namesake = await named(view, term.name);
   if (namesake && !isPlain) return namesake;
-  const pages = flagsWhere(view, (page) => term.pages[page]);
-  return tally(view, pages).total ? { keyword: term.name, pages, shadowed: Boolean(namesake) } : undefined;
+  const documents = flagsWhere(view, (doc) => term.documents[doc]);
+  return tally(view, documents).total
+    ? { keyword: term.name, documents, shadowed: Boolean(namesake) }
+    : undefined;
 }
 
 /** As the precomputed steps have it. */
@@ -69,11 +71,11 @@ export function lastingSpelling({ keyword, place }: Target): string {
   return mistakable ? quoted(keyword) : keyword;
 }
 
-export async function deletedPages(view: View, { keyword, pages }: Target): Promise<Uint8Array> {
-  return core.regionsAreTerms ? holders(view, keyword) : pages;
+export async function deletedDocuments(view: View, { keyword, documents }: Target): Promise<Uint8Array> {
+  return core.regionsAreTerms ? holders(view, keyword) : documents;
 }
 
-/** A first keyword can rule cells that no page falls on; then the pages that hold it stand in. */
-export async function focusedPages(view: View, { keyword, pages }: Target): Promise<Uint8Array> {
-  return pages.includes(1) ? pages : holders(view, keyword);
+/** In `sano` a region may have cells but no documents. Then those that hold its keyword stand in. */
+export async function focusedDocuments(view: View, { keyword, documents }: Target): Promise<Uint8Array> {
+  return documents.includes(1) ? documents : holders(view, keyword);
 }

@@ -23,18 +23,18 @@ export interface View {
   layout: "trained" | "kept";
   regions: Region[];
   /** By document number; -1 where the view lacks the document. */
-  pageCell: Int32Array;
-  pageAlso: Int32Array;
+  documentCell: Int32Array;
+  documentAlso: Int32Array;
   cellRegion: Int32Array;
   cellSubregion: Int32Array;
   cellKeywords(cell: number): string[];
   /** Where regions are terms: the names that merges have given, each with its terms. */
   sums: [name: string, terms: string[]][];
-  /** Whether its pages come from a new search. */
+  /** Whether its documents come from a new search. */
   refilled?: boolean;
 }
 
-/** A region, or with `sub` from 0 on one of its sub-regions. */
+/** A region if `sub` is -1, and otherwise one of its sub-regions. */
 export interface Place {
   region: number;
   sub: number;
@@ -64,17 +64,17 @@ export function cellsOf(view: View, place?: Place): number[] {
   return place ? all.filter((cell) => holds(view, place, cell)) : all;
 }
 
-export function pagesWhere(view: View, wanted: (page: number, cell: number) => unknown): number[] {
-  const pages = [];
-  for (let page = 0; page < view.pageCell.length; page++) {
-    if (view.pageCell[page] >= 0 && wanted(page, view.pageCell[page])) pages.push(page);
+export function documentsWhere(view: View, wanted: (doc: number, cell: number) => unknown): number[] {
+  const documents = [];
+  for (let doc = 0; doc < view.documentCell.length; doc++) {
+    if (view.documentCell[doc] >= 0 && wanted(doc, view.documentCell[doc])) documents.push(doc);
   }
-  return pages;
+  return documents;
 }
 
-export function flagsWhere(view: View, wanted: (page: number, cell: number) => unknown): Uint8Array {
-  const flags = new Uint8Array(view.pageCell.length);
-  for (const page of pagesWhere(view, wanted)) flags[page] = 1;
+export function flagsWhere(view: View, wanted: (doc: number, cell: number) => unknown): Uint8Array {
+  const flags = new Uint8Array(view.documentCell.length);
+  for (const doc of documentsWhere(view, wanted)) flags[doc] = 1;
   return flags;
 }
 
@@ -84,11 +84,11 @@ export interface Tally {
   of(place: Place): number;
 }
 
-/** How many of the flagged pages each cell, region and sub-region holds. */
+/** How many of the flagged documents each cell, region and sub-region holds. */
 export function tally(view: View, flags?: Uint8Array): Tally {
   const cells = new Int32Array(view.cellRegion.length);
-  for (let page = 0; page < view.pageCell.length; page++) {
-    if (view.pageCell[page] >= 0 && (!flags || flags[page])) cells[view.pageCell[page]]++;
+  for (let doc = 0; doc < view.documentCell.length; doc++) {
+    if (view.documentCell[doc] >= 0 && (!flags || flags[doc])) cells[view.documentCell[doc]]++;
   }
   const counts = view.regions.map((region) => new Int32Array(region.subregions.length + 1));
   let total = 0;
@@ -101,15 +101,15 @@ export function tally(view: View, flags?: Uint8Array): Tally {
   return { total, cells, of: ({ region, sub }) => counts[region][sub + 1] };
 }
 
-export const census = memo((view: View) => tally(view));
+export const sizesOf = memo((view: View) => tally(view));
 
 export function largestFirst(some: Place[], counts: Tally): Place[] {
   return some.toSorted((a, b) => counts.of(b) - counts.of(a));
 }
 
-/** Those that hold a page, the largest first. A first or second keyword can rule cells without any. */
+/** The places that hold a document, the largest first. In `sano` some places hold none. */
 function occupied(view: View, some: Place[]): Place[] {
-  return largestFirst(some.filter(census(view).of), census(view));
+  return largestFirst(some.filter(sizesOf(view).of), sizesOf(view));
 }
 
 export function regionsOf(view: View): Place[] {

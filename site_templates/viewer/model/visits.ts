@@ -1,7 +1,7 @@
 /** The browser's history, as visits that know where they came from. */
 
-/** Browsers keep some 50 entries, and say nothing when asked for one that they have dropped. */
-const PATIENCE = 5000; // milliseconds
+/** Browsers keep about 50 entries, and stay silent when asked for an older one. So the wait has an end. */
+const TRAVERSAL_TIMEOUT = 5000; // milliseconds
 
 export interface Visit {
   id: number;
@@ -12,8 +12,8 @@ export interface Visit {
 const visits = new Map<number, Visit>();
 /** In a frame, going back could move the page around it, which shares the history. */
 const framed = window.parent !== window;
-/** While the browser is on its way back: what is to be written once it has arrived. */
-let journey: { writes: (() => void)[]; timer: number } | undefined;
+/** Set while the browser is going back. It holds the entries to write once it has arrived. */
+let traversal: { writes: (() => void)[]; timer: number } | undefined;
 
 function newVisit(hash: string, from?: Visit): Visit {
   const visit = { id: Math.random(), hash, from };
@@ -22,23 +22,23 @@ function newVisit(hash: string, from?: Visit): Visit {
 }
 
 function write({ id, hash }: Visit, method: "pushState" | "replaceState"): void {
-  // The whole address, since in a `srcdoc` frame a bare hash would resolve against the parent's.
+  // The whole address is written, since in a `srcdoc` frame a bare hash would resolve against the parent.
   history[method]({ id, start: window.somsiteLive?.start }, "", location.href.split("#")[0] + hash);
 }
 
 function inTurn(action: () => void): void {
-  if (journey) journey.writes.push(action);
+  if (traversal) traversal.writes.push(action);
   else action();
 }
 
 function arrive(): void {
-  const { writes = [], timer } = journey ?? {};
+  const { writes = [], timer } = traversal ?? {};
   clearTimeout(timer);
-  journey = undefined;
+  traversal = undefined;
   writes.forEach(inTurn);
 }
 
-/** An entry that this page did not write, as after a reload or a typed address, came from nowhere. */
+/** An entry that this page did not write, as after a reload or a typed address, has no earlier visit. */
 function adopt(): Visit {
   const visit = visits.get(history.state?.id) ?? newVisit(location.hash);
   visit.hash = location.hash;
@@ -66,7 +66,7 @@ export function returnTo(visit: Visit): void {
   current = visit;
   if (!framed) {
     inTurn(() => {
-      journey = { writes: [], timer: setTimeout(arrive, PATIENCE) };
+      traversal = { writes: [], timer: setTimeout(arrive, TRAVERSAL_TIMEOUT) };
       history.go(-distance);
     });
   }
@@ -76,7 +76,7 @@ export function returnTo(visit: Visit): void {
 /** Calls back when the reader moves through the history with the browser's own controls. */
 export function onTraversal(moved: () => void): void {
   addEventListener("popstate", () => {
-    if (journey) return arrive();
+    if (traversal) return arrive();
     current = adopt();
     moved();
   });

@@ -3,13 +3,12 @@
 import { type ComponentChildren, render } from "preact";
 import { css, PRINT, type Theme } from "../map/colours";
 import type { Point } from "../map/hex";
-import { LabelShapes, sheetOf, Tiles } from "../map/Picture";
+import { flatPictureOf, LabelShapes, Tiles } from "../map/Picture";
 import type { MapScene } from "../map/scene";
 import type { Shown } from "../model/shown";
-import { download } from "./download";
-import { captionOf, LINE_HEIGHT, Lines, legendOf, MARGIN, textWidth } from "./Notes";
+import { captionOf, LINE_HEIGHT, Lines, legendOf, MARGIN, textWidth } from "./captions";
 
-const SHEET: Point = [1200, 1040];
+const PICTURE_SIZE: Point = [1200, 1040];
 const PNG_SCALE = 2;
 
 /** The picture grows to take a caption below, and a legend beside it where a facet colours the map. */
@@ -38,26 +37,26 @@ function svgText(
 }
 
 function flatMap(shown: Shown, theme: Theme): string {
-  const sheet = sheetOf(shown, theme, SHEET);
+  const picture = flatPictureOf(shown, theme, PICTURE_SIZE);
   return svgText(
     shown,
     theme,
-    SHEET,
+    PICTURE_SIZE,
     <>
       <rect width="100%" height="100%" fill={css(theme.ground)} />
-      <Tiles sheet={sheet} />
-      <LabelShapes labels={sheet.labels} theme={theme} />
+      <Tiles picture={picture} />
+      <LabelShapes labels={picture.labels} theme={theme} />
     </>,
   );
 }
 
-export function saveSvg(shown: Shown): void {
-  download("svg", new Blob([flatMap(shown, PRINT)], { type: "image/svg+xml" }));
+export function svgFile(shown: Shown): Blob {
+  return new Blob([flatMap(shown, PRINT)], { type: "image/svg+xml" });
 }
 
 /** The map as the reader sees it. */
-export async function savePng(shown: Shown, theme: Theme, scene?: MapScene): Promise<void> {
-  const size: Point = scene ? [scene.canvas.clientWidth, scene.canvas.clientHeight] : SHEET;
+export async function pngFile(shown: Shown, theme: Theme, scene?: MapScene): Promise<Blob> {
+  const size: Point = scene ? [scene.canvas.clientWidth, scene.canvas.clientHeight] : PICTURE_SIZE;
   const svg = scene
     ? svgText(shown, theme, size, <LabelShapes labels={scene.labels.value} theme={theme} />)
     : flatMap(shown, theme);
@@ -70,5 +69,5 @@ export async function savePng(shown: Shown, theme: Theme, scene?: MapScene): Pro
   context.fillRect(0, 0, canvas.width, canvas.height);
   scene?.copyTo(context, PNG_SCALE);
   context.drawImage(overlay, 0, 0, canvas.width, canvas.height);
-  download("png", await canvas.convertToBlob());
+  return canvas.convertToBlob();
 }

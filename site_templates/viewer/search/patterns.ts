@@ -1,8 +1,10 @@
 /** Where typed text counts as found. One pattern serves the index, titles, facets, texts and the marks in them. */
 
+import { CAMEL_CASE_JOINT, plain } from "./query";
+
 const UNSPACED =
   "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3005-\\u3007\\u3041-\\u30fa\\u30fc\\u3400-\\u9fff\\ud840-\\ud87f\\udc00-\\udfff";
-/** Of scripts with spaces, in plain text. Ranges compile many times as fast as Unicode's properties. */
+/** The letters of scripts that use spaces. Ranges compile many times as fast as Unicode's properties. */
 const SPACED =
   "a-z0-9\\u00df-\\u00f6\\u00f8-\\u05f2\\u0620-\\u0669\\u066e-\\u06d3\\u06d5-\\u0963\\u0966-\\u0dff\\u10a0-\\u177f\\u1800-\\u1fff\\uac00-\\ud7af";
 const LETTER = `[${SPACED}]`;
@@ -13,10 +15,10 @@ const [SHORTEST_COMPOUND_PART, SHORTEST_COMPOUND_HEAD, SHORTEST_JOINED] = [4, 3,
 
 const unspaced = new RegExp(`[${UNSPACED}]`);
 export const isUnspaced = (text: string) => unspaced.test(text);
-/** Letters of one kind, with what binds them in a name or a number: "c++", "£5m", "don't". */
+/** A run of letters of one kind, with the signs that belong to a name or number: "c++", "£5m", "don't". */
 export const RUN = new RegExp(`[${UNSPACED}]+|[$£€¥₹₩]?${LETTER}+(?:['.&_]${LETTER}+)*[+#%]*`, "g");
 
-export interface Manner {
+export interface MatchOptions {
   /** The word must end where the typed text does. */
   whole: boolean;
   /** Nothing but the same letters and symbols will do. */
@@ -24,14 +26,14 @@ export interface Manner {
   compounds: boolean;
 }
 
-export function mayBeInCompound(word: string, { compounds }: Pick<Manner, "compounds">): boolean {
+export function mayBeInCompound(word: string, { compounds }: Pick<MatchOptions, "compounds">): boolean {
   return compounds && word.length >= SHORTEST_COMPOUND_PART;
 }
 
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** It follows the first letter, which the search can then skip to. */
-function beginning(text: string, { exact, compounds }: Manner): string {
+/** Checks that a word begins here. The check follows the first letter, so the engine can skip to that. */
+function beginning(text: string, { exact, compounds }: MatchOptions): string {
   if (/^\d/.test(text)) return `(?<!(?:${LETTER}|\\d[.,]).)`;
   if (isUnspaced(text[0]) || !/^\p{L}/u.test(text)) return "";
   if (!exact && /^[\u05d0-\u06ff]{3}/.test(text)) return `(?<=(?<!${LETTER})(?:${PROCLITICS}).)`;
@@ -39,14 +41,14 @@ function beginning(text: string, { exact, compounds }: Manner): string {
   return inside ? `(?:(?<!${LETTER}.)|(?<=${LETTER}{${SHORTEST_COMPOUND_HEAD}}.))` : `(?<!${LETTER}.)`;
 }
 
-function ending(text: string, { whole }: Manner): string {
+function ending(text: string, { whole }: MatchOptions): string {
   const number = /\d$/.test(text) ? "(?![.,]?\\d)" : "";
   const endsInLetter = !isUnspaced(text.slice(-1)) && /[\p{L}\p{N}\p{M}]$/u.test(text);
   return whole && endsInLetter ? `${number}(?!${LETTER}|[+#](?!${LETTER}))` : number;
 }
 
 /** "k-means", "k_means" and "kmeans" are one name. */
-function letters(text: string, { exact }: Manner): string[] {
+function letters(text: string, { exact }: MatchOptions): string[] {
   const joinable = !exact && text.length >= SHORTEST_JOINED && /^[a-z][a-z\d_-]*$/.test(text);
   return text.split("").map((letter, i) => {
     if (letter === " ") return `${GAP}${isUnspaced(text[i - 1] + text[i + 1]) ? "*" : "+"}`;
@@ -55,14 +57,53 @@ function letters(text: string, { exact }: Manner): string[] {
   });
 }
 
-/** The source of a pattern for plain text, in which one space parts the words of a phrase. */
-export function sourceFor(text: string, manner: Manner): string {
-  const [first, ...rest] = letters(text, manner);
-  return first + beginning(text, manner) + rest.join("") + ending(text, manner);
+/** The source of a pattern for plain text. In `text`, one space separates the words of a phrase. */
+export function sourceFor(text: string, options: MatchOptions): string {
+  const [first, ...rest] = letters(text, options);
+  return first + beginning(text, options) + rest.join("") + ending(text, options);
 }
 
 export function anyOf(sources: string[]): RegExp {
   return new RegExp(sources.join("|") || "(?!)", "g");
 }
 
-export const REST_OF_WORD = new RegExp(`${LETTER}*`, "y");
+const REST_OF_WORD = new RegExp(`${LETTER}*`, "y");
+
+export type Span = [start: number, end: number];
+
+/** A letter with its marks, a number with its commas, or else one character. */
+const UNIT = /\d(?:,(?=\d{3}))?|[\s\S][\p{M}\uff9e\uff9f]*/gu;
+
+/** Finds the patterns in text as it is written. `breaks` are further places where a word begins. */
+function matches(text: string, patterns: RegExp[], breaks: Set<number>): Span[] {
+  let flat = "";
+  const origins: number[] = [];
+  for (const { 0: unit, index } of text.matchAll(UNIT)) {
+    flat += (breaks.has(index) ? "_" : "") + (/^\d/.test(unit) ? unit[0] : plain(unit));
+    while (origins.length < flat.length) origins.push(index);
+  }
+  origins.push(text.length);
+  return patterns.flatMap((pattern) =>
+    Array.from(flat.matchAll(new RegExp(pattern)), ({ 0: match, index }): Span => {
+      REST_OF_WORD.lastIndex = index + match.length - 1;
+      REST_OF_WORD.test(flat);
+      return [origins[index], origins[Math.max(REST_OF_WORD.lastIndex, index + match.length)]];
+    }),
+  );
+}
+
+/** The spans to mark, in order and without overlaps. A mark runs to the end of its word. */
+export function spansIn(text: string, patterns: RegExp[]): Span[] {
+  const joints = new Set(Array.from(text.matchAll(CAMEL_CASE_JOINT), ({ index }) => index));
+  const found = [
+    ...matches(text, patterns, new Set()),
+    ...(joints.size ? matches(text, patterns, joints) : []),
+  ];
+  const spans: Span[] = [];
+  for (const [start, end] of found.sort(([a], [b]) => a - b)) {
+    const last = spans.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else spans.push([start, end]);
+  }
+  return spans;
+}

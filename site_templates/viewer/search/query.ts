@@ -1,9 +1,51 @@
-/** What a reader has typed. */
+/** Reads a query into clauses, and gives the plain form in which it is compared with the documents. */
 
-import { plain } from "./plain";
+/** Letters that dropping accents does not simplify, and those that Arabic and Persian writers interchange. */
+const OTHER_LETTERS: Record<string, string> = Object.fromEntries(
+  "ßss łl øo đd ðd ħh ıi ŧt æae œoe þth ςσ ىي یي ةه کك ٱا ’' ‘' ʼ' ‐- −-"
+    .split(" ")
+    .map((pair) => [pair[0], pair.slice(1)]),
+);
+const OTHER_LETTER = new RegExp(`[${Object.keys(OTHER_LETTERS).join("")}]`, "g");
+/** Accents, Hebrew and Arabic vowel marks, and invisible characters. Voicing marks change a word, and stay. */
+const MARKS = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670]|[\u00ad\u0640\u200b\u2060]/g;
+const THOUSANDS = /(?<=\d),(?=\d{3})/g;
+
+/** Removes differences of case, width, accent and apostrophe. */
+export function plain(text: string): string {
+  const bare = /[^ -~]/.test(text) ? text.normalize("NFKD").replace(MARKS, "").normalize("NFC") : text;
+  return bare
+    .toLowerCase()
+    .replace(OTHER_LETTER, (letter) => OTHER_LETTERS[letter])
+    .replace(THOUSANDS, "");
+}
+
+/** Where a new part of a camelCase identifier begins. Only marks and ranks need it. */
+export const CAMEL_CASE_JOINT = /(?<=[a-z]{2})(?=[A-Z]\w)|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
+
+/** The plain text, followed by a copy in which its identifiers are taken apart. */
+export function plainWithParts(text: string): string {
+  const parted = text.replace(CAMEL_CASE_JOINT, "_");
+  return plain(parted === text ? text : `${text}\0${parted}`);
+}
+
+export function withoutSymbols(text: string): string {
+  return text.replace(/[^\p{L}\p{N}+#]/gu, "");
+}
+
+const KANA_DISTANCE = "ア".charCodeAt(0) - "あ".charCodeAt(0);
+
+/** In hiragana and in katakana. */
+export function inEitherKana(text: string): string[] {
+  const shifted = (by: number) => (kana: string) => String.fromCharCode(kana.charCodeAt(0) + by);
+  return [
+    text.replace(/[ァ-ヶ]/g, shifted(-KANA_DISTANCE)),
+    text.replace(/[ぁ-ゖ]/g, shifted(KANA_DISTANCE)),
+  ];
+}
 
 export interface Clause {
-  /** Plain, and without the punctuation around each word. */
+  /** The plain words, without the punctuation around each. */
   text: string;
   quoted: boolean;
   unwanted: boolean;

@@ -1,7 +1,7 @@
-/** What a reader who slipped by one letter may have meant. */
+/** Suggests a correction for a query that has a typo. */
 
-import { facets } from "../data/library";
-import { type Index, pagesWith, wordIndex } from "../data/words";
+import { facets } from "../data/core";
+import { documentsWith, type Index, wordIndex } from "../data/words";
 import { once } from "../memo";
 import type { Finding } from "../model/search";
 import { RUN } from "./patterns";
@@ -9,8 +9,8 @@ import { valueLines } from "./texts";
 
 const SHORTEST_WORD = 3;
 
-/** One letter wrong, missing or added, or two swapped. */
-function isOneSlipFrom(typed: string, word: string): boolean {
+/** Whether one letter is wrong, missing or added, or two letters are swapped. */
+function isOneEditFrom(typed: string, word: string): boolean {
   if (Math.abs(typed.length - word.length) > 1) return false;
   let at = 0;
   while (at < typed.length && typed[at] === word[at]) at++;
@@ -24,19 +24,19 @@ const facetWords = once(async () => {
   return [...new Set(values.join(" ").match(RUN))];
 });
 
-/** Of several, the one that most pages have. */
+/** Of the words that are one edit away, this takes the one that most documents have. */
 function corrected(index: Index, inFacets: string[], typed: string): string {
   if (typed.length < SHORTEST_WORD || index.known.has(typed) || /^[^\p{L}]*$/u.test(typed)) return typed;
-  let [best, most] = [inFacets.find((word) => isOneSlipFrom(typed, word)) ?? typed, 0];
+  let [best, most] = [inFacets.find((word) => isOneEditFrom(typed, word)) ?? typed, 0];
   index.entries.texts.forEach((word, entry) => {
-    if (!isOneSlipFrom(typed, word)) return;
-    const pages = pagesWith(index, entry).length;
-    if (pages > most) [best, most] = [index.written[entry], pages];
+    if (!isOneEditFrom(typed, word)) return;
+    const documents = documentsWith(index, entry).length;
+    if (documents > most) [best, most] = [index.written[entry], documents];
   });
   return best;
 }
 
-/** The query with each word mended that found nothing, or "" if there is none to mend. */
+/** The query with a correction for each word that found nothing, or "" if there is none to make. */
 export async function suggestion(query: string, found: Finding[]): Promise<string> {
   const index = await wordIndex();
   let mended = query;

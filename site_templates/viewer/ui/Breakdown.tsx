@@ -1,23 +1,23 @@
-/** What the pages in view are made of: a timeline, and each facet's histogram or leading values. */
+/** What the documents in view are made of: a timeline, and each facet's histogram or leading values. */
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { type Facet, facets } from "../data/library";
+import { type Facet, facets } from "../data/core";
 import { choosing, chosenOf, facetKey } from "../facets/filters";
 import { amountText, isOrdered, meanOf, type Scale, scaleOf } from "../facets/scale";
 import { facetName, valueText } from "../facets/wording";
 import { css, groupColour } from "../map/colours";
 import { valueCounts } from "../model/grouping";
-import { pagesBeside, type Shown } from "../model/shown";
+import { documentsWithoutFilter, type Shown } from "../model/shown";
 import { go, shown } from "../model/state";
 import { number, t } from "../phrases";
 import { Histogram } from "./Histogram";
-import { CountRow, Paged, Section } from "./lists";
+import { CountRow, GrowingList, Section } from "./lists";
 
 const IN_BRIEF = 4;
 const TALL_WINDOW = 1000;
 
-/** What the reader has opened or closed stays so from place to place. */
+/** What the reader has opened or closed stays so when they move to another place. */
 const opened = signal<Record<string, boolean>>({});
 
 /** The ids with the highest counts. This runs at each keystroke, so it does not sort thousands of authors. */
@@ -31,16 +31,16 @@ function leading(counts: Int32Array, wanted: number): number[] {
   return best;
 }
 
-/** A value filters, until it is pressed again. Its count is of the pages that it would leave by itself. */
+/** Pressing a value turns its filter on or off. Its count is the documents that it alone would leave. */
 export function ValueList({ facet, first }: { facet: Facet; first: number }) {
   const { address, grouping } = shown.value;
   const chosen = chosenOf(address.filters, facet);
-  const counts = valueCounts(facet, pagesBeside(shown.value, facet));
+  const counts = valueCounts(facet, documentsWithoutFilter(shown.value, facet));
   const ids = [...counts.keys()].filter((id) => counts[id] || chosen.includes(facet.values[id]));
   ids.sort((a, b) => counts[b] - counts[a]);
   const isLegend = grouping?.facet === facet;
   return (
-    <Paged items={ids} first={first} class={isLegend ? "rows legend" : "rows values"}>
+    <GrowingList items={ids} first={first} class={isLegend ? "rows legend" : "rows values"}>
       {(id) => {
         const value = facet.values[id];
         const pressed = chosen.includes(value);
@@ -57,20 +57,21 @@ export function ValueList({ facet, first }: { facet: Facet; first: number }) {
           />
         );
       }}
-    </Paged>
+    </GrowingList>
   );
 }
 
-export function scaleInBrief(scale: Scale, pages: number[]): string {
-  const without = pages.filter((page) => !Number.isFinite(scale.amounts[page])).length;
-  const mean = without < pages.length && t("mean", { amount: amountText(scale, meanOf(scale, pages)) });
+export function scaleInBrief(scale: Scale, documents: number[]): string {
+  const without = documents.filter((doc) => !Number.isFinite(scale.amounts[doc])).length;
+  const mean =
+    without < documents.length && t("mean", { amount: amountText(scale, meanOf(scale, documents)) });
   return [mean, without && t("without_value", { count: without })].filter(Boolean).join(" · ");
 }
 
-function inBrief(facet: Facet, pages: number[], values: number): string {
+function inBrief(facet: Facet, documents: number[], values: number): string {
   const scale = scaleOf(facet);
-  if (scale) return scaleInBrief(scale, pages);
-  const counts = valueCounts(facet, pages);
+  if (scale) return scaleInBrief(scale, documents);
+  const counts = valueCounts(facet, documents);
   const named = leading(counts, values).map((id) => `${facet.values[id]}\u00a0(${number(counts[id])})`);
   return named.join(" · ");
 }
@@ -104,8 +105,8 @@ function Fold({ id, title, summary, startsOpen, children }: FoldProps) {
 }
 
 function Part({ facet, brief }: { facet: Facet; brief?: boolean }) {
-  const { pages, address } = shown.value;
-  const [summary, scale] = [inBrief(facet, pages, IN_BRIEF), scaleOf(facet)];
+  const { documents, address } = shown.value;
+  const [summary, scale] = [inBrief(facet, documents, IN_BRIEF), scaleOf(facet)];
   if (!summary && !chosenOf(address.filters, facet).length) return null;
   const startsOpen = brief ? facet.kind === "date" : Boolean(scale);
   return (
@@ -115,10 +116,10 @@ function Part({ facet, brief }: { facet: Facet; brief?: boolean }) {
   );
 }
 
-/** The ordered ones first. The facet that colours the map has its legend in place of a part. */
-function listedFacets({ grouping, means, pages, address }: Shown): Facet[] {
+/** Ordered facets come first. The facet that colours the map is left out, since it has a legend. */
+function listedFacets({ grouping, means, documents, address }: Shown): Facet[] {
   const others = facets.filter((facet) => means || facet !== grouping?.facet);
-  const listed = pages.length || address.filters.length ? others : [];
+  const listed = documents.length || address.filters.length ? others : [];
   return listed.sort((a, b) => Number(isOrdered(b)) - Number(isOrdered(a)));
 }
 
@@ -144,12 +145,12 @@ export function OpenedBreakdown() {
   return foldOf("results").open ? <Breakdown brief /> : null;
 }
 
-/** Above a search's results, which must stay in sight. */
+/** The breakdown above a search's results. It is folded, so that the results stay in sight. */
 export function FoldedBreakdown() {
   const listed = listedFacets(shown.value);
   if (!listed.length) return null;
   const gists = listed.flatMap((facet) => {
-    const gist = inBrief(facet, shown.value.pages, 1);
+    const gist = inBrief(facet, shown.value.documents, 1);
     return !gist ? [] : isOrdered(facet) ? `${facetName(facet)}: ${gist}` : gist;
   });
   return (

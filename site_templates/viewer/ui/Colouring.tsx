@@ -1,6 +1,6 @@
 /** The choice of what colours the map, and its legend. */
 
-import { allFacets } from "../data/library";
+import { allFacets } from "../data/core";
 import { facetKey } from "../facets/filters";
 import type { Means } from "../facets/means";
 import { amountText, isOrdered } from "../facets/scale";
@@ -33,13 +33,13 @@ function Ramp({ means: { scale, ends } }: { means: Means }) {
 }
 
 function Legend() {
-  const { grouping, means, pages } = shown.value;
+  const { grouping, means, documents } = shown.value;
   if (means) return <Ramp means={means} />;
   if (!grouping?.scale) return grouping ? <ValueList facet={grouping.facet} first={12} /> : null;
   return (
     <div class="legend">
       <Histogram scale={grouping.scale} />
-      <p class="hint">{scaleInBrief(grouping.scale, pages)}</p>
+      <p class="hint">{scaleInBrief(grouping.scale, documents)}</p>
     </div>
   );
 }

@@ -1,26 +1,25 @@
-/** The panel for what is open: a region, a cell or a page. */
+/** The panel for what is open: a region, a cell or a document. */
 
 import type { ComponentChildren } from "preact";
-import { core, facets, isNew, readingOf, titles, urls, valuesOf } from "../data/library";
-import { byline } from "../facets/bylines";
-import { goBack } from "../model/closing";
+import { contentsOf, core, facets, isNew, titles, urls, valuesOf } from "../data/core";
+import { linksOf } from "../data/related";
+import { byline } from "../facets/wording";
+import { goBack } from "../model/goingBack";
 import { valueCounts } from "../model/grouping";
 import { shown } from "../model/state";
 import { isTerm } from "../model/targets";
-import { census, holds, type Place, pagesWhere, regionAt, subregionsOf } from "../model/view";
+import { documentsWhere, holds, type Place, regionAt, sizesOf, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { Breakdown } from "./Breakdown";
 import { Colouring } from "./Colouring";
+import { DocumentList, SortedDocuments } from "./DocumentList";
 import { PlaceSteps, TermSteps } from "./Feedback";
-import { useLoaded } from "./hooks";
+import { WhatIsNew } from "./Filters";
 import { Icon, IconButton } from "./Icon";
 import { PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
-import { PageLinks } from "./PageLinks";
-import { PageList } from "./PageList";
+import { useLoaded } from "./loading";
 import { Marked } from "./Reasons";
-import { SortedPages } from "./SortedPages";
 import { Trends } from "./Trends";
-import { WhatIsNew } from "./WhatIsNew";
 
 function Heading({ children, note }: { children: ComponentChildren; note: string }) {
   return (
@@ -37,12 +36,12 @@ function Heading({ children, note }: { children: ComponentChildren; note: string
 }
 
 function countNote(all: number): string {
-  const { hits, pages } = shown.value;
-  return hits ? t("found_of", { found: pages.length, count: all }) : t("documents", { count: all });
+  const { hits, documents } = shown.value;
+  return hits ? t("found_of", { found: documents.length, count: all }) : t("documents", { count: all });
 }
 
 /** Links to the region and the sub-region that a cell lies in. */
-function Whereabouts({ cell }: { cell: number }) {
+function PlacesOfCell({ cell }: { cell: number }) {
   const { view } = shown.value;
   const [region, sub] = [view.cellRegion[cell], view.cellSubregion[cell]];
   return (
@@ -56,7 +55,7 @@ function Whereabouts({ cell }: { cell: number }) {
 export function RegionDetails({ place }: { place: Place }) {
   const { view, address } = shown.value;
   const { keyword, companion, terms, subregions } = regionAt(view, place);
-  const count = census(view).of(place);
+  const count = sizesOf(view).of(place);
   const within = place.sub < 0 ? "" : `${view.regions[place.region].keyword} · `;
   return (
     <>
@@ -80,7 +79,7 @@ export function RegionDetails({ place }: { place: Place }) {
       <Trends places={place.sub < 0 ? [place, ...subregionsOf(view, place.region)] : [place]} />
       {address.by && <Colouring />}
       <Breakdown brief />
-      <SortedPages />
+      <SortedDocuments />
       {place.sub < 0 && <AlsoHere place={place} />}
     </>
   );
@@ -88,24 +87,24 @@ export function RegionDetails({ place }: { place: Place }) {
 
 function AlsoHere({ place }: { place: Place }) {
   const { view, hits } = shown.value;
-  const pages = pagesWhere(
+  const documents = documentsWhere(
     view,
-    (page, cell) =>
-      view.pageAlso[page] === place.region && !holds(view, place, cell) && (!hits || hits[page]),
+    (doc, cell) =>
+      view.documentAlso[doc] === place.region && !holds(view, place, cell) && (!hits || hits[doc]),
   );
-  return pages.length ? (
+  return documents.length ? (
     <Section title={t("also_here")}>
-      <PageList pages={pages} />
+      <DocumentList documents={documents} />
     </Section>
   ) : null;
 }
 
-/** Python ranks each query's terms only for the regions that it finds; any place has the counts. */
+/** Python ranks each query's terms only for the regions that it finds. Other places show only counts. */
 function ByQuery({ place }: { place: Place }) {
-  const { view, pages } = shown.value;
+  const { view, documents } = shown.value;
   const facet = facets.find(({ kind }) => kind === "query");
-  if (!facet || !pages.length) return null;
-  const counts = valueCounts(facet, pages);
+  if (!facet || !documents.length) return null;
+  const counts = valueCounts(facet, documents);
   const termsOf = new Map(regionAt(view, place).byQuery);
   const parts = facet.values.map((query, id) => ({
     query,
@@ -131,46 +130,46 @@ function ByQuery({ place }: { place: Place }) {
 
 export function CellDetails({ cell }: { cell: number }) {
   const { view } = shown.value;
-  const count = census(view).cells[cell];
+  const count = sizesOf(view).cells[cell];
   return (
     <>
       <Heading note={count ? countNote(count) : t("empty_cell")}>
         {view.cellKeywords(cell).join(" · ") || view.regions[view.cellRegion[cell]].keyword}
       </Heading>
-      <Whereabouts cell={cell} />
-      <SortedPages />
+      <PlacesOfCell cell={cell} />
+      <SortedDocuments />
     </>
   );
 }
 
-export function PageDetails({ page }: { page: number }) {
+export function DocumentDetails({ doc }: { doc: number }) {
   const { view } = shown.value;
-  const reading = useLoaded(() => readingOf(page), [page]);
-  const similar = reading?.similar.filter((other) => view.pageCell[other] >= 0) ?? [];
-  const cell = view.pageCell[page];
-  const also = view.pageAlso[page] ?? -1;
+  const contents = useLoaded(() => contentsOf(doc), [doc]);
+  const links = useLoaded(() => linksOf(doc), [doc]);
+  const cell = view.documentCell[doc];
+  const also = view.documentAlso[doc] ?? -1;
   const columns = facets.filter(
-    (facet) => ["query", "column"].includes(facet.kind) && valuesOf(facet, page).length,
+    (facet) => ["query", "column"].includes(facet.kind) && valuesOf(facet, doc).length,
   );
   return (
     <>
-      <Heading note={byline(page)}>
-        <Marked text={titles[page]} />
+      <Heading note={byline(doc)}>
+        <Marked text={titles[doc]} />
       </Heading>
-      {isNew(page) && <p class="new">{t("new_since")}</p>}
-      <Whereabouts cell={cell} />
-      {reading?.text && (
+      {isNew(doc) && <p class="new">{t("new_since")}</p>}
+      <PlacesOfCell cell={cell} />
+      {contents?.text && (
         <p class={`text ${core.text}`} dir="auto">
-          <Marked text={reading.text} />
+          <Marked text={contents.text} />
         </p>
       )}
       {columns.map((facet) => (
         <p key={facet.name} class="hint">
-          {facet.kind === "query" ? t("query") : facet.name}: {valuesOf(facet, page).join("; ")}
+          {facet.kind === "query" ? t("query") : facet.name}: {valuesOf(facet, doc).join("; ")}
         </p>
       ))}
-      {urls[page] && (
-        <a class="primary" href={urls[page]} target="_blank" rel="noopener noreferrer">
+      {urls[doc] && (
+        <a class="primary" href={urls[doc]} target="_blank" rel="noopener noreferrer">
           {t("open")} <Icon name="open" />
         </a>
       )}
@@ -179,12 +178,20 @@ export function PageDetails({ page }: { page: number }) {
           <PlaceLink place={{ region: also, sub: -1 }} />
         </Section>
       )}
-      <PageLinks page={page} />
-      {similar.length > 0 && (
-        <Section title={t("similar")}>
-          <PageList pages={similar} />
-        </Section>
-      )}
+      <Related title={t("links_to")} documents={links?.to} />
+      <Related title={t("linked_from")} documents={links?.from} />
+      <Related title={t("similar")} documents={contents?.similar} />
     </>
+  );
+}
+
+/** Lists those of the documents that are in the view, if any are. */
+function Related({ title, documents = [] }: { title: string; documents?: number[] }) {
+  const mapped = documents.filter((doc) => shown.value.view.documentCell[doc] >= 0);
+  if (mapped.length === 0) return null;
+  return (
+    <Section title={title}>
+      <DocumentList documents={mapped} first={5} />
+    </Section>
   );
 }

@@ -1,15 +1,15 @@
 /** The buttons that take a step. */
 
-import { core } from "../data/library";
-import { mapStep } from "../model/hits";
+import { core } from "../data/core";
 import { isFull, type Offers, offersOn } from "../model/offers";
+import { mapStep } from "../model/search";
 import { shown, takeStep, togglePicked } from "../model/state";
 import { lastingSpelling } from "../model/targets";
-import { census } from "../model/view";
+import { sizesOf } from "../model/view";
 import { t } from "../phrases";
-import { useLoaded } from "./hooks";
 import { Icon } from "./Icon";
 import { Section } from "./lists";
+import { useLoaded } from "./loading";
 
 const KINDS = ["enlarge", "focus", "delete"] as const;
 type StepKind = (typeof KINDS)[number];
@@ -19,7 +19,7 @@ function useOffers(keyword: string): Offers | undefined {
   return useLoaded(() => offersOn(view, address.steps, keyword), [view, keyword]);
 }
 
-/** A press may come before the offers do, and then asks for them itself. */
+/** A button may be pressed before the offers have loaded. Then this loads them itself. */
 async function takeIfPossible(kind: StepKind, keyword: string, loaded?: Offers): Promise<void> {
   const { view, address } = shown.value;
   const offers = loaded ?? (await offersOn(view, address.steps, keyword));
@@ -30,15 +30,16 @@ async function takeIfPossible(kind: StepKind, keyword: string, loaded?: Offers):
 interface ButtonsProps {
   keyword: string;
   offers?: Offers;
-  /** Stands on the buttons until the offers have come. */
+  /** The count that the buttons show until the offers have loaded. */
   count?: number;
   mergeable?: boolean;
 }
 
-/** They are enabled while the offers load, or Tab would pass them by. */
+/** The buttons are enabled while the offers load, or the Tab key would skip them. */
 function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
   const full = isFull(shown.value.address.steps);
-  const byWord = core.regionsAreTerms && offers?.target.place && offers.delete.pages !== offers.enlarge.pages;
+  const byWord =
+    core.regionsAreTerms && offers?.target.place && offers.delete.documents !== offers.enlarge.documents;
   return (
     <>
       <div class="steps" aria-busy={!offers}>
@@ -53,7 +54,7 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
             <b>{t(kind)}</b>{" "}
             <small>
               {offers || kind !== "delete" || !core.regionsAreTerms
-                ? t("documents", { count: offers?.[kind].pages ?? count })
+                ? t("documents", { count: offers?.[kind].documents ?? count })
                 : "…"}
             </small>
           </button>
@@ -90,7 +91,7 @@ export function TermSteps({ term }: { term: string }) {
 
 export function MapThese() {
   const { view, address, hits, counts } = shown.value;
-  if (!hits || !counts.total || counts.total === census(view).total || isFull(address.steps)) return null;
+  if (!hits || !counts.total || counts.total === sizesOf(view).total || isFull(address.steps)) return null;
   return (
     <p class="buttons">
       <button type="button" class="primary" onClick={() => takeStep(mapStep(address))}>

@@ -1,17 +1,52 @@
-/** Pages along a scale. A press on a bar filters by it, and a drag or the two menus by a range. */
+/** Documents along a scale. A press on a bar filters by it, and a drag or the two menus filter by a range. */
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { choosing, chosenOf, coveredBins, valuesCovering } from "../facets/filters";
 import { binCounts, type Scale } from "../facets/scale";
-import { intervalText } from "../facets/wording";
+import { endText, facetName, intervalText } from "../facets/wording";
 import { css, groupColour } from "../map/colours";
-import { pagesBeside } from "../model/shown";
+import { documentsWithoutFilter } from "../model/shown";
 import { go, shown } from "../model/state";
 import { number, t } from "../phrases";
-import { RangeMenus, type Span } from "./RangeMenus";
 
-/** So few bars are wide enough to be buttons with labels. Among more, the menus serve keyboards and fingers. */
+type Span = [first: number, last: number];
+
+interface RangeProps {
+  scale: Scale;
+  covered: boolean[];
+  /** The span is undefined if it covers all the bins. */
+  onChoose(span?: Span): void;
+}
+
+function RangeMenus({ scale, covered, onChoose }: RangeProps) {
+  const whole: Span = [0, scale.bins.length - 1];
+  const span: Span = covered.includes(true) ? [covered.indexOf(true), covered.lastIndexOf(true)] : whole;
+  const move = (end: number, bin: number) => {
+    const moved: Span = end ? [Math.min(span[0], bin), bin] : [bin, Math.max(span[1], bin)];
+    onChoose(`${moved}` === `${whole}` ? undefined : moved);
+  };
+  return (
+    <div class="range">
+      {[t("from"), t("to")].map((label, end) => (
+        <select
+          key={label}
+          aria-label={`${facetName(scale.facet)}: ${label}`}
+          value={span[end]}
+          onChange={(event) => move(end, Number(event.currentTarget.value))}
+        >
+          {scale.bins.map((bin, i) => (
+            <option key={bin[0]} value={i}>
+              {endText(bin[end])}
+            </option>
+          ))}
+        </select>
+      ))}
+    </div>
+  );
+}
+
+/** Up to this many bars are wide enough to be buttons. With more, menus serve keyboards and fingers. */
 const FEW_BINS = 6;
 const TICKS = 5;
 
@@ -37,7 +72,7 @@ function useDrag(scale: Scale) {
     onPointerMove(event: Event) {
       if (!span || binAt(event) === span[1]) return;
       if (!event.buttons) return setSpan(undefined);
-      // From here on, letting go is no press of a bar.
+      // Once the pointer is captured, letting go no longer counts as a press on a bar.
       event.currentTarget.setPointerCapture(event.pointerId);
       setSpan([span[0], binAt(event)]);
     },
@@ -68,10 +103,10 @@ function Bar({ label, pressed, isButton, ...rest }: BarProps) {
 }
 
 export function Histogram({ scale }: { scale: Scale }) {
-  const { address, pages, grouping, means } = shown.value;
+  const { address, documents, grouping, means } = shown.value;
   const { handlers, dragged } = useDrag(scale);
   const covered = coveredBins(scale, chosenOf(address.filters, scale.facet));
-  const [offered, left] = [pagesBeside(shown.value, scale.facet), pages].map((some) =>
+  const [offered, left] = [documentsWithoutFilter(shown.value, scale.facet), documents].map((some) =>
     binCounts(scale, some),
   );
   const most = Math.max(...offered, 1);

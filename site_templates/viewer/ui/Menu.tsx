@@ -1,4 +1,4 @@
-/** A button that unfolds a few choices. Choosing, Escape, Tab or a press elsewhere folds them, and does no more. */
+/** A button that opens a few choices. A choice, Escape, Tab or a press elsewhere closes them again. */
 
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { nameIsTaken } from "../model/outcome";
 import { picked, shown, takeStep, togglePicked } from "../model/state";
 import { mergedName, type Step } from "../model/steps";
-import { census, findPlace, regionAt, regionsOf, subregionsOf } from "../model/view";
+import { findPlace, regionAt, regionsOf, sizesOf, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { PlaceSwatch } from "./lists";
 
@@ -13,11 +13,11 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
   const [typed, setTyped] = useState("");
   const name = typed.trim();
   const chosen = keywords.flatMap((keyword) => findPlace(view, keyword) ?? []);
-  const counts = census(view);
+  const counts = sizesOf(view);
   const step: Step = { kind: "merge", keywords, name };
   const taken = nameIsTaken(view, step);
   const ready = !taken && (keywords.length > 1 || (keywords.length === 1 && name && name !== keywords[0]));
-  // A region's parts stay listed from when one is picked, so that no row moves away under the pointer.
+  // Once a sub-region is picked its region stays unfolded, so that no row moves away under the pointer.
   const [unfolded] = useState(() => new Set<number>());
   for (const { region, sub } of chosen) if (sub >= 0) unfolded.add(region);
   const rows = regionsOf(view).flatMap((place) => [

@@ -1,26 +1,23 @@
-/** The panel while nothing is open: the regions, or a search's results. */
+/** The panel while nothing is open: the regions, trends and breakdown of the whole view, and the help. */
 
-import { allFacets, core } from "../data/library";
+import { allFacets, core } from "../data/core";
 import { isOrdered } from "../facets/scale";
 import { pathOf } from "../model/resolve";
 import { goToSteps, shown } from "../model/state";
 import { parseStep } from "../model/steps";
-import { census, largestFirst, places, regionAt, regionsOf } from "../model/view";
+import { places, regionsOf } from "../model/view";
 import { t } from "../phrases";
-import { plain } from "../search/plain";
-import { Breakdown, BreakdownChip, FoldedBreakdown, OpenedBreakdown } from "./Breakdown";
+import { Breakdown } from "./Breakdown";
 import { Colouring } from "./Colouring";
-import { MapThese, TermSteps } from "./Feedback";
-import { PlaceLink, PlaceList, Section } from "./lists";
-import { SearchNotes } from "./SearchNotes";
-import { SortedPages } from "./SortedPages";
+import { SortedDocuments } from "./DocumentList";
+import { MapThese } from "./Feedback";
+import { WhatIsNew } from "./Filters";
+import { Icon } from "./Icon";
+import { PlaceList, Section } from "./lists";
 import { Trends } from "./Trends";
-import { WhatIsNew } from "./WhatIsNew";
-
-const smallScreen = matchMedia("(max-width: 760px), (max-height: 480px)");
 
 export function Overview() {
-  const { view, hits, pages, address } = shown.value;
+  const { view, hits, documents, address } = shown.value;
   return (
     <>
       <h2 class="unseen" tabIndex={-1}>
@@ -37,8 +34,9 @@ export function Overview() {
       <Trends places={places(view)} always />
       <Breakdown />
       {(hits || allFacets.some(isOrdered)) && (
-        <SortedPages title={t("documents", { count: pages.length })} first={hits ? undefined : 5} />
+        <SortedDocuments title={t("documents", { count: documents.length })} first={hits ? undefined : 5} />
       )}
+      <Help />
     </>
   );
 }
@@ -64,41 +62,35 @@ function NamedViews() {
   );
 }
 
-export function Results() {
-  const { view, address, pages, counts, findings } = shown.value;
-  const isNamed = (name: string) =>
-    findings.every(({ clause, whole }) => plain(name).search(whole.pattern) >= 0 !== clause.unwanted);
-  const isOneWord = !/^[-−－]|[\s"“「]/.test(address.q.trim());
-  const named = places(view)
-    .filter(census(view).of)
-    .filter((place) => {
-      const { keyword, companion } = regionAt(view, place);
-      return findings.some(({ clause }) => !clause.unwanted) && [keyword, companion].some(isNamed);
-    });
-  const where = largestFirst(regionsOf(view), counts).filter(counts.of);
+const EXPLAINED_BUTTONS = [
+  "enlarge",
+  "focus",
+  "delete",
+  "merge",
+  "undo",
+  "flat",
+  "reset",
+  "save",
+  "open",
+] as const;
+
+/** Explains the buttons and gestures, for readers who cannot hover. */
+function Help() {
   return (
-    <>
-      <h2 tabIndex={-1} aria-live="polite">
-        {t("found", { count: pages.length })}
-      </h2>
-      <SearchNotes />
-      {!pages.length && <p class="hint">{t("nothing_found")}</p>}
-      {address.by && <Colouring />}
-      <div class="strip">
-        <MapThese />
-        {smallScreen.matches && <BreakdownChip />}
-        {named.length > 0 && (
-          <p class="chips named">
-            {named.slice(0, 8).map((place) => (
-              <PlaceLink key={`${place.region}/${place.sub}`} place={place} />
-            ))}
-          </p>
-        )}
-        {where.length > 1 && <PlaceList places={where} first={3} />}
-      </div>
-      {smallScreen.matches ? <OpenedBreakdown /> : <FoldedBreakdown />}
-      <SortedPages />
-      {isOneWord && <TermSteps term={address.q.trim()} />}
-    </>
+    <details class="help">
+      <summary>{t("help")}</summary>
+      <p class="by-touch">{t("by_touch")}</p>
+      <p class="by-mouse">{t("by_mouse")}</p>
+      <ul>
+        {EXPLAINED_BUTTONS.map((name) => (
+          <li key={name}>
+            <Icon name={name} />
+            <span>
+              <b>{t(name)}</b> {t(`${name}_help`)}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </details>
   );
 }

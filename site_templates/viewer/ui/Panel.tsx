@@ -1,18 +1,18 @@
 /** The side panel. It does everything that the map does, so it serves without WebGL or a pointer. */
 
-import { core } from "../data/library";
+import { core } from "../data/core";
 import { NO_SELECTION } from "../model/address";
-import { goBack } from "../model/closing";
+import { goBack } from "../model/goingBack";
 import { prepareSearch } from "../model/search";
 import { address, go, picked, shown } from "../model/state";
 import { t } from "../phrases";
-import { CellDetails, PageDetails, RegionDetails } from "./Details";
-import { FilterBar } from "./FilterBar";
-import { Help } from "./Help";
+import { CellDetails, DocumentDetails, RegionDetails } from "./Details";
+import { FilterBar } from "./Filters";
 import { Icon, IconButton } from "./Icon";
 import { MergeForm } from "./MergeForm";
-import { Overview, Results } from "./Overview";
+import { Overview } from "./Overview";
 import { subject } from "./positions";
+import { Results } from "./Results";
 import { SaveMenu } from "./SaveMenu";
 import { cycleDetent, detent, isSheet } from "./sheet";
 
@@ -52,24 +52,17 @@ function SearchBox() {
 }
 
 function Content() {
-  const { page, cell, place, findings } = shown.value;
+  const { doc, cell, place, findings } = shown.value;
   if (picked.value) return <MergeForm keywords={picked.value} />;
-  if (page >= 0) return <PageDetails page={page} />;
+  if (doc >= 0) return <DocumentDetails doc={doc} />;
   if (cell >= 0) return <CellDetails cell={cell} />;
   if (place) return <RegionDetails place={place} />;
-  return findings.length ? (
-    <Results />
-  ) : (
-    <>
-      <Overview />
-      <Help />
-    </>
-  );
+  return findings.length ? <Results /> : <Overview />;
 }
 
 let lastClicked: Element | undefined;
 
-/** The second click of a double click must not land on whatever has taken the place of the first one's button. */
+/** The first click of a double click may replace its button. The second must not press the replacement. */
 function ignoreStrayClick(event: MouseEvent): void {
   if (event.detail > 1 && lastClicked && !lastClicked.isConnected) {
     event.preventDefault();

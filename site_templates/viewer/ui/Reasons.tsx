@@ -1,15 +1,15 @@
-/** Why a page matched the search, with the words marked. */
+/** Why a document matched the search, with the words marked. */
 
-import { facets, readingOf, valuesOf } from "../data/library";
+import { contentsOf, facets, valuesOf } from "../data/core";
 import { type Index, wordIndex } from "../data/words";
 import { facetName } from "../facets/wording";
 import type { Finding } from "../model/search";
 import { shown } from "../model/state";
 import { holds, regionAt } from "../model/view";
 import { t } from "../phrases";
-import { spansIn } from "../search/marks";
-import { plainWithParts } from "../search/plain";
-import { useLoaded } from "./hooks";
+import { spansIn } from "../search/patterns";
+import { plainWithParts } from "../search/query";
+import { useLoaded } from "./loading";
 
 const [BEFORE_MATCH, SNIPPET] = [30, 100];
 
@@ -38,10 +38,10 @@ export function Marked({ text }: { text: string }) {
   return <>{pieces.map((piece, i) => (i % 2 ? <mark key={cuts[i]}>{piece}</mark> : piece))}</>;
 }
 
-/** The text about its first match. */
+/** The passage around the first match in the text. */
 function snippet(text: string, findings: Finding[]): string {
   const patterns = findings.flatMap(patternsOf);
-  // Only the line that has it is read letter by letter.
+  // Marking is slow, so only the line that has the match is marked.
   const line = text
     .split("\n")
     .find((each) => patterns.some((pattern) => plainWithParts(each).search(pattern) >= 0));
@@ -54,12 +54,12 @@ function snippet(text: string, findings: Finding[]): string {
   return lead + (rest.length > SNIPPET ? `${rest.slice(0, SNIPPET).replace(/ \S{0,20}$/, "")}…` : rest);
 }
 
-function valuesShowing(page: number, finding: Finding): Reason[] {
+function valuesShowing(doc: number, finding: Finding): Reason[] {
   const { view } = shown.value;
-  const regions = finding.named.filter((place) => holds(view, place, view.pageCell[page]));
+  const regions = finding.named.filter((place) => holds(view, place, view.documentCell[doc]));
   return [
     ...facets.flatMap((facet) =>
-      valuesOf(facet, page)
+      valuesOf(facet, doc)
         .filter((value) => shows(value, finding))
         .map((value): Reason => [facetName(facet), value]),
     ),
@@ -67,35 +67,35 @@ function valuesShowing(page: number, finding: Finding): Reason[] {
   ];
 }
 
-function wordsFound(index: Index, page: number, { whole, parts }: Finding): string[] {
-  const used = (whole.strengths[page] ? [whole] : parts).filter(({ strengths }) => strengths[page]);
-  const words = [...new Set(used.map(({ entries }) => index.written[entries[page]]))];
+function wordsFound(index: Index, doc: number, { whole, parts }: Finding): string[] {
+  const used = (whole.strengths[doc] ? [whole] : parts).filter(({ strengths }) => strengths[doc]);
+  const words = [...new Set(used.map(({ entries }) => index.written[entries[doc]]))];
   return words.filter((word) => !words.some((other) => other !== word && other.includes(word)));
 }
 
-async function reasonsFor(page: number, title: string) {
+async function reasonsFor(doc: number, title: string) {
   const findings = wanted();
-  const [index, { text }] = await Promise.all([wordIndex(), readingOf(page)]);
+  const [index, { text }] = await Promise.all([wordIndex(), contentsOf(doc)]);
   const passage = text === title ? "" : snippet(text, findings);
   const unseen = findings.filter((finding) => !shows(title, finding) && !shows(passage, finding));
   const values = new Map(
-    unseen.flatMap((each) => valuesShowing(page, each)).map((each) => [each.join(), each]),
+    unseen.flatMap((each) => valuesShowing(doc, each)).map((each) => [each.join(), each]),
   );
-  const words = [...new Set(unseen.flatMap((finding) => wordsFound(index, page, finding)))];
+  const words = [...new Set(unseen.flatMap((finding) => wordsFound(index, doc, finding)))];
   return {
     passage,
     values: [...values.values()],
     words,
-    unsure: findings.some(({ unsure }) => unsure[page]),
+    unsure: findings.some(({ unsure }) => unsure[doc]),
   };
 }
 
 /** What the title does not show: a passage, a facet's value, or else the words that the index has. */
-export function Reasons({ page, title }: { page: number; title: string }) {
+export function Reasons({ doc, title }: { doc: number; title: string }) {
   const { findings } = shown.value;
   const reasons = useLoaded(
-    async () => (findings.length ? reasonsFor(page, title) : undefined),
-    [page, findings],
+    async () => (findings.length ? reasonsFor(doc, title) : undefined),
+    [doc, findings],
   );
   if (!reasons) return null;
   const { passage, values, words, unsure } = reasons;

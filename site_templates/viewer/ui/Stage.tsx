@@ -1,18 +1,60 @@
 /** The map, with its labels, tooltip and controls. */
 
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { themeOf } from "../map/colours";
 import type { Point } from "../map/hex";
-import { sheetOf, Tiles } from "../map/Picture";
+import { flatPictureOf, Leaders, Tiles } from "../map/Picture";
+import type { Placed } from "../map/placing";
 import { MapScene, type Subject } from "../map/scene";
-import { busy, dark, flat, notice, picked, shown } from "../model/state";
-import { census } from "../model/view";
+import { busy, dark, flat, notice, openPlace, picked, shown, togglePicked } from "../model/state";
+import { type Place, regionAt, sizesOf } from "../model/view";
 import { t } from "../phrases";
 import { IconButton } from "./Icon";
-import { Labels } from "./Labels";
 import { PlaceSwatch } from "./lists";
 import { actOnKey, cursor, elementUnder, pointed, pointerHandlers } from "./pointing";
+
+function choose(place: Place): void {
+  if (picked.value) togglePicked(regionAt(shown.value.view, place).keyword);
+  else openPlace(place);
+}
+
+/** The panel lists the same regions, so the Tab key skips these labels. */
+function Labels({ labels }: { labels: Pick<ReadonlySignal<Placed[]>, "value"> }) {
+  return (
+    <div class="labels">
+      <svg class="flat" aria-hidden="true">
+        <Leaders labels={labels.value} colour="currentColor" />
+      </svg>
+      {labels.value.map(({ key, kind, text, note, x, y, width, height, size, place, muted, colour }) => {
+        const style = {
+          translate: `${Math.round(x - width / 2)}px ${Math.round(y - height / 2)}px`,
+          width: `${width}px`,
+          height: `${height}px`,
+          fontSize: `${size}px`,
+          "--colour": colour,
+        };
+        const name = `label ${kind}${muted ? " muted" : ""}`;
+        return place ? (
+          <button
+            key={key}
+            type="button"
+            class={name}
+            style={style}
+            tabIndex={-1}
+            onClick={() => choose(place)}
+          >
+            <b>{text}</b> {note && <small>{note}</small>}
+          </button>
+        ) : (
+          <span key={key} data-key={key} class={name} style={style}>
+            {text}
+          </span>
+        );
+      })}
+    </div>
+  );
+}
 
 const ZOOM = 1.5;
 
@@ -44,15 +86,15 @@ function startScene(canvas: HTMLCanvasElement): MapScene | undefined {
 
 function FlatMap({ size }: { size: Point }) {
   const { shown, theme, picked, cursor } = subject.value;
-  const sheet = sheetOf(shown, theme, size, picked);
+  const picture = flatPictureOf(shown, theme, size, picked);
 
   useLayoutEffect(markReady, []);
   return (
     <>
       <svg class="flat" aria-hidden="true">
-        <Tiles sheet={sheet} marked={cursor} />
+        <Tiles picture={picture} marked={cursor} />
       </svg>
-      <Labels labels={{ value: sheet.labels }} />
+      <Labels labels={{ value: picture.labels }} />
     </>
   );
 }
@@ -62,7 +104,7 @@ function Tooltip() {
   const { cell = -1, x = 0, y = 0 } = pointed.value ?? {};
   const region = view.cellRegion[cell];
   if (!(region >= 0)) return null;
-  const all = census(view).cells[cell];
+  const all = sizesOf(view).cells[cell];
   const shift = x > innerWidth / 2 ? "calc(-100% - 14px)" : "14px";
   return (
     <div

@@ -1,11 +1,11 @@
 /** The steps taken so far. Each leads back to the map as it was then. */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { sieveOf, sieveText } from "../model/hits";
 import { pathOf } from "../model/resolve";
+import { criteriaOf, criteriaText } from "../model/search";
 import { goToSteps, shown, undoStep } from "../model/state";
 import { mergedName, type Step } from "../model/steps";
-import { census } from "../model/view";
+import { sizesOf } from "../model/view";
 import { t } from "../phrases";
 import { Icon } from "./Icon";
 import { Menu } from "./Menu";
@@ -16,7 +16,7 @@ function verbOf(step: Step): string {
 }
 
 function subjectOf(step: Step): string {
-  if (step.kind === "map") return sieveText(sieveOf(step));
+  if (step.kind === "map") return criteriaText(criteriaOf(step));
   return step.kind === "merge" ? mergedName(step) : step.keywords[0];
 }
 
@@ -80,7 +80,7 @@ export function Trail() {
       </button>
       <Crumbs steps={steps} />
       <span class="hint" role="status">
-        {t("documents", { count: census(view).total })}
+        {t("documents", { count: sizesOf(view).total })}
       </span>
     </nav>
   );

@@ -1,6 +1,6 @@
 /** The places that are growing or fading. */
 
-import { facets } from "../data/library";
+import { facets } from "../data/core";
 import { scaleOf } from "../facets/scale";
 import { trendsOf } from "../facets/trends";
 import { openPlace, shown } from "../model/state";
@@ -8,12 +8,12 @@ import { type Place, regionAt } from "../model/view";
 import { percent, t } from "../phrases";
 import { PlaceSwatch, Section } from "./lists";
 
-/** Of the sub-regions, only so many of the greatest gains and of the greatest losses are listed. */
+/** Only this many of the fastest growing sub-regions are listed, and as many of the fastest fading. */
 const PARTS_AN_END = 4;
 
 const dating = facets.find(({ kind, dates }) => kind === "date" || dates);
 
-/** Unless `always`, it says nothing where none has changed. */
+/** If no place has changed, this shows nothing unless `always` is set. */
 export function Trends({ places, always }: { places: Place[]; always?: boolean }) {
   const { view, hits } = shown.value;
   const timeline = dating && scaleOf(dating);

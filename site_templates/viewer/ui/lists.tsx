@@ -2,10 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { newCounts } from "../facets/editions";
 import { amountText } from "../facets/scale";
 import { markColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
+import { newCounts } from "../model/shown";
 import { go, openPlace, shown } from "../model/state";
 import { type Place, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
@@ -29,7 +29,7 @@ export function PlaceSwatch({ place }: { place: Place }) {
   return <Swatch colour={markColour(shown.value, place)} />;
 }
 
-interface PagedProps<Item> {
+interface GrowingListProps<Item> {
   items: Item[];
   first: number;
   class: string;
@@ -37,7 +37,7 @@ interface PagedProps<Item> {
 }
 
 /** A list that grows on request, so that its length costs nothing. */
-export function Paged<Item>({ items, first, children, class: name }: PagedProps<Item>) {
+export function GrowingList<Item>({ items, first, children, class: name }: GrowingListProps<Item>) {
   const [asked, setLimit] = useLimit(`${name} ${items.length} ${JSON.stringify(items[0])}`, first);
   // A button for one more row would take the room of that row.
   const limit = items.length === asked + 1 ? items.length : asked;
@@ -98,7 +98,7 @@ export function CountRow({ name, note, detail, colour, count, most, pressed, chi
   );
 }
 
-/** How many of its pages are new, and the mean that colours the map. */
+/** How many of its documents are new, and the mean that colours the map. */
 function PlaceFigures({ place }: { place: Place }) {
   const { means } = shown.value;
   const [news = 0, mean = Number.NaN] = [newCounts(shown.value)?.of(place), means?.of(place)];
@@ -123,7 +123,7 @@ export function PlaceList({
   const most = Math.max(...places.map(counts.of));
   const parts = ({ region }: Place) => subregionsOf(view, region).map((part) => regionAt(view, part).keyword);
   return (
-    <Paged items={places} first={first} class="rows places">
+    <GrowingList items={places} first={first} class="rows places">
       {(place) => (
         <CountRow
           key={`${place.region}/${place.sub}`}
@@ -138,7 +138,7 @@ export function PlaceList({
           <PlaceFigures place={place} />
         </CountRow>
       )}
-    </Paged>
+    </GrowingList>
   );
 }
 

@@ -1,9 +1,9 @@
 /** What the pointer and the keyboard do on the map. */
 
 import { computed, signal } from "@preact/signals";
-import { centre, heart } from "../map/hex";
+import { centre, visualCentre } from "../map/hex";
 import { NO_SELECTION } from "../model/address";
-import { close } from "../model/closing";
+import { close } from "../model/goingBack";
 import { openCell, picked, shown, togglePicked } from "../model/state";
 import { cellsOf, type View } from "../model/view";
 import { focusHeading } from "./positions";
@@ -26,14 +26,14 @@ picked.subscribe((keywords) => {
 
 /** The cell that is marked, and that the camera keeps in view. */
 export const cursor = computed(() => {
-  const { view, cell, page } = shown.value;
+  const { view, cell, doc } = shown.value;
   if (picked.value) return mergeCursor.value;
-  return page < 0 ? cell : view.pageCell[page];
+  return doc < 0 ? cell : view.documentCell[doc];
 });
 
 let pressed: PointerEvent | undefined;
 
-/** Not the event's target: a browser gives a finger's events to any button nearby. */
+/** The event's own target will not do, since a browser gives a finger's events to any button nearby. */
 export function elementUnder({ clientX, clientY }: MouseEvent, selector: string): HTMLElement | undefined {
   return document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>(selector) ?? undefined;
 }
@@ -81,18 +81,18 @@ function choose(cell: number): void {
 function middleCell(): number {
   const { view, place } = shown.value;
   const cells = cellsOf(view, place);
-  const [x, y] = heart(view, cells);
+  const [x, y] = visualCentre(view, cells);
   const away = (each: number) => Math.hypot(centre(view, each)[0] - x, centre(view, each)[1] - y);
   return cells.reduce((best, each) => (away(each) < away(best) ? each : best));
 }
 
-/** The edge of the map stops it. */
+/** The next cell in this direction, or the same cell at the edge of the map. */
 function nextCell({ rows, cols }: View, cell: number, [right, down]: [number, number]): number {
   const [col, row] = [(cell % cols) + right, Math.floor(cell / cols) + down];
   return col >= 0 && col < cols && row >= 0 && row < rows ? row * cols + col : cell;
 }
 
-/** Arrows move the cursor, which starts in the middle, and Enter acts on its cell. Returns whether the key was used. */
+/** Arrows move the cursor, and Enter acts on its cell. Returns whether the key was used. */
 export function actOnKey(key: string): boolean {
   const at = cursor.value;
   if (key in ARROWS) {

@@ -12,7 +12,7 @@ const READERS_INPUT = ["pointerdown", "wheel", "keydown"];
 interface Position {
   /** How many rows each list has been unfolded to. */
   limits: Map<string, number>;
-  /** Set on leaving. */
+  /** This is set when the reader leaves. */
   left?: { scroll: number; detent?: Detent; control?: [text: string, nth: number] };
 }
 
@@ -41,7 +41,7 @@ function leave(): Position["left"] {
   return { scroll: content().scrollTop, detent: typing() ? undefined : detent.peek(), control };
 }
 
-function focusIsAdrift(): boolean {
+function focusIsLost(): boolean {
   return document.hasFocus() && Boolean(document.activeElement?.matches("body, .content h2"));
 }
 
@@ -54,15 +54,15 @@ let restoring: (() => void) | undefined;
 
 function restore({ scroll, control }: NonNullable<Position["left"]>): void {
   content().scrollTop = scroll;
-  if (control && focusIsAdrift()) controlsReading(control[0])[control[1]]?.focus({ preventScroll: true });
+  if (control && focusIsLost()) controlsReading(control[0])[control[1]]?.focus({ preventScroll: true });
 }
 
 /** A step's result needs the whole screen; anything else that is opened shares it with the map. */
 function detentOnArrival(): Detent {
-  const { place, cell, page, address } = shown.peek();
-  const reading = page >= 0 && detent.peek() === "full";
+  const { place, cell, doc, address } = shown.peek();
+  const reading = doc >= 0 && detent.peek() === "full";
   if (reading || typing()) return detent.peek();
-  return picked.peek() || place || cell >= 0 || page >= 0 || address.q ? "half" : "peek";
+  return picked.peek() || place || cell >= 0 || doc >= 0 || address.q ? "half" : "peek";
 }
 
 export function keepPositions(viewer: HTMLElement): void {
@@ -80,8 +80,8 @@ export function keepPositions(viewer: HTMLElement): void {
     focused = target as Element;
   });
   new MutationObserver((changes) => {
-    // The control that was pressed has gone, and the keyboard must not be left nowhere.
-    if (focused && !focused.isConnected && focusIsAdrift()) focusHeading();
+    // The control that had the focus is gone, so the focus moves to the heading.
+    if (focused && !focused.isConnected && focusIsLost()) focusHeading();
     if (changes.some(({ target }) => content().parentElement?.contains(target))) restoring?.();
   }).observe(viewer, { childList: true, characterData: true, subtree: true });
   const takeOver = () => {

@@ -1,4 +1,4 @@
-/** On a narrow screen the panel is a sheet over the map. The style sheet decides when, and its three heights. */
+/** On a narrow screen the panel is a sheet over the map. The CSS decides when, and sets its three heights. */
 
 import { effect, signal } from "@preact/signals";
 
@@ -6,7 +6,7 @@ const DETENTS = ["peek", "half", "full"] as const;
 const DRAG_SLACK = 4; // pixels
 /** A drag that is shorter than this is taken back. */
 const DECISIVE_DRAG = 32;
-/** Of the window's height: where a drag must end to pass the middle detent by. */
+/** A drag that ends beyond these shares of the window's height skips the middle detent. */
 const [LOW, HIGH] = [0.35, 0.7];
 
 export type Detent = (typeof DETENTS)[number];
@@ -30,7 +30,7 @@ function detentAfter(rise: number, height: number): Detent {
   return detent.value === "full" && share > LOW ? "half" : "peek";
 }
 
-/** A finger on the content moves the sheet until it is up, and again when the content is back at its top. */
+/** A finger on the content raises the sheet until it is full, and lowers it if the content is at its top. */
 function movesSheet({ target, pointerType }: PointerEvent, rise: number): boolean {
   const content = (target as Element).closest(".content");
   if ((target as Element).closest(pointerType === "mouse" ? ".content, input, .menu" : ".choices"))
@@ -40,7 +40,7 @@ function movesSheet({ target, pointerType }: PointerEvent, rise: number): boolea
 
 function followDrags(panel: HTMLElement): void {
   let start: PointerEvent | undefined;
-  let startHeight = 0; // Of a drag that has begun.
+  let startHeight = 0; // It is 0 until a drag has begun.
   panel.addEventListener("pointerdown", (event) => {
     if (event.isPrimary) start = isSheet() ? event : undefined;
   });
@@ -65,7 +65,7 @@ function followDrags(panel: HTMLElement): void {
   };
   addEventListener("pointerup", release);
   addEventListener("pointercancel", release);
-  // Or the browser would take the finger for scrolling.
+  // Otherwise the browser would take the drag for scrolling.
   panel.addEventListener("touchmove", (event) => startHeight && event.preventDefault(), { passive: false });
 }
 
@@ -95,7 +95,7 @@ export function startSheet(panel: HTMLElement): void {
   });
   followDrags(panel);
   if (visualViewport) clearKeyboard(visualViewport);
-  // A tap is waited for to its end, lest the field move away and something else be pressed.
+  // This waits for the end of a tap. Otherwise the field would move away, and something else be pressed.
   addEventListener("keyup", ({ key, target }) => {
     if (key === "Tab" || key === "/") uncoverFocus(panel, target as Element);
   });

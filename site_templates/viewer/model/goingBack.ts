@@ -10,7 +10,7 @@ function revisit(earlier: Visit): void {
   show(parseAddress(earlier.hash), FIRST);
 }
 
-/** Since the last step. */
+/** The earlier visits since the last step was taken. */
 function visitsToThisView(): Visit[] {
   const earlier = earlierVisits();
   const end = earlier.findIndex(
@@ -21,7 +21,7 @@ function visitsToThisView(): Visit[] {
 
 const leadsTo = ({ hash }: Visit, to: Address) => hashOf(parseAddress(hash)) === hashOf(to);
 
-/** Closing never lengthens the history: it returns to the visit before the opening, if there was one. */
+/** Closing never lengthens the history. It returns to the visit before the opening, if there was one. */
 export function close(change: Partial<Address>): void {
   const next = { ...address.value, ...change };
   if (leadsTo(current, next)) return;
@@ -30,7 +30,7 @@ export function close(change: Partial<Address>): void {
   else go(change, true);
 }
 
-/** To where the reader came from, or after a shared link to what holds the open thing. */
+/** Returns to where the reader came from. After a shared link there is no such place, so it goes up. */
 export function goBack(): void {
   const [now, visits] = [address.value, visitsToThisView()];
   const origin = visits.find(({ hash }) => subjectOf(parseAddress(hash)) !== subjectOf(now));

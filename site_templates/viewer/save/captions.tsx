@@ -1,14 +1,14 @@
-/** What a saved picture needs to be understood alone: what it shows, and what its colours mean. */
+/** The caption and the legend of a saved picture, which let it be understood without the page. */
 
-import { isNew } from "../data/library";
+import { isNew } from "../data/core";
 import { amountText } from "../facets/scale";
 import { facetName, filterText, intervalText } from "../facets/wording";
 import { amountColour, css, groupColour, type Theme } from "../map/colours";
 import { FONT } from "../map/placing";
-import { sieveOf, sieveText } from "../model/hits";
+import { criteriaOf, criteriaText } from "../model/search";
 import type { Shown } from "../model/shown";
 import { type Step, stepText } from "../model/steps";
-import { census, pagesWhere, regionAt } from "../model/view";
+import { documentsWhere, regionAt, sizesOf } from "../model/view";
 import { t } from "../phrases";
 
 export const LINE_HEIGHT = 22;
@@ -24,7 +24,7 @@ export function textWidth(text: string): number {
   return context.measureText(text).width;
 }
 
-/** Between words where it can, and else between letters. */
+/** Breaks text into lines, between words where it can and otherwise between letters. */
 function wrapped(text: string, width: number): string[] {
   const letters = [...text];
   const over = letters.findIndex((_, i) => i > 0 && textWidth(letters.slice(0, i + 1).join("")) > width);
@@ -34,17 +34,17 @@ function wrapped(text: string, width: number): string[] {
 }
 
 function stepInWords(step: Step): string {
-  return step.kind === "map" ? `${t("map_of")} ${sieveText(sieveOf(step))}` : stepText(step, String);
+  return step.kind === "map" ? `${t("map_of")} ${criteriaText(criteriaOf(step))}` : stepText(step, String);
 }
 
 export function captionOf({ address, view, hits, counts, place }: Shown, width: number): Entry[] {
-  const all = census(view).total;
+  const all = sizesOf(view).total;
   const lines = [
     `${document.title} · ${hits ? t("found_of", { found: counts.total, count: all }) : t("documents", { count: all })}`,
     address.steps.length && `${t("steps")}: ${address.steps.map(stepInWords).join(" / ")}`,
     place && `${t("region")}: ${regionAt(view, place).keyword}`,
     address.q.trim() && `${t("search")}: ${address.q.trim()}`,
-    pagesWhere(view, (page) => isNew(page) && (!hits || hits[page])).length && `● ${t("new_since")}`,
+    documentsWhere(view, (doc) => isNew(doc) && (!hits || hits[doc])).length && `● ${t("new_since")}`,
     address.filters.length && `${t("filters")}: ${address.filters.map(filterText).join(" · ")}`,
   ];
   return lines.flatMap((line) => (line ? wrapped(line, width - 2 * MARGIN) : [])).map((line) => [line]);
@@ -52,9 +52,9 @@ export function captionOf({ address, view, hits, counts, place }: Shown, width: 
 
 export function legendOf({ grouping, means }: Shown): Entry[] {
   if (!grouping) return [];
-  const { facet, names, pageGroup } = grouping;
+  const { facet, names, documentGroup } = grouping;
   if (!means) {
-    const all = pageGroup.includes(names.length) ? [...names, t("other_or_none")] : names;
+    const all = documentGroup.includes(names.length) ? [...names, t("other_or_none")] : names;
     return [
       [facetName(facet)],
       ...all.map((name, group): Entry => [name, css(groupColour(grouping, group))]),

@@ -1,3 +1,5 @@
+/** Content that comes later than the panel around it, since it must first be unpacked. */
+
 import { signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 

@@ -1,8 +1,10 @@
-/** The filters in force, above whatever the panel shows. */
+/** The filters in force, and the button that filters by what is new. */
 
+import { isNew, newFacet } from "../data/core";
+import { choosing, chosenOf } from "../facets/filters";
 import { filterText } from "../facets/wording";
 import { go, shown } from "../model/state";
-import { census } from "../model/view";
+import { sizesOf } from "../model/view";
 import { t } from "../phrases";
 
 export function FilterBar() {
@@ -28,8 +30,23 @@ export function FilterBar() {
         </button>
       )}
       <span class="hint" role="status">
-        {t("found_of", { found: counts.total, count: census(view).total })}
+        {t("found_of", { found: counts.total, count: sizesOf(view).total })}
       </span>
     </section>
+  );
+}
+
+export function WhatIsNew() {
+  const { address, documents } = shown.value;
+  const [facet, count] = [newFacet, documents.filter(isNew).length];
+  if (!facet || !count) return null;
+  const pressed = chosenOf(address.filters, facet).length > 0;
+  const toggle = () => go({ filters: choosing(address.filters, facet, pressed ? [] : facet.values) });
+  return (
+    <p class="chips">
+      <button type="button" class="chip" aria-pressed={pressed} onClick={toggle}>
+        <span class="new">{t("new_since")}</span> {t("documents", { count })}
+      </button>
+    </p>
   );
 }

@@ -9,7 +9,7 @@ import numpy as np
 from generator.arrays import Ints
 from generator.documents import Document
 from generator.maps.view import View
-from generator.page.safe_links import safe_link
+from generator.page.data import safe_link
 from generator.runtime.cache import digest
 from generator.text.corpus import Corpus
 
@@ -19,8 +19,8 @@ _ID_DIGITS = 12
 _SPACE_ALLOWANCE = 4  # times an excerpt's length is read, since runs of spaces shrink
 
 
-class Catalogue:
-    """Only documents that some view shows are in it: what the author deleted stays unpublished."""
+class PublishedDocuments:
+    """Holds only the documents that some view shows, so what the author deleted stays unpublished."""
 
     def __init__(self, first: View) -> None:
         self.documents: list[Document] = []
@@ -31,7 +31,7 @@ class Catalogue:
         self._add(first, np.lexsort((first.document_also, first.document_cell)))
 
     def numbers(self, view: View) -> Ints:
-        """For each document of the view's corpus its number, or -1. Adds the view's documents."""
+        """Adds the view's documents, and returns the number of each document of its corpus, or -1."""
         self._add(view, np.arange(len(view.documents)))
         return self._numbers[view.corpus]
 
@@ -50,13 +50,13 @@ class Catalogue:
 
 
 def title_of(document: Document, text: str) -> str:
-    """`text` is the spec's `page.text`: under `none`, not even an opening stands in for a title."""
+    """An untitled document is listed by its opening, unless `text`, the spec's `page.text`, is `none`."""
     opening = "" if text == "none" else excerpt(document.text, _UNTITLED_CHARACTERS)
     return document.title.strip() or opening or _published_id(document)
 
 
 def _published_id(document: Document) -> str:
-    """A table of answers is often keyed by who gave them."""
+    """A survey's rows often have mail addresses as their ids, and those must not be published."""
     return digest(document.id)[:_ID_DIGITS] if _MAIL_ADDRESS.fullmatch(document.id) else document.id
 
 
@@ -83,6 +83,9 @@ def listing(documents: list[Document], text: str) -> dict[str, Any]:
 
 
 def _checksum(document: Document, text: str) -> int:
-    """Lets an address find a document under another id. It must not confirm a guess at a withheld text."""
+    """Lets an address find a document whose id has changed.
+
+    A withheld text is not used, since its checksum would let a reader confirm a guess at it.
+    """
     content = repr((document.date, sorted(document.facets.items()))) if text == "none" else document.text
     return zlib.crc32(content.encode("utf-8", "replace"))
