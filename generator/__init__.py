@@ -1,20 +1,43 @@
 """somsite: interactive document maps as static pages."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from generator.documents import Document
+from generator.documents import Collection, Credit, Document, Skipped
 from generator.errors import SomsiteError, UsageError
 
 if TYPE_CHECKING:
     from generator.api import DocumentMap, Topic, map_spec, map_texts
+    from generator.sources.crawling import fetch_pages
+    from generator.sources.job import Job
+    from generator.spec.section import Source, SpecPath
 
-__all__ = ["Document", "DocumentMap", "SomsiteError", "Topic", "UsageError", "map_spec", "map_texts"]
+__all__ = [
+    "Collection",
+    "Credit",
+    "Document",
+    "DocumentMap",
+    "Job",
+    "Skipped",
+    "SomsiteError",
+    "Source",
+    "SpecPath",
+    "Topic",
+    "UsageError",
+    "fetch_pages",
+    "map_spec",
+    "map_texts",
+]
+_MODULES = {
+    "Source": "spec.section",
+    "SpecPath": "spec.section",
+    "Job": "sources.job",
+    "fetch_pages": "sources.crawling",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """The API is imported on first use, since the command line and its workers need none of it."""
+    """These names are imported on first use, since the command line and its workers need few of them."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from generator import api
-
-    return getattr(api, name)
+    return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'api')}"), name)

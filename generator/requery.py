@@ -8,7 +8,6 @@ from generator.presets import settings_of
 from generator.runtime import Runtime
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
-from generator.spec.sources import SEARCH_TYPES
 from generator.text.corpus import Corpus
 from generator.text.pipeline import read_corpus
 
@@ -17,7 +16,7 @@ SearchAgain = Callable[[tuple[str, ...]], Collection]
 
 class Requery:
     def __init__(self, spec: Spec, runtime: Runtime, search_again: SearchAgain | None) -> None:
-        searches = spec.feedback.requery and any(source.type in SEARCH_TYPES for source in spec.source)
+        searches = spec.feedback.requery and any(source.is_search for source in spec.source)
         self._spec, self._runtime, self._search_again = spec, runtime, search_again if searches else None
         self.is_on = bool(self._search_again)
         self.has_failed = False

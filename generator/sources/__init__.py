@@ -1,38 +1,80 @@
-"""Where documents come from. `types/` has a module for each type of source; the rest is what they share.
+"""Where documents come from. `types/` has a module for each built-in source, and they share the rest.
 
 Libraries are imported where they are first needed, so that a build with nothing to do stays light.
 """
 
+import traceback
 from dataclasses import replace
-from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
-from generator.documents import Collection, Skipped
+from generator import limits
+from generator.documents import Collection, Document, Skipped
+from generator.errors import SomsiteError
 from generator.runtime import Runtime
 from generator.sources.guess import guess_source
-from generator.sources.job import Job
+from generator.sources.job import Job, check_count
 from generator.sources.pooling import pooled
 from generator.sources.table_files import fixed_part
 from generator.spec.model import Spec
-from generator.spec.sources import Source
+from generator.spec.section import Source
+from generator.spec.source_types import source_type
 
 __all__ = ["collect", "guess_source", "local_paths"]
 
 
 def collect(spec: Spec, runtime: Runtime, excluded: tuple[str, ...] = ()) -> Collection:
-    """The documents of all the spec's sources. Searches leave out what contains an `excluded` term."""
+    """Reads the documents of all the spec's sources. Searches leave out what contains an `excluded` term."""
     return pooled([_read(source, spec, runtime, excluded) for source in spec.source])
 
 
 def _read(source: Source, spec: Spec, runtime: Runtime, excluded: tuple[str, ...]) -> Collection:
     job = Job(spec, runtime, excluded, getattr(source, "unpublished", False))
-    collection: Collection = import_module(f"{__name__}.types.{source.type}").read(source, job)
+    collection = _delivered(source, job)
     if counts := ", ".join(f"{reason} ({count:,})" for reason, count in job.withheld.most_common()):
         job.say(f"Left out as unpublished: {counts}. `unpublished = true` under [source] maps them")
     withheld = (Skipped("", reason, withheld=True) for reason in job.withheld.elements())
     return replace(collection, skipped=(*collection.skipped, *withheld))
 
 
+def _delivered(source: Source, job: Job) -> Collection:
+    """Calls the source's `read`, and blames its package for whatever goes wrong unforeseen."""
+    kind = source_type(source.type)
+    try:
+        found = kind.read(source, job)
+        collection = (
+            found if isinstance(found, Collection) else Collection(tuple(islice(found, limits.DOCUMENTS + 1)))
+        )
+        check_count(len(collection.documents), f"the {source.type} source")
+        if kind.package != "somsite":  # mypy has checked the built-in sources.
+            for document in collection.documents:
+                _check_types(document)
+        return collection
+    except (SomsiteError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        report = "".join(traceback.format_exception(error))
+        raise SomsiteError(
+            f"{kind.package} has a bug in its {source.type} source; please report this:\n{report}"
+        ) from error
+
+
+def _check_types(document: object) -> None:
+    """A wrong type would otherwise fail much later, or be published letter by letter."""
+    if not isinstance(document, Document):
+        raise TypeError(f"it gave {document!r:.60}, which is not a Document")
+    for name in ("id", "title", "text", "url", "date"):
+        if not isinstance(value := getattr(document, name), str):
+            raise TypeError(f"a document's {name} must be a str, not {value!r:.60}")
+    for values in (document.queries, document.links, *document.facets.values()):
+        if not isinstance(values, tuple) or (values and not all(isinstance(value, str) for value in values)):
+            raise TypeError(
+                f"a document's queries, links and facets must hold tuples of str, not {values!r:.60}"
+            )
+
+
 def local_paths(spec: Spec) -> list[Path]:
-    """The files and folders that the sources read."""
-    return [fixed_part(path) for source in spec.source if (path := getattr(source, "path", None))]
+    """Lists the files and folders that the sources read, which are all their keys that hold paths."""
+    values = (value for source in spec.source for _, value in source)
+    items = (item for value in values for item in (value if isinstance(value, tuple | list) else [value]))
+    return [fixed_part(item) for item in items if isinstance(item, Path)]

@@ -1,4 +1,4 @@
-"""What a source is asked for."""
+"""What every source is given beside its own keys."""
 
 import re
 from collections import Counter
@@ -17,9 +17,11 @@ _SCRIPTS = {"ko": "[가-힣]", "ja": "[ぁ-ヿ一-鿿ｦ-ﾟ]"}
 
 @dataclass(frozen=True)
 class Job:
+    """What a source is asked for: the whole spec, and how this build runs."""
+
     spec: Spec
     runtime: Runtime
-    excluded: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()  # A search that is run again should leave out these deleted keywords.
     maps_unpublished: bool = False
     withheld: Counter[str] = field(default_factory=Counter)  # the number of documents for each reason
 
@@ -47,15 +49,15 @@ class Job:
 
     @property
     def search_language(self) -> str:
-        """The spec's, or else what the script of its queries gives away; otherwise empty."""
+        """The spec's language, or else the one that the script of its queries gives away, or else nothing."""
         if self.spec.language != "auto":
             return self.spec.language
         queries = " ".join(self.spec.query)
         return next((language for language, script in _SCRIPTS.items() if re.search(script, queries)), "")
 
     def hosts_named_with(self, listed: Iterable[str] = ()) -> set[str | None]:
-        """Hosts that the spec or the user's own list names, and that may therefore be private."""
-        urls = [*listed, *(url for source in self.spec.source if (url := getattr(source, "url", None)))]
+        """Gives the hosts that the spec or the user's own list names, and that may therefore be private."""
+        urls = [*listed, *(str(url) for source in self.spec.source if (url := getattr(source, "url", None)))]
         urls += [web_link(host if "//" in host else f"http://{host}") for host in self.spec.fetch.hosts]
         return {urlsplit(url).hostname for url in urls}
 

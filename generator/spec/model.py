@@ -15,7 +15,8 @@ from pydantic import (
 from generator import limits
 from generator.errors import UsageError
 from generator.spec.section import Section, SpecPath, beside_spec, listed
-from generator.spec.sources import SEARCH_TYPES, Fetch, Source, WebAddress
+from generator.spec.source_types import AnySource
+from generator.spec.sources import Fetch, WebAddress
 from generator.steps import parse_step
 
 
@@ -145,7 +146,7 @@ class Spec(Section):
     """A code such as `en` or `ja`; `auto` identifies each document's."""
     method: Literal["auto", "sano", "yasukawa"] = "auto"
     """A preset, which single keys override."""
-    source: Annotated[tuple[Source, ...], BeforeValidator(listed)] = Field(min_length=1)
+    source: Annotated[tuple[AnySource, ...], BeforeValidator(listed)] = Field(min_length=1)
     """Where the documents are: one `[source]`, or several `[[source]]`."""
     fetch: Fetch = Fetch()
     text: Text = Text()
@@ -160,7 +161,7 @@ class Spec(Section):
 
     @model_validator(mode="after")
     def _searches_have_a_query(self) -> Self:
-        searches = [source.type for source in self.source if source.type in SEARCH_TYPES]
+        searches = [source.type for source in self.source if source.is_search]
         if searches and not self.query:
             raise ValueError(f"query: a {searches[0]} source needs one")
         return self

@@ -3,13 +3,22 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
+
+
+class Source(Section):
+    """The keys of one type of source. A subclass narrows `type` to its own name, and adds its other keys."""
+
+    type: str
+    is_search: ClassVar[bool] = (
+        False  # A search needs a query, and can be run again without deleted keywords.
+    )
 
 
 def _file_name(text: str) -> str:
@@ -32,9 +41,9 @@ def beside_spec(path: Path, info: ValidationInfo) -> Path:
 
 
 def listed(value: Any) -> Any:
-    """Let one value stand for a list of one."""
+    """Lets one value stand for a list of one."""
     return [value] if isinstance(value, str | dict) else value
 
 
 SpecPath = Annotated[Path, AfterValidator(beside_spec)]
-"""Written relative to the spec, and resolved when the spec is loaded."""
+"""A path that is written relative to the spec, and resolved when the spec is loaded."""

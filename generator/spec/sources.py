@@ -1,4 +1,4 @@
-"""The `[source]` and `[fetch]` tables."""
+"""The `[source]` tables of the built-in types, and the `[fetch]` table."""
 
 import re
 from datetime import timedelta
@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from generator.spec.section import Section, SpecPath, listed
+from generator.spec.section import Section, Source, SpecPath, listed
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -79,7 +79,7 @@ class Columns(Section):
     """How often the paper is cited."""
 
 
-class _Withholding(Section):
+class _Withholding(Source):
     unpublished: bool = False
     """Also map drafts, hidden rows, `noindex` pages and all else that is left out as unpublished."""
 
@@ -128,7 +128,7 @@ class FilesSource(_Local):
         return self
 
 
-class PythonSource(Section):
+class PythonSource(Source):
     """One document for each public class and function of installed packages."""
 
     type: Literal["python"]
@@ -184,6 +184,7 @@ class SitemapSource(_Listing):
 class WikipediaSource(_Withholding):
     """A search of Wikipedia or any other MediaWiki."""
 
+    is_search = True
     type: Literal["wikipedia"]
     url: WebAddress | None = None
     """The wiki's `api.php`; by default Wikipedia in the spec's language."""
@@ -191,9 +192,10 @@ class WikipediaSource(_Withholding):
     """Whole articles cost one request each."""
 
 
-class OpenalexSource(Section):
+class OpenalexSource(Source):
     """A search of scholarly works. A key is read from OPENALEX_API_KEY."""
 
+    is_search = True
     type: Literal["openalex"]
     url: WebAddress = "https://api.openalex.org"
     """Of the API."""
@@ -202,6 +204,7 @@ class OpenalexSource(Section):
 
 
 class _WebSearch(_Withholding):
+    is_search = True
     snippets: bool = False
     """Map the results' snippets, without fetching their pages."""
 
@@ -220,22 +223,6 @@ class WebSource(_WebSearch):
     type: Literal["web"]
     region: Annotated[str, StringConstraints(pattern=r"^[a-z]{2}-[a-z]{2,3}$")] | None = None
     """Country and language, such as `uk-en`; by default it follows the language."""
-
-
-Source = Annotated[
-    TableSource
-    | FilesSource
-    | PythonSource
-    | UrlsSource
-    | FeedSource
-    | SitemapSource
-    | WikipediaSource
-    | OpenalexSource
-    | SearxngSource
-    | WebSource,
-    Field(discriminator="type"),
-]
-SEARCH_TYPES = frozenset({"wikipedia", "openalex", "searxng", "web"})
 
 
 class Fetch(Section):

@@ -1,15 +1,15 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 from generator.spec.model import Spec
-from generator.spec.sources import Fetch, Source
+from generator.spec.source_types import all_source_keys, source_type
+from generator.spec.sources import Fetch
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "sources.md").read_text("utf-8")
-SOURCES = {get_args(kind.model_fields["type"].annotation)[0]: kind for kind in get_args(get_args(Source)[0])}
+SOURCES = {name: keys for name, keys in all_source_keys().items() if source_type(name).package == "somsite"}
 
 
 @pytest.mark.parametrize(("heading", "section"), [*SOURCES.items(), ("[fetch]", Fetch)])

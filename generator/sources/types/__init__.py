@@ -1,1 +1,1 @@
-"""One module for each `type` of source, with a `read(source, job)`."""
+"""Each built-in source has a module here, whose `read(source, job)` is an entry point in pyproject.toml."""

@@ -27,7 +27,9 @@ def checked_vectors(vectors: Any, labels: Sequence[str], origin: str) -> Floats:
     if len(matrix) != len(labels):
         raise UsageError(f"{origin}: there are {len(matrix):,} vectors for {len(labels):,} texts")
     if not (is_finite := np.isfinite(matrix).all(axis=1)).all():
-        raise UsageError(f"{origin}: the vector of {labels[is_finite.argmin()]!r:.60} holds NaN or infinity")
+        raise UsageError(
+            f"{origin}: the vector of {labels[int(is_finite.argmin())]!r:.60} holds NaN or infinity"
+        )
     # Only directions count. Scaling first keeps very large or small numbers within single precision.
     lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
     return (matrix / np.where(lengths, lengths, 1)).astype(np.float32)
