@@ -42,11 +42,11 @@ def source_type(name: str) -> SourceType:
 
     somsite's own entry points are looked at first, so a usual build does not search the other packages.
     """
-    own = distribution("somsite").entry_points.select(group=_GROUP, name=name)
-    packages = {"somsite": entry for entry in own} or {
-        entry.dist.name if entry.dist else entry.module: entry
-        for entry in entry_points(group=_GROUP, name=name)
-    }
+    if own := distribution("somsite").entry_points.select(group=_GROUP, name=name):
+        packages = {"somsite": own[name]}
+    else:
+        others = entry_points(group=_GROUP, name=name)
+        packages = {entry.dist.name if entry.dist else entry.module: entry for entry in others}
     if not packages:
         raise KeyError(name)
     if len(packages) > 1:
