@@ -11,7 +11,7 @@ _TEMPLATE_SHARE, _TEMPLATE_LINKS = 0.6, 20  # What so many documents link to sta
 
 
 def linked(documents: Sequence[Document], ids: Sequence[Mapping[str, str]]) -> tuple[Document, ...]:
-    """`ids` gives, for each document, what has become of the ids of its own source."""
+    """For each document, `ids` maps the ids of its own source to those of the whole collection."""
     if not any(document.links for document in documents):
         return tuple(documents)
     by_address = {_address_key(one.url): one.id for one in reversed(documents) if web_link(one.url)}
@@ -28,7 +28,7 @@ def linked(documents: Sequence[Document], ids: Sequence[Mapping[str, str]]) -> t
 
 
 def _address_key(url: str) -> str:
-    """Sites keep a page's old address, with `.html` or without, leading to it."""
+    """Ignores `.html`, because many sites serve a page both with and without it."""
     return page_key(url.partition("#")[0]).replace(".html?", "?", 1)
 
 

@@ -14,8 +14,8 @@ from generator.sources.formats.web.fragments import plain, plain_title
 from generator.sources.literature.matching import cited_in
 from generator.sources.literature.paper_columns import PAPER_FACETS
 from generator.sources.literature.paper_fields import (
-    abstract_alone,
     authors_as_listed,
+    cleaned_abstract,
     paper_facets,
 )
 from generator.sources.web_links import typed_link, web_link
@@ -42,7 +42,7 @@ class Row:
         return Document(
             id=self.first("id") or url or str(number),
             title=without_tex(plain_title(self.first("title")), is_scholarly=is_scholarly),
-            text=abstract_alone(text) if self.layout.lists_papers else text,
+            text=cleaned_abstract(text) if self.layout.lists_papers else text,
             url=url,
             queries=facet_values({"": self.filled("query")}).get("", ()),
             date=next(filter(None, map(iso_date, self.values("date"))), ""),

@@ -1,4 +1,4 @@
-"""Web addresses: which may be published, and which lead to the same page."""
+"""Decides which web addresses may be published, and which lead to the same page."""
 
 import re
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -8,7 +8,7 @@ _DOI = re.compile(r"(?:doi:?\s*|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(10\.\d{
 
 
 def web_link(text: str, base: str = "") -> str:
-    """An http(s) address without any password, or nothing: a local path must never become a link."""
+    """Returns an http(s) address without its login, or else nothing: a local path is never a link."""
     try:
         parts = urlsplit(urljoin(base, text.strip()) if base and text.strip() else text.strip())
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
@@ -19,26 +19,26 @@ def web_link(text: str, base: str = "") -> str:
 
 
 def typed_link(text: str, base: str = "") -> str:
-    """As `web_link`, for what people type: a DOI, or an address that starts at `www.`."""
+    """Like `web_link`, but also takes what people type: a DOI, or an address that starts at `www.`."""
     if (doi := _DOI.fullmatch(text)) and "://" not in text:
         return "https://doi.org/" + quote(doi[1], safe="/():;%+")
     return web_link(f"https://{text}" if text.lower().startswith("www.") else text, base)
 
 
 def doi_in(link: str) -> str:
-    """Of a DOI or its address, in lower case; else empty."""
+    """The DOI that a link names, in lower case, or else an empty string."""
     return unquote(doi[1]).lower() if (doi := _DOI.fullmatch(link)) else ""
 
 
 def host_of(url: str) -> str:
-    """With its port: another port is another server."""
+    """The host, with any unusual port, since another port is another server."""
     parts = urlsplit(url)
     usual = parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme))
     return parts.hostname or "" if usual else f"{parts.hostname}:{parts.port}"
 
 
 def page_key(url: str) -> str:
-    """Equal for the addresses of one page, whatever their scheme, `www.`, last slash or tracking."""
+    """A key that all addresses of a page share, whatever their scheme, `www.`, last slash or tracking."""
     if doi := doi_in(url):
         return doi
     parts = urlsplit(url)

@@ -40,7 +40,15 @@ from generator.spec.model import Spec
             'clientSecret: "<open sesame>"',
         ),
         *("The client secret is <purplemonkey.>", "secret = '<tuesday>'", "GITHUB_TOKEN: <wintermute>"),
-        *("secret: <purple-monkey-42>", "the key is <x7Kp2mQ9>", "rootpw=<tuesday>", "PW: <tuesday>"),
+        *(
+            "secret: <purple-monkey-42>",
+            "the key is <x7Kp2mQ9>",
+            "rootpw=<tuesday>",
+            "PW: <tuesday>",
+            "tool --client-secret <purplemonkey>",
+            "| Site | Passwords (old) |\n| db | <tuesday> |",
+            "The password is <tuesday> and the user is ann",
+        ),
         *(
             "mysql -u root -p<tuesday> shop",
             "mysqldump \\\n  -p<'two words'> shop",
@@ -113,7 +121,7 @@ def test_random_keys_are_masked():
         ),
         *("api_key = os.environ['KEY']", "access_token: ${TOKEN}", "primary_key=True", "bypass: route66a"),
         *("mysql -u root -p shop", "curl -u ann https://example.org", "curl -u ann:$PASS", "mkdir -p owls"),
-        *("| Pin | Use |\n|---|---|\n| 12 | Ground |", "| Token | Price |\n|---|---|\n| Ether | 12 |"),
+        *("| Pin | Use |\n|---|---|\n| 12 | Ground |", "| Token | Price |\n|---|---|\n| Ethereum | 12 |"),
         *("The password is required.", "A password is stored as a hash", "password managers in 2024"),
         *(
             "The key is practice.",

@@ -1,1 +1,1 @@
-"""File formats: bytes in, plain values out."""
+"""Readers of file formats. Each takes bytes or text and returns plain values, and none uses the network."""

@@ -1,4 +1,4 @@
-"""Dates as people write them, to YYYY, YYYY-MM or YYYY-MM-DD."""
+"""Turns dates, as people write them, into YYYY, YYYY-MM or YYYY-MM-DD."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _UNSET = "0001-01-01"  # as Go and .NET write no date
 
 @lru_cache(maxsize=4096)
 def iso_date(written: str) -> str:
-    """Only as much as is certain: of 01/02/2024, the year."""
+    """Keeps only the parts that are certain. For 01/02/2024, that is the year."""
     written = unicodedata.normalize("NFKC", written[:_DATE_CHARACTERS]).strip()
     if written.startswith(_UNSET):
         return ""
@@ -40,7 +40,7 @@ def _valid(parts: list[int]) -> str:
 
 
 def _agreed(written: str, *, year_may_lead: bool = False) -> str:
-    """The parts on which a day-first and a month-first reading agree, with different defaults."""
+    """Reads the date twice, day first and month first, and keeps the parts on which both agree."""
     from dateutil.parser import parse
 
     try:

@@ -1,4 +1,4 @@
-"""Files to bytes, and bytes to text."""
+"""Reads files within a size limit, and turns their bytes into text."""
 
 import gzip
 import io
@@ -53,7 +53,7 @@ def file_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
-    """For a file that the spec names: without it there is no map."""
+    """Reads a file that the spec names. A failure stops the build, and its message gives the path."""
     try:
         return file_bytes(path, limit)
     except UnreadableError as error:
@@ -61,14 +61,14 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 
 def decode(data: bytes, content_type: str | None = None, url: str | None = None) -> str:
-    """HTML or XML, or anything fetched, as a browser does."""
+    """Decodes HTML, XML or anything fetched, as a browser does."""
     from w3lib.encoding import html_to_unicode
 
     return html_to_unicode(content_type, data, url=url)[1]
 
 
 def decode_plain(data: bytes, encoding: str | None = None) -> str:
-    """For a file that cannot name its own encoding. Under a given one, a broken character is replaced."""
+    """Decodes a file that cannot name its own encoding. If one is given, broken characters are replaced."""
     try:
         text = data.decode(encoding, "replace") if encoding else data.decode()
     except UnicodeDecodeError as error:

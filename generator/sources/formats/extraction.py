@@ -1,4 +1,4 @@
-"""One file or page of any supported type, as its title, text and date."""
+"""Chooses the reader for a file or a fetched page, which gives its title, text and date."""
 
 import re
 from typing import Any
@@ -58,7 +58,7 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
 
 
 def _is_binary(start: str) -> bool:
-    """Random bytes are a tenth control characters; an export may leave a stray one."""
+    """A tenth of all random bytes are control characters, while a text has at most a few."""
     return len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > max(_STRAY_CONTROLS, _BINARY_SHARE * len(start))
 
 

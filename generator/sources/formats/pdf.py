@@ -57,12 +57,12 @@ def _pages(pdf: Any) -> Iterator[list[str]]:
 
 
 def _unbroken(line: str) -> str:
-    """These two mark a word that was hyphenated at the end of a line."""
+    """Removes the characters with which PDFium marks a word that was hyphenated at the end of a line."""
     return re.sub("[\x02\ufffe]", "", line).strip()
 
 
 def _opening(page: Any) -> list[Line]:
-    """The first upright lines. A stamp in the margin is often the largest type on the page."""
+    """The page's first upright lines. A rotated stamp in the margin would pass for the title."""
     text, raw = page.get_textpage(), pypdfium2.raw
     places = range(min(text.count_chars(), _TITLE_WITHIN))
     characters = [(chr(raw.FPDFText_GetUnicode(text, place)), place) for place in places]
@@ -90,14 +90,14 @@ def _large_lines(lines: Sequence[Line]) -> list[str]:
 
 
 def _small_head(lines: Sequence[Line]) -> set[str]:
-    """Above the title, in smaller type than the text. A single page shows its running head no other way."""
+    """The lines in small type above the title. Only this gives away the running head of a single page."""
     body, top = _body_height(lines), lines[: _MARGIN_LINES + 1]
     title = next((place for place, (_, height) in enumerate(top) if height > body), 0)
     return {line for line, height in top[:title] if height < body}
 
 
 def _without_running_lines(pages: Sequence[list[str]], heads: set[str]) -> list[str]:
-    """Heads and feet recur, but for their page numbers."""
+    """Drops headers and footers, which are the same on many pages apart from the page number."""
 
     def margins(page: list[str]) -> dict[int, str]:
         depth = min(_MARGIN_LINES, (len(page) - 1) // 2)

@@ -13,6 +13,7 @@ _NAME_KEYS = ("given", "family")
 
 
 def folded(name: str) -> str:
+    """Makes names equal that differ only in case, width, spaces, underscores or hyphens."""
     return re.sub(r"[\s_\-\ufeff]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -33,7 +34,7 @@ def cell_text(value: Any) -> str:
 
 
 def _shown(nested: dict[str, Any]) -> str:
-    """An object may hold far more than it shows, such as an editor's notes or an author's address."""
+    """Takes only an object's display text. The rest may be an editor's notes or an author's address."""
     texts = (cell_text(nested[key]) for key in _SHOWN_KEYS if key in nested)
     return next(filter(None, texts), "") or " ".join(
         cell_text(nested[key]) for key in _NAME_KEYS if key in nested
@@ -41,7 +42,7 @@ def _shown(nested: dict[str, Any]) -> str:
 
 
 def facet_values(cells: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
-    """A list, or a text with semicolons, gives several values. Commas do not: names hold them."""
+    """A list, or a text with semicolons, gives several values. Commas do not, because names contain them."""
     facets = {}
     for name, cell in cells.items():
         parts = re.split(r"[;；]", unicodedata.normalize("NFC", cell_text(cell)))

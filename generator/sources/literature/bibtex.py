@@ -1,4 +1,4 @@
-"""BibTeX and BibLaTeX."""
+"""Reads BibTeX and BibLaTeX."""
 
 import logging
 import re
@@ -15,7 +15,7 @@ from generator.sources.formats.markup.tex import text_of_tex
 from generator.sources.literature.exports import Paper, Record, citations_noted, first
 
 # BibTeX itself reads an entry behind a per cent sign, but its author meant to set it aside.
-_SET_ASIDE = re.compile(r"^[ \t]*%+[ \t]*(?:@|[\w-]+[ \t]*=).*", re.MULTILINE)
+_COMMENTED_OUT = re.compile(r"^[ \t]*%+[ \t]*(?:@|[\w-]+[ \t]*=).*", re.MULTILINE)
 # A token of a value is a possible comment, a run of text or one sign.
 _TOKEN = re.compile(r'%(?:\\.|[^{}"\n\\])*+|(?:\\.|[^{}"#=%\\])++|.', re.DOTALL)
 _SMALL_FILE = 100_000  # characters, which any file may grow from
@@ -25,7 +25,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 def read_bibtex(text: str) -> Iterator[Paper]:
     macros = _Macros(limits.BIBTEX_GROWTH * max(len(text), _SMALL_FILE))
-    records = list(_records(_SET_ASIDE.sub("", text), macros))
+    records = list(_records(_COMMENTED_OUT.sub("", text), macros))
     by_key = {record["id"]: record for record in records}
     for record in records:
         parent = by_key.get(record["crossref"], {}) if "crossref" in record else {}

@@ -1,4 +1,4 @@
-"""CSL JSON, as Zotero, Pandoc and Crossref write it."""
+"""Reads CSL JSON, as Zotero, Pandoc and Crossref write it."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -33,7 +33,7 @@ _CITED = re.compile(r"\b(?:cited by|times cited[a-z ]*) ?:? *(\d+)", re.IGNORECA
 
 
 def format_of(text: str, kind: str = "") -> str:
-    """By its opening first, since databases name their downloads carelessly. Empty for any other text."""
+    """The export's format, or an empty string. Its opening counts first, as downloads are often misnamed."""
     start = re.sub(r"\r\n?", "\n", text[:_SNIFFED_CHARACTERS])
     signed = (name for name, sign in _SIGNS.items() if re.search(sign, start))
     return next(signed, FORMATS_BY_KIND.get(kind, ""))

@@ -12,7 +12,7 @@ from generator.sources.formats.values import cell_text
 from generator.sources.pooling import joined
 from generator.sources.web_links import doi_in, typed_link
 
-_TELLING_LETTERS = 20  # A shorter title, such as "Editorial", may be many papers'.
+_DISTINCTIVE_LETTERS = 20  # A shorter title, such as "Editorial", may be many papers'.
 _YEARS_APART = 1  # online first, and then in print
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s,;\]]+")
@@ -20,26 +20,33 @@ _OPENING_LETTERS, _REFERENCE_CHARACTERS = 20, 600
 
 
 def each_paper_once(exports: Sequence[Sequence[Document]]) -> list[Document]:
-    """By DOI, or else by title and year. Within one export both must agree: chapters share a book's DOI."""
+    """Joins the papers that have the same DOI, or else the same title and year.
+
+    Within one export both the DOI and the title must agree, because chapters share their book's DOI.
+    """
     papers: list[Document] = []
     earlier: dict[str, int] = {}
     for export in exports:
         own: dict[str, int] = {}
         for paper in export:
             doi, title = doi_in(paper.url), _title_key(paper.title)
-            twin = own.get(f"{doi} {title}") if doi else None
-            place = next(_twins(paper, doi, title, earlier, papers), len(papers)) if twin is None else twin
+            repeat = own.get(f"{doi} {title}") if doi else None
+            place = (
+                next(_duplicates(paper, doi, title, earlier, papers), len(papers))
+                if repeat is None
+                else repeat
+            )
             papers[place : place + 1] = [joined(papers[place], paper) if place < len(papers) else paper]
             own |= dict.fromkeys(filter(None, (doi, title, f"{doi} {title}")), place)
         earlier = own | earlier
     return papers
 
 
-def _twins(
+def _duplicates(
     paper: Document, doi: str, title: str, places: dict[str, int], papers: Sequence[Document]
 ) -> Iterator[int]:
     yield from (places[key] for key in (f"{doi} {title}", doi) if doi and key in places)
-    if title in places and len(title.encode()) >= _TELLING_LETTERS:
+    if title in places and len(title.encode()) >= _DISTINCTIVE_LETTERS:
         other = papers[places[title]]
         years = [int(one.date[: len("YYYY")]) for one in (paper, other) if one.date]
         if not (doi and doi_in(other.url)) and max(years, default=0) - min(years, default=0) <= _YEARS_APART:
@@ -51,7 +58,7 @@ def _title_key(title: str) -> str:
 
 
 def cited_in(cell: Any) -> list[str]:
-    """The DOIs in it, as addresses, and its entries: ids, addresses or whole references."""
+    """The DOIs in a cell, as addresses, and then its entries, which may be ids, addresses or references."""
     text = cell_text(cell)
     parts = (part.strip() for part in re.split(r"[;|\n]" if re.search(r"[;|\n]", text) else ",", text))
     dois = [typed_link(doi.rstrip(".")) for doi in _DOI.findall(text)]
@@ -59,7 +66,7 @@ def cited_in(cell: Any) -> list[str]:
 
 
 def with_titles_found(papers: Sequence[Document]) -> list[Document]:
-    """Scopus gives a reference no DOI, but its title, which starts after some comma."""
+    """Resolves references by their titles. Scopus gives no DOI, and the title starts after some comma."""
     by_opening: dict[str, list[tuple[str, str]]] = {}
     for paper in papers:
         if len(key := _title_key(paper.title)) >= _OPENING_LETTERS:

@@ -54,7 +54,7 @@ def realigned(cells: Sequence[Any], names: Sequence[str]) -> Sequence[Any]:
 
 
 def lists_papers(names: Sequence[str]) -> bool:
-    """Only then are the authors and the like public facts. Any other table's may be anybody's names."""
+    """Whether this is a table of papers. In any other table, a column of authors may be private."""
     present = set(names)
     has = {role: not present.isdisjoint(NAMES[role].split()) for role in ("authors", "venue")}
     is_identified = not present.isdisjoint((*DOIS, *_DATABASE_IDS))

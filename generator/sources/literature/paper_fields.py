@@ -71,7 +71,7 @@ def authors_as_listed(cell: Any, columns: Sequence[str]) -> Any:
 
 
 def _run_together(text: str) -> Iterator[str]:
-    """As in `Ann LeeDr. Bo McRae`."""
+    """Splits names that have nothing between them, as in `Ann LeeDr. Bo McRae`."""
     start = 0
     for end in range(1, len(text)):
         is_seam = text[end - 1].islower() and text[end].isupper() and end - start < _NAME_CHARACTERS
@@ -81,6 +81,6 @@ def _run_together(text: str) -> Iterator[str]:
     yield _DEGREES.sub("", text[start:])
 
 
-def abstract_alone(text: str) -> str:
-    """Without the publisher's notice, which would make a topic of each publisher, or an author's address."""
+def cleaned_abstract(text: str) -> str:
+    """Removes e-mail addresses and the copyright notice, which would make a topic of each publisher."""
     return _PUBLISHERS_NOTICE.sub("", without_mail_addresses(text))

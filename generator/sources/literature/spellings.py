@@ -1,4 +1,4 @@
-"""One spelling for an author, venue or keyword that exports spell in several ways."""
+"""Chooses one spelling for an author, venue or keyword that exports spell in several ways."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,7 +17,7 @@ _COAUTHORS = 20  # of one paper, that are compared
 _RUN_OF_INITIALS, _RUN_BESIDE_CAPITALS = 3, 2  # letters, as in "Doe JAB" and "DOE JA"
 
 
-def spelt_alike(papers: Sequence[Document]) -> list[Document]:
+def with_one_spelling(papers: Sequence[Document]) -> list[Document]:
     for facet in PAPER_FACETS:
         papers = _respelt(papers, facet, _commonest(papers, facet, str.casefold))
     papers = _respelt(papers, "authors", _commonest(papers, "authors", _name))
@@ -34,7 +34,10 @@ def _respelt(papers: Sequence[Document], facet: str, spellings: Mapping[str, str
 
 
 def _commonest(papers: Sequence[Document], facet: str, key: Callable[[str], Hashable]) -> dict[str, str]:
-    """For each value, among those with its key. Capitals come last, and accents first: some drop them."""
+    """Maps each value to the commonest spelling with the same key.
+
+    Mixed case and accents are preferred, because some databases write only capitals or only ASCII.
+    """
     counts = Counter(value for paper in papers for value in paper.facets.get(facet, ()))
     ranked = sorted(counts, key=lambda value: (not value.isupper(), not value.isascii(), counts[value]))
     keys = {value: key(value) for value in ranked}
@@ -43,7 +46,7 @@ def _commonest(papers: Sequence[Document], facet: str, key: Callable[[str], Hash
 
 
 def _name(written: str) -> Name:
-    """The same for `Müller, A.B.`, `Muller AB` and `A. B. Müller`."""
+    """Gives the same key for `Müller, A.B.`, `Muller AB` and `A. B. Müller`."""
     family, comma, given = unaccented(written).partition(",")
     longest = _RUN_BESIDE_CAPITALS if family.isupper() else _RUN_OF_INITIALS
 
@@ -83,6 +86,6 @@ def _abbreviated(papers: Sequence[Document]) -> dict[str, str]:
 
 
 def _with_initials(name: Name) -> Iterator[Name]:
-    """Wherever its family name may start."""
+    """Abbreviates the given names, once for each place at which the family name may start."""
     for start in range(1, len(name)) if len(name) <= _NAME_WORDS else ():
         yield (*(word[0] for word in name[:start]), *name[start:])

@@ -1,4 +1,4 @@
-"""RIS, PubMed's MEDLINE format and Web of Science's: a tag opens each line."""
+"""Reads the formats in which a tag opens each line: RIS, MEDLINE and Web of Science's."""
 
 import re
 from collections.abc import Iterator

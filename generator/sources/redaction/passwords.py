@@ -28,7 +28,7 @@ _LABELLED = re.compile(
                     | (?:[!-~]|[^\W\u3000-\uffff]){1,200} ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HEADING = re.compile(_LABEL + "$", re.IGNORECASE | re.VERBOSE)
+_HEADING = re.compile(rf"(.*{_LABEL}) s? (?:\ ?\([^()]*\))?", re.IGNORECASE | re.VERBOSE)
 # After these, "key", "secret" and "token" name a credential, as in "client secret" and "apiKey".
 _QUALIFIER = re.compile(
     r"(?:api|secret|access|private|auth|client|app|consumer|signing|encryption|refresh|jwt)[ _-]?$",
@@ -36,6 +36,8 @@ _QUALIFIER = re.compile(
 )
 _CODE = re.compile(r"[A-Za-z_][\w.:]*[(\[]|\$[{(A-Z]|[<{]")  # a call, a variable or a placeholder
 _NO_WORD = re.compile(r"[A-Za-z].*\d|\d.*[A-Za-z]{3}|[a-z][A-Z].*[a-z][A-Z]|\w[!@#$%^&*]+\w")
+_CLAUSE_END = re.compile(r"[ \t\r]*(?:\n|\Z)| (?:and|but) ")
+_OPTION_BEFORE = re.compile(r"(?<![\w-])--(?:\w+-)*$")
 _ONE_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _MORE_WORDS = re.compile(r",? \w+\b(?![:=])")
 # What is said of passwords, as in "The password is required."
@@ -47,7 +49,7 @@ _DESCRIPTION = re.compile(
 _OPENS_A_CLAUSE = re.compile(r"(?:wh(?:at|y|en|ere|ich|o)|how|the|an?|is|it|if|no|not|you|your) ", re.I)
 _TOPIC_BEFORE = re.compile(r"\b(?:forgot(?:ten)?|lost|reset|change) (?:(?:your|my|a|the) )?$", re.IGNORECASE)
 _SHORTEST_VALUE, _SHORTEST_CODE = 6, 3
-_CONTEXT_CHARACTERS = 30
+_CONTEXT_CHARACTERS, _HEADING_CHARACTERS = 30, 60
 
 # For each program, the option that takes a password. mysql's must touch its value.
 _OPTIONS = {
@@ -111,7 +113,7 @@ class _Labelled:
     def is_assigned(self) -> bool:
         """True for `label=value`, `label: "value"` and `--label value`, which are code and not prose."""
         sign = self.found["sign"] or ""
-        is_option = self.before.endswith("--") and not self.value.startswith("-")
+        is_option = bool(_OPTION_BEFORE.search(self.before)) and not self.value.startswith("-")
         return "=" in sign or is_option or bool(sign and self.found["quote"])
 
     @property
@@ -139,9 +141,10 @@ class _Labelled:
 
     def _names_a_credential(self) -> bool:
         """The words "key", "secret" and "token" do so only if they are qualified, or name a variable."""
-        label = (self.found["word"] or "key").lower()
-        is_variable = self.before.endswith("_") or (self.is_assigned and not self.before[-1:].isalpha())
-        return bool(_QUALIFIER.search(self.before)) or (is_variable and not label.startswith("key"))
+        label = self.found["word"] or "key"
+        is_prose = self.before[-1:].isalpha() or (label.istitle() and "=" not in (self.found["sign"] or ""))
+        is_variable = self.before.endswith("_") or (self.is_assigned and not is_prose)
+        return bool(_QUALIFIER.search(self.before)) or (is_variable and not label.lower().startswith("key"))
 
     def _is_password(self) -> bool:
         value = self.value
@@ -156,7 +159,7 @@ class _Labelled:
         if self.is_assigned or (found["verb"] and found["quote"]):
             return True
         if found["verb"]:
-            ends_clause = self.value != found["bare"] or found.string[found.end() : found.end() + 1] in "\n"
+            ends_clause = self.value != found["bare"] or bool(_CLAUSE_END.match(found.string, found.end()))
             return (
                 ends_clause
                 and bool(_ONE_WORD.fullmatch(self.value))
@@ -187,18 +190,21 @@ def secret_cells(rows: Sequence[Sequence[str]]) -> Iterator[tuple[int, int, str]
     The heading is the top of its column or, in a row of two cells, the first. With each place comes the
     cell's text behind its heading, which a reader that flattens the table must write for it to be masked.
     """
-    tops = {column: top for column, top in enumerate(rows[0] if rows else ()) if _is_heading(top)}
+    tops = [_label_in(top) for top in rows[0]] if rows else []
     for number, row in enumerate(rows):
-        beside = {1: row[0]} if len(row) == 2 and _is_heading(row[0]) else {}
-        for column, heading in ((tops if number else {}) | beside).items():
-            cell = " ".join(row[column].split()) if column < len(row) else ""
-            labelled = f"{heading.strip(' :*`')}: “{cell}”"
-            if cell.strip("-:= ") and any(passwords(labelled)):
-                yield number, column, labelled
+        beside = _label_in(row[0]) if len(row) == 2 else ""
+        for column, written in enumerate(row):
+            above = tops[column] if number and column < len(tops) else ""
+            if (label := (beside if column else "") or above) and written.strip("-:= \n"):
+                labelled = f"{label}: “{' '.join(re.sub('[“”’」]', ' ', written).split())}”"
+                if any(passwords(labelled)):
+                    yield number, column, labelled
 
 
-def _is_heading(cell: str) -> bool:
-    return len(cell) <= 2 * _CONTEXT_CHARACTERS and bool(_HEADING.search(cell.strip(" :*`")))
+def _label_in(heading: str) -> str:
+    """The heading up to the end of its label, as in "Admin password" for "Admin passwords (old)"."""
+    found = _HEADING.fullmatch(heading.strip(" \n:*`")) if len(heading) <= _HEADING_CHARACTERS else None
+    return found[1] if found else ""
 
 
 def _in_piped_tables(text: str) -> Iterator[Span]:

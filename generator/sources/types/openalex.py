@@ -9,7 +9,7 @@ from generator.sources.formats.dates import iso_date
 from generator.sources.formats.markup.tex import without_tex
 from generator.sources.formats.web.fragments import plain, plain_title
 from generator.sources.job import Job
-from generator.sources.literature.paper_fields import abstract_alone, paper_facets
+from generator.sources.literature.paper_fields import cleaned_abstract, paper_facets
 from generator.sources.net.guard import key_header
 from generator.sources.searching import Results, Service, search
 from generator.sources.web_links import api_endpoint, web_link
@@ -71,7 +71,7 @@ def _document(work: dict[str, Any]) -> Document:
     return Document(
         id=work["id"],
         title=without_tex(plain_title(work.get("display_name") or ""), is_scholarly=True),
-        text=abstract_alone(without_tex(plain(" ".join(word for _, word in words)), is_scholarly=True)),
+        text=cleaned_abstract(without_tex(plain(" ".join(word for _, word in words)), is_scholarly=True)),
         url=web_link(work.get("doi") or location.get("landing_page_url") or work["id"]),
         date=iso_date(str(work.get("publication_date") or work.get("publication_year") or "")),
         facets=paper_facets(fields),

@@ -16,7 +16,7 @@ from generator.sources.formats.values import cell_text
 from generator.sources.job import Job, check_count
 from generator.sources.literature.matching import each_paper_once, with_titles_found
 from generator.sources.literature.paper_columns import realigned
-from generator.sources.literature.spellings import spelt_alike
+from generator.sources.literature.spellings import with_one_spelling
 from generator.sources.row_documents import Row
 from generator.sources.table_files import table_files
 from generator.sources.unpublished.row_marks import RowMarks
@@ -38,7 +38,7 @@ def read(source: TableSource, job: Job) -> Collection:
             raise SomsiteError(f"{file.path}: a value is nested too deeply") from None
     if not found:
         raise SomsiteError(f"{source.path}: no table or export of references is there")
-    papers = with_titles_found(spelt_alike(each_paper_once(tables.exports)))
+    papers = with_titles_found(with_one_spelling(each_paper_once(tables.exports)))
     if repeats := sum(map(len, tables.exports)) - len(papers):
         job.say(f"Papers that were listed again, and count once: {repeats:,}")
     return Collection((*tables.documents, *papers), tuple(tables.skipped))

@@ -1,4 +1,4 @@
-"""The comments of Markdown's dialects and template languages, which no reader sees."""
+"""Removes the comments of Markdown's dialects and of template languages, which no reader sees."""
 
 import re
 from bisect import bisect_right

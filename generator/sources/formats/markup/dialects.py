@@ -1,4 +1,4 @@
-"""What the dialects of Markdown add to it, as the Markdown that a reader would see."""
+"""Rewrites the syntax of Obsidian, MDX, MkDocs, MyST, Quarto and the template languages as CommonMark."""
 
 import re
 from collections.abc import Callable
@@ -71,7 +71,7 @@ _RULES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
 
 
 def with_blocks_opened(markdown: str) -> str:
-    """An admonition of MkDocs or MyST would pass for code, and the comments in it with it."""
+    """Unwraps the admonitions of MkDocs and MyST. They look like code, so their comments would be kept."""
 
     def dedented(block: re.Match[str]) -> str:
         return f"{block[1] or ''}\n\n" + re.sub(r"(?m)^(?: {4}|\t)", "", block[2]) + "\n"
@@ -85,7 +85,7 @@ def with_blocks_opened(markdown: str) -> str:
 
 
 def as_commonmark(markdown: str) -> str:
-    """Code stays as it is. While the rules work, its number between two NULs stands for it."""
+    """Code stays as it is: while the rules run, each piece is replaced by its number between two NULs."""
     if not _may_be_a_dialect(markdown):
         return markdown
     spans = code_spans(markdown)
@@ -109,7 +109,7 @@ def _may_be_a_dialect(markdown: str) -> bool:
 
 
 def _without_components(text: str) -> str:
-    """MDX's. `Option<Box>` is none, and what hides its content is left for the HTML reader to drop."""
+    """Drops MDX's tags, but not `Option<Box>`. A tag that hides its content is left for the HTML reader."""
     closed = set(re.findall(r"</([A-Z][\w.]*)>", text))
     hiding = {tag[1] for tag in _COMPONENT.finditer(text) if re.search(r"\shidden\b|display:", tag[2])}
 

@@ -1,4 +1,4 @@
-"""The prose of a docstring: no parameter lists, examples, formulas or markup."""
+"""Takes the prose from a docstring, without its parameter lists, examples, formulas and markup."""
 
 import inspect
 import re

@@ -1,4 +1,4 @@
-"""What a text file says about itself before its text, in each tool's dialect."""
+"""Reads the front matter of a text file, in the dialect of each site generator and note tool."""
 
 import json
 import re
@@ -41,7 +41,7 @@ _OWN_KEYS = ("params", "extra", "eleventycomputed")
 
 
 def split_front_matter(text: str, *, is_markup: bool = True) -> tuple[Values, str]:
-    """The values and the rest. In plain text, lines without a fence are also a part of the text."""
+    """Returns the values and the body. In plain text, `Key: value` lines also stay in the body."""
     text = re.sub(r"\r\n?", "\n", text).replace("\0", "").lstrip("\ufeff")
     if is_markup and (comments := _COMMENTS_BEFORE_FENCE.match(text)):
         text = text[comments.end() :]
@@ -75,7 +75,7 @@ def _unfenced(text: str) -> tuple[Values, str] | None:
 
 
 def parsed(block: str) -> Values:
-    """TOML, YAML or JSON. One slip, such as a colon in the title, must not publish a draft."""
+    """Parses TOML, YAML or JSON leniently, so that a slip such as a stray colon publishes no draft."""
     with suppress(tomllib.TOMLDecodeError):
         return tomllib.loads(block)
     return _yaml(block) or _by_entries(block)
@@ -91,7 +91,7 @@ def _yaml(block: str) -> Values:
 
 
 def _by_entries(block: str) -> Values:
-    """The lists and nested keys beside a slip stay what they are."""
+    """Parses each entry by itself, so that a mistake in one does not spoil the others."""
     values: dict[str, Any] = {}
     for entry in _ENTRY_START.split(block):
         values |= (_yaml(entry) if _NESTING_ENTRY.match(entry) else {}) or _by_lines(entry)
@@ -103,7 +103,10 @@ def _by_lines(block: str) -> Values:
 
 
 def flattened(values: Values) -> dict[str, str]:
-    """Folded keys and their texts, as in `build.render`. No deeper: YAML's aliases can nest without end."""
+    """Gives each value as text, under a key such as `build.render`.
+
+    Only two levels are read, because YAML's aliases can nest without end.
+    """
     return dict(islice(_nested(values), _KEYS)) | {folded(str(key)): _flat(values[key]) for key in values}
 
 

@@ -23,7 +23,7 @@ from generator.sources.formats.web.fragments import (
     links_in_tree,
     shown_tree,
     text_of_tree,
-    with_strays_escaped,
+    with_false_tags_escaped,
 )
 
 _HEADLINE = re.compile(r"(?:[=*#-]{3,}\n)?([^\n]{1,120})(?<![.。])\n(?:[=*#-]{3,})?[ \t]*\n")
@@ -62,7 +62,9 @@ def read_body(front: Mapping[str, str], body: str, *, shows_code: bool) -> dict[
     renderer = _mdx_renderer if has_components(body) else _renderer
     body = _INLINE_RUN.sub("", body) if _RUN_CELL.search(body) else body
     body = body if shows_code else _RUN_CELL.sub("", body)
-    markup = with_strays_escaped(renderer.render(as_commonmark(without_comments(with_blocks_opened(body)))))
+    markup = with_false_tags_escaped(
+        renderer.render(as_commonmark(without_comments(with_blocks_opened(body))))
+    )
     tree = shown_tree(markup)
     front = {**front, **dict.fromkeys(_withholding_tags(markup), "true")}
     links, heading = links_in_tree(tree), None if front.get("title") else _heading(tree)
@@ -86,7 +88,7 @@ def _withholding_tags(markup: str) -> list[str]:
 
 
 def _heading(tree: Any) -> Any:
-    """The first one, if it is of the top level, or opens the text."""
+    """The first heading, if it is of the top level or opens the text."""
     for heading in islice(tree.iter("h1", "h2", "h3"), 1):
         before = "".join(heading.xpath("preceding::text()")).strip()
         if not before or (heading.tag == "h1" and len(before) < _HEADING_WITHIN):

@@ -1,4 +1,4 @@
-"""Jupyter notebooks: their prose, then their code, and never their outputs."""
+"""Reads a Jupyter notebook's prose and then its code, but never its outputs or its hidden cells."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What Sphinx and docutils do not show of reStructuredText."""
+"""Removes from reStructuredText what Sphinx and docutils do not show."""
 
 import re
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def shown_text(text: str) -> str:
 
 
 def without_directives(text: str) -> str:
-    """Their content stays."""
+    """Removes each directive's opening and options, and keeps its content."""
 
     def prose(directive: re.Match[str]) -> str:
         return f"{directive[2].strip()}\n" if _OPENS_WITH_PROSE.fullmatch(directive[1] or "") else ""

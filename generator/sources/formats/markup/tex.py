@@ -34,7 +34,7 @@ _SHORT_FORMULA = 60  # characters of TeX. A longer one is no part of a sentence.
 
 
 def without_tex(text: str, *, is_scholarly: bool) -> str:
-    """For a text that does not say whether it is TeX."""
+    """Converts a text that may or may not be TeX. Outside a paper, it takes clearer signs."""
     if "\\" not in text and not (is_scholarly and ("$" in text or "{" in text)):
         return text
     if is_scholarly:
@@ -60,7 +60,7 @@ def text_of_tex(tex: str) -> str:
 
 
 def _fraction(node: Any, l2tobj: Any) -> str:
-    """pylatexenc's own prints its format string when the parts are missing."""
+    """Replaces pylatexenc's own rule, which prints its format string when the parts are missing."""
     return "/".join(l2tobj.nodelist_to_text([part]) for part in node.nodeargd.argnlist)
 
 
@@ -82,6 +82,7 @@ def _converter() -> Any:
 
 
 def without_formula_code(extract: str) -> str:
+    """A wiki's plain extract holds each formula twice: as MathML, with a symbol on each line, and as TeX."""
     if not re.search(_STYLE, extract):
         return extract
     text, parts, position = _INDENTED_LINES.sub(_only_tex, extract), [], 0

@@ -20,7 +20,7 @@ class Table(NamedTuple):
 
 
 def best_header(rows: Iterable[Sequence[Any]], score: Score) -> tuple[int, int, list[str]]:
-    """The score, number and names of the row that is most like a header; else of the widest."""
+    """The score, number and names of the best header. If no name is known, it is the first wide row."""
     headers = [[cell_text(cell).strip() for cell in row] for row in islice(rows, _HEADER_WITHIN)] or [[]]
     widths = [sum(map(bool, header)) for header in headers]
     scores = [score(header) for header in headers]

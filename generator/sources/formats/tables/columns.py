@@ -1,4 +1,4 @@
-"""Which column of a table holds what."""
+"""Decides which column of a table holds the title, the text, the link and so on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ _PAPER_NAMES["url"] = [*paper_columns.DOIS, *_PAPER_NAMES["url"]]
 
 @dataclass(frozen=True)
 class Layout:
-    """Column numbers, by role and by facet."""
+    """The numbers of the columns that fill each role and each facet."""
 
     roles: dict[str, list[int]]
     facets: dict[str, int]
@@ -64,7 +64,7 @@ class Layout:
         return {*self.facets.values(), *(place for places in self.roles.values() for place in places)}
 
     def described(self, header: Sequence[str]) -> str:
-        """Columns are found by their names, so the author is told which were."""
+        """Tells the author which columns were read, since they are guessed from their names."""
         used = self.used
         unread = _listed(
             [name for place, name in enumerate(_noted(header, self.hidden)) if place not in used]
@@ -96,11 +96,11 @@ class Wanted:
 
     @property
     def names(self) -> list[str]:
-        """Those that the spec gives."""
+        """The names of the columns that the spec asks for."""
         return [*(name for role in Columns.model_fields for name in self._named(role) or ()), *self.facets]
 
     def score(self, header: Sequence[str]) -> int:
-        """How many wanted columns a row would name as the header: none, unless it has a title or text."""
+        """How many roles this row would fill if it were the header. Without a title or text, it is 0."""
         roles = self._roles(header)
         return sum(map(bool, roles.values())) if roles["text"] or roles["title"] else 0
 

@@ -1,4 +1,4 @@
-"""CSV and TSV, also as careless programs write them."""
+"""Reads CSV and TSV, also where a program has quoted its cells wrongly."""
 
 import csv
 import io
@@ -76,7 +76,7 @@ def _checked_rows(text: str, delimiter: str, width: int) -> Iterator[list[str]]:
 
 
 def _with_inner_quotes(line: str, delimiter: str) -> list[str]:
-    """IEEE Xplore does not double the quotation marks inside a cell. Empty if a cell never ends."""
+    """Splits a line whose inner quotes are not doubled, as IEEE Xplore's. It fails with an empty list."""
     mark = re.escape(delimiter)
     cell, line = re.compile(rf'"(.*?)"{mark}(?! )|((?!")[^{mark}]*){mark}'), line.rstrip("\r\n") + delimiter
     cells, position = [], 0

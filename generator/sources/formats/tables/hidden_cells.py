@@ -1,4 +1,4 @@
-"""The rows and columns of a sheet that are hidden or filtered out, which calamine does not tell."""
+"""Finds the rows and columns of a sheet that are hidden or filtered out, which calamine does not report."""
 
 import io
 import re
@@ -23,14 +23,14 @@ class HiddenRow(list[Any]):
 
 
 class Hidden(NamedTuple):
-    """Counted from 0."""
+    """The hidden rows and columns of one sheet, counted from 0."""
 
     rows: list[range]
     columns: list[range]
 
 
 def hidden_in_archive(data: bytes) -> list[Hidden]:
-    """For each sheet of an .xlsx or .ods file."""
+    """What is hidden in each sheet of an .xlsx or .ods file."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "content.xml" in archive.namelist():
             tables = ods_tables(archive.read("content.xml"))
@@ -63,7 +63,7 @@ def _of_ods(tags: re.Pattern[bytes], table: bytes) -> Iterator[range]:
 
 
 def _xlsx_parts(archive: zipfile.ZipFile) -> list[str]:
-    """Empty for a sheet that has no part, such as an old macro module."""
+    """The name of each sheet's file in the archive. It is empty for a macro module, which has none."""
     from lxml import etree
 
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}

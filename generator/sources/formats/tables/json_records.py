@@ -1,4 +1,4 @@
-"""A JSON table, as a header and rows."""
+"""Reads JSON and JSON Lines as a header and rows."""
 
 import json
 import re
@@ -48,7 +48,7 @@ def _inside(value: Any, keys: Sequence[str]) -> Any:
 
 
 def _json_values(text: str) -> Iterator[Any]:
-    """One value, or any number of them in a row."""
+    """Yields each of the JSON values that follow one another in the text."""
     decoder = json.JSONDecoder(strict=False)
     position = 0
     while True:
@@ -79,7 +79,7 @@ def _unwrapped(value: Any, score: Score) -> list[Any]:
 
 
 def _data_frame(value: dict[str, Any], score: Score) -> list[Any]:
-    """As pandas writes one: by columns, by rows under their index, or split."""
+    """The records of a frame that pandas wrote by columns, by index or split; otherwise an empty list."""
     match value, list(value.values()):
         case {"columns": list(names), "data": list(rows)}, _ if all(isinstance(row, list) for row in rows):
             return [dict(zip(map(str, names), row, strict=False)) for row in rows]

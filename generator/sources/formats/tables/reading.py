@@ -1,4 +1,4 @@
-"""Tables of every format, as a header and rows."""
+"""Chooses the reader for a table or an export of references, which gives its header and rows."""
 
 import re
 from collections.abc import Sequence

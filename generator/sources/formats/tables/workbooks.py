@@ -1,4 +1,4 @@
-"""The sheets of a workbook, as rows of cells."""
+"""Reads the sheets of a workbook as rows of cells."""
 
 import io
 import re
@@ -41,7 +41,7 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(data: bytes, only: str | None) -> Iterator[Sheet]:
-    """The visible sheets, or `only` that one."""
+    """Yields the visible sheets, or the one that `only` names."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -71,7 +71,7 @@ def _marked(name: str, rows: list[list[Any]], corner: tuple[int, int], hidden: H
 
 
 def _checked_is_xlsx(data: bytes) -> bool:
-    """Refuses an archive that is past a limit."""
+    """Tells .xlsx from .ods, and refuses an archive that is past a limit."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.TABLE_BYTES:
             raise UnreadableError(f"{too_large(limits.TABLE_BYTES)} once unpacked")
@@ -113,7 +113,7 @@ def _ods_extent(table: bytes) -> Extent:
 
 
 def _checked_xls(data: bytes) -> dict[str, Hidden]:
-    """By name: unlike calamine, xlrd does not count a chart as a sheet."""
+    """What is hidden in each sheet. They go by name, since xlrd does not count charts and calamine does."""
     import xlrd
 
     try:

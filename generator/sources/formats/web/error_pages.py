@@ -1,4 +1,4 @@
-"""Pages that only stand in for the one that was asked for. An article about such pages is none of them."""
+"""Recognises login pages, error pages and bot checks that come with status 200, but not articles on them."""
 
 import re
 from collections.abc import Mapping
@@ -68,18 +68,18 @@ _WAY_BACK = re.compile(
 
 
 def is_login_redirect(address: str) -> bool:
-    """A login page that is told where to lead back to."""
+    """True for the address of a login page that is told where to lead back to."""
     path, _, query = address.partition("?")
     return bool(_LOGIN_PATH.search(path) and _WAY_BACK.search(query))
 
 
 def withdrawal(page: Mapping[str, Any], url: str) -> str:
-    """How the page says that its owner does not show what was asked for, if it does."""
+    """The reason, if this is a login page or says that the page is gone; otherwise an empty string."""
     return REMOVED if _is_removed(page) else LOGIN if _is_login(page, url) else ""
 
 
 def obstacle(page: Mapping[str, Any]) -> str:
-    """What stands before the page for the moment, if anything does."""
+    """The reason, if the page is only out of reach for the moment; otherwise an empty string."""
     if len(page["text"]) < _NOTICE_CHARACTERS and _NEEDS_SCRIPT.search(page["text"]):
         return "needs JavaScript"
     is_notice = len(page["text"]) < _TITLED_NOTICE_CHARACTERS and _is_titled(page, _OBSTACLE_TITLE)
@@ -106,6 +106,6 @@ def _is_login(page: Mapping[str, Any], url: str) -> bool:
 
 
 def _is_titled(page: Mapping[str, Any], pattern: re.Pattern[str]) -> bool:
-    """By its title or its first line, beside any name of the site."""
+    """Whether the title or the first line matches, once any name of the site is split off."""
     titles = f"{page['title']}|{page['text'][:_OPENING_CHARACTERS].partition(chr(10))[0]}".lower()
     return any(pattern.fullmatch(part.strip(" .!…。")) for part in re.split(r"\s[-–—·•»‹]\s|[|｜]", titles))

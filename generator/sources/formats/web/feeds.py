@@ -1,4 +1,4 @@
-"""RSS, Atom, JSON Feed and WordPress exports."""
+"""Reads RSS, Atom, JSON Feed and WordPress exports."""
 
 import io
 import json

@@ -39,22 +39,22 @@ def unescaped(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """For a text that does not say whether it is HTML, JATS or MathML."""
+    """Gives the plain text of a string that may or may not be HTML, JATS or MathML."""
     if "&" in text and "<" not in text and _ESCAPED_MARKUP.search(text):
         text = unescaped(text)
     if "<" not in text or not _MARKUP.search(text):
         return unescaped(text)
     markup = _ABSTRACT_HEADING.sub("", re.sub(rf"(</?){_PREFIX}", r"\1", text), count=1)
-    return text_of_html(with_strays_escaped(markup))
+    return text_of_html(with_false_tags_escaped(markup))
 
 
 def plain_title(title: str) -> str:
-    """A title may well name a tag, so only those count that enclose something."""
+    """A title may well mention a tag, so only tags that enclose something count as markup."""
     title = unescaped(title)
     return plain(title) if "</" in title and _TITLE_MARKUP.search(title) else title
 
 
-def with_strays_escaped(markup: str) -> str:
+def with_false_tags_escaped(markup: str) -> str:
     """In prose `x<y` is no tag, nor is a `<script>` that is never closed. A parser would drop the rest."""
     last_ends = {end[1].lower(): end.start() for end in re.finditer(r"</([\w:.-]+)", markup)}
 
@@ -72,7 +72,7 @@ def with_strays_escaped(markup: str) -> str:
 
 
 def text_of_html(markup: str) -> str:
-    """All the text of a fragment, one block a line."""
+    """All the visible text of a fragment, with a line for each block."""
     return text_of_tree(shown_tree(markup))
 
 
@@ -119,6 +119,7 @@ def text_of_tree(root: Any) -> str:
 
 
 def links_in_tree(tree: Any) -> list[str]:
+    """The links that the author wrote, without those of the site's menus."""
     main = next(iter(tree.xpath("(//main | //*[@role='main'])[1]") or tree.xpath("//body")), tree)
     parts = main.xpath(".//*[self::div or self::ul or self::table or self::section][@class or @id or @role]")
     anchors = list(main.iter("a"))

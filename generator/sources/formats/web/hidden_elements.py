@@ -23,7 +23,7 @@ _COMPARISONS = {
 
 
 class _Rule(NamedTuple):
-    """One `display` or `visibility` declaration, for one selector."""
+    """One `display` or `visibility` declaration, with its selector or list of selectors."""
 
     selector: str
     name: str
@@ -78,7 +78,9 @@ def _hiding_selectors(tree: Any) -> set[str]:
 def _sheet_rules(sheet: str, media: str) -> list[_Rule]:
     if not _MAY_HIDE.search(sheet):
         return []
-    return list(_rules(re.sub("<!--|-->", "", sheet), "", applies=_fits_the_screen(media)))
+    rules = list(_rules(re.sub("<!--|-->", "", sheet), "", applies=_fits_the_screen(media)))
+    last_of_each = reversed(dict.fromkeys(reversed(rules)))  # Nested blocks may repeat a long list.
+    return [rule._replace(selector=one.strip()) for rule in last_of_each for one in rule.selector.split(",")]
 
 
 def _rules(
@@ -93,13 +95,12 @@ def _rules(
     declarations = (one for one in nodes if one.type == "declaration" and one.lower_name in _HIDING_VALUES)
     for (name, important), last in {(one.lower_name, one.important): one for one in declarations}.items():
         hides = written(last.value).lower() in _HIDING_VALUES[name]
-        for selector in selectors.split(","):
-            yield _Rule(selector.strip(), name, hides, applies, (important, not layered))
+        yield _Rule(selectors, name, hides, applies, (important, not layered))
     for node in nodes:
         if node.type == "qualified-rule":
             # A nested rule depends on its parent, so it is marked as no simple one.
             own = written(node.prelude)
-            nested = "* " + own.replace("&", selectors.partition(",")[0][:_SELECTOR_CHARACTERS]).replace(
+            nested = "* " + own.replace("&", selectors[:_SELECTOR_CHARACTERS].partition(",")[0]).replace(
                 ",", ",* "
             )
             yield from _rules(node.content, nested if selectors else own, applies=applies, layered=layered)

@@ -37,7 +37,7 @@ _PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
 _SITE_NAME = re.compile(r"(.{4,}\S)(?:\s+[|–—·•»-]\s+|\s*[|｜]\s*)([^|｜]{2,60})")
 _TABLE_RULES = re.compile(r"\|(?:-{3}\|)+|(?<!\S)\|(?!\S)")
 # trafilatura drops these too, but only after it has copied and searched them several times.
-_FURNITURE = ("style", "svg", "nav", "footer", "aside", "select", "iframe", "link", "meta", "button")
+_BOILERPLATE = ("style", "svg", "nav", "footer", "aside", "select", "iframe", "link", "meta", "button")
 # trafilatura may find the text in a script of JSON.
 _BANNERS_AND_CODE = "/html/body/header[not(.//article or .//main)] | //script[not(contains(@type, 'json'))]"
 _ENOUGH_CHARACTERS = 250
@@ -50,7 +50,7 @@ _BLOCKS = (
     *("nav", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul"),
 )
 _PROSE_BYTES = 30  # of a div's own text; a byline or a button has less
-_CROWD = 1000  # inline elements in one block
+_MOST_INLINE = 1000  # inline elements in one block
 
 
 def read_html(markup: str) -> dict[str, Any]:
@@ -72,7 +72,10 @@ def read_html(markup: str) -> dict[str, Any]:
         "asks_password": bool(tree.xpath("//input[@type='password']")),
     }
     headings = [" ".join(tree.xpath("string((//h1)[last()])").split()).rstrip("¶#")]
-    about |= {"other_titles": list(filter(None, headings)), "links": links_in_tree(_unfurnished(tree))}
+    about |= {
+        "other_titles": list(filter(None, headings)),
+        "links": links_in_tree(_without_boilerplate(tree)),
+    }
     text = _main_text(_repaired(tree, markup), fast=True)
     # The fallbacks double the cost, and seldom gain unless the fast pass found little.
     if len(text) < _ENOUGH_CHARACTERS:
@@ -94,7 +97,7 @@ def _parsed(markup: str) -> Any:
 
 
 def _meta_fields(tree: Any) -> dict[str, str]:
-    """What the page tells crawlers, and the status that Pelican reads."""
+    """The page's robots directives, and the status that Pelican reads."""
     tags = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in tree.iter("meta")]
     return {
         "robots": ",".join(content for name, content in tags if name in ("robots", "somsite")),
@@ -102,16 +105,16 @@ def _meta_fields(tree: Any) -> dict[str, str]:
     }
 
 
-def _unfurnished(tree: Any) -> Any:
-    strip_elements(tree, *_FURNITURE, with_tail=False)
+def _without_boilerplate(tree: Any) -> Any:
+    strip_elements(tree, *_BOILERPLATE, with_tail=False)
     for part in tree.xpath(_BANNERS_AND_CODE):
         part.drop_tree()
     return tree
 
 
 def _repaired(tree: Any, markup: str) -> Any:
-    if markup.count("<") > _CROWD:
-        _flatten_crowds(tree)
+    if markup.count("<") > _MOST_INLINE:
+        _flatten_large_blocks(tree)
     _mark_paragraphs(tree)
     return tree
 
@@ -126,7 +129,7 @@ def _body_text(tree: Any) -> str:
 
 
 def _title(tree: Any) -> str:
-    """Without the site's name, where the page shows which part that is."""
+    """The page's title. The site's name is cut off if the page shows which part that is."""
     titles = (" ".join(tree.xpath(f"string({path})").split()) for path in _TITLES)
     title = unescaped(next(filter(None, titles), ""))[:_TITLE_CHARACTERS]
     site = tree.xpath("string(//meta[@property='og:site_name']/@content)").strip().casefold()
@@ -154,8 +157,8 @@ def _holds_blocks(element: Any) -> bool:
     return next(element.iterdescendants(*_BLOCKS), None) is not None
 
 
-def _flatten_crowds(tree: Any) -> None:
-    """Stripping the inline elements of one block takes trafilatura quadratic time."""
+def _flatten_large_blocks(tree: Any) -> None:
+    """Turns a block with very many inline elements into text, which takes trafilatura quadratic time."""
     blocks = {tree}
     for element in tree.iter(*_BLOCKS):
         while element not in blocks:  # Whatever holds a block counts as one.
@@ -166,7 +169,7 @@ def _flatten_crowds(tree: Any) -> None:
         if element not in blocks:
             owners[element] = owners.get(parent := element.getparent(), parent)
     for block, count in Counter(owners.values()).items():
-        if count > _CROWD:
+        if count > _MOST_INLINE:
             _flatten(block, blocks)
 
 

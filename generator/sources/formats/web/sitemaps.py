@@ -1,4 +1,4 @@
-"""Sitemaps and sitemap indexes, as XML or as lines of text."""
+"""Reads sitemaps and sitemap indexes, written as XML or as lines of text."""
 
 import re
 from typing import Any
@@ -12,7 +12,7 @@ _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[[^<>]*>)|&(?!#?\w+;)")
 
 
 def read_sitemap(data: bytes, content_type: str, url: str) -> dict[str, Any]:
-    """`entries` are pairs of address and date: of pages, or in an index of further sitemaps."""
+    """Each of the `entries` is an address and a date. In an index, the addresses are further sitemaps."""
     from lxml import etree
 
     text = decode(unpacked(data, limits.LISTING_BYTES), content_type, url or None).lstrip()
