@@ -113,7 +113,7 @@ def labelled(shared: Path, runtime: Runtime, corpus: str, seed: int) -> Iterator
 def blog(shared: Path, runtime: Runtime, months: int) -> Iterator[tuple[str, float]]:
     with tarfile.open(shared / "corpora/collections/rust-blog.tar.xz") as archive:
         archive.extractall(runtime.root, filter="data")
-    spec = Spec.model_validate({"source": {"type": "files", "path": runtime.root / "content"}})
+    spec = Spec.model_validate({"source": {"type": "files", "path": runtime.root / "content", "plain": True}})
     posts, site, before = collect(spec, runtime).documents, Site(runtime), None
     for month in sorted({post.date[:7] for post in posts})[-months - 1 :]:
         after = site.build([post for post in posts if post.date[:7] <= month])

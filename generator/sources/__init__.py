@@ -12,10 +12,12 @@ from generator import limits
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.runtime import Runtime
+from generator.sources.gitignore import ignore_files_above
 from generator.sources.guess import guess_source
 from generator.sources.job import Job, check_count
 from generator.sources.pooling import pooled
 from generator.sources.table_files import fixed_part
+from generator.sources.unpublished import GIT_IGNORED
 from generator.spec.model import Spec
 from generator.spec.section import Source
 from generator.spec.source_types import source_type
@@ -33,6 +35,10 @@ def _read(source: Source, spec: Spec, runtime: Runtime, excluded: tuple[str, ...
     collection = _delivered(source, job)
     if counts := ", ".join(f"{reason} ({count:,})" for reason, count in job.withheld.most_common()):
         job.say(f"Left out as unpublished: {counts}. `unpublished = true` under [source] maps them")
+    if job.withheld[GIT_IGNORED] and not collection.documents:
+        job.say(
+            "If git ignores these files only for their size, `gitignore = false` under [source] maps them"
+        )
     withheld = (Skipped("", reason, withheld=True) for reason in job.withheld.elements())
     return replace(collection, skipped=(*collection.skipped, *withheld))
 
@@ -74,7 +80,9 @@ def _check_types(document: object) -> None:
 
 
 def local_paths(spec: Spec) -> list[Path]:
-    """Lists the files and folders that the sources read, which are all their keys that hold paths."""
+    """Lists the files and folders that the sources' keys name, and the .gitignore files above the folders."""
     values = (value for source in spec.source for _, value in source)
     items = (item for value in values for item in (value if isinstance(value, tuple | list) else [value]))
-    return [fixed_part(item) for item in items if isinstance(item, Path)]
+    paths = [fixed_part(item) for item in items if isinstance(item, Path)]
+    ignores = (file for path in paths if path.is_dir() for _, file in ignore_files_above(path.resolve()))
+    return [*paths, *filter(Path.is_file, ignores)]

@@ -19,7 +19,7 @@ from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.net.url_snapshots import Result
 from generator.sources.pooling import joined
 from generator.sources.redaction.credentials import without_credentials
-from generator.sources.unpublished.marks import NOINDEX, is_noindex
+from generator.sources.unpublished import NOINDEX, is_noindex
 from generator.sources.web_links import page_key, web_link
 from generator.spec.sources import FeedSource, SitemapSource
 

@@ -1,4 +1,4 @@
-"""The documents of a folder's files. A title or a link may depend on the other files."""
+"""Turns what was read from a folder's files into documents. A title or link may depend on the other files."""
 
 import re
 from collections import Counter
@@ -7,40 +7,35 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from generator.documents import Document
-from generator.sources.file_references import FileNames
+from generator.sources.file_links import FileLinks, FileNames
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.values import facet_values, folded
-from generator.sources.permalinks.entries import Entry
-from generator.sources.permalinks.file_links import FileLinks
-from generator.sources.permalinks.site_pages import SitePages
+from generator.sources.site_generators.base import Page
 from generator.spec.sources import FilesSource
 
 Found = Mapping[str, Any]
 
-# What a program gives as the title of a file that has none. "/etc/hosts explained" is a real one.
+# Some programs give a file's path as its title. "/etc/hosts explained" is a real title, and does not match.
 _LOCAL_PATH = re.compile(
     r"file:/|[/\\](?:home|Users)[/\\]|(?:^[A-Za-z]:\\|^\\\\|^~?/\S+/)(?:\S*$|.*\.\w{2,4}$)"
 )
 _WRITTEN_BY_HAND = (".md", ".markdown", ".mdx", ".qmd")
 _DATE_IN_PATH = re.compile(r"(?<!\d)(?:19|20)\d\d(?:([-/_])\d\d?\1\d\d?(?![\d.]\d)|/\d\d(?=/))")
-_SHARED_HEADLINE, _SHARED_TITLE = 2, 3  # files; two with one title may be two versions of it
+_SHARED_HEADLINE, _SHARED_TITLE = 2, 3  # These count files. Two with one title may be two versions.
 
 
-def file_documents(files: Mapping[str, Found], pages: SitePages, source: FilesSource) -> list[Document]:
+def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSource) -> list[Document]:
     """`files` holds what was read, by each file's name in the folder."""
     uses = Counter(
         title for found in files.values() for title in {found["title"], *found.get("other_titles", ())}
     )
-    links, names = (
-        FileLinks(source, pages),
-        FileNames({name: found["front"] for name, found in files.items()}),
-    )
+    names = FileNames({name: found["front"] for name, found in files.items()})
     documents = []
     for name, found in files.items():
         path, front = PurePosixPath(name), found["front"]
         title, text = _title_and_text(path, found, uses)
         date = _date(path, found)
-        url = links.link(Entry(path, front, title, date))
+        url = links.link(path, Page(found["path"], front, title, date))
         own = {"folder": name.rpartition("/")[0], **front}
         facets = facet_values({facet: own.get(folded(facet)) for facet in source.facets})
         references = tuple(names.resolved(link, name, url) for link in found.get("links", ()))
@@ -49,7 +44,7 @@ def file_documents(files: Mapping[str, Found], pages: SitePages, source: FilesSo
 
 
 def _title_and_text(path: PurePosixPath, found: Found, uses: Counter[str]) -> tuple[str, str]:
-    """What many files share is a template's heading, or the name of their site or journal."""
+    """A title that many files share is a template's heading, or the name of their site or journal."""
     title, text = found["title"], found["text"]
     if found.get("is_headline") and uses[title] >= _SHARED_HEADLINE:
         title, text = "", f"{title}\n{text}"
@@ -62,7 +57,7 @@ def _title_and_text(path: PurePosixPath, found: Found, uses: Counter[str]) -> tu
 
 
 def _date(path: PurePosixPath, found: Found) -> str:
-    """A file's name says more than the day on which a program made it."""
+    """For a PDF or Word file, a date in its name is preferred to the day on which a program made it."""
     places = (*(found["front"].get(key, "") for key in ("path", "permalink", "url", "slug")), path.as_posix())
     dated = next(filter(None, map(_DATE_IN_PATH.search, places)), None)
     named, given = iso_date(dated[0].replace("_", "-")) if dated else "", found.get("date", "")

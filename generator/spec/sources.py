@@ -87,6 +87,8 @@ class _Withholding(Source):
 class _Local(_Withholding):
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     """Of the text files, such as `utf-8` or `cp932`; by default it is detected."""
+    gitignore: bool = True
+    """Leave out the files of a folder that git ignores."""
 
 
 class TableSource(_Local):
@@ -120,6 +122,8 @@ class FilesSource(_Local):
     """Replaces each file's extension in its link, such as `.html` or `/`."""
     link: str | None = None
     """A pattern for each file's link, such as `{year}/{slug}.html`: whole, or from `base_url`."""
+    plain: bool = False
+    """These are plain files: do not look for a site generator, nor follow its settings."""
 
     @model_validator(mode="after")
     def _link_has_a_start(self) -> Self:

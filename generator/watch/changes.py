@@ -19,7 +19,7 @@ from watchdog.observers.api import ObservedWatch
 Listing = frozenset[tuple[str, int, int, int]]
 
 _SCRATCH = re.compile(r"^\.|^#.*#$|^~\$|^4913$|~$|\.(sw[a-p]|swx|tmp|bak|part|crdownload|log)$|___jb_\w+___$")
-_SETTINGS = (".gitignore", ".eleventyignore", ".meta.yml")  # hidden, but they say what is published
+_SETTINGS = (".gitignore", ".meta.yml")  # hidden, but they say what is published
 _WRITES = {"created", "modified", "deleted", "moved", "events_lost"}
 _QUIET_SECONDS = 0.08
 _LONGEST_BURST_SECONDS = 2.0

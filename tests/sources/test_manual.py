@@ -20,4 +20,4 @@ def test_the_manual_lists_exactly_the_keys(heading, section):
 
 def test_its_examples_are_valid():
     examples = re.findall(r"(?s)```toml\n(.*?)```", MANUAL)
-    assert [len(Spec.model_validate(tomllib.loads(example)).source) for example in examples] == [2, 1]
+    assert [len(Spec.model_validate(tomllib.loads(example)).source) for example in examples] == [2, 1, 1]

@@ -11,7 +11,7 @@ from generator.sources.crawling import crawl, is_emptied, read_listing
 from generator.sources.formats.web.feeds import read_feed
 from generator.sources.job import Job
 from generator.sources.net.retrieval import Kind
-from generator.sources.unpublished.marks import DRAFT, reason_in
+from generator.sources.unpublished import DRAFT, reason_in
 from generator.sources.web_links import web_link
 from generator.spec.sources import FeedSource
 

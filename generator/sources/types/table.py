@@ -19,7 +19,7 @@ from generator.sources.literature.paper_columns import realigned
 from generator.sources.literature.spellings import with_one_spelling
 from generator.sources.row_documents import Row
 from generator.sources.table_files import table_files
-from generator.sources.unpublished.row_marks import RowMarks
+from generator.sources.unpublished import RowMarks
 from generator.spec.sources import TableSource
 
 _TOO_WIDE = "more cells than the header has; a delimiter needs quotes"
@@ -28,7 +28,7 @@ _QUOTED_CHARACTERS = 40
 
 def read(source: TableSource, job: Job) -> Collection:
     tables = _Tables(source, job)
-    found = list(table_files(source.path, job.runtime.root))
+    found = list(table_files(source.path, job.runtime.root, gitignore=source.gitignore))
     for file in (file for file in found if not job.withholds(file.reason)):
         try:
             tables.add(file.path)

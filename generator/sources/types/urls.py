@@ -18,7 +18,7 @@ from generator.sources.formats.values import facet_values
 from generator.sources.job import Job, check_count
 from generator.sources.net.fetch_errors import PrivateError
 from generator.sources.net.guard import looks_private
-from generator.sources.unpublished.marks import PRIVATE
+from generator.sources.unpublished import PRIVATE
 from generator.sources.web_links import typed_link, web_link
 from generator.spec.sources import UrlsSource
 

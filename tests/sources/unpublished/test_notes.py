@@ -2,7 +2,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from generator.sources.unpublished import marks
+from generator.sources import unpublished
 
 FILES = {"type": "files", "path": "docs"}
 BODY = "\n\nThe body.\n"
@@ -76,6 +76,25 @@ def test_what_the_tools_publish_is_mapped(read, text):
     assert ids(read, {"a.md": text, "b.md": "Open"}) == ["a.md", "b.md"]
 
 
+@pytest.mark.parametrize(
+    ("sign", "front", "is_mapped"),
+    [
+        ("", "title: Picks\ntags: [nfl, draft]", True),
+        ("", "date: 2020-04-23\ntags: Draft, NBA", True),
+        ("", "tags: [draft]\ndraft: false", True),
+        ("", "title: Picks\ntags: [draft]", False),
+        ("", "title: Picks\ntags: [draft, wip]", False),
+        ("", "title: Picks\ntags: [diary, private]\ndraft: false", False),
+        ("", "tags: [essay, draft]", False),
+        ("../.obsidian/app.json", "title: Picks\ntags: [essay, draft]", False),
+        ("_config.yml", "tags: [equity, private]", True),
+        ("_config.yml", "tags: [private]", False),
+    ],
+)
+def test_a_tag_may_be_a_subject_or_a_mark(read, sign, front, is_mapped):
+    assert ids(read, {sign or "other.json": "{}", "a.md": yaml(front)}) == ["a.md"] * is_mapped
+
+
 def test_a_date_is_judged_at_each_build(read, monkeypatch):
     class Later(datetime):
         @classmethod
@@ -85,7 +104,7 @@ def test_a_date_is_judged_at_each_build(read, monkeypatch):
     soon = date.today() + timedelta(days=2)
     files = {"due.md": yaml(f"date: {soon}"), "ends.md": yaml(f"expiryDate: {soon}")}
     assert ids(read, files) == ["ends.md"]
-    monkeypatch.setattr(marks, "datetime", Later)
+    monkeypatch.setattr(unpublished, "datetime", Later)
     assert ids(read, files) == ["due.md"]
 
 
@@ -98,17 +117,14 @@ def test_a_date_is_judged_at_each_build(read, monkeypatch):
         ({"x/.gitignore": "*.md\n!open.md"}, "x/a.md"),
         ({"y/_index.md": yaml("draft: true")}, "y/z/a.md"),
         ({"y/_index.md": "+++\n[cascade]\ndraft = true\n+++"}, "y/z/a.md"),
-        ({"../hugo.toml": "[[cascade]]\ndraft = true\n[cascade.target]\npath = '/y/**'"}, "y/a.md"),
-        ({"../hugo.toml": "", "y/index.md": yaml("headless: true")}, "y/a.md"),
+        (
+            {"../hugo.toml": "contentDir = 'docs'\ncascade = {draft = true, target.path = '/y/**'}"},
+            "y/a.md",
+        ),
+        ({"../hugo.toml": "contentDir = 'docs'", "y/index.md": yaml("headless: true")}, "y/a.md"),
         ({"../mkdocs.yml": "x: !ENV [A]\ndraft_docs: |\n  /wip/  # not yet\n"}, "wip/a.md"),
         ({"_config.yml": "exclude: [notes]"}, "notes/a.md"),
         ({"_config.yml": "defaults:\n- scope: {path: y}\n  values: {published: false}"}, "y/a.md"),
-        ({"conf.py": "exclude_patterns = [\n  'y/*',  # [mine]\n]\n"}, "y/a.rst"),
-        ({"_quarto.yml": "website:\n  drafts: [a.qmd]"}, "a.qmd"),
-        ({"y/_metadata.yml": "draft: true"}, "y/a.qmd"),
-        ({"../docusaurus.config.js": ""}, "_a.mdx"),
-        ({"../.eleventy.js": "", "y/y.json": '{"permalink": false}'}, "y/a.md"),
-        ({".eleventyignore": "./y"}, "y/a.md"),
     ],
 )
 def test_what_a_folder_says_of_its_files(read, settings, hidden):
@@ -132,7 +148,7 @@ def test_a_page_overrides_its_cascade(read):
 
 
 def test_settings_above_do_not_withhold_the_folder_that_the_spec_names(read):
-    files = {"../.gitignore": "*.md", "../conf.py": "exclude_patterns = ['docs']", "a.md": "A"}
+    files = {"../.gitignore": "docs", "../_config.yml": "exclude: [docs]", "a.md": "A"}
     assert ids(read, files) == ["a.md"]
 
 
@@ -184,7 +200,6 @@ def test_hugo_settings_count_under_each_of_their_names(read, settings):
 @pytest.mark.parametrize(
     ("name", "settings", "withheld"),
     [
-        ("docusaurus.config.mjs", "export default {}", "docs/_b.md"),
         ("_config.yaml", "exclude: [docs/b.md]", "docs/b.md"),
         (".gitignore", "# é é\nb.md\n# ".encode() + b"\xe9", "docs/b.md"),
         ("hugo.toml", "contentDir = 'docs'\nignoreFiles = ['*.bak', 'b\\.md\\z']", "docs/b.md"),

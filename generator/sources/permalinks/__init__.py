@@ -1,1 +1,0 @@
-"""The address at which a site generator publishes a file."""

@@ -1,1 +1,0 @@
-"""What the author's own tool would not publish."""
