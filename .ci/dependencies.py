@@ -70,9 +70,9 @@ def wheel_faults() -> list[str]:
         return pool.starmap(wheel_fault, product(pythons, PLATFORMS))
 
 
-def peer_fault() -> str:
+def peer_fault(*bounds: str) -> str:
     """The peers are held at their newest versions, or uv would go back to some that nobody uses."""
-    result = resolve("-", stdin="\n".join(PEERS))
+    result = resolve("-", stdin="\n".join([*PEERS, *bounds]))
     if not result.returncode:
         newest = [line for line in result.stdout.splitlines() if line.partition("==")[0] in PEERS]
         result = resolve(PROJECT, "-", stdin="\n".join(newest))
@@ -82,7 +82,7 @@ def peer_fault() -> str:
 def main() -> None:
     names = sorted(set(required("somsite", frozenset(), set())))
     licences = [f"{name} is GPL" for name in names if is_gpl(distribution(name).metadata)]
-    faults = list(filter(None, [*licences, *wheel_faults(), peer_fault()]))
+    faults = list(filter(None, [*licences, *wheel_faults(), peer_fault(), peer_fault("transformers<5")]))
     print("\n".join(faults) or f"{len(names)} packages: none is GPL, all have wheels, and none bars a peer")
     sys.exit(bool(faults))
 
