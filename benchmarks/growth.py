@@ -15,7 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 from generator.atlas import Atlas
 from generator.documents import Collection, Document
 from generator.maps.view import View
-from generator.records.record_file import RecordFile
+from generator.records.storage import RecordFile
 from generator.runtime import Runtime
 from generator.runtime.cache import Cache
 from generator.sources import collect
@@ -37,7 +37,7 @@ class Site:
 
     def build(self, documents: Sequence[Document]) -> Atlas:
         atlas = self.atlas(documents)
-        self.record = atlas.recorded.content
+        self.record = atlas.record
         return atlas
 
 

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 from typing import TYPE_CHECKING
 
 from generator import limits
-from generator.curation.bindings import binding_keys, deleted_by
 from generator.curation.curator import Curator
-from generator.curation.notes import change_notes
 from generator.documents import Collection
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
@@ -21,9 +19,11 @@ from generator.maps.feedback.variants import precompute
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
-from generator.records.editions import Edition
-from generator.records.history import History, Recorded
-from generator.records.record_file import NO_RECORD, RecordFile
+from generator.records.identity import binding_keys
+from generator.records.reading import Edition, PreviousBuild
+from generator.records.schema import parse_record
+from generator.records.storage import NO_RECORD, RecordFile
+from generator.records.writing import Build, record_of
 from generator.requery import Requery, SearchAgain
 from generator.runtime import Runtime
 from generator.runtime.arithmetic import repeatably, reuse_memory
@@ -55,7 +55,8 @@ class Atlas:
         record: RecordFile = NO_RECORD,
     ) -> None:
         reuse_memory()
-        self._history = History(record, spec, remap=runtime.remap)
+        self._last_edition, self._withheld = record.last_edition, collection.withheld
+        self._previous = cache(partial(PreviousBuild, parse_record(record), spec=spec, remap=runtime.remap))
         self.forks = runtime.workers.forks
         collection, self.masked = redacted(collection, spec, self.forks)
         self.spec, self.credits = spec, collection.credits
@@ -64,14 +65,13 @@ class Atlas:
         corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
         self.missing_model = corpus.missing_model
         self.skipped = (*(one for one in collection.skipped if not one.withheld), *wordless)
-        recall = self._history.recall(corpus)
-        self._start = [parse_step(step) for step in spec.feedback.start]
         with repeatably():
-            self._whole = first_view(self.method, corpus, recall.whole_tree(deleted_by(self._start, recall)))
-        self._chains = Chains(
-            self.method, {corpus: recall.focus_trees}, self.forks, requery=self._requery.is_on
-        )
-        self._curator = Curator(self._chains, self._history.recall, spec.feedback.pins)
+            self._curator = curator = Curator(self.method, corpus, spec.feedback, self._previous)
+            self._whole = first_view(
+                self.method, corpus, self._previous(corpus).whole_tree(curator.deleted_by)
+            )
+        self._start = curator.start
+        self._chains = Chains(self.method, curator.focus_trees, self.forks, requery=self._requery.is_on)
 
     @property
     def is_complete(self) -> bool:
@@ -91,27 +91,37 @@ class Atlas:
 
     @cached_property
     def edition(self) -> Edition:
-        return self._history.edition(self._curated[-1])
+        first = self._curated[-1]
+        return self._previous(first.corpus).edition(first, self._last_edition)
 
     @cached_property
-    def recorded(self) -> Recorded:
+    def record(self) -> bytes:
         """What the next build should keep to."""
         *on_the_way, first = self._curated
-        others = [*on_the_way, *self._variants.views[1:]]
-        return self._history.recorded(self._whole, first, others, self._curator.bindings, self.edition)
+        others, curator = [*on_the_way, *self._variants.views[1:]], self._curator
+        steps = curator.bindings, curator.profiles
+        build = Build(
+            self.spec, self._whole, first, others, *steps, self.edition, self.former_names(), self._withheld
+        )
+        corpora = dict.fromkeys((self._whole.corpus, first.corpus))
+        return record_of(build, list(map(self._previous, corpora))).to_bytes()
 
-    @property
-    def first_former_names(self) -> Mapping[str, str]:
-        """Those of `recorded` that need no variant."""
+    def former_names(self, *, draft: bool = False) -> Mapping[str, str]:
+        """A draft leaves out those that only the variants can tell."""
         *on_the_way, first = self._curated
-        return self._history.former_names(first, on_the_way)
+        others = [*on_the_way, *(() if draft else self._variants.views[1:])]
+        return self._previous(first.corpus).former_names(first, others)
 
     @property
     def changes(self) -> list[str]:
         """What the author should know of this build beside the last."""
-        return change_notes(
-            self._whole, self._curated[-1], self._history.recall(self._whole.corpus), self._curator
-        )
+        notes, previous = list(self._curator.notes(self._curated[-1])), self._previous(self._whole.corpus)
+        if self._whole.tree and self._whole.tree.reorganised and previous.layout:
+            cause = "a setting has changed" if previous.is_outdated else "its regions no longer fitted"
+            notes.insert(
+                0, f"the map is reorganised, since {cause}; names, colours and places are carried over"
+            )
+        return notes
 
     def as_written(self, steps: Sequence[Step]) -> list[Step]:
         """A reader's steps as a spec has them, with plain terms in quotes."""
@@ -154,7 +164,7 @@ class Atlas:
                     views.append(self._take_authors(self._recognised(views[-1]), step, keys))
             with _blaming("feedback.pins"):
                 first = self._curator.pinned(self._recognised(views[-1]))
-            earlier = self._history.recall(first.corpus).layout
+            earlier = self._previous(first.corpus).layout
             return [*views, self.method.steadied(first, earlier) if earlier else first]
 
     def _take_authors(self, view: View, step: Step, keys: Sequence[str]) -> View:

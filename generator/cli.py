@@ -128,11 +128,12 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     runtime = with_settings(_runtime(**options))
     atlas = inputs_of(path, spec, runtime).atlas
     view = atlas.view(chain)
+    notes = (*atlas.changes, *atlas.masked.notes)
 
     from generator.build.report import skipped_lines
     from generator.export import as_csv, as_json
 
-    for line in (*skipped_lines(atlas.skipped), *(f"  note: {note}" for note in atlas.masked.notes)):
+    for line in (*skipped_lines(atlas.skipped), *(f"  note: {note}" for note in notes)):
         runtime.reporter.say(line)
     new = atlas.edition.new
     table = (

@@ -42,3 +42,7 @@ class Collection:
     documents: tuple[Document, ...]
     skipped: tuple[Skipped, ...] = ()
     credits: tuple[Credit, ...] = ()
+
+    @property
+    def withheld(self) -> int:
+        return sum(one.withheld for one in self.skipped)

@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from generator.documents import Collection, Skipped
+from generator.errors import SomsiteError
 from generator.languages import catalogue_files
 from generator.page.data import PageData
-from generator.records.record_file import NO_RECORD, RecordFile, read_record
+from generator.records.storage import NO_RECORD, RecordFile, orphaned_records, read_record
 from generator.runtime import Runtime
 from generator.runtime.cache import code_digest, digest
 from generator.sources import collect
 from generator.sources.sentence_models import default_model, folder_files
 from generator.spec.model import Spec
+from generator.steps import parse_step
 
 if TYPE_CHECKING:
     from generator.atlas import Atlas
@@ -80,7 +82,24 @@ class Inputs:
 
 def inputs_of(path: Path, spec: Spec, runtime: Runtime) -> Inputs:
     """Of the spec at this path."""
-    return Inputs(spec, collect(spec, runtime), runtime, read_record(runtime.root, path))
+    record = record_for(path, spec, runtime.root)
+    return Inputs(spec, collect(spec, runtime), runtime, record)
+
+
+def record_for(path: Path, spec: Spec, root: Path) -> RecordFile:
+    """A spec that was renamed without its record would publish what its steps have hidden, so it stops."""
+    record = read_record(root, path)
+    hiding = [step for step in map(parse_step, spec.feedback.start) if step.kind in ("delete", "focus")]
+    if record.content is None and hiding:
+        from generator.records.identity import binding_keys
+
+        for orphan in orphaned_records(root):
+            if any(key.encode() in (orphan.content or b"") for (key,) in binding_keys(hiding)):
+                raise SomsiteError(
+                    f"{orphan.name} has no spec, and holds the pages of this one's steps. If the spec was "
+                    f"renamed, rename that file to {record.name}; if not, delete it"
+                )
+    return record
 
 
 def language_files(spec: Spec) -> list[Path]:
@@ -98,9 +117,7 @@ def compute(inputs: Inputs) -> Computed:
 
     atlas = inputs.atlas
     data = page_data(atlas)
-    computed = Computed(
-        data, tuple(atlas.skipped), atlas.recorded.content, atlas.edition.number, tuple(atlas.changes)
-    )
+    computed = Computed(data, tuple(atlas.skipped), atlas.record, atlas.edition.number, tuple(atlas.changes))
     if atlas.is_complete:  # or the next build would not ask again
         _store(computed, inputs)
     return computed

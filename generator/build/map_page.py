@@ -8,7 +8,7 @@ from generator.page.data import PageData
 from generator.page.render import render_map
 from generator.publish.output import Output
 from generator.publish.stamp import Stamp
-from generator.records.record_file import write_record
+from generator.records.storage import write_record
 from generator.spec.names import SpecFile, readable
 
 

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from generator.build.computed import Inputs, compute, inputs_of
 from generator.build.failures import explained
@@ -14,10 +15,11 @@ from generator.languages import language_for
 from generator.publish.gallery import publish_gallery
 from generator.publish.lock import site_lock
 from generator.publish.output import Output
+from generator.records.storage import orphaned_records, read_record
 from generator.runtime import Runtime
 from generator.spec.load import load_spec
 from generator.spec.model import Spec
-from generator.spec.names import GALLERY, SpecFile, comparable, find_specs, shown
+from generator.spec.names import GALLERY, SpecFile, comparable, find_specs, readable, shown
 
 Gatherer = Callable[[SpecFile, Spec, Runtime], Inputs]
 
@@ -28,6 +30,7 @@ class Outcome:
 
     built: list[str] = field(default_factory=list)
     failures: dict[str, SomsiteError] = field(default_factory=dict)
+    taken_down: list[str] = field(default_factory=list)
 
     @property
     def exit_status(self) -> int:
@@ -53,22 +56,62 @@ def build(
                 specs[file] = spec
         for file, spec in specs.items():
             with _recording(file.page, shown(file.path), outcome, runtime):
-                on_built(_build_map(file, spec, runtime, gather, output))
-                outcome.built.append(file.page)
+                on_built(_build_map(file, spec, runtime, gather, output, outcome))
         with _recording(GALLERY, "", outcome, runtime):
-            publish_gallery(output, known, runtime)
+            publish_gallery(output, [*known, *_kept_after_failure(output, known, outcome, runtime)], runtime)
         runtime.cache.trim(began)
     return outcome
 
 
-def _build_map(file: SpecFile, spec: Spec, runtime: Runtime, gather: Gatherer, output: Output) -> MapPage:
+def _build_map(
+    file: SpecFile, spec: Spec, runtime: Runtime, gather: Gatherer, output: Output, outcome: Outcome
+) -> MapPage:
     started = time.perf_counter()
     runtime.reporter.say(f"building {file.name}")
     inputs = gather(file, spec, runtime)
-    page = MapPage(file, inputs, compute(inputs))
-    size = page.publish(output)
+    try:
+        page = MapPage(file, inputs, compute(inputs))
+        size = page.publish(output)
+    except Exception:
+        if _withholds_more(inputs) and output.remove(file.page):
+            outcome.taken_down.append(readable(file.page))
+            runtime.reporter.say(
+                f"took down output/{readable(file.page)}, as it may show pages that are now withheld"
+            )
+        raise
     runtime.reporter.say("\n".join(report(page, size, time.perf_counter() - started)))
+    outcome.built.append(file.page)
     return page
+
+
+def _withholds_more(inputs: Inputs) -> bool:
+    """Whether the author has withheld documents since the last good build. An outage withholds none."""
+    from generator.records.schema import parse_record
+
+    withheld, record = inputs.collection.withheld, None
+    with suppress(SomsiteError):
+        record = parse_record(inputs.record)
+    if not (record and record.layout and record.format > 1):
+        return withheld > 0 and not inputs.collection.documents
+    published = sum(" @" in line for line in record.documents.values())
+    return withheld > record.withheld or (withheld >= published > len(inputs.collection.documents) == 0)
+
+
+def _kept_after_failure(
+    output: Output, known: Sequence[SpecFile], outcome: Outcome, runtime: Runtime
+) -> list[SpecFile]:
+    """A new spec that fails may be an old one renamed, so the pages of vanished specs stay for now."""
+    pages = {readable(file.page) for file in known}
+    failed = [file for file in known if file.page in outcome.failures]
+    unbuilt = [
+        f for f in failed if not output.holds(f.page) and not read_record(runtime.root, f.path).content
+    ]
+    vanished = (SpecFile(Path(record.name)) for record in orphaned_records(runtime.root) if unbuilt)
+    kept = [file for file in vanished if file.page not in pages and output.holds(file.page)]
+    for file in (*failed, *kept):
+        if output.holds(file.page):
+            runtime.reporter.say(f"note: output/{readable(file.page)} stays as it was last built")
+    return kept
 
 
 def _check_page_is_free(file: SpecFile, known: Sequence[SpecFile]) -> None:

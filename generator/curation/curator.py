@@ -1,84 +1,107 @@
 """Takes the author's steps, and notes the documents that each is then bound to."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
-from generator.curation.bindings import ids_of, named_place, place_most_like, selection
+from generator.arrays import Flags, Ints
+from generator.curation import deleted_topics
 from generator.errors import UsageError
-from generator.maps.feedback.chains import Chains
-from generator.maps.feedback.targets import find_target, spelt_as_in
+from generator.maps.feedback.next_view import focused_documents, next_view
+from generator.maps.feedback.targets import find_target, spelt_as_in, suggestions
 from generator.maps.methods.communities import region_edits
 from generator.maps.methods.communities.steps import moved
-from generator.maps.methods.protocol import Target
+from generator.maps.methods.protocol import Method, Target
 from generator.maps.view import View
-from generator.records.identities import short_digest
-from generator.records.recall import Recall
-from generator.steps import Step, fold, is_quoted, quoted, unquoted
+from generator.maps.warm_start import overlaps, places_of
+from generator.records.identity import binding_keys, short_digest
+from generator.records.reading import Binding, PreviousBuild
+from generator.spec.model import Feedback
+from generator.steps import Step, fold, parse_step, quoted, unquoted
 from generator.text.corpus import Corpus
+
+_LISTED = 50
 
 
 class Curator:
     def __init__(
-        self, chains: Chains, recall_of: Callable[[Corpus], Recall], pins: Mapping[str, str]
+        self, method: Method, corpus: Corpus, feedback: Feedback, previous: Callable[[Corpus], PreviousBuild]
     ) -> None:
-        self._chains, self._method, self._recall_of, self.pins = chains, chains.method, recall_of, pins
+        self._method, self._previous, self._pins = method, previous, feedback.pins
+        self.start = [parse_step(step) for step in feedback.start]
         self.bindings: dict[str, frozenset[str]] = {}  # the ids of each keyword's documents
-        self.kept_out: dict[Step, list[str]] = {}  # new documents that a delete has taken
+        self.profiles: dict[str, str] = {}
+        self._left_out: dict[Step, list[str]] = {}  # the new documents that each delete has taken
+        self._deleted: dict[tuple[Corpus, str], Flags] = {}
+        # For each document, the number of the step that deletes it with its topic, or -1.
+        self.deleted_by: Ints = np.full(len(corpus.documents), -1)
+        for number, (step, keys) in enumerate(zip(self.start, binding_keys(self.start), strict=True)):
+            binding = previous(corpus).binding(keys[0])
+            if binding and step.kind == "delete" and not method.takes_holders(step):
+                self.deleted_by[self._topic(corpus, keys[0], binding) & (self.deleted_by < 0)] = number
+        self.focus_trees = {corpus: previous(corpus).focus_trees(self.deleted_by)}
 
     def take(self, view: View, step: Step, keys: Sequence[str]) -> View:
-        """A step of `start`."""
+        """Takes a step of `start`."""
         if step.kind in ("delete", "focus"):
             target = self._selection(view, step, keys[0])
             if step.kind == "delete" and not target.documents(view).any():
                 return view
-            return self._chains.take(view, step, [target])
+            return self._next(view, step, [target])
         targets = self._followed(view, step, keys)
         if step.kind == "merge" and len(targets) == 1 and not step.name:
             return view  # Its regions have become one.
-        if step.name and self._recall_of(view.corpus).bound(keys[0]) is not None:
-            view = _leaving_name(view, step.name, targets)
-        return self._chains.take(view, replace(step, keywords=tuple(t.keyword for t in targets)), targets)
+        is_own_name = any(target.is_region and fold(target.keyword) == fold(step.name) for target in targets)
+        if step.name and self._previous(view.corpus).binding(keys[0]) and not is_own_name:
+            # Another region may since have been given the author's name, and must give it up.
+            view = replace(view, regions=region_edits.retiring(step.name, view.regions))
+        return self._next(view, replace(step, keywords=tuple(t.keyword for t in targets)), targets)
 
     def after_requery(self, before: View, refilled: View, step: Step, key: str) -> View:
         """The search may have found some of the deleted documents again."""
         self._selection(before, step, key)
-        bound = self._recall_of(refilled.corpus).bound(key)
-        ids = self.bindings[key] | ids_of(refilled.corpus, np.flatnonzero(bound if bound is not None else []))
-        self.bindings[key] = ids
-        going = np.array([refilled.corpus.documents[i].id in ids for i in refilled.documents])
+        if binding := self._previous(refilled.corpus).binding(key):
+            self.bindings[key] |= _ids(refilled.corpus, np.flatnonzero(binding.bound))
+        going = np.array([refilled.corpus.documents[i].id in self.bindings[key] for i in refilled.documents])
+        if not going.any():
+            return refilled
         target = Target(unquoted(step.keyword), bound=going)
-        return (
-            replace(self._chains.take(refilled, step, [target]), steps=refilled.steps)
-            if going.any()
-            else refilled
-        )
+        return replace(self._next(refilled, step, [target]), steps=refilled.steps)
 
     def respelt(self, view: View, step: Step, keys: Sequence[str]) -> Step:
         """A step of a named view, with the names that its regions have now."""
         targets = self._followed(view, step, keys)
-        keywords = [
-            t.keyword if t.region >= 0 or self._method.regions_are_terms else quoted(t.keyword)
-            for t in targets
-        ]
         name = step.name or (targets[0].keyword if step.kind == "merge" and len(targets) == 1 else "")
-        return spelt_as_in(self._method, view, Step(step.kind, tuple(keywords), name))
+        return spelt_as_in(
+            self._method, view, Step(step.kind, tuple(map(self._method.written, targets)), name)
+        )
 
     def pinned(self, view: View) -> View:
-        rows = {
-            view.corpus.documents[document].id: row for row, document in enumerate(view.documents.tolist())
-        }
-        originals = view.corpus.originals(view.documents) if self.pins else view.documents
+        documents = view.corpus.documents
+        rows = {documents[document].id: row for row, document in enumerate(view.documents.tolist())}
+        originals = view.corpus.originals(view.documents) if self._pins else view.documents
         moves = []
-        for id_, keyword in self.pins.items():
-            key = f"pin-{short_digest(fold(keyword))}"
-            target = self._place(view, keyword, key)
+        for id_, keyword in self._pins.items():
+            target = self._place(view, keyword, f"pin-{short_digest(fold(keyword))}")
             if target.region < 0:
                 raise UsageError(f"{id_!r} needs a region, and {keyword} is a plain term")
             if id_ in rows:
                 moves.append((originals == originals[rows[id_]], target))
         return moved(view, moves) if moves else view
+
+    def notes(self, first: View) -> Iterator[str]:
+        for step, documents in self._left_out.items():
+            yield from (f"new, and left out by {step}: {document}" for document in documents[:_LISTED])
+            if len(documents) > _LISTED:
+                yield f"new, and left out by {step}: {len(documents) - _LISTED:,} more"
+        for id_ in sorted(self._pins.keys() - _ids(first.corpus, first.documents)):
+            yield f"feedback.pins: no page of the map has the id {id_!r}"
+
+    def _next(self, view: View, step: Step, targets: Sequence[Target]) -> View:
+        return next_view(self._method, view, step, self.focus_trees.get(view.corpus, ()), targets)
 
     def _followed(self, view: View, step: Step, keys: Sequence[str]) -> list[Target]:
         targets = (self._place(view, keyword, key) for keyword, key in zip(step.keywords, keys, strict=True))
@@ -87,36 +110,109 @@ class Curator:
 
     def _place(self, view: View, keyword: str, key: str) -> Target:
         """The region most like the one that the keyword named before, or else the one that it names."""
-        if is_quoted(keyword) or self._method.regions_are_terms:
+        if self._method.is_term(keyword):
             return find_target(self._method, view, keyword)
-        recall = self._recall_of(view.corpus)
-        bound, known = recall.bound(key), recall.known[view.documents]
-        if bound is None or not bound[view.documents].any():
-            target = named_place(self._method, view, keyword)
+        previous = self._previous(view.corpus)
+        if binding := self._still_bound(view, keyword, previous.binding(key)):
+            # New documents say nothing of which place it was.
+            known = previous.known[view.documents]
+            places, holding = places_of(view.groups.take(known))
+            bound = sparse.csr_array(binding.bound[view.documents][known][None].astype(float))
+            region, part = places[int(overlaps(bound, holding).argmax())]
+            target = Target(view.names[region].of(part), region, part)
         else:
-            target = place_most_like(view, bound[view.documents], known)
-        self.bindings[key] = ids_of(view.corpus, view.documents[target.documents(view)])
+            target = self._named(view, keyword)
+        self.bindings[key] = _ids(view.corpus, view.documents[target.documents(view)])
         return target
 
+    def _still_bound(self, view: View, keyword: str, binding: Binding | None) -> Binding | None:
+        """A step that returns to the spec means the region that now has its name, if there is one."""
+        if not binding or not binding.bound[view.documents].any():
+            return None
+        return None if binding.suspended and self._named_if_any(view, keyword).any() else binding
+
+    def _named(self, view: View, keyword: str) -> Target:
+        """A bare keyword must name a place. As a term it would take other documents than the author saw."""
+        problem = f"no region is called {keyword!r}; {suggestions(view, keyword)}"
+        try:
+            target = find_target(self._method, view, keyword)
+        except UsageError:
+            raise UsageError(problem) from None
+        if target.region < 0 and not self._method.is_term(keyword):
+            raise UsageError(
+                f"{problem}. For the pages that contain the word, write it in quotes: {quoted(keyword)}"
+            )
+        return target
+
+    def _named_if_any(self, view: View, keyword: str) -> Flags:
+        with suppress(UsageError):
+            return self._named(view, keyword).documents(view)
+        return np.zeros(len(view.documents), bool)
+
     def _selection(self, view: View, step: Step, key: str) -> Target:
-        recall, corpus, is_delete = self._recall_of(view.corpus), view.corpus, step.kind == "delete"
-        bound, known = recall.bound(key), recall.known[view.documents]
-        # Unless another step has taken them first, documents that are gone leave a delete nothing to do.
-        holds = bound is not None and (bound[view.documents].any() or (is_delete and not bound.any()))
-        chosen = selection(
-            self._method, view, step, bound[view.documents] if bound is not None and holds else None, known
-        )
-        pinned = np.array([corpus.documents[i].id in self.pins for i in view.documents.tolist()])
-        chosen = chosen & ~pinned if is_delete else chosen | pinned
-        self.bindings[key] = ids_of(corpus, view.documents[chosen])
-        if is_delete and holds:
-            self.kept_out[step] = sorted(ids_of(corpus, view.documents[chosen & ~known]))
+        """The documents that a delete or a focus takes."""
+        corpus, binding = view.corpus, self._previous(view.corpus).binding(key)
+        pinned = np.array([corpus.documents[i].id in self._pins for i in view.documents.tolist()])
+        if self._method.takes_holders(step):
+            chosen = self._holders(view, step.keyword, binding)
+        elif step.kind == "focus":
+            chosen = self._focused(view, step, binding)
+        else:
+            chosen = self._deleted_from(view, step, key, binding)
+        chosen = chosen | pinned if step.kind == "focus" else chosen & ~pinned
+        taken = np.isin(np.arange(len(corpus.documents)), view.documents[chosen])
+        if binding and step.kind == "delete":
+            new = (corpus.documents[i] for i in np.flatnonzero(taken & binding.undecided).tolist())
+            self._left_out[step] = [f"{d.title or d.text[:60]!r} (id {d.id})" for d in new]
+            # An earlier step may have taken some of its documents first. They must stay out without that one.
+            taken |= binding.bound & ~np.isin(np.arange(len(taken)), view.documents)
+        self.bindings[key] = _ids(corpus, np.flatnonzero(taken))
+        if step.kind == "delete" and not self._method.takes_holders(step):
+            self.profiles[key] = deleted_topics.profile_of(corpus, taken, binding.profile if binding else "")
         terms = corpus.terms_named([unquoted(step.keyword)])
         return Target(corpus.names[terms[0]] if len(terms) else unquoted(step.keyword), bound=chosen)
 
+    def _holders(self, view: View, keyword: str, binding: Binding | None) -> Flags:
+        if not binding:
+            return find_target(self._method, view, keyword).holders(view)
+        # The word may since have left the documents, or become a stop word.
+        return np.asarray(binding.bound[view.documents] | Target(unquoted(keyword)).holders(view))
 
-def _leaving_name(view: View, name: str, targets: Sequence[Target]) -> View:
-    """A region that has since come to be called as the author calls another takes its next best name."""
-    if any(target.is_region and fold(target.keyword) == fold(name) for target in targets):
-        return view
-    return replace(view, regions=region_edits.retiring(name, view.regions))
+    def _focused(self, view: View, step: Step, binding: Binding | None) -> Flags:
+        if kept := self._still_bound(view, step.keyword, binding):
+            # A new document joins if it lands in a sub-region that the focus mostly holds.
+            bound, undecided = kept.bound[view.documents], kept.undecided[view.documents]
+            _, leaf = np.unique(view.groups.leaves, return_inverse=True)
+            among = 2 * np.bincount(leaf, bound) > np.bincount(leaf, ~undecided)
+            return np.asarray(bound | (undecided & among[leaf]))
+        named = np.isin(view.documents, focused_documents(view, self._named(view, step.keyword)))
+        # While its own documents are away, a focus must not publish those that it has hidden so far.
+        is_away = binding and not binding.suspended and not binding.bound.any()
+        return named & binding.undecided[view.documents] if binding and is_away else named
+
+    def _deleted_from(self, view: View, step: Step, key: str, binding: Binding | None) -> Flags:
+        if not binding:
+            return self._named(view, step.keyword).documents(view)
+        chosen: Flags = self._topic(view.corpus, key, binding)[view.documents]
+        undecided = binding.undecided[view.documents]
+        if binding.suspended:
+            return chosen | self._named_if_any(view, step.keyword)
+        if deleted_topics.has_examples(binding) or not undecided.any():
+            return chosen
+        named = self._named_if_any(view, step.keyword)
+        if not (binding.profile or named.any()):
+            raise UsageError(
+                "most of its pages have left the source, so it cannot tell which new ones to leave out; "
+                f"remove the step, or name a region of today's map: {suggestions(view, step.keyword)}"
+            )
+        return np.asarray(chosen | (named & undecided))
+
+    def _topic(self, corpus: Corpus, key: str, binding: Binding) -> Flags:
+        if (corpus, key) not in self._deleted:
+            joining = deleted_topics.newcomers(corpus, binding, self._method.settings)
+            self._deleted[corpus, key] = binding.bound | joining
+        return self._deleted[corpus, key]
+
+
+def _ids(corpus: Corpus, documents: Ints) -> frozenset[str]:
+    return frozenset(corpus.documents[document].id for document in documents.tolist())

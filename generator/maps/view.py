@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 from generator.arrays import Ints, Strings
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
-from generator.maps.memory import Names, Tree
+from generator.maps.warm_start import Names, Tree
 from generator.steps import Step
 from generator.text.corpus import Corpus
 

@@ -42,7 +42,7 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     indexed = spec.feedback.requery or not draft  # A requery's draft cannot borrow the page's index.
     with forks.ahead(partial(TextData.of, atlas, published, budget, indexed=indexed), seconds) as text_data:
         variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
-        former_names = atlas.first_former_names if draft else atlas.recorded.former_names
+        former_names = atlas.former_names(draft=draft)
         blocks = _map_blocks(variants, published, atlas, former_names, forks)
         links, unlinked = link_blocks(published, budget * _LINKS_SHARE)
         blocks |= links | {"orders": order_block(atlas.method, variants, published, budget * _ORDERS_SHARE)}
@@ -97,7 +97,7 @@ def _map_blocks(
         "viewsPerBlock": per_block,
         "textsPerBlock": DOCUMENTS_A_BLOCK,
         "text": text,
-        "regionsAreTerms": atlas.method.regions_are_terms,
+        "regionsAreTerms": atlas.method.is_term(""),
     }
     return {"core": pack(core, facet_arrays)} | blocks
 

@@ -52,7 +52,7 @@ class TextData:
             return {}, []
         if atlas.spec.page.text == "none":
             # Which documents hold a word reveals their text, so only the regions' own terms are listed.
-            named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
+            named = named_terms(variants.views, keywords_only=True) if atlas.method.is_term("") else []
             no_words = WordIndex("", [], sparse.csr_array((len(published.documents), 0)))
             terms = term_block(published, no_words, named, allowance)
             return {"words": self.indexer.within(allowance).block, "terms": terms}, []

@@ -46,6 +46,17 @@ class Output:
             write_atomically(path, data)
         return len(data)
 
+    def holds(self, file_name: str) -> bool:
+        """Whether there is such a file, and somsite wrote it."""
+        return read_stamp(self.folder / file_name) is not None
+
+    def remove(self, file_name: str) -> bool:
+        """Returns whether there was a file of somsite's to remove."""
+        if is_there := self.holds(file_name):
+            with _changing(file_name):
+                (self.folder / file_name).unlink()
+        return is_there
+
     def keep_only(self, file_names: Collection[str]) -> list[str]:
         """Removes somsite's other files, and what a killed build left. Returns the names of the former."""
         wanted = set(map(readable, file_names))

@@ -2,6 +2,8 @@
 
 import json
 import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
@@ -9,16 +11,58 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from generator import limits
 from generator.errors import SomsiteError
 from generator.maps.colours import PALETTE
-from generator.records.record_file import RecordFile
+from generator.records.storage import RecordFile
+from generator.runtime.cache import digest
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same without sketches, profiles, suspended steps and undecided documents.
 WHOLE = "all"  # the key of the tree of all documents
 
 _PLACE = r"(\d{1,4})(?:\.(\d{1,4}))?"
 PLACE = re.compile(_PLACE)
-# A document's content, edition and cell, its place in each tree, and the steps that are bound to it.
-_LINE = rf"^[0-9a-f]+ \d{{1,9}}( @\d{{1,5}})?( \w+={_PLACE}\+?)*( [a-z]+-[0-9a-f]+)*$"
+_KEY_DIGITS = 12
+_LINE = (
+    rf"^[0-9a-f]+ \d{{1,9}}( @\d{{1,5}})?( \w+={_PLACE}\+?)*( \??[a-z]+-[0-9a-f]+)*( ~[A-Za-z0-9+/]{{40}})?$"
+)
+_PROFILE = r"^\d{1,9} ([A-Za-z0-9+/]{4})*$"
+_CONFLICT = re.compile(r"^<{7}.*\n((?s:.*?))(?:^\|{7}(?s:.*?))?^={7}\s*\n((?s:.*?))^>{7}.*\n?", re.MULTILINE)
+_PAIR = re.compile(r'^ *"([-\w]+)": "(.*)",?\s*$', re.MULTILINE)
 _ADVICE = "it is left as it is. Restore it from version control, or move it away to start afresh"
+
+
+def document_key(id_: str) -> str:
+    return digest(id_)[:_KEY_DIGITS]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document's line."""
+
+    content: str
+    edition: int
+    cell: int = -1
+    # Each is a tree's key and the place in that tree, with a + if the document came after the regions.
+    places: tuple[tuple[str, str], ...] = ()
+    bindings: tuple[str, ...] = ()  # the steps that act on it
+    undecided: tuple[str, ...] = ()  # the steps that have never been taken while it was there
+    sketch: str = ""
+
+    @classmethod
+    def parse(cls, line: str) -> "Entry":
+        content, edition, *marks = line.split()
+        sketch = marks.pop()[1:] if marks and marks[-1][0] == "~" else ""
+        cell = int(marks.pop(0)[1:]) if marks and marks[0][0] == "@" else -1
+        places = tuple((tree, place) for tree, _, place in (mark.partition("=") for mark in marks) if place)
+        steps = marks[len(places) :]
+        bindings, undecided = (s for s in steps if s[0] != "?"), (s[1:] for s in steps if s[0] == "?")
+        return cls(content, int(edition), cell, places, tuple(bindings), tuple(undecided), sketch)
+
+    def __str__(self) -> str:
+        marks = [f"@{self.cell}"] * (self.cell >= 0) + [*map("=".join, self.places), *self.bindings]
+        marks += [f"?{step}" for step in self.undecided] + [f"~{self.sketch}"] * bool(self.sketch)
+        return " ".join([self.content, str(self.edition), *marks])
+
+    def unplaced(self) -> "Entry":
+        return replace(self, cell=-1, places=())
 
 
 class _Table(BaseModel):
@@ -50,7 +94,8 @@ class LayoutTable(_Table):
         if len({len(row) for row in rows}) > 1 or not rows[0]:
             raise ValueError("its rows differ in length")
         for place in {place for row in rows for place in row}:
-            parsed_place(place, self.regions)
+            if not parsed_place(place, self.regions):
+                raise ValueError(f"there is no region {place:.20}")
         return self
 
 
@@ -60,7 +105,10 @@ class Record(_Table):
     settings: str  # a digest of those that decide the regions
     lacked_model: bool = False
     former_names: dict[str, str] = {}  # a digest of a name that is gone: the region's present one, or nothing
-    layout: LayoutTable
+    withheld: int = 0  # how many documents the sources left out as unpublished
+    suspended: list[str] = []  # the steps that have left `start`, the latest first
+    profiles: dict[str, Annotated[str, StringConstraints(pattern=_PROFILE)]] = {}  # of each delete's topic
+    layout: LayoutTable | None  # None only after a merge conflict that left neither side whole
     trees: dict[str, TreeTable]
     documents: dict[str, Annotated[str, StringConstraints(pattern=_LINE)]]  # by a digest of the id
 
@@ -68,37 +116,68 @@ class Record(_Table):
         return (_written(self.model_dump(exclude_defaults=True), "") + "\n").encode("utf-8", "replace")
 
 
-def parsed_place(text: str, regions: list[Branch]) -> tuple[int, int]:
+def parsed_place(text: str, regions: list[Branch]) -> tuple[int, int] | None:
     match = PLACE.fullmatch(text)
     region, part = (int(match[1]), int(match[2] or -1)) if match else (len(regions), -1)
-    if region >= len(regions) or part not in (range(len(regions[region].parts)) or [-1]):
-        raise ValueError(f"there is no region {text:.20}")
-    return region, part
+    exists = region < len(regions) and part in (range(len(regions[region].parts)) or [-1])
+    return (region, part) if exists else None
 
 
 def written_place(region: int, subregion: int) -> str:
     return str(region) if subregion < 0 else f"{region}.{subregion}"
 
 
-def damaged(file: RecordFile, cause: object) -> SomsiteError:
-    return SomsiteError(f"{file.name} is damaged ({cause}); {_ADVICE}")
-
-
 def parse_record(file: RecordFile) -> Record | None:
     if file.content is None:
         return None
     try:
-        table = json.loads(file.content)
-        if isinstance(table, dict) and isinstance(table.get("format"), int) and table["format"] > FORMAT:
+        text = file.content.decode("utf-8-sig")
+        formats = [int(number) for number in re.findall(r'"format": ?(\d{1,9})', text)]
+        if max(formats, default=FORMAT) > FORMAT:
             raise SomsiteError(
-                f"{file.name} is in a newer format, {table['format']}; upgrade somsite to read it"
+                f"{file.name} is in a newer format, {max(formats)}; upgrade somsite to read it"
             )
-        return Record.model_validate(table)
+        return _both_sides(text) if _CONFLICT.search(text) else Record.model_validate(json.loads(text))
     except (ValueError, RecursionError) as error:
         first = error.errors()[0] if isinstance(error, ValidationError) else None
-        raise damaged(
-            file, f"{'.'.join(map(str, first['loc']))}: {first['msg']:.60}" if first else error
-        ) from None
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']:.60}" if first else error
+        raise SomsiteError(f"{file.name} is damaged ({cause}); {_ADVICE}") from None
+
+
+def _both_sides(text: str) -> Record:
+    """Reads a record that holds git's conflict markers.
+
+    What either side hides stays hidden. The two sides may number their regions differently, so a document
+    keeps its place only where they agree about it.
+    """
+    sides = [_CONFLICT.sub(rf"\{side}", text) for side in (1, 2)]
+    ours, theirs = (
+        {key: Entry.parse(line) for key, line in _PAIR.findall(side) if re.match(_LINE, line)}
+        for side in sides
+    )
+    entries = {}
+    for key, entry in (theirs | ours).items():
+        other = theirs.get(key, entry)
+        steps = replace(
+            entry,
+            bindings=tuple(dict.fromkeys(entry.bindings + other.bindings)),
+            undecided=tuple(dict.fromkeys(entry.undecided + other.undecided)),
+        )
+        agree = key in ours and key in theirs and entry.places == other.places
+        entries[key] = steps if agree else steps.unplaced()
+        if other.content != entry.content:  # The merged file may have either text.
+            entries[other.content] = other.unplaced()
+    record = Record(format=FORMAT, edition=1, settings="", layout=None, trees={}, documents={})
+    for side in reversed(sides):
+        with suppress(ValueError):
+            record = Record.model_validate(json.loads(side))
+    return record.model_copy(
+        update={
+            "edition": max((entry.edition for entry in entries.values()), default=record.edition),
+            "profiles": {key: line for key, line in _PAIR.findall(text) if re.match(_PROFILE, line)},
+            "documents": {key: str(entry) for key, entry in entries.items()},
+        }
+    )
 
 
 def _written(value: Any, indent: str) -> str:

@@ -1,9 +1,10 @@
 """Keeps a site up to date, redoing only the maps and stages that a change touches."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from generator.build.computed import Inputs, cached, language_files
+from generator.build.computed import Inputs, cached, language_files, record_for
 from generator.build.failures import explained
 from generator.build.map_page import MapPage, rendered
 from generator.build.setup import with_settings
@@ -13,7 +14,6 @@ from generator.errors import SomsiteError
 from generator.page.render import render_index, templates_digest
 from generator.publish.gallery import gallery_entries
 from generator.publish.output import Output
-from generator.records.record_file import read_record
 from generator.runtime import Runtime
 from generator.runtime.cache import digest
 from generator.sources import collect, local_paths
@@ -82,16 +82,20 @@ class Session:
         runtime = with_settings(self.runtime)
         outcome = build(files, runtime, self._gather, self._keep)
         self._errors |= {readable(name): str(error) for name, error in outcome.failures.items()}
+        self._pages = {name: page for name, page in self._pages.items() if name not in outcome.taken_down}
         if GALLERY not in outcome.failures:
             entries = gallery_entries(Output(runtime.root / "output"), list(self._states))
             html = render_index(entries, site=runtime.site, root=runtime.root, live=True)
             self._pages[GALLERY] = LivePage(html, digest(html))
 
     def _gather(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Inputs:
-        record = replace(read_record(runtime.root, file.path), last_edition=self._last_editions.get(file))
+        record = replace(
+            record_for(file.path, spec, runtime.root), last_edition=self._last_editions.get(file)
+        )
         inputs = Inputs(spec, self._collect(file, spec, runtime), runtime, record)
         if readable(file.page) in self._pages and not cached(inputs):
-            self._serve_draft(file, inputs)
+            with suppress(SomsiteError):  # The build meets the same failure, and reports it.
+                self._serve_draft(file, inputs)
         return inputs
 
     def _serve_draft(self, file: SpecFile, inputs: Inputs) -> None:
@@ -99,7 +103,7 @@ class Session:
         from generator.page.payload import page_data
 
         html = rendered(file, inputs, page_data(inputs.atlas, draft=True), live=True)
-        self._pages[readable(file.page)] = LivePage(html, digest(html), inputs)
+        self._pages[readable(file.page)] = LivePage(html, digest(html), inputs, tuple(inputs.atlas.changes))
         self._announce()
 
     def _collect(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Collection:
@@ -118,7 +122,7 @@ class Session:
         version = served.version if served and earlier is inputs else digest(html)
         # The same inputs keep their atlas, and with it the views already trained.
         is_same = earlier and inputs.key in (earlier.key, earlier.key_with(page.computed.record))
-        self._pages[name] = LivePage(html, version, earlier if is_same else inputs)
+        self._pages[name] = LivePage(html, version, earlier if is_same else inputs, page.computed.changes)
         if self.broadcast.ready.is_set():
             self._announce()
 

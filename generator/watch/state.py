@@ -14,6 +14,7 @@ class LivePage:
     html: str
     version: str  # the browser loads the page again when this changes
     inputs: Inputs | None = None  # of a map
+    notes: tuple[str, ...] = ()  # what its build told the author
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class SiteState:
         return {
             "version": page.version if page else "",
             "errors": list(dict.fromkeys(errors)),
+            "notes": list(page.notes) if page else [],
             "start": list(page.inputs.spec.feedback.start) if page and page.inputs else [],
         }
 

@@ -26,6 +26,26 @@ def test_a_failing_map_keeps_its_last_good_page(project):
     assert project.output() == good
 
 
+@pytest.mark.parametrize(
+    ("left", "drafts", "stays"),
+    [(0, 60, False), (0, 1, True), (15, 15, False)],
+    ids=["all are drafts", "an outage leaves the one draft", "all that the focus shows are drafts"],
+)
+def test_a_failing_map_is_taken_down_if_more_is_withheld_than_before(project, left, drafts, stays):
+    def write(published, withheld):
+        marked = [(published, "false"), (withheld, "true")]
+        project.write_articles([row | {"draft": mark} for rows, mark in marked for row in rows])
+
+    project.write("queries/news.toml", SPEC + 'start = "focus:football"')
+    write(articles()[1:], articles()[:1])
+    project.run("build")
+    write(articles()[60 - left :], articles()[:drafts])
+    said = project.run("build", status=None)
+    assert said.exit_code
+    assert ("stays as it was last built" if stays else "took down output/news.html") in said.stderr
+    assert project.output().keys() == ({"news.html", "index.html"} if stays else set())
+
+
 def test_building_one_map_keeps_the_others_in_the_gallery(project):
     project.write("queries/other.toml", 'title = "Another"\n' + SPEC)
     project.run("build")

@@ -9,8 +9,8 @@ import pytest
 from generator.errors import UsageError
 from generator.maps.feedback.next_view import first_view, next_view
 from generator.maps.labels import Groups
-from generator.maps.memory import EarlierLayout
 from generator.maps.methods import METHODS, method_for
+from generator.maps.warm_start import EarlierLayout
 from generator.presets import PRESETS
 from generator.steps import fold, parse_step
 from tests.topics import corpus_of, topic_documents
@@ -32,10 +32,16 @@ class Steps:
         return next_view(self.method, self.first, parse_step(step))
 
     def cells(self, view, keyword):
-        return np.count_nonzero(view.cell_region == self.method.target(view, fold(keyword)).region)
+        return np.count_nonzero(
+            view.cell_region == self.method.target(view, fold(keyword), in_quotes=False).region
+        )
 
     def documents(self, keyword):
-        return set(self.first.documents[self.method.target(self.first, fold(keyword)).documents(self.first)])
+        return set(
+            self.first.documents[
+                self.method.target(self.first, fold(keyword), in_quotes=False).documents(self.first)
+            ]
+        )
 
 
 @pytest.fixture(params=PRESETS)
@@ -60,7 +66,7 @@ def test_a_new_map_holds_every_document_and_fits_them(steps):
 def test_a_hidden_keyword_names_nothing(steps):
     first = steps.first
     view = steps.method.new_map(first.corpus, first.documents, first.grid, (steps.a,), None)
-    assert steps.method.target(view, fold(steps.a)) is None
+    assert steps.method.target(view, fold(steps.a), in_quotes=False) is None
     assert steps.a not in view.cell_keywords
 
 

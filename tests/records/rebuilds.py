@@ -4,7 +4,7 @@ from pathlib import Path
 
 from generator.atlas import Atlas
 from generator.documents import Collection
-from generator.records.record_file import RecordFile
+from generator.records.storage import RecordFile
 from generator.runtime import Runtime
 from tests.topics import as_documents, ids_by_region, spec_of
 
@@ -18,7 +18,7 @@ class Rebuilds:
         atlas = Atlas(
             spec, collection, Runtime(Path(), remap=remap), record=RecordFile("record", self.record)
         )
-        self.record = atlas.recorded.content
+        self.record = atlas.record
         return atlas
 
 

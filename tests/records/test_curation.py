@@ -1,5 +1,6 @@
 """The author's steps stay with their documents."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,8 +9,8 @@ import pytest
 from generator.atlas import Atlas
 from generator.documents import Collection
 from generator.errors import UsageError
-from generator.records.identities import name_digest
-from generator.records.record_file import RecordFile
+from generator.records.identity import name_digest
+from generator.records.storage import RecordFile
 from generator.runtime import Runtime
 from tests.records.rebuilds import Rebuilds, cells_of, ids_of, places_of, topics_of
 from tests.topics import TOPICS, ids_by_region, spec_of, topic_documents
@@ -24,6 +25,10 @@ CHANGES = {
     "its words are stopped": {"text": {"stop_words": ["bread", *TOPICS["bread"][0].split()]}},
     "another method": {"method": "yasukawa"},
 }
+
+
+def with_more(document, other):
+    return replace(document, text=f"{document.text} {other.text}")
 
 
 def curated(*steps, **feedback):
@@ -58,22 +63,78 @@ def test_a_new_document_in_a_deleted_region_stays_out_and_is_listed(remap):
     site, names, before = curated("delete:{bread}")
     atlas = site.build(DOCUMENTS + MORE, remap=remap)
     assert set(ids_of(atlas.view())) - set(ids_of(before)) == {d.id for d in MORE if "bread" not in d.id}
-    assert atlas.changes == [f"new, and left out by delete:{names['bread']}: bread-{i}-more" for i in (0, 1)]
+    listed = [f"'Note {i}' (id bread-{i}-more)" for i in (0, 1)]
+    assert atlas.changes == [f"new, and left out by delete:{names['bread']}: {one}" for one in listed]
     assert site.build(DOCUMENTS + MORE).changes == []
 
 
 def test_a_deleted_document_stays_out_when_edited_renamed_or_back_from_an_outage():
     site, _, before = curated("delete:{bread}")
     site.build(DOCUMENTS[24:])
-    edited, renamed = replace(DOCUMENTS[0], text=MORE[-1].text), replace(DOCUMENTS[1], id="moved")
+    edited, renamed = with_more(DOCUMENTS[0], MORE[-1]), replace(DOCUMENTS[1], id="moved")
     assert ids_of(site.build([edited, renamed, *DOCUMENTS[2:]]).view()) == ids_of(before)
 
 
 def test_a_published_document_is_not_deleted_by_an_edit():
     site, _, before = curated("delete:{bread}")
-    assert ids_of(site.build([*DOCUMENTS[:-1], replace(DOCUMENTS[-1], text=MORE[0].text)]).view()) == ids_of(
-        before
-    )
+    assert ids_of(site.build([*DOCUMENTS[:-1], with_more(DOCUMENTS[-1], MORE[0])]).view()) == ids_of(before)
+
+
+def test_a_document_with_an_unrelated_text_is_new_whatever_its_id():
+    site, _, before = curated("delete:{bread}")
+    swapped = [replace(DOCUMENTS[0], text=MORE[-1].text), replace(DOCUMENTS[-1], text=MORE[0].text)]
+    atlas = site.build([*swapped, *DOCUMENTS[1:-1]])
+    assert set(ids_of(atlas.view())) ^ set(ids_of(before)) == {DOCUMENTS[0].id, DOCUMENTS[-1].id}
+    assert atlas.edition.new == {DOCUMENTS[0].id}
+
+
+def test_a_delete_does_not_take_a_new_document_that_only_touches_on_its_topic():
+    site, _, before = curated("delete:{bread}")
+    text = "The museum reopens after a refit, with new galleries, old paintings, statues and a bakery window."
+    museum = replace(DOCUMENTS[0], id="museum", title="Museum reopens", text=text)
+    for _ in range(2):
+        view = site.build([*DOCUMENTS, museum]).view()
+        assert set(ids_of(view)) == {*ids_of(before), "museum"}
+        assert len(view.regions) <= len(before.regions) + ("Other" in ids_by_region(view))
+
+
+@pytest.mark.parametrize("new", [1, 2])
+def test_a_delete_holds_after_all_its_documents_have_gone(new):
+    site, _, before = curated("delete:{bread}")
+    site.build(DOCUMENTS[24:])
+    view = site.build([*DOCUMENTS[24:], *MORE[:new], MORE[-1]]).view()
+    assert set(ids_of(view)) == {*ids_of(before), MORE[-1].id}
+
+
+def test_a_delete_that_cannot_tell_what_is_its_own_stops_the_build():
+    """A record of format 1 has no profile of the topic."""
+    site, _, _ = curated("delete:{bread}")
+    site.record = json.dumps(json.loads(site.record) | {"profiles": {}}).encode()
+    with pytest.raises(UsageError, match="cannot tell which new ones to leave out"):
+        site.build([*DOCUMENTS[24:], MORE[0], MORE[-1]])
+
+
+@pytest.mark.parametrize("step", ["delete:{part}", "focus:{part}"])
+def test_an_outage_changes_nothing_of_what_is_published(step):
+    site, _, before = curated(step)
+    shown = [d for d in DOCUMENTS if d.id in ids_of(before)]
+    site.build([*shown[:3], *[d for d in DOCUMENTS if d not in shown][:3]])
+    atlas = site.build(DOCUMENTS)
+    assert (ids_of(atlas.view()), atlas.edition.new) == (ids_of(before), frozenset())
+
+
+def test_a_step_that_was_added_during_an_outage_takes_the_documents_that_return():
+    site, names, _ = curated()
+    site.settings["feedback"]["start"] = [f"delete:{names['bread']}"]
+    site.build(DOCUMENTS[6:])
+    assert set(ids_of(site.build(DOCUMENTS).view())) == {d.id for d in DOCUMENTS[24:]}
+
+
+def test_a_step_that_was_commented_out_holds_again_whatever_its_region_is_now_called():
+    site, _, before = curated("delete:{bread}")
+    stopped = CHANGES["its words are stopped"]
+    site.build(DOCUMENTS + MORE[:2], feedback={"variants": 0}, **stopped)
+    assert ids_of(site.build(DOCUMENTS + MORE[:2], **stopped).view()) == ids_of(before)
 
 
 def test_without_its_step_a_deleted_region_comes_back():
@@ -144,7 +205,7 @@ def test_the_layout_after_start_is_steady():
 def test_former_names_lead_to_their_regions_or_are_known_to_be_gone():
     site, names, _ = curated("delete:{bread}", "merge:Sky={space}")
     site.settings["feedback"]["start"].append("merge:Heavens=Sky")
-    former = site.build(DOCUMENTS).recorded.former_names
+    former = site.build(DOCUMENTS).former_names()
     found = [
         former.get(name_digest(name)) for name in (names["bread"], names["space"], "sky", names["music"])
     ]
@@ -161,5 +222,5 @@ def test_a_requery_does_not_bring_deleted_documents_back():
             spec, Collection(found), Runtime(Path()), lambda _: Collection(found), RecordFile("", record)
         )
         assert set(ids_of(atlas.view())) <= set(ids_of(before))
-        assert record in (None, atlas.recorded.content)
-        record = atlas.recorded.content
+        assert record in (None, atlas.record)
+        record = atlas.record

@@ -110,7 +110,15 @@ def test_a_corrected_document_stays_and_a_rewritten_one_moves():
     old, new = cells_of(before), cells_of(atlas.view())
     assert {i for i in old if old[i] != new[i]} == {documents[1].id}
     assert places_of(atlas.view())[documents[1].id][0] == places_of(before)[documents[-1].id][0]
-    assert not atlas.edition.new
+    assert atlas.edition.new == {documents[1].id}
+
+
+def test_a_table_that_is_replaced_inherits_nothing_by_its_row_numbers():
+    site = Rebuilds()
+    site.build([document.text for document in DOCUMENTS])
+    others = random.Random(1).sample(topic_documents(seed=1), 144)
+    regions = ids_by_region(site.build([document.text for document in others]).view()).values()
+    assert [len({others[int(row)].id.split("-")[0] for row in rows}) for rows in regions] == [1] * 6
 
 
 def test_rows_that_shift_are_still_the_same_documents():
@@ -144,5 +152,5 @@ def test_a_build_with_no_change_gives_the_same_page_and_record(method, side, kin
             keyword = view.regions[np.bincount(view.document_region).argmax()].keyword
             site.settings["feedback"]["start"] = f"{kind}{':' * kind.isalpha()}{keyword}"
         first, again = site.build(documents), site.build(documents)
-        assert again.recorded == first.recorded
+        assert again.record == first.record
         assert page_data(again) == page_data(first)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -81,10 +82,8 @@ def edited(change):
         (lambda content: b"[]", "is damaged"),
         (edited(lambda table: table.pop("layout")), "is damaged (layout"),
         (edited(lambda table: table["layout"]["rows"].append("0")), "rows differ"),
-        (edited(lambda table: table["trees"]["all"]["regions"].pop()), "there is no region"),
-        (edited(lambda table: table["trees"].pop("all")), "is damaged"),
-        (lambda content: content.replace(b" @", b" @99", 1), "there is no cell"),
-        (edited(lambda table: table.update(format=2, future=1)), "newer format, 2; upgrade"),
+        (edited(lambda table: table["layout"]["regions"].pop()), "there is no region"),
+        (edited(lambda table: table.update(format=3, future=1)), "newer format, 3; upgrade"),
     ],
 )
 def test_a_damaged_or_newer_record_stops_the_build_and_is_left_alone(project, damage, cause):
@@ -104,6 +103,45 @@ def test_a_mistaken_keyword_keeps_the_last_good_page_and_record(project):
     project.write("queries/news.toml", SPEC + 'start = "delete:telescop"')
     assert "the nearest are telescope" in project.run("build", status=2).stderr
     assert (project.output(), (project.root / RECORD).read_bytes()) == before
+
+
+def git(project, *arguments):
+    command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.org", *arguments]
+    return subprocess.run(command, cwd=project.root, capture_output=True).returncode
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+@pytest.mark.parametrize("remap", [[], ["--remap"]])
+def test_both_sides_of_a_merge_conflict_are_read(project, style, remap):
+    rows, more = articles(), articles(19)[15::19] + articles(19)[16::19]
+    project.write("queries/news.toml", SPEC + 'start = "delete:violin"')
+    project.run("build")
+    git(project, "init", "-b", "main")
+    for branch, added, options in (("main", [], []), ("a", more[:4], remap), ("b", more[4:], [])):
+        git(project, "checkout", "-B", branch, *["main"] * (branch != "main"))
+        project.write_articles(rows[8 * bool(options) :] + added)
+        project.run("build", *options)
+        git(project, "add", RECORD)
+        git(project, "commit", "-m", branch)
+    assert git(project, "-c", f"merge.conflictStyle={style}", "merge", "a") == 1
+    project.write_articles(rows + more)
+    project.run("build")
+    assert b"<<<<" not in (project.root / RECORD).read_bytes()
+    placed = [(row["id"].split("-")[0], row["region"]) for row in project.export()["documents"]]
+    assert (len(placed), len(set(placed))) == (51, 3)
+    assert {topic for topic, _ in placed} == {"football", "bread", "telescope"}
+
+
+def test_a_spec_that_is_renamed_without_its_record_stops_and_keeps_its_page(project):
+    spec = project.write("queries/news.toml", SPEC + 'start = "delete:violin"')
+    project.run("build")
+    output = project.output()
+    spec.rename(spec.with_stem("blog"))
+    assert f"{RECORD} has no spec" in project.run("build", status=1).stderr
+    assert project.output() == output
+    (project.root / RECORD).rename(project.root / "map-records/blog.json")
+    project.run("build")
+    assert project.output().keys() == {"blog.html", "index.html"}
 
 
 def test_a_record_of_format_1_opens(project):

@@ -7,9 +7,9 @@ from dataclasses import replace
 from generator.errors import UsageError
 from generator.maps.feedback.next_view import next_view, refilled_view
 from generator.maps.feedback.targets import spelt_as_in
-from generator.maps.memory import EarlierTree
-from generator.maps.methods.protocol import Method, Target
+from generator.maps.methods.protocol import Method
 from generator.maps.view import View
+from generator.maps.warm_start import EarlierTree
 from generator.runtime.forks import Forks
 from generator.steps import Step
 from generator.text.corpus import Corpus
@@ -54,8 +54,8 @@ class Chains:
                 self._views[move] = view
                 on_trained(view)
 
-    def take(self, view: View, step: Step, targets: Sequence[Target] = ()) -> View:
-        return next_view(self.method, view, step, self._focuses.get(view.corpus, ()), targets)
+    def take(self, view: View, step: Step) -> View:
+        return next_view(self.method, view, step, self._focuses.get(view.corpus, ()))
 
     def searches(self, view: View, step: Step) -> bool:
         """Whether this step sends a NOT query. A focused map is no longer a search's result."""

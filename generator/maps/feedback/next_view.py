@@ -10,9 +10,9 @@ from generator.errors import UsageError
 from generator.maps.feedback.targets import find_target
 from generator.maps.grid import grid_for
 from generator.maps.labels import Groups
-from generator.maps.memory import EarlierLayout, EarlierTree, most_like
 from generator.maps.methods.protocol import Method, Target
 from generator.maps.view import View
+from generator.maps.warm_start import EarlierLayout, EarlierTree, most_like
 from generator.steps import Step, unquoted
 from generator.text.corpus import Corpus
 
@@ -58,7 +58,7 @@ def next_view(
         case "merge":
             result = method.merge(view, targets, merged_name(step))
         case "delete":
-            result = method.delete(view, targets[0], deleted_documents(method, view, targets[0]))
+            result = method.delete(view, targets[0], deleted_documents(method, view, step, targets[0]))
         case "focus":
             documents = focused_documents(view, targets[0])
             result = method.focus(
@@ -71,8 +71,8 @@ def merged_name(step: Step) -> str:
     return step.name or " + ".join(map(unquoted, step.keywords))
 
 
-def deleted_documents(method: Method, view: View, target: Target) -> Flags:
-    going = target.holders(view) if method.regions_are_terms else target.documents(view)
+def deleted_documents(method: Method, view: View, step: Step, target: Target) -> Flags:
+    going = target.holders(view) if method.takes_holders(step) else target.documents(view)
     if going.all():
         raise UsageError(_NOTHING_LEFT)
     if not going.any():

@@ -146,7 +146,8 @@ class Plan:
 
     def _offer_parts(self, view: View) -> None:
         for region in view.regions:
-            for part in (region, *(() if self._chains.method.regions_are_terms else region.subregions)):
+            places = (part for part in region.subregions if not self._chains.method.is_term(part.keyword))
+            for part in (region, *places):
                 self._offer(view, Step("focus", (part.keyword,)), planned=False)
 
     def _offer(self, parent: View, step: Step, *, planned: bool) -> None:

@@ -38,12 +38,13 @@ class ReaderChains:
             case "enlarge":
                 return self._method.keeping_regions(view, lambda v: steps.enlarge(v, targets[0]))
             case "delete":
-                going = deleted_documents(self._method, view, targets[0])
+                going = deleted_documents(self._method, view, step, targets[0])
                 return self._method.keeping_regions(view, lambda v: steps.delete(v, targets[0], going))
             case "focus":
                 return self._focused(view, focused_documents(view, targets[0]))
             case "merge":
-                return self._renamed_merge(view, step, targets) or self._merged(view, step, targets)
+                renamed = self._renamed_merge(view, step, targets)
+                return renamed or self._method.merge_keeping_regions(view, targets, merged_name(step))
 
     def _focused(self, view: View, documents: Ints) -> View:
         """Within one region, the finest trained view that holds the documents knows most about them."""
@@ -64,13 +65,3 @@ class ReaderChains:
         if not region_named(merged, fold(keyword)) or region_named(merged, fold(step.name)):
             return None
         return self.follow(merged, Step("merge", (keyword,), step.name))
-
-    def _merged(self, view: View, step: Step, targets: list[Target]) -> View:
-        name = merged_name(step)
-        merged = self._method.keeping_regions(view, lambda v: steps.merge(v, targets, name))
-        if not self._method.regions_are_terms:
-            return merged
-        terms = tuple(sorted({term for target in targets for term in target.terms(view).tolist()}))
-        others = (each for each in view.sums if fold(each[0]) != fold(name))
-        keywords = np.where(merged.cell_keywords == " + ".join(step.keywords), name, merged.cell_keywords)
-        return replace(merged, sums=(*others, (name, terms)), cell_keywords=keywords)

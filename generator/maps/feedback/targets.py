@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 
 from generator.errors import UsageError
 from generator.maps.methods.protocol import Method, Target
@@ -16,8 +17,9 @@ def find_target(method: Method, view: View, keyword: str) -> Target:
     term = view.corpus.spellings.get(wanted)
     keys = (wanted,) if term is None else (wanted, fold(view.corpus.names[term]))
     # "elections" finds the region "election".
-    for key in () if is_quoted(keyword) and not method.regions_are_terms else keys:
-        if target := method.target(view, key) or method.target(view, _behind_alias(view, key)):
+    place = partial(method.target, view, in_quotes=is_quoted(keyword))
+    for key in keys:
+        if target := place(key) or place(_behind_alias(view, key)):
             return target
     if term is not None and (plain := Target(view.corpus.names[term])).holders(view).any():
         return plain
@@ -38,12 +40,8 @@ def spelt_as_in(method: Method, view: View, step: Step) -> Step:
 
 
 def with_terms_quoted(method: Method, view: View, step: Step) -> Step:
-    """As a spec must have it. Where regions are terms, there is no difference."""
-    plain = [not method.regions_are_terms and find_target(method, view, k).region < 0 for k in step.keywords]
-    keywords = (
-        quoted(unquoted(k)) if is_plain else k for k, is_plain in zip(step.keywords, plain, strict=True)
-    )
-    return replace(step, keywords=tuple(keywords))
+    """The step as a spec must have it."""
+    return replace(step, keywords=tuple(method.written(find_target(method, view, k)) for k in step.keywords))
 
 
 def _spelling(method: Method, view: View, target: Target) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 
 from generator.arrays import Flags, Floats, Ints
 from generator.maps.grid import Grid
-from generator.maps.memory import EarlierLayout, EarlierTree
 from generator.maps.view import Region, State, View
+from generator.maps.warm_start import EarlierLayout, EarlierTree
 from generator.presets import Settings
-from generator.steps import fold
+from generator.steps import Step, fold
 from generator.text.corpus import Corpus
 
 
@@ -65,9 +65,14 @@ class Method(Protocol[State]):
     @property
     def settings(self) -> Settings: ...
 
-    @property
-    def regions_are_terms(self) -> bool:
-        """Whether a step acts on all documents that hold its keyword, in whichever region they lie."""
+    def is_term(self, keyword: str) -> bool:
+        """Whether this keyword of a step means a term of the documents, rather than a place on the map."""
+
+    def takes_holders(self, step: Step) -> bool:
+        """Whether this delete or focus takes all documents that hold its keyword, wherever they lie."""
+
+    def written(self, target: Target) -> str:
+        """The keyword by which a spec addresses this target."""
 
     def new_map(
         self,
@@ -82,7 +87,7 @@ class Method(Protocol[State]):
     def steadied(self, view: View[State], earlier: EarlierLayout) -> View[State]:
         """The view with its documents where they were, and its regions in their colours."""
 
-    def target(self, view: View[State], key: str) -> Target | None:
+    def target(self, view: View[State], key: str, *, in_quotes: bool) -> Target | None:
         """What a folded keyword names in the view, unless it is only a plain term."""
 
     def enlarge(self, view: View[State], target: Target) -> View[State]: ...
@@ -97,6 +102,9 @@ class Method(Protocol[State]):
 
     def keeping_regions(self, view: View[State], step: Callable[[View], View]) -> View[State]:
         """The view after one of `communities.steps`, which train only the layout."""
+
+    def merge_keeping_regions(self, view: View[State], targets: Sequence[Target], name: str) -> View[State]:
+        """A merge that leaves every other region's documents as they are."""
 
     def typicality(self, view: View[State], rows: Ints, keyword: str) -> Floats:
         """How typical each of these rows of `view.documents` is of the place that they make up."""

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.arrays import Floats, Ints
-from generator.maps.memory import positions
 from generator.maps.regions.name_choice import Fitness
+from generator.maps.warm_start import positions
 from generator.text.corpus import NameEmbeddings
 
 _FEWEST_DOCUMENTS, _MOST_DOCUMENTS = 40, 500  # embedded ones, in all the clusters

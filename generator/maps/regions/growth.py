@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from generator.arrays import Flags, Ints
-from generator.maps.labels import STRAY_LEAF, Groups, leaf_of, members, one_hot, region_of
-from generator.maps.memory import EarlierTree, Tree
+from generator.maps.labels import STRAY_LEAF, Groups, leaf_of, members, region_of
 from generator.maps.regions.discovery import Survey
 from generator.maps.regions.tree import MOST_REGIONS, clarity, find_subregions, smallest_region
+from generator.maps.warm_start import EarlierTree, Tree
 
 # Documents that came and went, as a share of those that the regions were found with; and at each of those
 # shares, how much clearer fresh regions must be to take the place of those that readers know.
@@ -17,7 +17,6 @@ _REDIVIDE_AFTER = 1.0
 _NEW_TOPIC = 0.8  # the share of newcomers that makes a group a topic of their own
 _SMALLEST_TOPIC = 5
 _TOPIC_COST = 0.98  # of the clarity must be left beside a new topic
-_REWRITTEN = 2  # times as likely as its own, another region must be for an edited document to move
 
 
 def fresh_tree(survey: Survey, documents: Ints, cells: int) -> Tree:
@@ -28,12 +27,11 @@ def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
     """`earlier` is about the survey's documents."""
     tree = earlier.tree
     before, deleted_by = tree.groups.leaves, earlier.deleted_by[tree.documents]
-    edited = earlier.edited[tree.documents] & (before >= 0) & (deleted_by < 0)
     fits = not earlier.outdated and len(np.unique(tree.groups.region[before >= 0])) <= cells
-    if fits and (before >= 0).all() and not (earlier.lost or edited.any()):
+    if fits and (before >= 0).all() and not earlier.lost:
         return replace(tree, groups=Groups.of_leaves(before))
-    fresh = _with_deleted_apart(survey, survey.fresh_leaves(cells), deleted_by, before < 0, cells)
-    if fits and (placed := _placed(survey, before, edited, deleted_by >= 0, cells)) is not None:
+    fresh = _with_deleted_apart(survey, survey.fresh_leaves(cells), deleted_by, cells)
+    if fits and (placed := _placed(survey, before, deleted_by >= 0, cells)) is not None:
         newcomers = ~tree.founders & (deleted_by < 0)
         kept = _with_new_topics(survey, placed, fresh, newcomers, cells)
         change = (len(before) + tree.founded_with - 2 * tree.founders.sum()) / tree.founded_with
@@ -57,27 +55,21 @@ def _clarity(survey: Survey, leaves: Ints) -> float:
     return clarity(survey.graph, Groups.of_leaves(leaves[survey.sample]).region, survey.settings.detail)
 
 
-def _placed(survey: Survey, before: Ints, edited: Flags, deleted: Flags, cells: int) -> Ints | None:
-    """Old documents where they were, and the others where those predict. None if none can predict."""
-    # A stray may have found its like.
+def _placed(survey: Survey, before: Ints, deleted: Flags, cells: int) -> Ints | None:
+    """Old documents stay where they were, and the others go where those predict. None if too few are old."""
+    # A stray may have found documents like it.
     unplaced = (before < 0) | ((before == STRAY_LEAF) & ~survey.strays & ~deleted)
-    edited = edited & (2 * np.count_nonzero(edited) < len(edited))  # or it is their reading that changed
-    rows = survey.sample[(~unplaced & ~edited & (before != STRAY_LEAF))[survey.sample]]
-    if not len(rows):
-        return None
-    predicted = survey.assigned(rows, before[rows])
     has_room = STRAY_LEAF in before or len(np.unique(region_of(before[~unplaced]))) < cells
-    predicted[survey.strays & has_room] = STRAY_LEAF
-    if edited.any():
-        unplaced |= edited & _belongs_elsewhere(survey, rows, before) & ~np.isin(predicted, before[deleted])
-    return np.where(unplaced, predicted, before)
-
-
-def _belongs_elsewhere(survey: Survey, rows: Ints, leaves: Ints) -> Flags:
-    regions, label = np.unique(region_of(leaves[rows]), return_inverse=True)
-    scores = survey.predicted(rows, one_hot(label))
-    own = regions == region_of(leaves)[:, None]
-    return np.asarray(own.any(axis=1) & (scores.max(axis=1) > _REWRITTEN * (scores * own).sum(axis=1)))
+    is_example, leaves = ~unplaced & (before != STRAY_LEAF), before.copy()
+    # Deleted documents join only each other, and so do published ones.
+    for side in (~deleted, deleted):
+        rows = survey.sample[(is_example & side)[survey.sample]]
+        if len(rows) and (side & unplaced).any():
+            leaves = np.where(side & unplaced, survey.assigned(rows, before[rows]), leaves)
+    leaves[unplaced & survey.strays & has_room & ~deleted] = STRAY_LEAF
+    if len(np.unique(region_of(leaves[leaves >= 0]))) < cells:
+        leaves[deleted & (leaves < 0)] = leaf_of(region_of(leaves[leaves != STRAY_LEAF]).max(initial=-1) + 1)
+    return leaves if (leaves >= 0).all() else None
 
 
 def _with_new_topics(survey: Survey, leaves: Ints, fresh: Ints, newcomers: Flags, cells: int) -> Ints:
@@ -112,7 +104,7 @@ def _divided(survey: Survey, leaves: Ints, afresh: Flags) -> Ints:
     )
 
 
-def _with_deleted_apart(survey: Survey, leaves: Ints, deleted_by: Ints, new: Flags, cells: int) -> Ints:
+def _with_deleted_apart(survey: Survey, leaves: Ints, deleted_by: Ints, cells: int) -> Ints:
     """What each step deleted is a region of its own, so that no published one is named after it."""
     deleted, spare = deleted_by >= 0, region_of(leaves[leaves != STRAY_LEAF]).max(initial=-1) + 1
     apart = np.where(deleted, leaf_of(spare + deleted_by), leaves)
@@ -120,10 +112,10 @@ def _with_deleted_apart(survey: Survey, leaves: Ints, deleted_by: Ints, new: Fla
     if not deleted.any() or region.max() >= cells:
         return leaves
     was_mixed = np.isin(region_of(leaves), region_of(leaves[deleted])) & ~deleted & (leaves != STRAY_LEAF)
-    remnants = was_mixed & (np.bincount(region, ~new)[region] < smallest_region(len(leaves)))
-    for movers, among in ((remnants, ~remnants & ~deleted), (new, ~new)):
-        rows = survey.sample[among[survey.sample]]
-        if movers.any() and len(rows):
-            predicted = survey.assigned(rows, apart[rows])
-            apart = np.where(movers & (remnants | np.isin(predicted, apart[deleted])), predicted, apart)
-    return apart
+    remnants = was_mixed & (np.bincount(region)[region] < smallest_region(len(leaves)))
+    rows = survey.sample[(~remnants & ~deleted)[survey.sample]]
+    return (
+        np.where(remnants, survey.assigned(rows, apart[rows]), apart)
+        if remnants.any() and len(rows)
+        else apart
+    )

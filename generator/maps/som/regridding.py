@@ -4,7 +4,7 @@ import numpy as np
 
 from generator.arrays import Ints
 from generator.maps.grid import Grid, grid_of
-from generator.maps.memory import EarlierLayout
+from generator.maps.warm_start import EarlierLayout
 from generator.presets import Settings
 
 _LAG = 1  # rows and columns by which a grid may differ from the best, so that it changes by one at a time

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
-from generator.maps.memory import EarlierLayout, EarlierTree
 from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityView, new_map
 from generator.maps.methods.communities.steadying import steadied
@@ -14,8 +13,9 @@ from generator.maps.regions.naming import closeness_to_mean
 from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
 from generator.maps.view import View
+from generator.maps.warm_start import EarlierLayout, EarlierTree
 from generator.presets import Settings
-from generator.steps import fold
+from generator.steps import Step, fold, is_quoted, quoted
 from generator.text.corpus import Corpus
 
 
@@ -24,7 +24,15 @@ class CommunityMethod:
     """Steps act on a region's documents, and names are inherited."""
 
     settings: Settings
-    regions_are_terms = False
+
+    def is_term(self, keyword: str) -> bool:
+        return is_quoted(keyword)
+
+    def takes_holders(self, step: Step) -> bool:
+        return is_quoted(step.keyword)
+
+    def written(self, target: Target) -> str:
+        return target.keyword if target.region >= 0 else quoted(target.keyword)
 
     def new_map(
         self,
@@ -39,18 +47,18 @@ class CommunityMethod:
     def steadied(self, view: CommunityView, earlier: EarlierLayout) -> CommunityView:
         return steadied(view, earlier, self.settings)
 
-    def target(self, view: CommunityView, key: str) -> Target | None:
+    def target(self, view: CommunityView, key: str, *, in_quotes: bool) -> Target | None:
         subregions = (
             Target(part.keyword, i, j)
             for i, region in enumerate(view.regions)
             for j, part in enumerate(region.subregions)
             if fold(part.keyword) == key
         )
-        return region_named(view, key) or next(subregions, None)
+        return None if in_quotes else region_named(view, key) or next(subregions, None)
 
     enlarge = staticmethod(steps.enlarge)
     delete = staticmethod(steps.delete)
-    merge = staticmethod(steps.merge)
+    merge = merge_keeping_regions = staticmethod(steps.merge)
 
     def keeping_regions(self, view: CommunityView, step: Callable[[View], View]) -> CommunityView:
         return step(view)

@@ -10,7 +10,6 @@ from generator.arrays import Floats, Ints
 from generator.languages import Language
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
-from generator.maps.memory import EarlierTree
 from generator.maps.methods.assembly import cell_keywords, coloured, second_regions
 from generator.maps.regions.discovery import survey
 from generator.maps.regions.growth import fresh_tree, grown_tree
@@ -21,6 +20,7 @@ from generator.maps.som import training
 from generator.maps.som.online import fit_online
 from generator.maps.som.pinned import Layout, train_pinned
 from generator.maps.view import Region, View
+from generator.maps.warm_start import EarlierTree
 from generator.presets import Settings
 from generator.steps import fold
 from generator.text.corpus import Corpus

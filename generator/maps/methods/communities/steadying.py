@@ -7,12 +7,12 @@ import numpy as np
 from generator.arrays import Flags, Ints
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
-from generator.maps.memory import EarlierLayout, successors
 from generator.maps.methods.communities.layouts import CommunityView, community_view, fair_shares
 from generator.maps.methods.communities.retraining import LEAST_CELLS, in_bands, is_cramped
 from generator.maps.som import training
 from generator.maps.som.pinned import Layout, pinned_winners, train_pinned
 from generator.maps.som.regridding import known_cells, steady_grid
+from generator.maps.warm_start import EarlierLayout, successors
 from generator.presets import Settings
 
 _UNFAIR, _SLACK_CELLS = 1.4, 4  # borders are redrawn once a region's area is off its share by both

@@ -10,7 +10,7 @@ from scipy import sparse
 from generator.arrays import Flags, Floats, Ints
 from generator.errors import SomsiteError, UsageError
 from generator.maps.grid import Grid
-from generator.maps.memory import EarlierLayout, EarlierTree
+from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityState
 from generator.maps.methods.keywords.components import KeywordState, Vocabulary, summed, vectorize
 from generator.maps.methods.keywords.first_keywords import KeywordView, led_by_regions, view_of
@@ -20,8 +20,9 @@ from generator.maps.som import training
 from generator.maps.som.fit_errors import som_errors
 from generator.maps.som.online import fit_online
 from generator.maps.view import View
+from generator.maps.warm_start import EarlierLayout, EarlierTree
 from generator.presets import Settings
-from generator.steps import fold
+from generator.steps import Step, fold, is_quoted
 from generator.text.corpus import Corpus
 
 _CENTRE_WEIGHT = 5
@@ -35,7 +36,15 @@ def w(r: Ints) -> Floats:
 @dataclass(frozen=True)
 class KeywordMethod:
     settings: Settings
-    regions_are_terms = True
+
+    def is_term(self, keyword: str) -> bool:
+        return True
+
+    def takes_holders(self, step: Step) -> bool:
+        return step.kind == "delete" or is_quoted(step.keyword)
+
+    def written(self, target: Target) -> str:
+        return target.keyword
 
     def new_map(
         self,
@@ -53,7 +62,7 @@ class KeywordMethod:
     def steadied(self, view: KeywordView, earlier: EarlierLayout) -> KeywordView:
         return steadied(view, earlier, self.settings)
 
-    def target(self, view: KeywordView, key: str) -> Target | None:
+    def target(self, view: KeywordView, key: str, *, in_quotes: bool) -> Target | None:
         """Sub-regions are second keywords, which recur, so there a keyword is a plain term."""
         sums = dict(view.sums)
         found = region_named(view, key) or next((Target(name) for name in sums if fold(name) == key), None)
@@ -101,6 +110,14 @@ class KeywordMethod:
             vocabulary, sparse.csr_array(after.state.vectors), after.state.weights, state.terms
         )
         return replace(after, state=state, cell_keywords=led_by_regions(after))
+
+    def merge_keeping_regions(self, view: KeywordView, targets: Sequence[Target], name: str) -> KeywordView:
+        merged = self.keeping_regions(view, lambda pinned: steps.merge(pinned, targets, name))
+        terms = tuple(sorted({term for target in targets for term in target.terms(view).tolist()}))
+        others = (each for each in view.sums if fold(each[0]) != fold(name))
+        unnamed = " + ".join(target.keyword for target in targets)
+        keywords = np.where(merged.cell_keywords == unnamed, name, merged.cell_keywords)
+        return replace(merged, sums=(*others, (name, terms)), cell_keywords=keywords)
 
     def typicality(self, view: KeywordView, rows: Ints, keyword: str) -> Floats:
         is_keyword = view.state.names(view.corpus) == keyword

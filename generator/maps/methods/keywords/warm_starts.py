@@ -7,7 +7,6 @@ import numpy as np
 from generator.arrays import Flags, Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
-from generator.maps.memory import EarlierLayout, Names
 from generator.maps.methods.assembly import coloured_like
 from generator.maps.methods.keywords.components import KeywordState
 from generator.maps.methods.keywords.first_keywords import KeywordView, view_of
@@ -15,6 +14,7 @@ from generator.maps.som import training
 from generator.maps.som.regridding import known_cells, steady_grid
 from generator.maps.som.sparse_winners import next_winners
 from generator.maps.view import Region
+from generator.maps.warm_start import EarlierLayout, Names
 from generator.presets import Settings
 
 _SIGMA = 1.5

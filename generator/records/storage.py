@@ -5,7 +5,7 @@ from pathlib import Path
 
 from generator.errors import SomsiteError
 from generator.runtime.atomic import write_atomically
-from generator.spec.names import RECORDS, readable
+from generator.spec.names import RECORDS, comparable, find_specs, readable
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,13 @@ def read_record(root: Path, spec: Path) -> RecordFile:
         return RecordFile(name)
     except OSError as error:
         raise SomsiteError(f"cannot read {name}: {error.strerror}") from None
+
+
+def orphaned_records(root: Path) -> list[RecordFile]:
+    """The records whose spec has been renamed or removed."""
+    specs = {comparable(spec.name) for spec in find_specs(root)} if (root / "queries").is_dir() else set()
+    paths = sorted((root / RECORDS).glob("*.json"))
+    return [read_record(root, path) for path in paths if comparable(path.stem) not in specs]
 
 
 def write_record(root: Path, spec: Path, earlier: RecordFile, content: bytes) -> None:

@@ -45,7 +45,6 @@ class EarlierTree:
     """A tree of the last build, and what has happened since."""
 
     tree: Tree
-    edited: Flags  # for each document of the corpus
     deleted_by: Ints  # for each document of the corpus, the number of the author's step, or -1
     lost: int = 0  # documents that have left it
     outdated: bool = False  # by a setting
@@ -97,7 +96,7 @@ def positions(among: Ints, documents: Ints) -> tuple[Ints, Flags]:
 
 def most_like(earlier: Sequence[EarlierTree], documents: Ints) -> EarlierTree | None:
     """The focus that was on much the same documents."""
-    wanted = np.zeros(len(earlier[0].edited) if earlier else documents.max() + 1, bool)
+    wanted = np.zeros(len(earlier[0].deleted_by) if earlier else documents.max() + 1, bool)
     wanted[documents] = True
 
     def overlap(other: EarlierTree) -> float:
