@@ -82,7 +82,7 @@ def test_a_published_document_is_not_deleted_by_an_edit():
 
 def test_a_document_with_an_unrelated_text_is_new_whatever_its_id():
     site, _, before = curated("delete:{bread}")
-    swapped = [replace(DOCUMENTS[0], text=MORE[-1].text), replace(DOCUMENTS[-1], text=MORE[0].text)]
+    swapped = [replace(DOCUMENTS[0], text=MORE[2].text), replace(DOCUMENTS[-1], text=MORE[0].text)]
     atlas = site.build([*swapped, *DOCUMENTS[1:-1]])
     assert set(ids_of(atlas.view())) ^ set(ids_of(before)) == {DOCUMENTS[0].id, DOCUMENTS[-1].id}
     assert atlas.edition.new == {DOCUMENTS[0].id}

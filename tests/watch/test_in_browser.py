@@ -36,6 +36,17 @@ def test_each_kind_of_save_reloads_and_keeps_the_view(project, watcher, page):
     assert problems == []
 
 
+def test_new_pages_that_a_delete_takes_are_listed_by_title(project, start_watch, page):
+    project.write("queries/news.toml", SPEC + 'start = "delete:violin"')
+    project.run("build")
+    watcher = start_watch()
+    watcher.until()
+    page.goto(f"{watcher.url}news.html")
+    expect(page.locator("#somsite-notes")).to_have_count(0)
+    project.write_articles([*articles(), articles(16)[-1] | {"title": "A <b>new</b> bow"}])
+    expect(page.locator("#somsite-notes")).to_contain_text("left out by delete:violin: 'A new bow'")
+
+
 def test_an_error_shows_over_the_last_good_page_until_it_is_mended(project, watcher, page):
     page.goto(f"{watcher.url}news.html")
     good, errors = project.output(), page.locator("#somsite-errors")

@@ -3,11 +3,12 @@
 import { once } from "../memo";
 import { parseStep, stepText } from "../model/steps";
 import { t } from "../phrases";
-import { hideKeepingLines, type KeepingLines, showErrors, showKeepingLines } from "./panels";
+import { hideKeepingLines, type KeepingLines, showErrors, showKeepingLines, showNotes } from "./panels";
 
 interface State {
   version: string;
   errors: string[];
+  notes: string[];
   start: string[];
 }
 
@@ -77,9 +78,10 @@ function follow(): void {
   live.start = served.start;
   dropKeptSteps();
   showErrors(served.errors);
+  showNotes(served.notes);
   listen((state) => {
     showErrors(state.errors);
-    if (state.version === served.version) return;
+    if (state.version === served.version) return showNotes(state.notes);
     live.start = state.start;
     dropKeptSteps();
     // A map whose spec was removed has neither a version nor an error.

@@ -1,4 +1,4 @@
-// The two things that a live page shows over the map: build errors, and the lines that keep a view.
+// What a live page shows over the map: the errors and notes of the build, and the lines that keep a view.
 
 import { t } from "../phrases";
 
@@ -67,6 +67,18 @@ export function showErrors(errors: string[]): void {
   );
   panel.role = "alert";
   replace("somsite-errors", errors.length ? panel : undefined);
+}
+
+/** Such as the new documents that a delete has taken, which the author would otherwise never see. */
+export function showNotes(notes: string[]): void {
+  const panel = element(
+    "details",
+    { ...FLOATING, top: "0.5rem", zIndex: "999", background: "#1f2937" },
+    element("summary", { cursor: "pointer" }, t("build_notes")),
+    ...notes.map((note) => element("pre", CODE, note)),
+  );
+  panel.open = true;
+  replace("somsite-notes", notes.length ? panel : undefined);
 }
 
 function offer(purpose: string, line: string): HTMLElement {
