@@ -84,7 +84,7 @@ class Section:
 class PageData:
     card: Card
     variants: int
-    notices: tuple[str, ...]  # for the author: what was masked, and what gave way to keep the size down
+    notices: tuple[str, ...]  # for the author: what was masked, and what was left out to save room
     outline: tuple[Section, ...]
     credits: tuple[Credit, ...]
     blocks: dict[str, str]  # packets by name, which the viewer unpacks when it needs them
