@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, get_args
@@ -12,7 +12,7 @@ from generator.errors import UsageError
 
 Kind = Literal["enlarge", "delete", "focus", "merge"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-_QUOTES = "\"'“”‘’「」"
+_QUOTED = re.compile("[\"'“”‘’「」][^“”「」]+[\"'“”‘’「」]")
 
 
 @lru_cache(maxsize=50_000)
@@ -21,17 +21,22 @@ def fold(keyword: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", keyword).casefold().split())
 
 
-def is_quoted(keyword: str) -> bool:
-    """In quotes a keyword is a plain term, and never a region."""
-    return len(keyword) > 2 and keyword[0] in _QUOTES and keyword[-1] in _QUOTES
+def is_quoted(keyword: str, names: Container[str] = ()) -> bool:
+    """In quotes a keyword is a plain term, unless a place has that very name, quotes and all.
+
+    `names` are the folded names of a view's places.
+    """
+    return bool(_QUOTED.fullmatch(keyword)) and fold(keyword) not in names
 
 
-def quoted(term: str) -> str:
-    return f'"{term}"'
+def quoted(term: str, names: Container[str] = ()) -> str:
+    """The term in the first kind of quotes in which it is not also a name."""
+    spellings = [opening + term + closing for opening, closing in ('""', "''", "“”", "‘’", "「」")]
+    return next((each for each in spellings if fold(each) not in names), spellings[0])
 
 
-def unquoted(keyword: str) -> str:
-    return keyword[1:-1] if is_quoted(keyword) else keyword
+def unquoted(keyword: str, names: Container[str] = ()) -> str:
+    return keyword[1:-1] if is_quoted(keyword, names) else keyword
 
 
 def _escape(keyword: str) -> str:

@@ -38,9 +38,10 @@ class Curator:
         self._deleted: dict[tuple[Corpus, str], Flags] = {}
         # For each document, the number of the step that deletes it with its topic, or -1.
         self.deleted_by: Ints = np.full(len(corpus.documents), -1)
+        given_names = {fold(step.name) for step in self.start}
         for number, (step, keys) in enumerate(zip(self.start, binding_keys(self.start), strict=True)):
             binding = previous(corpus).binding(keys[0])
-            if binding and step.kind == "delete" and not method.takes_holders(step):
+            if binding and step.kind == "delete" and not method.takes_holders(step, given_names):
                 self.deleted_by[self._topic(corpus, keys[0], binding) & (self.deleted_by < 0)] = number
         self.focus_trees = {corpus: previous(corpus).focus_trees(self.deleted_by)}
 
@@ -68,16 +69,15 @@ class Curator:
         going = np.array([refilled.corpus.documents[i].id in self.bindings[key] for i in refilled.documents])
         if not going.any():
             return refilled
-        target = Target(unquoted(step.keyword), bound=going)
+        target = Target(unquoted(step.keyword, before.folded_names), bound=going)
         return replace(self._next(refilled, step, [target]), steps=refilled.steps)
 
     def respelt(self, view: View, step: Step, keys: Sequence[str]) -> Step:
         """A step of a named view, with the names that its regions have now."""
         targets = self._followed(view, step, keys)
         name = step.name or (targets[0].keyword if step.kind == "merge" and len(targets) == 1 else "")
-        return spelt_as_in(
-            self._method, view, Step(step.kind, tuple(map(self._method.written, targets)), name)
-        )
+        keywords = tuple(self._method.written(target, view.folded_names) for target in targets)
+        return spelt_as_in(self._method, view, Step(step.kind, keywords, name))
 
     def pinned(self, view: View) -> View:
         documents = view.corpus.documents
@@ -110,7 +110,7 @@ class Curator:
 
     def _place(self, view: View, keyword: str, key: str) -> Target:
         """The region most like the one that the keyword named before, or else the one that it names."""
-        if self._method.is_term(keyword):
+        if self._method.is_term(keyword, view.folded_names):
             return find_target(self._method, view, keyword)
         previous = self._previous(view.corpus)
         if binding := self._still_bound(view, keyword, previous.binding(key)):
@@ -138,7 +138,7 @@ class Curator:
             target = find_target(self._method, view, keyword)
         except UsageError:
             raise UsageError(problem) from None
-        if target.region < 0 and not self._method.is_term(keyword):
+        if target.region < 0 and not self._method.is_term(keyword, view.folded_names):
             raise UsageError(
                 f"{problem}. For the pages that contain the word, write it in quotes: {quoted(keyword)}"
             )
@@ -153,7 +153,7 @@ class Curator:
         """The documents that a delete or a focus takes."""
         corpus, binding = view.corpus, self._previous(view.corpus).binding(key)
         pinned = np.array([corpus.documents[i].id in self._pins for i in view.documents.tolist()])
-        if self._method.takes_holders(step):
+        if self._method.takes_holders(step, view.folded_names):
             chosen = self._holders(view, step.keyword, binding)
         elif step.kind == "focus":
             chosen = self._focused(view, step, binding)
@@ -167,16 +167,18 @@ class Curator:
             # An earlier step may have taken some of its documents first. They must stay out without that one.
             taken |= binding.bound & ~np.isin(np.arange(len(taken)), view.documents)
         self.bindings[key] = _ids(corpus, np.flatnonzero(taken))
-        if step.kind == "delete" and not self._method.takes_holders(step):
+        if step.kind == "delete" and not self._method.takes_holders(step, view.folded_names):
             self.profiles[key] = deleted_topics.profile_of(corpus, taken, binding.profile if binding else "")
-        terms = corpus.terms_named([unquoted(step.keyword)])
-        return Target(corpus.names[terms[0]] if len(terms) else unquoted(step.keyword), bound=chosen)
+        keyword = unquoted(step.keyword, view.folded_names)
+        terms = corpus.terms_named([keyword])
+        return Target(corpus.names[terms[0]] if len(terms) else keyword, bound=chosen)
 
     def _holders(self, view: View, keyword: str, binding: Binding | None) -> Flags:
         if not binding:
             return find_target(self._method, view, keyword).holders(view)
         # The word may since have left the documents, or become a stop word.
-        return np.asarray(binding.bound[view.documents] | Target(unquoted(keyword)).holders(view))
+        term = Target(unquoted(keyword, view.folded_names))
+        return np.asarray(binding.bound[view.documents] | term.holders(view))
 
     def _focused(self, view: View, step: Step, binding: Binding | None) -> Flags:
         if kept := self._still_bound(view, step.keyword, binding):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic
 
 from typing_extensions import TypeVar
@@ -10,7 +11,7 @@ from generator.arrays import Ints, Strings
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.warm_start import Names, Tree
-from generator.steps import Step
+from generator.steps import Step, fold
 from generator.text.corpus import Corpus
 
 State = TypeVar("State", default=Any)
@@ -68,6 +69,13 @@ class View(Generic[State]):
     @property
     def names(self) -> tuple[Names, ...]:
         return names_of(self.regions)
+
+    @cached_property
+    def folded_names(self) -> frozenset[str]:
+        """Every name by which a step can address a place, or the terms that a merge has joined."""
+        parts = (part for region in self.regions for part in (region, *region.subregions))
+        names = [name for part in parts for name in (part.keyword, *part.aliases)]
+        return frozenset(map(fold, [*names, *dict(self.sums)]))
 
     @property
     def groups(self) -> Groups:

@@ -63,3 +63,36 @@ def test_the_name_of_merged_terms_stands_in_their_cells(reader, sano):
     reader.open(sano, f"#/{step}?cell={cell}")
     reader.reaches(step)
     expect(reader.panel.locator("h2")).to_have_text(" · ".join(keywords))
+
+
+@pytest.mark.parametrize("method", ["auto", "sano"])
+@pytest.mark.parametrize("name", ["「天気」", '"Big Tech"', "“violin”"])
+def test_a_name_in_quotes_takes_steps_like_any_other(reader, news, sano, method, name):
+    project = sano if method == "sano" else news
+    rename = f"merge:{name}=bread"
+    for button, kind in (("Focus", "focus"), ("Delete", "delete"), ("Enlarge", "enlarge")):
+        left = {each["title"] for each in project.export(rename, f"{kind}:{name}")["documents"]}
+        assert left == {each["title"] for each in project.export(f"{kind}:bread")["documents"]}
+        page = reader.open(project, f"#/{rename}")
+        reader.open_region(name)
+        reader.press(button)
+        expect(page.locator("html")).to_have_attribute("data-steps", f"{rename}/{kind}:{name}")
+        assert {row["title"] for row in reader.saved_rows()} == left
+
+
+def test_a_word_keeps_its_steps_when_a_region_has_its_quoted_form_as_a_name(reader, news):
+    rename = 'merge:"yeast"=violin'
+    holders = {row["title"] for row in articles() if "yeast" in row["text"]}
+    page = reader.open(news, f"#/{rename}?q=yeast")
+    reader.press(f"Focus {len(holders)} pages")
+    expect(page.locator("html")).to_have_attribute("data-steps", f"{rename}/focus:'yeast'")
+    assert {row["title"] for row in reader.saved_rows()} == holders
+    assert {each["title"] for each in news.export(rename, "focus:'yeast'")["documents"]} == holders
+
+
+def test_a_name_with_two_quotations_is_not_cut_by_a_merge(reader, news):
+    steps = ["merge:「a」と「b」=bread", 'merge:「a」と「b」,"comet"']
+    name = "comet + 「a」と「b」"
+    assert name in {region["keyword"] for region in news.export(*steps)["regions"]}
+    reader.open(news, f"#/{'/'.join(steps)}")
+    assert name in reader.regions()

@@ -47,6 +47,8 @@ def curated(*steps, **feedback):
         ["delete:{bread}"],
         ["delete:{part}"],
         ["merge:Food={bread},{garden}", "delete:Food"],
+        ["merge:「{space}」={bread}", "delete:「{space}」"],
+        ['merge:"{space}"={bread}', 'focus:"{space}"'],
         ["focus:{space}"],
     ],
     ids=" ".join,

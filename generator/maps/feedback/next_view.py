@@ -72,7 +72,8 @@ def merged_name(step: Step) -> str:
 
 
 def deleted_documents(method: Method, view: View, step: Step, target: Target) -> Flags:
-    going = target.holders(view) if method.takes_holders(step) else target.documents(view)
+    by_word = method.takes_holders(step, view.folded_names)
+    going = target.holders(view) if by_word else target.documents(view)
     if going.all():
         raise UsageError(_NOTHING_LEFT)
     if not going.any():

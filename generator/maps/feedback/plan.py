@@ -145,8 +145,9 @@ class Plan:
         self._offer_parts(self.first)
 
     def _offer_parts(self, view: View) -> None:
+        is_term = self._chains.method.is_term
         for region in view.regions:
-            places = (part for part in region.subregions if not self._chains.method.is_term(part.keyword))
+            places = (part for part in region.subregions if not is_term(part.keyword, view.folded_names))
             for part in (region, *places):
                 self._offer(view, Step("focus", (part.keyword,)), planned=False)
 

@@ -13,11 +13,11 @@ _NEAREST, _LISTED_REGIONS = 3, 25
 
 
 def find_target(method: Method, view: View, keyword: str) -> Target:
-    wanted = fold(unquoted(keyword))
+    wanted = fold(unquoted(keyword, view.folded_names))
     term = view.corpus.spellings.get(wanted)
     keys = (wanted,) if term is None else (wanted, fold(view.corpus.names[term]))
     # "elections" finds the region "election".
-    place = partial(method.target, view, in_quotes=is_quoted(keyword))
+    place = partial(method.target, view, in_quotes=is_quoted(keyword, view.folded_names))
     for key in keys:
         if target := place(key) or place(_behind_alias(view, key)):
             return target
@@ -41,13 +41,14 @@ def spelt_as_in(method: Method, view: View, step: Step) -> Step:
 
 def with_terms_quoted(method: Method, view: View, step: Step) -> Step:
     """The step as a spec must have it."""
-    return replace(step, keywords=tuple(method.written(find_target(method, view, k)) for k in step.keywords))
+    targets = (find_target(method, view, keyword) for keyword in step.keywords)
+    return replace(step, keywords=tuple(method.written(target, view.folded_names) for target in targets))
 
 
 def _spelling(method: Method, view: View, target: Target) -> str:
     """A plain term needs its quotes where a region is called the same."""
     shadowed = target.region < 0 and find_target(method, view, target.keyword).region >= 0
-    return quoted(target.keyword) if shadowed else target.keyword
+    return quoted(target.keyword, view.folded_names) if shadowed else target.keyword
 
 
 def suggestions(view: View, keyword: str) -> str:

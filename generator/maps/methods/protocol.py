@@ -1,6 +1,6 @@
 """What every method offers, and what its steps act on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -65,13 +65,16 @@ class Method(Protocol[State]):
     @property
     def settings(self) -> Settings: ...
 
-    def is_term(self, keyword: str) -> bool:
-        """Whether this keyword of a step means a term of the documents, rather than a place on the map."""
+    def is_term(self, keyword: str, names: Container[str] = ()) -> bool:
+        """Whether this keyword of a step means a term of the documents, rather than a place on the map.
 
-    def takes_holders(self, step: Step) -> bool:
+        Here and below, `names` are the view's `folded_names`. One of them may itself be in quotes.
+        """
+
+    def takes_holders(self, step: Step, names: Container[str]) -> bool:
         """Whether this delete or focus takes all documents that hold its keyword, wherever they lie."""
 
-    def written(self, target: Target) -> str:
+    def written(self, target: Target, names: Container[str]) -> str:
         """The keyword by which a spec addresses this target."""
 
     def new_map(

@@ -19,8 +19,8 @@ export function nameIsTaken(view: View, step: Step): boolean {
 export async function targetsOf(view: View, { keywords }: Step): Promise<Target[] | undefined> {
   const targets = await Promise.all(keywords.map((keyword) => targetOf(view, keyword)));
   if (!targets.every((target) => target !== undefined)) return undefined;
-  const distinct = new Map(targets.map((target) => [spellingOf(target), target]));
-  return [...distinct.values()].sort((a, b) => byFold(spellingOf(a), spellingOf(b)));
+  const distinct = new Map(targets.map((target) => [spellingOf(view, target), target]));
+  return [...distinct].sort(([a], [b]) => byFold(a, b)).map(([, target]) => target);
 }
 
 /** Documents of one region are taken from the smallest trained view that holds them, which is finest. */

@@ -31,8 +31,9 @@ export class Redirect extends Error {
 
 /** A former name is never read as a plain term, which would take other documents. It is "" if gone. */
 async function presentKeyword(view: View, keyword: string): Promise<string> {
-  if (isQuoted(keyword) || findPlace(view, keyword)) return keyword;
-  const target = await targetOf(view, keyword);
+  if (findPlace(view, keyword)) return keyword;
+  // A term in quotes is never redirected, though a former name may itself have had quotes.
+  const target = isQuoted(keyword) ? undefined : await targetOf(view, keyword);
   if (target?.place) return keyword;
   const present = presentName(keyword) ?? (target && presentName(target.keyword));
   if (present === undefined) return keyword;

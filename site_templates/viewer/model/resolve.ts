@@ -53,7 +53,7 @@ async function inBrowser(from: Position, written: Step): Promise<Position | unde
   if (written.kind === "map") return finished(await mapped(from.view, written));
   const targets = await targetsOf(from.view, written);
   if (!targets) return undefined;
-  const step = { ...written, keywords: targets.map(spellingOf) };
+  const step = { ...written, keywords: targets.map((target) => spellingOf(from.view, target)) };
   const known = (await precomputed(from, step)) ?? (await renamedMerge(from, step));
   return known ?? finished(await reshaped(from.view, step, targets));
 }

@@ -15,9 +15,15 @@ export function fold(keyword: string): string {
   return keyword.normalize("NFKC").toUpperCase().toLowerCase().replace(/ς/g, "σ").trim().replace(/\s+/g, " ");
 }
 
-/** In quotes a keyword is a plain term, and never a region. */
-export const isQuoted = (keyword: string) => /^["'“”‘’「」].+["'“”‘’「」]$/s.test(keyword);
-export const quoted = (term: string) => `"${term}"`;
+/** In quotes a keyword is a plain term, unless a place has that very name, quotes and all. */
+export const isQuoted = (keyword: string) => /^["'“”‘’「」][^“”「」]+["'“”‘’「」]$/.test(keyword);
+
+/** The term in the first kind of quotes in which it is not also a name. */
+export function quoted(term: string, isName: (keyword: string) => unknown): string {
+  const spellings = ['""', "''", "“”", "‘’", "「」"].map(([open, close]) => open + term + close);
+  return spellings.find((each) => !isName(each)) ?? spellings[0];
+}
+
 export const unquoted = (keyword: string) => (isQuoted(keyword) ? keyword.slice(1, -1) : keyword);
 
 export const byFold = (a: string, b: string) => (fold(a) < fold(b) ? -1 : 1);

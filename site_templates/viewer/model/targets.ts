@@ -10,7 +10,7 @@ export interface Target {
   /** As the view spells it. */
   keyword: string;
   place?: Place;
-  /** A plain term that a place is called by too. */
+  /** Whether a place has this plain term as its name. */
   shadowed?: boolean;
   /** Flags the place's documents, or else those of the view that hold the term. */
   documents: Uint8Array;
@@ -48,27 +48,31 @@ async function named(view: View, keyword: string): Promise<Target | undefined> {
 
 export async function targetOf(view: View, written: string): Promise<Target | undefined> {
   const [keyword, isPlain] = [unquoted(written), isQuoted(written) && !core.regionsAreTerms];
-  const exact = isPlain ? undefined : await named(view, keyword);
+  const exact = (await named(view, written)) ?? (isPlain ? undefined : await named(view, keyword));
   const term = exact ? undefined : await termSpelt(fold(keyword));
   if (!term) return exact;
   // "elections" finds the region "election".
   const namesake = await named(view, term.name);
   if (namesake && !isPlain) return namesake;
   const documents = flagsWhere(view, (doc) => term.documents[doc]);
-  return tally(view, documents).total
-    ? { keyword: term.name, documents, shadowed: Boolean(namesake) }
-    : undefined;
+  if (!tally(view, documents).total) return undefined;
+  return { keyword: term.name, documents, shadowed: Boolean(namesake) };
 }
 
-/** As the precomputed steps have it. */
-export function spellingOf({ keyword, shadowed }: Target): string {
-  return shadowed ? quoted(keyword) : keyword;
+function inQuotes(view: View, term: string): string {
+  return quoted(term, (keyword) => findPlace(view, keyword) ?? presentName(keyword) !== undefined);
 }
 
-/** For an address, which may outlive this build: a later one could give a region the word as its name. */
-export function lastingSpelling({ keyword, place }: Target): string {
-  const mistakable = !place && (!core.regionsAreTerms || presentName(keyword) !== undefined);
-  return mistakable ? quoted(keyword) : keyword;
+/** The keyword as the precomputed steps spell it. */
+export function spellingOf(view: View, { keyword, shadowed }: Target): string {
+  return shadowed ? inQuotes(view, keyword) : keyword;
+}
+
+/** The keyword for an address. A term is quoted, since a later build could give a region that name. */
+export function lastingSpelling(view: View, { keyword, place }: Target): string {
+  const isName = place ?? sumNamed(view, keyword);
+  const mistakable = !isName && (!core.regionsAreTerms || presentName(keyword) !== undefined);
+  return mistakable ? inQuotes(view, keyword) : keyword;
 }
 
 export async function deletedDocuments(view: View, { keyword, documents }: Target): Promise<Uint8Array> {

@@ -24,7 +24,7 @@ async function takeIfPossible(kind: StepKind, keyword: string, loaded?: Offers):
   const { view, address } = shown.value;
   const offers = loaded ?? (await offersOn(view, address.steps, keyword));
   if (!offers?.[kind].possible || shown.value.address !== address) return;
-  takeStep({ kind, keywords: [lastingSpelling(offers.target)], name: "" });
+  takeStep({ kind, keywords: [lastingSpelling(view, offers.target)], name: "" });
 }
 
 interface ButtonsProps {

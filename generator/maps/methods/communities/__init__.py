@@ -1,6 +1,6 @@
 """The method of `auto` and `yasukawa`: regions are communities of similar documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from generator.arrays import Floats, Ints
@@ -25,14 +25,14 @@ class CommunityMethod:
 
     settings: Settings
 
-    def is_term(self, keyword: str) -> bool:
-        return is_quoted(keyword)
+    def is_term(self, keyword: str, names: Container[str] = ()) -> bool:
+        return is_quoted(keyword, names)
 
-    def takes_holders(self, step: Step) -> bool:
-        return is_quoted(step.keyword)
+    def takes_holders(self, step: Step, names: Container[str]) -> bool:
+        return is_quoted(step.keyword, names)
 
-    def written(self, target: Target) -> str:
-        return target.keyword if target.region >= 0 else quoted(target.keyword)
+    def written(self, target: Target, names: Container[str]) -> str:
+        return target.keyword if target.region >= 0 else quoted(target.keyword, names)
 
     def new_map(
         self,

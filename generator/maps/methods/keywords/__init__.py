@@ -1,6 +1,6 @@
 """The method of `sano`, the first paper: steps change the vectors, and the regions follow from training."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -37,13 +37,13 @@ def w(r: Ints) -> Floats:
 class KeywordMethod:
     settings: Settings
 
-    def is_term(self, keyword: str) -> bool:
+    def is_term(self, keyword: str, names: Container[str] = ()) -> bool:
         return True
 
-    def takes_holders(self, step: Step) -> bool:
-        return step.kind == "delete" or is_quoted(step.keyword)
+    def takes_holders(self, step: Step, names: Container[str]) -> bool:
+        return step.kind == "delete" or is_quoted(step.keyword, names)
 
-    def written(self, target: Target) -> str:
+    def written(self, target: Target, names: Container[str]) -> str:
         return target.keyword
 
     def new_map(
