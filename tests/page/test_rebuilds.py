@@ -147,7 +147,7 @@ def test_a_removed_row_is_not_mistaken_for_one_of_the_same_title(reader, project
 def test_a_long_name_stays_whole_beside_the_count_of_new_pages(reader, project):
     start = '"merge:Sourdough and other slow breads=bread"'
     rebuild(project, articles(15), start)
-    rebuild(project, articles(16), start)
+    rebuild(project, articles(15) + articles(16)[15::16], start)
     row = reader.open(project).locator(".places li", has_text="Sourdough")
     expect(row.locator(".new")).to_have_text("1 new")
     name, room = row.locator("b").bounding_box(), row.locator(".name").bounding_box()
