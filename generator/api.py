@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from generator import limits
 from generator.build.computed import Inputs, compute, inputs_of
-from generator.build.report import counted
+from generator.build.map_page import counted
 from generator.build.setup import open_site, title_of, with_settings
 from generator.documents import Collection, Document, Skipped
 from generator.errors import UsageError

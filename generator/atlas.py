@@ -12,10 +12,9 @@ from generator.documents import Collection
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.next_view import first_view
-from generator.maps.feedback.plan import Chain, Plan, region_steps
+from generator.maps.feedback.plan import Chain, Plan, precompute, region_steps
 from generator.maps.feedback.reader_chains import ReaderChains
 from generator.maps.feedback.targets import with_terms_quoted
-from generator.maps.feedback.variants import precompute
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
@@ -165,7 +164,7 @@ class Atlas:
             with _blaming("feedback.pins"):
                 first = self._curator.pinned(self._recognised(views[-1]))
             earlier = self._previous(first.corpus).layout
-            return [*views, self.method.steadied(first, earlier) if earlier else first]
+            return [*views, self.method.with_stable_layout(first, earlier) if earlier else first]
 
     def _take_authors(self, view: View, step: Step, keys: Sequence[str]) -> View:
         if self._chains.searches(view, step) and (

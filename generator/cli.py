@@ -32,7 +32,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except (SomsiteError, OSError, MemoryError) as error:
-            from generator.build.failures import explained
+            from generator.errors import explained
 
             _reporter().say(f"error: {explained(error)}")
             ctx.exit(getattr(error, "exit_status", 1))
@@ -130,7 +130,7 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     view = atlas.view(chain)
     notes = (*atlas.changes, *atlas.masked.notes)
 
-    from generator.build.report import skipped_lines
+    from generator.build.map_page import skipped_lines
     from generator.export import as_csv, as_json
 
     for line in (*skipped_lines(atlas.skipped), *(f"  note: {note}" for note in notes)):

@@ -28,3 +28,9 @@ REDIRECTS = 10
 RETRY_AFTER_SECONDS = 60
 CRAWL_DELAY_SECONDS = 60
 CACHE_SPARE_BYTES = 500_000_000  # of .somsite/, beyond what the latest build used
+NETLIFY_BYTES, CLOUDFLARE_BYTES = 10**7, 25 * 2**20  # the largest files that these hosts take
+
+
+def published_bytes(documents: int) -> int:
+    """The size that a map's page aims to stay under."""
+    return NETLIFY_BYTES if documents <= 20_000 else CLOUDFLARE_BYTES

@@ -1,15 +1,25 @@
-"""One map, from its documents to its file in `output/`."""
+"""One map, from its documents to its file in `output/`, and what the build says of it."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from generator.build.computed import Computed, Inputs
 from generator.build.setup import title_of
+from generator.documents import Skipped
+from generator.limits import CLOUDFLARE_BYTES, NETLIFY_BYTES
 from generator.page.data import PageData
 from generator.page.render import render_map
-from generator.publish.output import Output
-from generator.publish.stamp import Stamp
+from generator.publish.output import Output, Stamp
 from generator.records.storage import write_record
 from generator.spec.names import SpecFile, readable
+
+_HOST_LIMITS = {
+    CLOUDFLARE_BYTES: "Cloudflare Pages refuses files over 25 MiB",
+    NETLIFY_BYTES: "Netlify may refuse files over 10 MB",
+}
+_REASONS, _EXAMPLES = 8, 3
+_ID_CHARACTERS = 100
 
 
 @dataclass(frozen=True)
@@ -45,3 +55,37 @@ def rendered(file: SpecFile, inputs: Inputs, data: PageData, *, live: bool) -> s
         root=inputs.runtime.root,
         live=live,
     )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def report(page: MapPage, size: int, seconds: float) -> Iterator[str]:
+    data, skipped = page.computed.data, page.computed.skipped
+    new = f" ({data.card.new:,} new)" * bool(data.card.new)
+    yield (
+        f"output/{page.stamp.file_name}: {counted(data.pages, 'page')} mapped{new}, "
+        f"{len(skipped):,} skipped, {counted(data.regions, 'region')}, {counted(data.variants, 'variant')}, "
+        f"{size / 1e6:.1f} MB, {seconds:.1f} s{' (map unchanged)' * page.computed.cached}"
+    )
+    yield from skipped_lines(skipped)
+    yield from (f"  note: {notice}" for notice in (*page.computed.changes, *data.notices))
+    if limit := next((words for most, words in _HOST_LIMITS.items() if size > most), ""):
+        smaller_text = {"full": '[page] text = "excerpt", ', "excerpt": '[page] text = "none", ', "none": ""}
+        settings = f"{smaller_text[page.inputs.spec.page.text]}a lower [feedback] variants or a lower limit"
+        yield f"  warning: {limit}. To shrink the page, set {settings}."
+
+
+def skipped_lines(skipped: Sequence[Skipped]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for one in skipped:
+        by_reason[one.reason].append(one.id)
+    commonest = sorted(by_reason.items(), key=lambda item: -len(item[1]))
+    for reason, ids in commonest[:_REASONS]:
+        examples = ", ".join(name[:_ID_CHARACTERS] for name in ids[:_EXAMPLES]) + ", ..." * (
+            len(ids) > _EXAMPLES
+        )
+        yield f"  skipped {len(ids):,}: {reason} ({examples})"
+    if rest := sum(len(ids) for _, ids in commonest[_REASONS:]):
+        yield f"  skipped {rest:,} for other reasons; `somsite export` lists them all"

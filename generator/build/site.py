@@ -7,14 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from generator.build.computed import Inputs, compute, inputs_of
-from generator.build.failures import explained
-from generator.build.map_page import MapPage
-from generator.build.report import report
-from generator.errors import SomsiteError, UsageError
+from generator.build.map_page import MapPage, report
+from generator.errors import SomsiteError, UsageError, explained
 from generator.languages import language_for
 from generator.publish.gallery import publish_gallery
-from generator.publish.lock import site_lock
-from generator.publish.output import Output
+from generator.publish.output import Output, site_lock
 from generator.records.storage import orphaned_records, read_record
 from generator.runtime import Runtime
 from generator.spec.load import load_spec

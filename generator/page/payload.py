@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from generator import hosting, limits
+from generator import limits
 from generator.atlas import Atlas
 from generator.maps.colours import LIKENESS, PALETTE
 from generator.maps.feedback.plan import affordable
@@ -34,7 +34,7 @@ _SECONDS_A_TOKEN, _SECONDS_A_BLOCK = 1e-6, 0.02
 def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     """A draft holds only the first view and no search index, for a server that supplies the rest."""
     spec, first = atlas.spec, atlas.view()
-    budget = hosting.published_bytes(len(first.documents)) - VIEWER_BYTES
+    budget = limits.published_bytes(len(first.documents)) - VIEWER_BYTES
     published = PublishedDocuments(first)
     # The views of a new search add documents as they are packed, so they must be packed in order.
     forks = NO_FORKS if spec.feedback.requery or draft else atlas.forks

@@ -8,8 +8,7 @@ from urllib.parse import quote
 
 from generator.page.data import CELL_CORNERS, Card
 from generator.page.render import Entry, picture_name, render_index
-from generator.publish.output import ForeignFileError, Output
-from generator.publish.stamp import Stamp, read_stamp
+from generator.publish.output import ForeignFileError, Output, Stamp, read_stamp
 from generator.runtime import Runtime
 from generator.spec.names import GALLERY, SpecFile
 

@@ -1,14 +1,50 @@
 """Changes to `output/`. Each is atomic, and none touches a file that somsite did not write."""
 
+import base64
+import json
+import mmap
+import zlib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from generator.errors import SomsiteError
-from generator.publish.stamp import Stamp, read_stamp
 from generator.runtime.atomic import TEMPORARY_SUFFIX, write_atomically
-from generator.spec.names import readable
+from generator.runtime.progress import Reporter
+from generator.spec.names import comparable, readable
+
+_OPEN, _CLOSE = b"<!--somsite ", b"-->\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    file_name: str
+    title: str = ""
+    description: str = ""
+    card: bytes = b""  # only a map has one
+
+    def to_bytes(self) -> bytes:
+        words = json.dumps([self.file_name, self.title, self.description]).encode()
+        return _OPEN + base64.b64encode(zlib.compress(words + b"\n" + self.card)) + _CLOSE
+
+
+def read_stamp(path: Path) -> Stamp | None:
+    """None for a file that somsite did not write."""
+    if not path.is_file():
+        return None
+    try:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            encoded = data[max(data.rfind(_OPEN), 0) :].removeprefix(_OPEN).partition(b"-->")[0]
+        words, _, card = zlib.decompress(base64.b64decode(encoded, validate=True)).partition(b"\n")
+        file_name, title, description = json.loads(words)
+    except (OSError, ValueError, zlib.error):
+        return None
+    return (
+        Stamp(file_name, title, description, card) if comparable(file_name) == comparable(path.name) else None
+    )
 
 
 class ForeignFileError(SomsiteError):
@@ -70,3 +106,17 @@ class Output:
             if stale:
                 removed.append(readable(path.name))
         return removed
+
+
+@contextmanager
+def site_lock(root: Path, reporter: Reporter) -> Iterator[None]:
+    with ExitStack() as held:
+        # Where .somsite/ cannot hold a lock the build goes on: each write is atomic by itself.
+        with suppress(OSError):
+            lock = FileLock(root / ".somsite" / "build.lock")
+            try:
+                held.enter_context(lock.acquire(blocking=False))
+            except Timeout:
+                reporter.say("waiting for another build of this site to finish")
+                held.enter_context(lock.acquire())
+        yield

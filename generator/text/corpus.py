@@ -12,9 +12,8 @@ from generator.arrays import Flags, Floats, Ints, Sparse, Strings, best_in_rows
 from generator.documents import Document
 from generator.languages import Language, english
 from generator.steps import fold
-from generator.text.non_answers import non_answers
-from generator.text.phrases import LONGEST
-from generator.text.stream import Stream
+from generator.text.terms.phrases import LONGEST
+from generator.text.tokens.stream import Stream
 
 _KEYWORDS = 8
 _UNSHARED_WORTH = 0.5
@@ -38,12 +37,16 @@ class Corpus:
     language: str  # of most documents
     stream: Stream = field(repr=False)
     counts: Sparse = field(repr=False)  # documents × terms, without repeated sentences
-    asides: Sparse = field(repr=False)  # the part of `counts` that stands in code, lists and credits
     titles: Sparse = field(repr=False)  # 1 where a term stands in a title
+    # Documents × terms: 1 where a document says the term. Those that say it only in one and the same
+    # sentence, such as a signature or a quotation, share that 1.
+    mentions: Sparse = field(repr=False)
     names: Strings = field(repr=False)  # each term as people write it
     merit: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
     phrase_stems: Mapping[int, tuple[int, ...]] = field(repr=False)
     twins: Ints = field(repr=False)  # for each document, the first that it nearly copies, or itself
+    series: Ints = field(repr=False)  # for each document, the first of its thread or author, or itself
+    non_answers: Flags = field(repr=False)  # the documents that say nothing, such as "n/a"
     titles_may_name: bool = True  # a region that has no term left
     embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
     name_embeddings: NameEmbeddings | None = field(default=None, repr=False)
@@ -72,10 +75,6 @@ class Corpus:
     def lengths(self) -> Floats:
         """Each document's number of words."""
         return np.maximum(self.stream.word_counts, 1).astype(np.float32)
-
-    @cached_property
-    def non_answers(self) -> Flags:
-        return non_answers(self.stream)
 
     @cached_property
     def is_embedded(self) -> Flags:
@@ -131,17 +130,12 @@ class Corpus:
         return frozenset(query for document in self.documents for query in document.queries)
 
     @cached_property
-    def telling_counts(self) -> Sparse:
-        """`counts` in the running text, which names and keywords come from."""
-        return self.counts - self.asides
-
-    @cached_property
     def keywords(self) -> Sparse:
         """Documents × terms: each one's most telling terms, the best at 1. No two of them share a word."""
         # A term on this document alone says less of its place on the map than one that it shares.
         worth = self.merit * np.log1p(len(self.documents) / np.maximum(self.spread, 1))
         worth *= np.where(self.spread > 1, 1, _UNSHARED_WORTH) * np.where(self.is_phrase, _PHRASE_WORTH, 1)
-        counts = self.telling_counts
+        counts = self.counts
         terms, scores = best_in_rows(counts, np.sqrt(counts.data) * worth[counts.indices], _KEYWORDS)
         stems, kept = self.stem_table[terms], terms >= 0
         for place in range(1, _KEYWORDS):

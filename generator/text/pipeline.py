@@ -15,16 +15,15 @@ from generator.presets import Settings
 from generator.runtime import Runtime
 from generator.spec.model import Spec
 from generator.text.corpus import Corpus
-from generator.text.counting import count_terms
-from generator.text.lexicon import Entry, read_token
 from generator.text.meaning import with_meaning
-from generator.text.numbering import stream_of
-from generator.text.selection import Query, select
-from generator.text.short_names import with_short_names
-from generator.text.split import Splitter
-from generator.text.stream import Stream
-from generator.text.tokenizing import splitter_for, tokenize
+from generator.text.queries import Query, select
+from generator.text.terms.counting import count_terms
 from generator.text.tokens import Role
+from generator.text.tokens.lexicon import Entry, read_token
+from generator.text.tokens.short_names import with_short_names
+from generator.text.tokens.splitting import Splitter
+from generator.text.tokens.stream import Stream
+from generator.text.tokens.tokenizing import splitter_for, stream_of, tokenize
 
 _REASONS_SHOWN = 3
 _QUERY_LANGUAGES = 8
@@ -48,7 +47,7 @@ def read_corpus(
         stream = stream.select(np.array(kept))
     queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
     query_words = _query_words(stream, list(queries), splitter)
-    corpus = count_terms(mapped, stream, query_words, settings, runtime.workers.forks)
+    corpus = count_terms(mapped, stream, query_words, settings)
     corpus = replace(corpus, interface=language_for(runtime.root, spec.page.language, corpus.language))
     return with_meaning(corpus, settings.semantic, runtime), skipped
 

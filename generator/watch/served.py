@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from generator.languages import english
 from generator.page.render import BUILT_IN, phrase_script
-from generator.publish.stamp import read_stamp
+from generator.publish.output import read_stamp
 from generator.watch.state import SiteState
 
 

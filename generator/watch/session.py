@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from generator.build.computed import Inputs, cached, language_files, record_for
-from generator.build.failures import explained
 from generator.build.map_page import MapPage, rendered
 from generator.build.setup import with_settings
 from generator.build.site import build
 from generator.documents import Collection
-from generator.errors import SomsiteError
+from generator.errors import SomsiteError, explained
 from generator.page.render import render_index, templates_digest
 from generator.publish.gallery import gallery_entries
 from generator.publish.output import Output

@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from generator.build.failures import explained
+from generator.errors import explained
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from generator.publish.lock import site_lock
+from generator.publish.output import site_lock
 from generator.runtime.progress import Reporter
 from tests.projects import SOURCE, SPEC, Project, articles
 
@@ -17,8 +17,8 @@ workers._WORTH_WORKERS_SECONDS = workers._MOST_UNSAVED_SECONDS = 0
 """
 EAGER_FORKS = """
 from generator.runtime import forks
-from generator.text import numbering
-forks._SECONDS_A_PROCESS, numbering._FEWEST_TOGETHER = 1e-12, 1
+from generator.text.tokens import tokenizing
+forks._SECONDS_A_PROCESS, tokenizing._FEWEST_TOGETHER = 1e-12, 1
 """
 DIE_AT = """
 import os, pathlib, generator.build.site, generator.runtime.cache

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from generator.build import report
+from generator.build import map_page
 from tests.projects import SOURCE, SPEC, articles
 
 
@@ -128,5 +128,5 @@ def test_the_map_is_computed_again_only_when_its_inputs_change(project):
 
 def test_a_page_too_large_for_a_host_is_reported_with_its_remedy(project, monkeypatch):
     assert "warning" not in project.run("build").stderr
-    monkeypatch.setitem(report._HOST_LIMITS, 1000, "Tiny Host refuses it")
+    monkeypatch.setitem(map_page._HOST_LIMITS, 1000, "Tiny Host refuses it")
     assert 'Tiny Host refuses it. To shrink the page, set [page] text = "none"' in project.run("build").stderr

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from generator.maps.regions.link_vectors import with_links
+from generator.maps.regions.features import with_links
 from generator.text.weights import saturated_tfidf
 from tests.topics import corpus_of, topic_documents
 

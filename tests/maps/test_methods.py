@@ -76,7 +76,7 @@ def test_an_earlier_layout_decides_the_orientation(steps):
     cells = Groups(first.cell_region[::-1], first.cell_subregion[::-1])
     colours = tuple(region.colour for region in first.regions)
     earlier = EarlierLayout(first.grid, turned, cells, first.names, colours, changed=True, reshaped=True)
-    view = steps.method.steadied(first, earlier)
+    view = steps.method.with_stable_layout(first, earlier)
     assert np.median(first.grid.distance(turned, view.document_cell)) <= 2
 
 

@@ -1,14 +1,13 @@
 """Each kind of bad name, on documents whose regions are given."""
 
 import random
-from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from generator.documents import Document
 from generator.maps.labels import Groups
-from generator.maps.regions.naming import describe_regions
+from generator.maps.names.description import describe_regions
 from tests.topics import corpus_of
 
 FILLER = [
@@ -76,36 +75,11 @@ def test_a_phrase_may_end_in_a_particle(spelling):
     assert name_of(prose(*[spelling] * 9, "Apple Pay")) == spelling
 
 
-@pytest.mark.parametrize(
-    ("wordings", "name"),
-    [
-        (["my transfer was declined", "the transfer has been declined"], "transfer declined"),
-        (["how to cancel a transaction", "please cancel my transaction"], "cancel transaction"),
-    ],
-)
-def test_short_texts_are_named_as_a_headline_would_put_them(wordings, name):
-    assert (
-        name_of(
-            [
-                f"At the {word}, {wording} in the {other}?"
-                for word, other in pairwise(FILLER)
-                for wording in wordings
-            ]
-        )
-        == name
-    )
-
-
 def test_a_fragment_is_no_name():
     assert name_of(prose("super-resolution", "super-resolution", "super-sampling")) == "super-resolution"
     assert (
         name_of(prose("virtual reality", "augmented reality", "virtual reality", "mixed reality"))
         == "virtual reality"
-    )
-    losses = [f"{word} error regression loss" for word in ("absolute", "median", "logarithmic", "percentage")]
-    assert (
-        name_of(prose(*losses, "pinball regression loss", "deviance regression loss"))
-        != "error regression loss"
     )
 
 
@@ -116,22 +90,6 @@ def test_the_collections_own_subject_names_no_region():
     found = regions(papers("glyph", "icon", "badge", "emblem", "token", every=1), papers("violin", every=1))
     assert "visualization" not in {term.lower() for region in found for term in region.terms}
     assert found[0].keyword in ("glyph", "icon", "badge", "emblem", "token")
-
-
-@pytest.mark.parametrize(
-    "aside",
-    [
-        "Thanks to Mira Olsen for the {0} and the {1}, and to Mira Olsen for the {2}.",
-        "Here they are:\nMira Olsen {0}\nAnn {1}\nBo {2}\nCy {0}\nDi {1}\nEd {2}\nFay {0}\n",
-        "\nwidget({0}) {{ widget({1}); {2}[widget] = ({0}, {1}); }}\n",
-    ],
-    ids=["thanks", "list", "code"],
-)
-def test_credits_and_code_give_no_name(aside):
-    chooser = random.Random(0)
-    texts = longer(prose("compiler", "linker", count=30))
-    texts = [f"{text} {aside.format(*chooser.sample(FILLER, 3))}" for text in texts]
-    assert regions(texts, longer(prose("violin")))[0].keyword in ("compiler", "linker")
 
 
 def test_names_are_no_twins():

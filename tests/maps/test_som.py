@@ -6,20 +6,20 @@ from scipy.spatial.distance import cdist
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.methods.keywords import w
-from generator.maps.regions.feature_terms import g
-from generator.maps.som import online, training
-from generator.maps.som.fit_errors import som_errors
+from generator.maps.names.feature_terms import g
+from generator.maps.som import training
 from generator.maps.som.pinned import train_pinned
 from generator.maps.som.sparse_winners import next_winners
+from generator.maps.som.training import som_errors
 
 
 def test_the_online_rule_matches_a_hand_worked_case():
     grid, prototypes = Grid(1, 3), np.zeros((3, 2), np.float32)
     # All cells tie, so the first wins: it moves by α = 0.5, its neighbour by 0.5 / e, the third not at all.
-    online.online_update(grid, prototypes, np.array([1, 0], np.float32), alpha=0.5, sigma=1, radius=1)
+    training.online_update(grid, prototypes, np.array([1, 0], np.float32), alpha=0.5, sigma=1, radius=1)
     np.testing.assert_allclose(prototypes, [[0.5, 0], [0.18394, 0], [0, 0]], atol=1e-5)
     # Now the third is nearest. The second moves by 0.18394 × ((0, 1) − (0.18394, 0)).
-    online.online_update(grid, prototypes, np.array([0, 1], np.float32), alpha=0.5, sigma=1, radius=1)
+    training.online_update(grid, prototypes, np.array([0, 1], np.float32), alpha=0.5, sigma=1, radius=1)
     np.testing.assert_allclose(prototypes, [[0.5, 0], [0.15011, 0.18394], [0, 0.5]], atol=1e-5)
 
 
@@ -40,7 +40,7 @@ def test_errors_match_a_hand_worked_case():
 def test_a_square_of_points_is_laid_out_in_order(is_online):
     grid, vectors = Grid(8, 8), np.random.default_rng(0).random((300, 2), np.float32)
     prototypes, _ = (
-        online.fit_online(grid, vectors, 0, 6)
+        training.fit_online(grid, vectors, 0, 6)
         if is_online
         else training.fit(grid, vectors, np.ones(300, "f"), 0, None, 0.6)
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from generator import hosting
+from generator import limits
 from generator.page import overview, payload
 from generator.page.data import Card, PageData
 from generator.page.payload import page_data
@@ -80,7 +80,7 @@ def test_a_tight_budget_is_met_and_reported(project, atlas_of, monkeypatch):
     atlas = atlas_of(project)
     whole = page_data(atlas).blocks
     budget = sum(map(len, whole.values())) - len(whole["texts-0"]) // 2
-    monkeypatch.setattr(hosting, "published_bytes", lambda _pages: payload.VIEWER_BYTES + budget)
+    monkeypatch.setattr(limits, "published_bytes", lambda _pages: payload.VIEWER_BYTES + budget)
     monkeypatch.setattr(overview, "OUTLINE_LINKS", 100)
     data = page_data(atlas)
     assert sum(map(len, data.blocks.values())) <= budget

@@ -6,7 +6,7 @@ import string
 import pytest
 from playwright.sync_api import expect
 
-from generator import hosting
+from generator import limits
 from generator.page import payload
 from generator.page.published import PublishedDocuments
 from generator.page.render import render_map
@@ -191,7 +191,7 @@ def test_the_index_is_thinned_only_for_the_size_limit_and_the_page_says_so(
     size = sum(map(len, payload.page_data(atlas).blocks.values()))
     for share, is_thinned in ((1.15, False), (0.5, True)):
         limit = payload.VIEWER_BYTES + share * size
-        monkeypatch.setattr(hosting, "published_bytes", lambda _pages, limit=limit: limit)
+        monkeypatch.setattr(limits, "published_bytes", lambda _pages, limit=limit: limit)
         data = payload.page_data(atlas)
         assert sum(map(len, data.blocks.values())) <= share * size
         assert any("most telling words" in notice for notice in data.notices) == is_thinned

@@ -2,7 +2,7 @@ import random
 
 from janome.tokenizer import Tokenizer
 
-from generator.text.janome_lookups import quick_tokenizer
+from generator.text.tokens.janome_lookups import quick_tokenizer
 
 SENTENCES = (
     "東京都の研究者が新しい地図の作り方を発表しました",

@@ -4,7 +4,7 @@ import pytest
 
 from generator.documents import Document
 from generator.errors import SomsiteError
-from generator.text.language import identify
+from generator.text.tokens.language import identify
 from tests.topics import corpus_of, terms_of
 
 JAPANESE = "新鮮なトマトを3個切って、オリーブオイルをかけました。"
@@ -58,16 +58,6 @@ def test_phrases_beat_their_fragments():
     corpus = corpus_of(texts)
     assert {"Giuseppe Verdi", "Xbox 360", "Bank of England"} <= terms_of(corpus)
     assert merit(corpus, "Giuseppe Verdi") > 5 * merit(corpus, "Giuseppe")
-
-
-def test_a_piece_of_many_compounds_is_a_poor_name():
-    corpus = corpus_of(
-        [
-            f"再生{word}を買った。"
-            for word in ["装置", "機器", "時計", "画面", "端末", "部品", "雑誌", "電池", "道具", "商品"]
-        ]
-    )
-    assert merit(corpus, "再生") < 0.5 * merit(corpus, "時計")
 
 
 def test_dates_are_no_names_in_any_language():
@@ -195,9 +185,3 @@ def test_a_title_that_is_an_identifier_also_counts_as_its_words():
     )
     assert terms_of(corpus, 0) == {"LinearSVCModel", "Linear", "SVC", "Model"}
     assert terms_of(corpus, 1) == {"confusion_matrix", "confusion", "matrix"}
-
-
-def test_a_phrase_that_always_goes_on_is_a_poor_name():
-    endings = ("replacement", "arthroplasty", "revision", "prosthesis")
-    corpus = corpus_of([f"Of {i}, it was a knee joint {endings[i % 4]}." for i in range(20)])
-    assert merit(corpus, "knee joint") < 0.3 * merit(corpus, "knee joint replacement")

@@ -40,7 +40,7 @@ def refilled_view(method: Method, parent: View, corpus: Corpus, without: tuple[s
     earlier = EarlierLayout(
         parent.grid, cells, territories, parent.names, tuple(colours), changed=True, reshaped=True
     )
-    return method.steadied(method.new_map(corpus, documents, parent.grid, without, None), earlier)
+    return method.with_stable_layout(method.new_map(corpus, documents, parent.grid, without, None), earlier)
 
 
 def next_view(

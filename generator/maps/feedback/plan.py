@@ -1,7 +1,7 @@
 """Which views a page holds: single steps, the spec's own chains, and then focuses, the largest first."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import count
@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from generator import hosting
+from generator import limits
 from generator.arrays import Ints
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.next_view import focused_documents
 from generator.maps.feedback.targets import find_target
-from generator.maps.view import View
+from generator.maps.view import Variants, View
 from generator.steps import Kind, Step, fold
 
 Chain = tuple[Step, ...]
@@ -34,7 +34,7 @@ _TRAINED_TOGETHER = 0.5  # focuses down to this share of the largest; few of its
 def affordable(first: View) -> int:
     """How many views of this size a page has room for."""
     each = _BYTES_A_DOCUMENT * len(first.documents) + _BYTES_A_CELL * first.grid.size
-    return int(_VIEWS_SHARE * hosting.published_bytes(len(first.documents)) / each)
+    return int(_VIEWS_SHARE * limits.published_bytes(len(first.documents)) / each)
 
 
 def region_steps(view: View, most_merges: int) -> list[Step]:
@@ -156,3 +156,29 @@ class Plan:
             documents = focused_documents(parent, find_target(self._chains.method, parent, step.keyword))
             focus = _Focus(-len(documents), next(self._order), parent, step, documents.tobytes(), planned)
             heapq.heappush(self._waiting, focus)
+
+
+def precompute(
+    chains: Chains, plan: Plan, named: Sequence[tuple[str, Chain]], advance: Callable[[int], None]
+) -> Variants:
+    numbers: dict[View, int] = {}
+    reached: dict[Chain, View] = {(): plan.first}
+    done: set[View] = set()
+
+    def report(view: View) -> None:
+        advance(view not in done and len(done) < plan.total)
+        done.add(view)
+
+    def number(view: View) -> int:
+        report(view)
+        return numbers.setdefault(view, len(numbers))
+
+    chains.prepare(((plan.first, path[0]) for path in plan.paths), report)
+    moves = {}
+    for path in plan.paths:
+        origin = number(reached[path[:-1]])
+        with suppress(UsageError):  # such as deleting the only region
+            reached[path] = chains.follow(reached[path[:-1]], path[-1])
+            moves[origin, path[-1]] = number(reached[path])
+    focuses = tuple(map(number, plan.focuses()))
+    return Variants(tuple(numbers), moves, focuses, tuple(named))

@@ -87,7 +87,7 @@ class Method(Protocol[State]):
     ) -> View[State]:
         """`hidden` keywords name nothing. A method that has a tree of regions grows the `earlier` one."""
 
-    def steadied(self, view: View[State], earlier: EarlierLayout) -> View[State]:
+    def with_stable_layout(self, view: View[State], earlier: EarlierLayout) -> View[State]:
         """The view with its documents where they were, and its regions in their colours."""
 
     def target(self, view: View[State], key: str, *, in_quotes: bool) -> Target | None:

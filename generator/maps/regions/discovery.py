@@ -8,9 +8,8 @@ from scipy import linalg
 
 from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
-from generator.maps.regions.eigenvectors import Eigensolver
 from generator.maps.regions.features import Features, features_of
-from generator.maps.regions.similarity_graph import Graph, graph_of, latent, without_diagonal
+from generator.maps.regions.similarity_graph import Eigensolver, Graph, graph_of, latent, without_diagonal
 from generator.maps.regions.tree import exact_regions, find_regions, find_subregions
 from generator.presets import Settings
 from generator.text.corpus import Corpus

@@ -1,11 +1,11 @@
-"""What documents are compared by: their terms, and their meaning where a model has read them."""
+"""What documents are compared by: their terms, their links, and their meaning where a model has read them."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from generator.arrays import Flags, Floats, Ints, Sparse, Strings, unit_rows, unit_sparse_rows
-from generator.maps.regions.link_vectors import with_links
+from generator.arrays import Flags, Floats, Ints, Sparse, Strings, row_of_entries, unit_rows, unit_sparse_rows
 from generator.maps.regions.similarity_graph import cosines
 from generator.presets import Settings
 from generator.text.corpus import Corpus
@@ -16,6 +16,11 @@ _MEANING_ACROSS_LANGUAGES = 0.75  # shared words draw each language together
 _LANGUAGE_OFFSET = 0.6  # of a language's own mean that is removed; the rest may be a topic that only it has
 _FEW_IN_A_LANGUAGE = 10
 _ENOUGH_EMBEDDED = 200  # of documents that the model has not all read
+# The share of links whose ends are alike in their words, and what links then weigh against words.
+# Random links reach about 0.35, and at any weight they ruin the regions.
+_AGREEMENT, _WEIGHT = (0.4, 0.9), (0, 1)
+_BY_CHANCE, _PRIOR_LINKS = 0.35, 20
+_JUDGED_LINKS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +80,24 @@ def _term_vectors(corpus: Corpus, documents: Ints, hidden: Ints, settings: Setti
         return with_links(terms, corpus.links[documents][:, documents]) if corpus.links.nnz else terms
     frequent = most_frequent(counts, settings.vocabulary, hidden)
     return unit_sparse_rows(term_frequencies(corpus, documents, frequent, idf=settings.weighting == "tfidf"))
+
+
+def with_links(terms: Sparse, links: Sparse) -> Sparse:
+    """`links` is symmetric. A link to a much-linked document says little, as a common word does."""
+    if not links.nnz or not (weight := np.interp(_agreement(terms, links), _AGREEMENT, _WEIGHT)):
+        return terms
+    degrees = np.diff(links.indptr)
+    neighbourhoods = links + sparse.diags_array(np.sign(degrees).astype(np.float32))
+    vectors = unit_sparse_rows(
+        neighbourhoods @ sparse.diags_array(np.log((len(degrees) + 1) / (degrees + 1)))
+    )
+    return unit_sparse_rows(sparse.hstack([terms, np.sqrt(weight) * vectors], format="csr"))
+
+
+def _agreement(terms: Sparse, links: Sparse) -> float:
+    """How often a link leads to a document that is more like its origin than the average one is."""
+    judged = slice(None, None, links.nnz // _JUDGED_LINKS + 1)
+    origins, targets = terms[row_of_entries(links)[judged]], terms[links.indices[judged]]
+    average = (origins @ terms.sum(axis=0) - 1) / (terms.shape[0] - 1)
+    agreeing = np.count_nonzero(origins.multiply(targets).sum(axis=1) > np.maximum(average, 0))
+    return float((agreeing + _BY_CHANCE * _PRIOR_LINKS) / (len(average) + _PRIOR_LINKS))

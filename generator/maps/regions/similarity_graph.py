@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from generator.arrays import Floats, Sparse, keep_columns, unit_rows
-from generator.maps.regions.eigenvectors import Eigensolver
 
 # So many documents, and the neighbours of each. With fewer, a large topic would fall into its parts.
 _NEIGHBOURS = ((12, 128, 576, 1008), (3, 32, 32, 56))
@@ -17,6 +16,25 @@ _ENOUGH_TO_BORROW = 80
 _DIMENSIONS = 32
 _LEAST_SCALE = 0.05  # or a topic that shares no word with the others is one point, and fills one cell
 _DENSE_SHARE = 1 / 30  # of the documents
+# Beyond the first size the randomized way is faster, but only from the second does that pay for its import.
+_EXACT_UP_TO, _SMALL_CORPUS = 220, 600
+_POWER_ITERATIONS = 5
+
+
+@dataclass(frozen=True)
+class Eigensolver:
+    seed: int
+    corpus_size: int
+
+    def __call__(self, matrix: Floats, count: int) -> tuple[Floats, Floats]:
+        """The largest eigenvalues, descending, and their vectors as columns."""
+        if len(matrix) <= _EXACT_UP_TO or self.corpus_size <= _SMALL_CORPUS:
+            values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
+            return np.maximum(values[::-1][:count], 0), vectors[:, ::-1][:, :count]
+        from sklearn.utils.extmath import randomized_svd
+
+        vectors, values, _ = randomized_svd(matrix, count, n_iter=_POWER_ITERATIONS, random_state=self.seed)
+        return values, vectors
 
 
 @dataclass(frozen=True, eq=False)

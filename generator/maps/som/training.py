@@ -24,6 +24,9 @@ _FIRST_SIGMAS_A_SIDE = 5
 # Documents a cell; and for each, the last sigma and the epochs on whole vectors.
 _CROWDING, _LAST_SIGMAS, _FULL_EPOCHS = (1, 3, 6), (FINAL_SIGMA, 1.05, 1.25), (2, 9, 10)
 _PLACING_SIGMA = 1.5
+_EPOCHS = 20
+_FIRST_ALPHA, _LAST_ALPHA = 0.5, 0.05
+_ROUNDING = 1e-3  # a cell exactly at the radius is inside it
 
 
 def schedule(first: float, last: float, epochs: int) -> list[float]:
@@ -138,3 +141,40 @@ def _ranked_cells(grid: Grid, components: Floats) -> Ints:
     sizes = np.bincount(col)
     rank = np.argsort(order) - (np.cumsum(sizes) - sizes)[col]
     return np.asarray(rank * grid.rows // sizes[col] * grid.cols + col)
+
+
+def som_errors(grid: Grid, vectors: Floats, prototypes: Floats) -> tuple[float, float]:
+    """Quantization error (mean distance to the winner) and topographic error (runner-up not beside it)."""
+    best, second = choose(vectors, prototypes, _best_two).T
+    quantization = np.linalg.norm(vectors - prototypes[best], axis=1).mean()
+    return float(quantization), float((grid.distance(best, second) > 1).mean())
+
+
+def _best_two(scores: Floats) -> Ints:
+    best = scores.argmax(axis=1)
+    scores[np.arange(len(scores)), best] = -np.inf
+    return np.column_stack([best, scores.argmax(axis=1)])
+
+
+def online_update(
+    grid: Grid, prototypes: Floats, vector: Floats, alpha: float, sigma: float, radius: float
+) -> None:
+    """m_i += α exp(−‖r_c − r_i‖² / σ²) (x − m_i), for each cell i within `radius` of the winner c."""
+    differences = vector - prototypes
+    winner = np.einsum("ij,ij->i", differences, differences).argmin()
+    squared = ((grid.positions - grid.positions[winner]) ** 2).sum(axis=1)
+    near = np.flatnonzero(squared <= radius**2 + _ROUNDING)
+    prototypes[near] += (alpha * np.exp(-squared[near] / sigma**2))[:, None] * differences[near]
+
+
+def fit_online(grid: Grid, vectors: Floats, seed: int, epochs: int | None = None) -> tuple[Floats, Ints]:
+    """The paper's rule, from zero weights; α falls linearly, σ and the radius exponentially."""
+    prototypes = np.zeros((grid.size, vectors.shape[1]), np.float32)
+    sigmas = schedule(max(grid.rows, grid.cols) / 2, 1.0, epochs or _EPOCHS)
+    random = np.random.default_rng(seed)
+    for alpha, sigma in zip(
+        np.linspace(_FIRST_ALPHA, _LAST_ALPHA, len(sigmas)).tolist(), sigmas, strict=True
+    ):
+        for document in random.permutation(len(vectors)):
+            online_update(grid, prototypes, vectors[document], alpha, sigma, radius=2 * sigma)
+    return prototypes, winners(vectors, prototypes)

@@ -6,8 +6,8 @@ import numpy as np
 
 from generator.arrays import Flags, Ints
 from generator.page.published import PublishedDocuments
-from generator.text.lexicon import Entry
 from generator.text.tokens import TITLE_END, Role
+from generator.text.tokens.lexicon import Entry
 
 _LEFT_OUT = Entry(TITLE_END, TITLE_END, Role.END)
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from generator.steps import fold
-from generator.text.lexicon import Entry
-from generator.text.split import cleaned
 from generator.text.tokens import Role
+from generator.text.tokens.lexicon import Entry
+from generator.text.tokens.splitting import cleaned
 
 UNSPACED_LETTERS = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\U00020000-\U0002ffff"
 _UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")

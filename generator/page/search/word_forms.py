@@ -9,8 +9,8 @@ from os.path import commonprefix
 from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced, main_word
 from generator.steps import fold
-from generator.text.lexicon import Entry, stemmer_of
 from generator.text.tokens import Role, for_each_form
+from generator.text.tokens.lexicon import Entry, stemmer_of
 
 _ENGLISH_INFLECTION = re.compile(r"(?<=..)[eisy]*(?:ings?|ed)?$")
 _DOUBLED = re.compile(r"(.)\1(?=ing|ed|e?s$|$)")

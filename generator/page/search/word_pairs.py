@@ -15,8 +15,8 @@ from generator.arrays import Flags, Ints
 from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced
 from generator.page.search.word_counts import WordCounts
-from generator.text.lexicon import Entry
 from generator.text.tokens import Role
+from generator.text.tokens.lexicon import Entry
 
 _FEWEST_HOLDERS = 3  # near copies count as one
 _HIRAGANA = re.compile(r"[ぁ-ゖ]")

@@ -7,11 +7,11 @@ from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityView, new_map
-from generator.maps.methods.communities.steadying import steadied
+from generator.maps.methods.communities.stable_layout import with_stable_layout
 from generator.maps.methods.protocol import Target, region_named
-from generator.maps.regions.naming import closeness_to_mean
+from generator.maps.names.description import closeness_to_mean
 from generator.maps.som import training
-from generator.maps.som.fit_errors import som_errors
+from generator.maps.som.training import som_errors
 from generator.maps.view import View
 from generator.maps.warm_start import EarlierLayout, EarlierTree
 from generator.presets import Settings
@@ -44,8 +44,8 @@ class CommunityMethod:
     ) -> CommunityView:
         return new_map(corpus, documents, grid, self.settings, hidden, earlier)
 
-    def steadied(self, view: CommunityView, earlier: EarlierLayout) -> CommunityView:
-        return steadied(view, earlier, self.settings)
+    def with_stable_layout(self, view: CommunityView, earlier: EarlierLayout) -> CommunityView:
+        return with_stable_layout(view, earlier, self.settings)
 
     def target(self, view: CommunityView, key: str, *, in_quotes: bool) -> Target | None:
         subregions = (

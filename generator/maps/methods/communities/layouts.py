@@ -11,14 +11,14 @@ from generator.languages import Language
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.methods.assembly import cell_keywords, coloured, second_regions
+from generator.maps.names.choice import first_free
+from generator.maps.names.description import describe_regions
+from generator.maps.names.kept_names import with_kept_names
 from generator.maps.regions.discovery import survey
 from generator.maps.regions.growth import fresh_tree, grown_tree
-from generator.maps.regions.kept_names import with_kept_names
-from generator.maps.regions.name_choice import first_free
-from generator.maps.regions.naming import describe_regions
 from generator.maps.som import training
-from generator.maps.som.online import fit_online
 from generator.maps.som.pinned import Layout, train_pinned
+from generator.maps.som.training import fit_online
 from generator.maps.view import Region, View
 from generator.maps.warm_start import EarlierTree
 from generator.presets import Settings

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from generator.arrays import Ints
 from generator.errors import UsageError
 from generator.maps.methods.protocol import Target
-from generator.maps.regions.name_choice import first_free
+from generator.maps.names.choice import first_free
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Region, View
 from generator.steps import fold
 

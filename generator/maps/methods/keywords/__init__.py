@@ -14,11 +14,10 @@ from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityState
 from generator.maps.methods.keywords.components import KeywordState, Vocabulary, summed, vectorize
 from generator.maps.methods.keywords.first_keywords import KeywordView, led_by_regions, view_of
-from generator.maps.methods.keywords.warm_starts import steadied, warm_trained
+from generator.maps.methods.keywords.warm_starts import warm_trained, with_stable_layout
 from generator.maps.methods.protocol import Target, region_named
 from generator.maps.som import training
-from generator.maps.som.fit_errors import som_errors
-from generator.maps.som.online import fit_online
+from generator.maps.som.training import fit_online, som_errors
 from generator.maps.view import View
 from generator.maps.warm_start import EarlierLayout, EarlierTree
 from generator.presets import Settings
@@ -59,8 +58,8 @@ class KeywordMethod:
         vocabulary = Vocabulary(self.settings.vocabulary, self.settings.weighting == "tfidf", hidden)
         return self._trained(corpus, documents, grid, vocabulary)
 
-    def steadied(self, view: KeywordView, earlier: EarlierLayout) -> KeywordView:
-        return steadied(view, earlier, self.settings)
+    def with_stable_layout(self, view: KeywordView, earlier: EarlierLayout) -> KeywordView:
+        return with_stable_layout(view, earlier, self.settings)
 
     def target(self, view: KeywordView, key: str, *, in_quotes: bool) -> Target | None:
         """Sub-regions are second keywords, which recur, so there a keyword is a plain term."""

@@ -12,7 +12,7 @@ from generator.maps.grid import Grid
 from generator.maps.labels import members
 from generator.maps.methods.assembly import coloured_like, padded, second_regions
 from generator.maps.methods.keywords.components import KeywordState
-from generator.maps.regions.feature_terms import g
+from generator.maps.names.feature_terms import g
 from generator.maps.view import CELL_KEYWORDS, FEATURE_TERMS, TYPICAL_DOCUMENTS, Region, View
 from generator.text.corpus import Corpus
 

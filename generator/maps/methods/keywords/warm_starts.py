@@ -11,10 +11,9 @@ from generator.maps.methods.assembly import coloured_like
 from generator.maps.methods.keywords.components import KeywordState
 from generator.maps.methods.keywords.first_keywords import KeywordView, view_of
 from generator.maps.som import training
-from generator.maps.som.regridding import known_cells, steady_grid
 from generator.maps.som.sparse_winners import next_winners
 from generator.maps.view import Region
-from generator.maps.warm_start import EarlierLayout, Names
+from generator.maps.warm_start import EarlierLayout, Names, known_cells, steady_grid
 from generator.presets import Settings
 
 _SIGMA = 1.5
@@ -32,7 +31,7 @@ def warm_trained(grid: Grid, state: KeywordState, cells: Ints, changed: Flags) -
     return prototypes, cells
 
 
-def steadied(view: KeywordView, earlier: EarlierLayout, settings: Settings) -> KeywordView:
+def with_stable_layout(view: KeywordView, earlier: EarlierLayout, settings: Settings) -> KeywordView:
     """After a small change cells keep their keywords. Otherwise the map is trained from the old cells."""
     grid = steady_grid(earlier.grid, view.grid, settings, 1)
     cells, painted = known_cells(earlier, view.documents, grid), _painted(earlier)

@@ -1,10 +1,15 @@
-"""Text that repeats: near copies of a document, and sentences that many documents share."""
+"""Text that repeats: near copies, sentences that many documents share, and series."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
-from generator.arrays import Flags, Ints, by_runs, count_in_runs, distinct
-from generator.text.stream import Stream
+from generator.arrays import Flags, Floats, Ints, by_runs, count_in_runs, distinct
+from generator.documents import Document
 from generator.text.tokens import Role
+from generator.text.tokens.stream import Stream
 
 _COPY_OVERLAP = 0.9
 _HASHES = 12
@@ -13,6 +18,8 @@ _AGREEING_HASHES = 0.6
 _LONG_SENTENCE = 4  # words; shorter ones also repeat by chance, and need more holders
 _HOLDERS, _DOCUMENTS_A_HOLDER = 3, 2000
 _SHORT_HOLDERS, _DOCUMENTS_A_SHORT_HOLDER = 8, 40
+_MAIN_SENTENCE = 1 / 3  # of a document's words
+_REPLY_OR_NUMBER = re.compile(r"^(?:\w{2,3}(?:\[\d+\])?[:：]\s*)+|[\W\d]")
 
 
 def _random_per_stem(stream: Stream, dtype: type[np.unsignedinteger]) -> Ints:
@@ -64,8 +71,11 @@ def _min_hashes(shingles: Ints, starts: Ints) -> Ints:
     return signatures
 
 
-def find_boilerplate(stream: Stream, twins: Ints) -> Flags:
-    """The tokens of sentences that stand in several different documents: menus, notices, sign-offs."""
+def find_repeats(stream: Stream, twins: Ints) -> tuple[Flags, Floats]:
+    """For each token, whether its sentence is boilerplate such as a menu, and how original that sentence is.
+
+    A sentence that n documents share has an originality of 1/n, except where it is much of the document.
+    """
     bounds = stream.sentence_starts
     # Numbers are left out, so that a sentence matches whatever its date.
     counted = stream.form_role >= Role.PLAIN
@@ -82,4 +92,19 @@ def find_boilerplate(stream: Stream, twins: Ints) -> Flags:
     )
     repeated = holders >= needed
     left = np.bincount(owners, words * ~repeated, len(twins))
-    return np.repeat(repeated & (left[owners] > 0), np.diff(bounds))
+    is_main = words >= _MAIN_SENTENCE * np.bincount(owners, words)[owners]
+    originality = np.where(is_main, 1, 1 / holders).astype(np.float32)
+    return np.repeat(repeated & (left[owners] > 0), np.diff(bounds)), np.repeat(originality, np.diff(bounds))
+
+
+def find_series(documents: Sequence[Document]) -> Ints:
+    """For each document, the first with its title (apart from numbers and "Re:"), or else with its author."""
+    titles = [_REPLY_OR_NUMBER.sub("", document.title.lower()) for document in documents]
+    uses, first = Counter(titles), dict[object, int]()
+    authors = (
+        next((v[:1] for k, v in d.facets.items() if k.lower().startswith("author")), ()) for d in documents
+    )
+    keys = (
+        title if title and uses[title] > 1 else author for title, author in zip(titles, authors, strict=True)
+    )
+    return np.array([first.setdefault(key or i, i) for i, key in enumerate(keys)])

@@ -53,16 +53,21 @@ _UNLISTED = {
 }
 _LINKS = {"en": "of", "fr": "de du", "es": "de del", "pt": "de do da", "it": "di", "de": "von", "nl": "van"}
 _DETERMINERS = "the a an this these of for in on his her its their our your my with about"
-_FILLERS = "a an the my our your is are was were has have been got"  # which a headline leaves out
 _KOREAN_ENDINGS = """
 에서는 으로는 에서 으로 에게 까지 부터 보다 이다 하는 한다 했다 은 는 이 가 을 를 의 에 와 과
 도 로
 """
+# These are left of the usual ways to decline a question, once the stop words are gone.
+_DECLINING = """
+comment comments idea opinion answer response feedback know dont dunno idk sure unsure unknown applicable
+available na nil null nan nope nah okay add think thanks thank moment tbd asdf
+特に とくに なし ナシ 無し 無い 特 不明 無回答 回答 コメント ノーコメント 該当 意見 わかる 分かる 思いつく
+"""
 
+DECLINING = frozenset(_DECLINING.split())
 AFTER_LATIN = "\u0370"  # the first letter of any other script
 ENGLISH_DETERMINERS = frozenset(_DETERMINERS.split())
 ENGLISH_PARTICLES = frozenset(["up", "down", "out", "off"])  # which end a phrase, as in "top up"
-ENGLISH_FILLERS = frozenset(_FILLERS.split())
 KOREAN_ENDINGS = tuple(_KOREAN_ENDINGS.split())
 
 

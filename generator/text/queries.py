@@ -8,7 +8,7 @@ import numpy as np
 
 from generator.arrays import Flags, Floats, Ints
 from generator.documents import Document
-from generator.text.stream import Stream
+from generator.text.tokens.stream import Stream
 from generator.text.weights import saturated
 
 Finder = Callable[[Stream, str], list[tuple[Ints, int]]]  # a word's or phrase's places, and its length

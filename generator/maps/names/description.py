@@ -8,9 +8,8 @@ import numpy as np
 
 from generator.arrays import Floats, Ints
 from generator.maps.labels import Groups, members
-from generator.maps.regions.apt_names import apt_names
-from generator.maps.regions.feature_terms import Candidates, Ranking, candidates
-from generator.maps.regions.name_choice import Fitness, Namer, first_free
+from generator.maps.names.choice import Fitness, Namer, first_free
+from generator.maps.names.feature_terms import Candidates, Ranking, candidates
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Region
 from generator.text.corpus import Corpus
 
@@ -53,26 +52,24 @@ def describe_regions(
 
 class _Choice(NamedTuple):
     fitness: Fitness
-    apt: tuple[int, ...]
     keyword: int | None
 
 
 def _choose_keywords(namer: Namer, documents: Ints, rankings: list[Ranking]) -> list[_Choice]:
     """For clusters that lie side by side. Where two want one name, it goes to the one that it fits best."""
     fits = [Fitness(namer.table, ranking) for ranking in rankings]
-    apt = dict(zip(fits, apt_names(fits, documents), strict=True))
     in_turn = sorted(fits, key=lambda fit: -fit.as_keyword.max(initial=0))
-    keywords = {fit: namer.keyword(fit, apt[fit]) for fit in in_turn}
-    return [_Choice(fit, apt[fit], keywords[fit]) for fit in fits]
+    keywords = {fit: namer.keyword(fit) for fit in in_turn}
+    return [_Choice(fit, keywords[fit]) for fit in fits]
 
 
 def _describe(namer: Namer, documents: Ints, vectors: Floats, choice: _Choice, terms: int) -> Region:
-    fitness, apt, keyword = choice
+    fitness, keyword = choice
     table, ranking = namer.table, fitness.ranking
     typical = typical_documents(documents[ranking.rows], vectors[ranking.rows])
     if keyword is None:
         return Region(_name_by_title(namer, typical[0]), "", table.feature_terms(ranking, terms), typical)
-    second = namer.companion(fitness, keyword, apt)
+    second = namer.companion(fitness, keyword)
     companion = "" if second is None else table.name(second)
     return Region(table.name(keyword), companion, table.feature_terms(ranking, terms, [keyword]), typical)
 

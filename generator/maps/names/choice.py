@@ -1,14 +1,14 @@
 """Which of a cluster's terms is its keyword, and which its companion."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
 
 import numpy as np
 
-from generator.arrays import Flags, Floats, Ints, row_places
-from generator.maps.regions.feature_terms import Candidates, Ranking, best_first
+from generator.arrays import Floats, Ints, row_places
+from generator.maps.names.feature_terms import Candidates, Ranking, best_first
 from generator.steps import fold
 
 _COVERAGE = 0.15  # of a region's documents, the share that a word of its name must be in
@@ -56,19 +56,6 @@ class Fitness:
         best: list[int] = self.columns[best_first(scores)].tolist()
         return best
 
-    def wordings(self, count: int) -> dict[int, int]:
-        """The fittest terms, each as it is said in full, and its own place in these arrays."""
-        places = best_first(self.as_companion * self.ranking.sets_apart[self.columns])[:count]
-        return {self.in_full(int(self.columns[place]))[0]: place for place in reversed(places)}
-
-    def may_pair(self, columns: list[int]) -> Flags:
-        """For each of these as the keyword, which could be its companion."""
-        words = [(self.table.stems(column), fold(self.table.name(column))) for column in columns]
-        apart = [[a.isdisjoint(b) and not _overlap(x, y) for b, y in words] for a, x in words]
-        covering = self.ranking.coverage[columns] >= _COMPANION_COVERAGE
-        possible: Flags = np.array(apart, bool).reshape(len(words), len(words)) & covering
-        return possible
-
     def in_full(self, column: int) -> list[int]:
         """The longer phrases that a term is often said in, the best first, and then the term."""
         table, coverage = self.table, self.ranking.coverage
@@ -106,15 +93,15 @@ class Namer:
         """No later name has just these words, or one of them bare."""
         self._wordings.update(map(frozenset, (stems, *zip(stems))))
 
-    def keyword(self, fitness: Fitness, apt: Sequence[int]) -> int | None:
+    def keyword(self, fitness: Fitness) -> int | None:
         """Takes the column of an `apt` term, or else of the fittest, that is still free."""
-        column = self._first_free(fitness, apt[:1], fitness.best(fitness.as_keyword), frozenset())
+        column = self._first_free(fitness, fitness.best(fitness.as_keyword), frozenset())
         if column is not None:
             self.taken.add(fold(self.table.name(column)))
             self._reserve_words(self.table.stems(column))
         return column
 
-    def companion(self, fitness: Fitness, keyword: int, apt: Sequence[int]) -> int | None:
+    def companion(self, fitness: Fitness, keyword: int) -> int | None:
         """The column of the good term that most adds to the keyword, by standing on documents without it."""
         ranking, columns = fitness.ranking, fitness.columns
         coverage = ranking.coverage[columns]
@@ -122,13 +109,11 @@ class Namer:
         scores *= ranking.sets_apart[columns] & (coverage >= _COMPANION_COVERAGE)
         name = fold(self.table.name(keyword))
         apart = (c for c in fitness.best(scores) if not _overlap(fold(self.table.name(c)), name))
-        return self._first_free(fitness, apt[1:] if keyword in apt else (), apart, self.table.stems(keyword))
+        return self._first_free(fitness, apart, self.table.stems(keyword))
 
-    def _first_free(
-        self, fitness: Fitness, apt: Sequence[int], columns: Iterable[int], avoided: frozenset[int]
-    ) -> int | None:
+    def _first_free(self, fitness: Fitness, columns: Iterable[int], avoided: frozenset[int]) -> int | None:
         free = (column for column in columns if self._is_free(column, avoided))
-        wordings = chain(apt, chain.from_iterable(map(fitness.in_full, free)))
+        wordings = chain.from_iterable(map(fitness.in_full, free))
         return next((column for column in wordings if self._is_free(column, avoided)), None)
 
     def _is_free(self, column: int, avoided: frozenset[int]) -> bool:

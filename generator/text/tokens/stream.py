@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from generator.arrays import Flags, Ints, count_in_runs
-from generator.text.lexicon import Entry
 from generator.text.tokens import TITLE_END, Role
+from generator.text.tokens.lexicon import Entry
 
 _TELLING_USE = 5  # counts as so many others
 

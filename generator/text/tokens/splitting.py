@@ -51,7 +51,7 @@ class Splitter:
     def __call__(self, text: str, language: str) -> str:
         text = cleaned(text)
         if language == "ja":
-            from generator.text.japanese import split_japanese
+            from generator.text.tokens.japanese import split_japanese
 
             return " ".join(split_japanese(text, self.tokenizer, self.user_words, split_words))
         return " ".join(

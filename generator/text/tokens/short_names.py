@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from generator.arrays import Flags, tally
-from generator.text.phrases import is_terse
-from generator.text.stream import Stream
+from generator.text.terms.phrases import is_terse
 from generator.text.tokens import Role
+from generator.text.tokens.stream import Stream
 
 _NEVER = ("I", "A", "OK")
 _FEWEST_DOCUMENTS = 3

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from generator.runtime.forks import NO_FORKS, Forks
-from generator.text.stop_words import stop_words
+from generator.text.tokens.stop_words import stop_words
 
 _UNKNOWN = ""
 _SECONDS_A_TEXT = 3e-5

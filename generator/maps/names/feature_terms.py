@@ -128,7 +128,7 @@ def best_first(scores: Floats) -> list[int]:
 
 
 def candidates(corpus: Corpus, documents: Ints, hidden: Ints, *, by_documents: bool) -> Candidates:
-    counts = (corpus.telling_counts if by_documents else corpus.counts)[documents]
+    counts = corpus.counts[documents]
     titles = corpus.titles[documents]
     spread = np.maximum(*(np.bincount(m.indices, minlength=m.shape[1]) for m in (counts, titles)))
     merit = corpus.merit * np.where(corpus.is_phrase, _PHRASE_BONUS, 1)

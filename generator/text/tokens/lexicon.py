@@ -7,8 +7,8 @@ from functools import cache
 
 import Stemmer
 
-from generator.text.stop_words import ENGLISH_PARTICLES, KOREAN_ENDINGS, links, stop_words
 from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role, for_each_form
+from generator.text.tokens.stop_words import ENGLISH_PARTICLES, KOREAN_ENDINGS, links, stop_words
 
 _LONGEST_WORD = 40
 _ENGLISH_STEMMER = Stemmer.Stemmer("en", 0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from generator.arrays import Ints
 from generator.maps.labels import Groups
-from generator.maps.regions.name_choice import first_free
+from generator.maps.names.choice import first_free
 from generator.maps.view import Region
 from generator.maps.warm_start import Names, Place, Tree, successors
 from generator.steps import fold

@@ -73,7 +73,7 @@ def _any_of(user_words: tuple[str, ...]) -> re.Pattern[str] | None:
 
 @cache
 def _janome() -> Analyzer:
-    from generator.text.janome_lookups import quick_tokenizer
+    from generator.text.tokens.janome_lookups import quick_tokenizer
 
     tokenize = quick_tokenizer().tokenize
     # A token's own attributes are slow. Only a word of the dictionary has `extra`, which holds its features.

@@ -11,8 +11,7 @@ from generator.maps.methods.communities.layouts import CommunityView, community_
 from generator.maps.methods.communities.retraining import LEAST_CELLS, in_bands, is_cramped
 from generator.maps.som import training
 from generator.maps.som.pinned import Layout, pinned_winners, train_pinned
-from generator.maps.som.regridding import known_cells, steady_grid
-from generator.maps.warm_start import EarlierLayout, successors
+from generator.maps.warm_start import EarlierLayout, known_cells, steady_grid, successors
 from generator.presets import Settings
 
 _UNFAIR, _SLACK_CELLS = 1.4, 4  # borders are redrawn once a region's area is off its share by both
@@ -21,7 +20,7 @@ _WIDE_SIGMAS = (2.0, 1.5, 1.2, 1.0, 0.8, 0.7, 0.6)
 _MOSTLY_KNOWN = 0.7
 
 
-def steadied(view: CommunityView, earlier: EarlierLayout, settings: Settings) -> CommunityView:
+def with_stable_layout(view: CommunityView, earlier: EarlierLayout, settings: Settings) -> CommunityView:
     parts = np.array([len(region.subregions) or 1 for region in view.regions])
     grid = steady_grid(earlier.grid, view.grid, settings, int(parts.sum()))
     cells = known_cells(earlier, view.documents, grid)

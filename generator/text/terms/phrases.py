@@ -1,14 +1,14 @@
 """Runs of words that belong together: "Tony Blair", "Xbox 360", "オリーブオイル"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from generator.arrays import Flags, Floats, Ints, distinct, tally
-from generator.text.stop_words import ENGLISH_FILLERS, ENGLISH_PARTICLES
-from generator.text.stream import Stream
 from generator.text.tokens import Role
+from generator.text.tokens.stop_words import ENGLISH_PARTICLES
+from generator.text.tokens.stream import Stream
 
 LONGEST = 4
 _COHESION = 0.12  # of the uses of its rarest word, the share that a phrase must have
@@ -24,24 +24,6 @@ class Phrases:
     places: Ints  # where each use starts
     phrase: Ints  # for each use
     forms: Ints  # (phrases, length): the commonest spelling
-
-
-def without_fillers(stream: Stream) -> tuple[Stream, Ints]:
-    """The stream as a headline would put it, "cancel transfer" for "cancel my transfer", and its old places.
-
-    Only in collections of short texts, which hold few phrases otherwise.
-    """
-    everywhere = np.arange(len(stream.forms), dtype=np.int32)
-    if not is_terse(stream):
-        return stream, everywhere
-    filler = stream.tokens_where(ENGLISH_FILLERS.__contains__)
-    others = everywhere[~(filler & stream.written_in("en"))]
-    lower = stream.tokens_where(str.islower)[others]
-    is_word = stream.roles[others] == Role.WORD
-    joined = is_word & np.roll(is_word & lower, -1)
-    # Each filler goes with the last other token before it.
-    kept = everywhere[~(filler & joined[np.searchsorted(others, everywhere, "right") - 1])]
-    return replace(stream, forms=stream.forms[kept], starts=np.searchsorted(kept, stream.starts)), kept
 
 
 def is_terse(stream: Stream) -> bool:

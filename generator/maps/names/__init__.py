@@ -1,0 +1,1 @@
+"""What is said of regions: their names, feature terms and typical documents."""

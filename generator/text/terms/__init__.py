@@ -1,0 +1,1 @@
+"""From the stream of tokens to terms: words and phrases, their counts, and their merit as names."""

@@ -1,0 +1,128 @@
+"""From the stream of tokens to the corpus: which tokens count, as which terms, and how each is written."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from generator.arrays import Flags, Floats, Ints, Sparse, tally
+from generator.documents import Document
+from generator.presets import Settings
+from generator.text.corpus import Corpus
+from generator.text.terms.duplicates import find_repeats, find_series, find_twins
+from generator.text.terms.merit import form_merit, independence, phrase_merit
+from generator.text.terms.phrases import best_of_each, find_phrases
+from generator.text.tokens import Role
+from generator.text.tokens.stop_words import DECLINING
+from generator.text.tokens.stream import Stream
+
+_UNSPACED = re.compile(r"[-\u0e00-\u0eff\u3005-\u9fff]")
+_LONGEST_NON_ANSWER = 8  # words
+
+
+@dataclass(frozen=True, eq=False)
+class _Terms:
+    """The stems come first, and then the phrases."""
+
+    names: list[str]
+    merit: Floats
+    phrase_stems: dict[int, tuple[int, ...]]
+    places: Ints  # the token at which each use of a term starts
+    used: Ints  # the term of each use
+
+
+def count_terms(
+    documents: Sequence[Document], stream: Stream, query_words: Flags, settings: Settings
+) -> Corpus:
+    """`query_words` marks the tokens that are query terms."""
+    usable = _near(query_words, stream, settings.window)
+    if settings.mask_queries:
+        usable &= ~query_words
+    terms, twins = _find_terms(stream, usable, with_phrases=settings.refined), find_twins(stream)
+    owners, titled, size = stream.owners[terms.places], stream.in_title[terms.places], len(terms.names)
+
+    def matrix(chosen: Flags, weights: Floats) -> Sparse:
+        cells = owners[chosen], terms.used[chosen]
+        return sparse.csr_array((weights[chosen], cells), (len(documents), size))
+
+    weights = (titled & settings.refined) + np.float32(1)
+    counted = (tally(terms.used, size) >= settings.min_frequency)[terms.used]
+    if settings.min_documents > 1:
+        holders = np.bincount(matrix(counted, weights).indices, minlength=size)
+        counted &= (holders >= settings.min_documents)[terms.used]
+    repeated, originality = find_repeats(stream, twins)
+    is_boilerplate, originality = repeated[terms.places] & settings.refined, originality[terms.places]
+    # A title that a whole series shares still counts where it is all that a document is called.
+    has_own_title = np.bincount(owners[titled & ~is_boilerplate], minlength=len(documents)) > 0
+    in_title = counted & titled & ~(is_boilerplate & has_own_title[owners])
+    return Corpus(
+        documents=tuple(documents),
+        language=stream.ranked_languages[0],
+        stream=replace(stream),  # This drops the arrays that the stream has cached for every token.
+        counts=matrix(counted & ~is_boilerplate, weights),
+        titles=matrix(in_title, weights).sign(),
+        mentions=matrix(in_title | (counted & ~is_boilerplate), np.maximum(originality, titled)).minimum(1),
+        names=np.array(terms.names, object),
+        merit=terms.merit,
+        phrase_stems=terms.phrase_stems,
+        twins=twins,
+        series=find_series(documents),
+        non_answers=_non_answers(stream),
+        titles_may_name=settings.min_documents == 1,
+    )
+
+
+def _near(marked: Flags, stream: Stream, window: int) -> Flags:
+    """Tokens within `window` words of a marked one. A document without any is kept whole."""
+    if not window or not marked.any():
+        return np.ones(len(marked), bool)
+    # The gap between documents keeps a window from reaching into the next.
+    position = np.cumsum(stream.roles > Role.PAUSE) + stream.owners * np.int64(window + 1)
+    marks = position[marked]
+    near = np.searchsorted(marks, position + window, "right") > np.searchsorted(marks, position - window)
+    result: Flags = near | ~stream.by_token(np.logical_or.reduceat(marked, stream.starts[:-1]))
+    return result
+
+
+def _find_terms(stream: Stream, usable: Flags, *, with_phrases: bool) -> _Terms:
+    words: Ints = np.flatnonzero(usable & (stream.roles >= Role.PLAIN)).astype(np.int32)
+    shown = _commonest_forms(stream)
+    names = [stream.entries[form].written for form in shown.tolist()]
+    places, used, merits, lengths = [words], [stream.stems[words]], [form_merit(stream)[shown]], [1]
+    phrase_stems: dict[int, tuple[int, ...]] = {}
+    for phrases in find_phrases(stream, usable) if with_phrases else ():
+        places.append(phrases.places)
+        used.append((phrases.phrase + len(names)).astype(np.int32))
+        merits.append(phrase_merit(stream, phrases, merits[0]))
+        lengths.append(phrases.length)
+        for forms in phrases.forms.tolist():
+            entries = [stream.entries[form] for form in forms]
+            phrase_stems[len(names)] = tuple(
+                stream.stem_index[e.stem] for e in entries if e.role == Role.WORD
+            )
+            names.append(join_words([entry.written for entry in entries]))
+    merit = np.concatenate(merits) * independence(places, used, lengths, len(names), len(stream.forms))
+    return _Terms(names, merit, phrase_stems, np.concatenate(places), np.concatenate(used))
+
+
+def join_words(words: Sequence[str]) -> str:
+    text = words[0]
+    for word in words[1:]:
+        text += word if _UNSPACED.match(text[-1:]) or _UNSPACED.match(word) else f" {word}"
+    return text
+
+
+def _commonest_forms(stream: Stream) -> Ints:
+    """For each stem, the form to show. Lower case is slightly preferred, and all capitals are avoided."""
+    uses = tally(stream.forms, len(stream.entries), stream.spelling_weights)
+    preference = np.array([3 + word.islower() - 2 * word.isupper() for word in stream.spellings])
+    return best_of_each(stream.form_stem, uses * (stream.form_role >= Role.PLAIN) * preference)
+
+
+def _non_answers(stream: Stream) -> Flags:
+    """The short documents that only decline a question, as a survey's "No comment" does."""
+    telling = (stream.form_role >= Role.PLAIN) & ~stream.forms_where(lambda word: word.lower() in DECLINING)
+    told = np.logical_or.reduceat(telling[stream.forms], stream.starts[:-1])
+    return np.asarray(~told & (stream.word_counts <= _LONGEST_NON_ANSWER))
