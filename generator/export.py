@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import asdict
 from typing import Any
 
+from generator.arrays import Flags
 from generator.documents import Skipped
 from generator.maps.view import Region, View
 
@@ -39,7 +40,9 @@ def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float],
             {"keywords": [word for word in keywords if word], **_place(view, cell)}
             for cell, keywords in enumerate(view.cell_keywords)
         ],
-        "regions": [_region(view, region) for region in view.regions],
+        "regions": [
+            _region(view, region, view.document_region == i) for i, region in enumerate(view.regions)
+        ],
         "skipped": [asdict(one) for one in skipped],
         "errors": {
             "quantization": round(float(quantization), _DIGITS),
@@ -91,14 +94,20 @@ def _place(view: View, cell: int) -> dict[str, str | None]:
     return {"region": region.keyword, "subregion": region.subregions[part].keyword if part >= 0 else None}
 
 
-def _region(view: View, region: Region) -> dict[str, Any]:
+def _region(view: View, region: Region, inside: Flags) -> dict[str, Any]:
     return {
         "keyword": region.keyword,
+        "size": int(inside.sum()),
+        "coverage": round(region.coverage, _DIGITS),
+        "mixed": region.mixed,
         "terms": list(region.terms),
         "companion": region.companion,
         "typical": [view.corpus.documents[document].id for document in region.typical],
         "terms_by_query": dict(region.by_query),
-        "subregions": [_region(view, part) for part in region.subregions],
+        "subregions": [
+            _region(view, part, inside & (view.document_subregion == j))
+            for j, part in enumerate(region.subregions)
+        ],
     }
 
 

@@ -70,7 +70,7 @@ def test_ready_vectors_decide_the_regions_whatever_the_order_of_the_ids(form):
     found = map_texts(iter(documents), embeddings=form(np.vstack([np.zeros(3), THIRDS])))
     regions = {frozenset(document.text for document in region.documents) for region in found.regions}
     assert regions == {frozenset(UNRELATED[start::3]) for start in range(3)}
-    assert found.view.corpus.name_embeddings is None
+    assert found.view.corpus.name_vectors is None
 
 
 def test_an_embedder_sees_each_whole_masked_text_once_and_also_candidate_names(tmp_path):
@@ -92,7 +92,7 @@ def test_an_embedder_neither_reads_nor_fills_the_sites_cache_and_record(project,
     path, by_text = project.root / "queries" / "news.toml", dict(zip(UNRELATED, THIRDS, strict=True))
     project.run("build")
     usual = map_spec(path).save(tmp_path / "map.html").read_bytes()
-    own = map_spec(path, embedder=lambda texts: [by_text[text] for text in texts])
+    own = map_spec(path, embedder=lambda texts: [by_text.get(text, [1, 1, 1]) for text in texts])
     assert [len(region.documents) for region in own.regions] == [16, 16, 16]
     assert own.save(tmp_path / "map.html").read_bytes() != usual
     assert map_spec(path).save(tmp_path / "map.html").read_bytes() == usual

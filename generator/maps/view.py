@@ -34,7 +34,9 @@ class Region:
     subregions: tuple["Region", ...] = ()  # none, or at least two; a sub-region has none
     colour: int = 0  # an index into the palette
     enlarged: bool = False
-    aliases: tuple[str, ...] = ()  # with a language model, its other names, which steps may also use
+    aliases: tuple[str, ...] = ()  # other names by which steps may address it
+    coverage: float = 1.0  # the share of its documents that the keyword fits
+    mixed: bool = False  # No name is true of it, so the keyword only serves to address it.
 
 
 def names_of(regions: Sequence[Region]) -> tuple[Names, ...]:

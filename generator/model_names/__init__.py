@@ -44,7 +44,7 @@ class ModelNames:
 
     def _with_aliases(self, part: Region) -> Region:
         names = filter(None, map(name_in, self._replies.all_for(part.keyword)))
-        return replace(part, aliases=tuple(dict.fromkeys(names)))
+        return replace(part, aliases=tuple(dict.fromkeys([*part.aliases, *names])))
 
     def _ask(self, waiting: list[Question]) -> None:
         self.unanswered = len(waiting)

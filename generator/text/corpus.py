@@ -22,11 +22,20 @@ _SECOND_LANGUAGE = 0.05  # of the documents
 
 
 @dataclass(frozen=True, eq=False)
-class NameEmbeddings:
-    """Of the terms that are likeliest to name something."""
+class NameVectors:
+    """What a sentence model makes of the possible names: first the subject headings, then likely terms."""
 
-    terms: Ints  # ascending
-    vectors: Floats
+    names: tuple[str, ...]
+    vectors: Floats  # for each name
+    under: Floats  # headings × headings: 1 where the first is the second, or lies under it
+    must_be_said: frozenset[str]  # headings that meaning alone cannot give
+    documents: Floats  # a vector for every document
+    near: Sparse  # documents × names, stored by column: set where the name is among the document's nearest
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """The row of each folded name. A term that is spelt like a heading is that heading."""
+        return {fold(name): row for row, name in reversed(list(enumerate(self.names)))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +58,7 @@ class Corpus:
     non_answers: Flags = field(repr=False)  # the documents that say nothing, such as "n/a"
     titles_may_name: bool = True  # a region that has no term left
     embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
-    name_embeddings: NameEmbeddings | None = field(default=None, repr=False)
+    name_vectors: NameVectors | None = field(default=None, repr=False)
     missing_model: str = ""  # the sentence model that was wanted, and could not be had
     interface: Language = field(default_factory=english, repr=False)  # gives names such as "Other"
 
@@ -90,9 +99,13 @@ class Corpus:
         return others > max(_SECOND_LANGUAGE * len(self.documents), 1)
 
     @cached_property
+    def mentions_by_term(self) -> Sparse:
+        return self.mentions.tocsc()
+
+    @cached_property
     def spread(self) -> Ints:
         """How many documents hold each term."""
-        return np.bincount(self.counts.indices, minlength=len(self.names))
+        return np.bincount(self.mentions.indices, minlength=len(self.names))
 
     @cached_property
     def spellings(self) -> dict[str, int]:

@@ -49,7 +49,7 @@ def read_corpus(
     query_words = _query_words(stream, list(queries), splitter)
     corpus = count_terms(mapped, stream, query_words, settings)
     corpus = replace(corpus, interface=language_for(runtime.root, spec.page.language, corpus.language))
-    return with_meaning(corpus, settings.semantic, runtime), skipped
+    return with_meaning(corpus, settings, runtime), skipped
 
 
 def _in_order(collection: Collection, limit: int | None) -> tuple[Document, ...]:

@@ -56,7 +56,7 @@ def regions(*groups, hidden=(), **settings):
     labels = Groups(*(np.array([row[level] for row in rows]) for level in (0, 1)))
     return describe_regions(
         corpus, np.arange(len(rows)), np.ones((len(rows), 2)), labels, hidden, by_documents=True
-    )
+    )[1]
 
 
 def name_of(group, **settings):

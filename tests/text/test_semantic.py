@@ -56,8 +56,8 @@ GERMAN = "Die Häuser in der Straße sind älter als die Kirche, und wir wohnen 
     [
         (WORDS, {}, [ENGLISH]),
         (["トマトを切ります。"] * 3, {}, [MULTILINGUAL]),
-        ([LONG] * 3, {}, []),
-        ([GERMAN] * 3, {}, []),
+        ([LONG] * 3, {}, [ENGLISH]),
+        ([GERMAN] * 3, {}, [MULTILINGUAL]),
         ([LONG] * 5 + [GERMAN] * 2, {}, [MULTILINGUAL]),
         ([LONG] * 3, {"text": {"semantic": True}}, [ENGLISH]),
         (WORDS, {"text": {"semantic": False}}, []),
@@ -65,8 +65,10 @@ GERMAN = "Die Häuser in der Straße sind älter als die Kirche, und wir wohnen 
         (WORDS, {"method": "yasukawa"}, []),
     ],
 )
-def test_a_model_is_used_where_it_pays(asked, texts, settings, models):
-    assert (corpus_of(texts, **settings).embeddings is not None) == bool(models)
+def test_a_model_names_any_collection_and_groups_where_that_pays(asked, texts, settings, models):
+    corpus, is_long = corpus_of(texts, **settings), not settings and texts in ([LONG] * 3, [GERMAN] * 3)
+    assert (corpus.name_vectors is not None) == bool(models)
+    assert (corpus.embeddings is not None) == (bool(models) and not is_long)
     assert asked == models
 
 

@@ -1,7 +1,6 @@
-"""Gives a corpus its sentence embeddings, where they say more than the words alone."""
+"""Gives a corpus its sentence embeddings, which help to group short texts and to name any."""
 
 import base64
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,45 +8,53 @@ import numpy as np
 
 from generator.arrays import Floats, Ints, unit_rows
 from generator.errors import UsageError
+from generator.presets import Settings
 from generator.runtime import Runtime
 from generator.runtime.cache import digest
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
-from generator.text.corpus import Corpus, NameEmbeddings
+from generator.text.corpus import Corpus
+from generator.text.meaning.name_vectors import name_vectors
 
 _SHORT_WORDS = 260  # A longer text says enough by its words, and far more than the model reads.
 _ALWAYS_EMBEDDED = 2000  # Beyond this many, documents are embedded while they fit the next bound.
 _EMBEDDED_WORDS = 250_000
-_EMBEDDED_NAMES = 600  # Three times as many give no better names.
+_SUMMARY_TITLE = 80  # characters
 _CHARACTERS = 16 * TOKENS
 _SECONDS_PER_CHARACTER = 1e-5
 
 
-def with_meaning(corpus: Corpus, wanted: bool | str | None, runtime: Runtime) -> Corpus:
-    """`wanted` is `text.semantic`. Without the default model the build goes on, and the corpus says so."""
-    if runtime.embeddings or runtime.embedder:
-        return _with_vectors(corpus, _supplied(corpus, runtime), runtime.embedder)
-    if wanted is False or (wanted is None and not _pays(corpus)):
+def with_meaning(corpus: Corpus, settings: Settings, runtime: Runtime) -> Corpus:
+    """Without the default model the build goes on, and the corpus says so."""
+    wanted, embedder = settings.semantic, runtime.embedder
+    if runtime.embeddings or embedder:
+        vectors, groups_by_meaning = _supplied(corpus, runtime), True
+    elif wanted is False:
         return corpus
-    is_english = corpus.language == "en" and not corpus.is_multilingual
-    default = ENGLISH if is_english else MULTILINGUAL
-    model = find_model(wanted, runtime) if isinstance(wanted, str) else default_model(default, runtime)
-    if model is None:
-        return replace(corpus, missing_model=default)
-    chosen = _affordable(corpus)
-    documents = [corpus.documents[i] for i in chosen.tolist()]
-    vectors = embed([f"{d.title}\n{d.text[:_CHARACTERS]}" for d in documents], model, runtime)
-    embeddings = np.zeros((len(corpus.documents), vectors.shape[1]), np.float32)
-    embeddings[chosen] = vectors
-    return _with_vectors(corpus, embeddings, partial(embed, model=model, runtime=runtime))
+    else:
+        default = ENGLISH if corpus.language == "en" and not corpus.is_multilingual else MULTILINGUAL
+        model = find_model(wanted, runtime) if isinstance(wanted, str) else default_model(default, runtime)
+        if model is None:
+            return replace(corpus, missing_model=default)
+        embedder, chosen = partial(embed, model=model, runtime=runtime), _affordable(corpus)
+        groups_by_meaning = bool(wanted) or _pays(corpus)
+        read = embedder([(_opening if groups_by_meaning else _summary)(corpus, i) for i in chosen.tolist()])
+        vectors = np.zeros((len(corpus.documents), read.shape[1]), np.float32)
+        vectors[chosen] = read
+    # Ready vectors come without a way to embed names, and the papers' methods keep to their terms.
+    names = name_vectors(corpus, vectors, embedder) if embedder and settings.refined else None
+    return replace(corpus, embeddings=vectors if groups_by_meaning else None, name_vectors=names)
 
 
-def _with_vectors(
-    corpus: Corpus, embeddings: Floats, embedder: Callable[[list[str]], Floats] | None
-) -> Corpus:
-    """Without an embedder, as with ready vectors, candidate names have none and naming goes by words."""
-    terms = _likely_names(corpus)
-    names = NameEmbeddings(terms, embedder(corpus.names[terms].tolist())) if embedder and len(terms) else None
-    return replace(corpus, embeddings=embeddings, name_embeddings=names)
+def _opening(corpus: Corpus, document: int) -> str:
+    return f"{corpus.documents[document].title}\n{corpus.documents[document].text[:_CHARACTERS]}"
+
+
+def _summary(corpus: Corpus, document: int) -> str:
+    """A long text's title and keywords tell its subject as well as its opening does, and cost far less."""
+    keywords = corpus.keywords
+    entries = slice(*keywords.indptr[document : document + 2])
+    terms = keywords.indices[entries][np.argsort(-keywords.data[entries], kind="stable")]
+    return f"{corpus.documents[document].title[:_SUMMARY_TITLE]}\n{', '.join(corpus.names[terms])}"
 
 
 def _supplied(corpus: Corpus, runtime: Runtime) -> Floats:
@@ -60,11 +67,6 @@ def _supplied(corpus: Corpus, runtime: Runtime) -> Floats:
         lacking = corpus.documents[has_direction.argmin()].id
         raise UsageError(f"the vector of the document {lacking!r} is all zeros, so it has no direction")
     return np.asarray(vectors)
-
-
-def _likely_names(corpus: Corpus) -> Ints:
-    worth = np.where(corpus.spread > 1, corpus.spread * corpus.merit * (1 + corpus.is_phrase), 0)
-    return np.sort(np.argsort(-worth, kind="stable")[: min(np.count_nonzero(worth), _EMBEDDED_NAMES)])
 
 
 def _pays(corpus: Corpus) -> bool:

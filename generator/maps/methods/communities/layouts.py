@@ -7,13 +7,10 @@ from functools import partial
 import numpy as np
 
 from generator.arrays import Floats, Ints
-from generator.languages import Language
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups
 from generator.maps.methods.assembly import cell_keywords, coloured, second_regions
-from generator.maps.names.choice import first_free
 from generator.maps.names.description import describe_regions
-from generator.maps.names.kept_names import with_kept_names
 from generator.maps.regions.discovery import survey
 from generator.maps.regions.growth import fresh_tree, grown_tree
 from generator.maps.som import training
@@ -22,7 +19,6 @@ from generator.maps.som.training import fit_online
 from generator.maps.view import Region, View
 from generator.maps.warm_start import EarlierTree
 from generator.presets import Settings
-from generator.steps import fold
 from generator.text.corpus import Corpus
 
 _FREE_EPOCHS = 4
@@ -57,15 +53,15 @@ def new_map(
         earlier = replace(earlier.about(originals), lost=earlier.about(documents).lost)
     tree = grown_tree(surveyed, earlier, grid.size) if earlier else fresh_tree(surveyed, originals, grid.size)
     describe = partial(
-        describe_regions, corpus, originals, surveyed.vectors, hidden=hidden, by_documents=settings.refined
+        describe_regions,
+        *(corpus, originals, surveyed.vectors),
+        hidden=hidden,
+        by_documents=settings.refined,
+        earlier=earlier.tree if earlier else None,
     )
     groups, regions, layout = _named_and_laid_out(
         tree.groups, describe, partial(first_layout, grid, surveyed.vectors, settings=settings)
     )
-    if groups.strays >= 0:
-        regions[groups.strays] = _strays_region(regions, groups.strays, corpus.interface)
-    if earlier:
-        regions = with_kept_names(regions, groups, earlier.tree, corpus, hidden)
     weights = np.zeros(len(documents), np.float32)
     weights[distinct] = 1
     layout = replace(layout, document_cell=layout.document_cell[copy_of])
@@ -81,28 +77,17 @@ def new_map(
 
 
 def _named_and_laid_out(
-    groups: Groups, describe: Callable[[Groups], list[Region]], lay_out: Callable[[Groups], Layout]
+    groups: Groups,
+    describe: Callable[[Groups], tuple[Groups, list[Region]]],
+    lay_out: Callable[[Groups], Layout],
 ) -> tuple[Groups, list[Region], Layout]:
-    """Sub-regions that get no name or no cell are given up, and all is done again without them."""
-    regions = describe(groups)
-    is_divided = np.array([bool(region.subregions) for region in regions])[groups.region]
-    subregion = np.where(is_divided, groups.subregion, -1)
+    """Sub-regions that get no cell are given up, and all is done again without them."""
+    groups, regions = describe(groups)
+    layout = lay_out(groups)
+    subregion = layout.cell_subregion[layout.document_cell]
     if np.array_equal(subregion, groups.subregion):
-        layout = lay_out(groups)
-        subregion = layout.cell_subregion[layout.document_cell]
-        if np.array_equal(subregion, groups.subregion):
-            return groups, regions, layout
+        return groups, regions, layout
     return _named_and_laid_out(replace(groups, subregion=subregion), describe, lay_out)
-
-
-def _strays_region(regions: Sequence[Region], number: int, language: Language) -> Region:
-    """They have no words in common to be named by."""
-    others = (
-        part for i, region in enumerate(regions) if i != number for part in (region, *region.subregions)
-    )
-    names = language.say("regions.other"), language.say("regions.miscellaneous")
-    keyword = first_free(names, {fold(part.keyword) for part in others})
-    return Region(keyword, typical=regions[number].typical)
 
 
 def first_layout(grid: Grid, vectors: Floats, groups: Groups, settings: Settings) -> Layout:

@@ -81,9 +81,12 @@ def without(regions: Regions, keyword: str, documents: Ints) -> Regions:
     return tuple(map(cleared, regions))
 
 
-def combined(view: View, targets: Sequence[Target], name: str) -> Region:
-    """One region of the targets, in the colour of the largest."""
-    parts = [target.described(view) for target in targets]
+def combined(view: View, targets: Sequence[Target], name: str, part_of: Ints) -> Region:
+    """One region of the targets, in the colour of the largest. `part_of` says which gets each document."""
+    parts = [
+        without([target.described(view)], "", view.documents[target.documents(view) & (part_of != j)])[0]
+        for j, target in enumerate(targets)
+    ]
     colours = [(int(t.documents(view).sum()), view.regions[t.region].colour) for t in targets if t.is_region]
     by_query = [dict(part.by_query) for part in parts]
     return Region(

@@ -41,7 +41,7 @@ def merge(view: CommunityView, targets: Sequence[Target], name: str) -> Communit
     place = min((target.region for target in targets if target.is_region), default=len(view.regions))
     region = np.where(chosen, place, view.document_region + (view.document_region >= place))
     regions = list(region_edits.without(view.regions, "", view.documents[chosen]))
-    regions.insert(place, region_edits.combined(view, targets, name))
+    regions.insert(place, region_edits.combined(view, targets, name, part_of))
     groups = Groups(region, np.where(chosen, part_of, view.document_subregion))
     freed = region_edits.freeing(name, regions)
     return retrained(view, np.ones_like(chosen), chosen, groups, freed, view.state)
