@@ -58,6 +58,10 @@ def terms_of(corpus, document=0):
     return set(corpus.names[corpus.counts[[document]].indices])
 
 
+def mentioned_in(corpus, document=0):
+    return set(corpus.names[corpus.mentions[[document]].indices])
+
+
 def atlas_of(texts, search_again=None, runtime=None, **settings):
     collection = Collection(tuple(as_documents(texts)))
     return Atlas(spec_of(**settings), collection, runtime or Runtime(Path()), search_again)

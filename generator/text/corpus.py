@@ -48,7 +48,7 @@ class Corpus:
     counts: Sparse = field(repr=False)  # documents × terms, without repeated sentences
     titles: Sparse = field(repr=False)  # 1 where a term stands in a title
     # Documents × terms: 1 where a document says the term. Those that say it only in one and the same
-    # sentence, such as a signature or a quotation, share that 1.
+    # sentence, such as a signature or a quotation, share that 1. "Not clean" does not say "clean".
     mentions: Sparse = field(repr=False)
     names: Strings = field(repr=False)  # each term as people write it
     merit: Floats = field(repr=False)  # from 0 to 1: how good a name each term makes
@@ -148,7 +148,7 @@ class Corpus:
         # A term on this document alone says less of its place on the map than one that it shares.
         worth = self.merit * np.log1p(len(self.documents) / np.maximum(self.spread, 1))
         worth *= np.where(self.spread > 1, 1, _UNSHARED_WORTH) * np.where(self.is_phrase, _PHRASE_WORTH, 1)
-        counts = self.counts
+        counts = sparse.csr_array(self.counts.multiply(self.mentions > 0))
         terms, scores = best_in_rows(counts, np.sqrt(counts.data) * worth[counts.indices], _KEYWORDS)
         stems, kept = self.stem_table[terms], terms >= 0
         for place in range(1, _KEYWORDS):

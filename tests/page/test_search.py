@@ -131,6 +131,20 @@ def test_japanese(finder, build):
     assert find("スマートフオン", "meant") == "スマートフォン"
 
 
+def test_spellings_endings_and_negation_hide_no_document(finder, build):
+    texts = {
+        "a": "引っ越しで繋がらない。",
+        "b": "引越しでも繋がりません。",
+        "c": "引越の後は繋がる。申込書と受付。",
+    }
+    find = finder(build("[feedback]\nvariants = 0", rows_with(texts, "今日は良い天気でした。" * 15)))
+    assert_finds(find, dict.fromkeys(["引っ越し", "引越し", "引越", "繋がる"], "abc"))
+    assert_finds(find, {'"引越し"': "b", "受け付け": "c"})
+    texts = {"a": "환불하겠습니다 배송만", "b": "환불이 배송은", "c": "น้ำมันแพง not clean"}
+    find = finder(build(f"language = 'ko'\n{SOURCE}[feedback]\nvariants = 0", rows_with(texts)))
+    assert_finds(find, {"환불": "ab", "배송": "ab", "น้ำมัน": "c", "clean": "c"})
+
+
 def test_german(finder, build):
     filler = "Das ist nicht der erste und auch nicht der letzte Satz, den wir hier lesen. " * 4
     find = finder(build("[feedback]\nvariants = 0", rows_with(GERMAN, filler)))

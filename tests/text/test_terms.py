@@ -5,7 +5,8 @@ import pytest
 from generator.documents import Document
 from generator.errors import SomsiteError
 from generator.text.tokens.language import identify
-from tests.topics import corpus_of, terms_of
+from generator.text.tokens.splitting import cleaned
+from tests.topics import corpus_of, mentioned_in, terms_of
 
 JAPANESE = "新鮮なトマトを3個切って、オリーブオイルをかけました。"
 
@@ -185,3 +186,84 @@ def test_a_title_that_is_an_identifier_also_counts_as_its_words():
     )
     assert terms_of(corpus, 0) == {"LinearSVCModel", "Linear", "SVC", "Model"}
     assert terms_of(corpus, 1) == {"confusion_matrix", "confusion", "matrix"}
+
+
+@pytest.mark.parametrize("handle", ["@acme_air", "@AcmeAir's", "@ann@social.example", "@ann.example.social"])
+def test_a_handle_holds_no_terms(handle):
+    assert terms_of(corpus_of([f"{handle} the rosin and the bow, {handle}"], language="en")) == {
+        "rosin",
+        "bow",
+    }
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "@property\ndef size(self):",
+        "@Override\n@Deprecated\n  public void run()",
+        "@app.route('/')",
+        "Use `@cache` here",
+        "install @types/node",
+        "The @Entity annotation is ignored",
+        "Boarding @5pm",
+    ],
+)
+def test_a_decorator_is_no_handle(code):
+    assert cleaned(code) == code
+
+
+def test_short_texts_without_kana_go_by_their_characters_and_then_by_the_others():
+    english = ["What is the matter with the parcel?"] * 3
+    assert identify(["这个屏幕太暗", "音量太小", *english])[:2] == ["zh", "zh"]
+    assert identify(["螢幕可以換嗎", "音量太小"]) == ["zh", "zh"]
+    assert identify(["県庁所在地", "音量最小"]) == ["ja", "ja"]
+    assert identify(["画面が暗い", "音が小さい", "音量最小", "这个屏幕太暗"]) == ["ja", "ja", "ja", "zh"]
+
+
+@pytest.mark.parametrize(
+    ("noun", "forms"),
+    [
+        ("예약", "예약만 예약했어요 예약하려고 예약되었습니다 예약받은 예약에서도 예약이나 예약입니다"),
+        ("고양이", "고양이가 고양이를 고양이 고양이들이"),
+        ("전문가", "전문가 전문가는 전문가에게"),
+        ("공항할인", "공항할인 공항할인으로"),
+    ],
+)
+def test_a_korean_noun_is_one_term_whatever_follows_it(noun, forms):
+    corpus = corpus_of([f"{forms} 있습니다".replace(" ", ". ")], language="ko")
+    assert terms_of(corpus) == {noun}
+    assert corpus.counts.data.tolist() == [len(forms.split())]
+
+
+def test_a_korean_predicate_is_a_poor_name():
+    corpus = corpus_of(["화면이 깨졌습니다. 깨졌어요."], language="ko")
+    assert len(terms_of(corpus)) == 2
+    assert merit(corpus, "화면") > 5 * merit(corpus, "깨졌어요")
+
+
+def test_thai_words_stay_whole_and_lose_their_particles():
+    corpus = corpus_of(["ผมซื้อน้ำมันครับ ฉันทำกุญแจหายค่ะ"], language="th")
+    assert terms_of(corpus) == {"ซื้อ", "น้ำมัน", "กุญแจ", "หาย"}
+
+
+@pytest.mark.parametrize("tokenizer", ["janome", "mecab"])
+def test_okurigana_do_not_split_a_term(tokenizer):
+    pytest.importorskip({"janome": "janome", "mecab": "fugashi"}[tokenizer])
+    groups = [
+        "引っ越し 引越し 引越",
+        "問い合わせ 問合せ",
+        "見積もり 見積り 見積",
+        "終わる 終る",
+        "上がる",
+        "上る",
+    ]
+    corpus = corpus_of(["。".join(" ".join(groups).split())], language="ja", text={"tokenizer": tokenizer})
+    assert [len({corpus.spellings[word] for word in group.split()}) for group in groups] == [1] * len(groups)
+    assert len(terms_of(corpus)) == len(groups)
+
+
+def test_no_name_starts_or_ends_inside_a_katakana_word():
+    corpus = corpus_of(
+        [f"{start}レビューアー募集の、クラウドとスマートフォン。" for start in ("あの", "この")]
+    )
+    assert mentioned_in(corpus) == {"レビューアー", "募集", "レビューアー募集", "クラウド", "スマートフォン"}

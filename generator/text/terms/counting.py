@@ -1,8 +1,8 @@
 """From the stream of tokens to the corpus: which tokens count, as which terms, and how each is written."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, chain
 
 import numpy as np
 from scipy import sparse
@@ -12,25 +12,26 @@ from generator.documents import Document
 from generator.presets import Settings
 from generator.text.corpus import Corpus
 from generator.text.terms.duplicates import find_repeats, find_series, find_twins
-from generator.text.terms.merit import form_merit, independence, phrase_merit
-from generator.text.terms.phrases import best_of_each, find_phrases
+from generator.text.terms.merit import form_merit, independence, negation_merit, phrase_merit
+from generator.text.terms.negation import find_negations
+from generator.text.terms.phrases import Phrases, best_of_each, find_phrases, join_words, word_cuts
 from generator.text.tokens import Role
 from generator.text.tokens.stop_words import DECLINING
 from generator.text.tokens.stream import Stream
 
-_UNSPACED = re.compile(r"[-\u0e00-\u0eff\u3005-\u9fff]")
 _LONGEST_NON_ANSWER = 8  # words
 
 
 @dataclass(frozen=True, eq=False)
 class _Terms:
-    """The stems come first, and then the phrases."""
+    """The stems come first, then the phrases, and then the negations of both."""
 
     names: list[str]
     merit: Floats
     phrase_stems: dict[int, tuple[int, ...]]
     places: Ints  # the token at which each use of a term starts
     used: Ints  # the term of each use
+    is_said: Flags  # for each use: not if it is negated, or only a part of a word
 
 
 def count_terms(
@@ -57,13 +58,14 @@ def count_terms(
     # A title that a whole series shares still counts where it is all that a document is called.
     has_own_title = np.bincount(owners[titled & ~is_boilerplate], minlength=len(documents)) > 0
     in_title = counted & titled & ~(is_boilerplate & has_own_title[owners])
+    is_mention = terms.is_said & (in_title | (counted & ~is_boilerplate))
     return Corpus(
         documents=tuple(documents),
         language=stream.ranked_languages[0],
         stream=replace(stream),  # This drops the arrays that the stream has cached for every token.
         counts=matrix(counted & ~is_boilerplate, weights),
         titles=matrix(in_title, weights).sign(),
-        mentions=matrix(in_title | (counted & ~is_boilerplate), np.maximum(originality, titled)).minimum(1),
+        mentions=matrix(is_mention, np.maximum(originality, titled)).minimum(1),
         names=np.array(terms.names, object),
         merit=terms.merit,
         phrase_stems=terms.phrase_stems,
@@ -89,29 +91,37 @@ def _near(marked: Flags, stream: Stream, window: int) -> Flags:
 def _find_terms(stream: Stream, usable: Flags, *, with_phrases: bool) -> _Terms:
     words: Ints = np.flatnonzero(usable & (stream.roles >= Role.PLAIN)).astype(np.int32)
     shown = _commonest_forms(stream)
-    names = [stream.entries[form].written for form in shown.tolist()]
-    places, used, merits, lengths = [words], [stream.stems[words]], [form_merit(stream)[shown]], [1]
-    phrase_stems: dict[int, tuple[int, ...]] = {}
-    for phrases in find_phrases(stream, usable) if with_phrases else ():
-        places.append(phrases.places)
-        used.append((phrases.phrase + len(names)).astype(np.int32))
-        merits.append(phrase_merit(stream, phrases, merits[0]))
-        lengths.append(phrases.length)
-        for forms in phrases.forms.tolist():
-            entries = [stream.entries[form] for form in forms]
-            phrase_stems[len(names)] = tuple(
-                stream.stem_index[e.stem] for e in entries if e.role == Role.WORD
-            )
-            names.append(join_words([entry.written for entry in entries]))
-    merit = np.concatenate(merits) * independence(places, used, lengths, len(names), len(stream.forms))
-    return _Terms(names, merit, phrase_stems, np.concatenate(places), np.concatenate(used))
-
-
-def join_words(words: Sequence[str]) -> str:
-    text = words[0]
-    for word in words[1:]:
-        text += word if _UNSPACED.match(text[-1:]) or _UNSPACED.match(word) else f" {word}"
-    return text
+    names, by_stem = [stream.spellings[form] for form in shown.tolist()], form_merit(stream)[shown]
+    plain = [Phrases(1, words, stream.stems[words], shown[:, None])]
+    if not with_phrases:
+        return _Terms(names, by_stem, {}, words, plain[0].phrase, np.ones(len(words), bool))
+    plain += find_phrases(stream, usable)
+    names += [
+        join_words([stream.spellings[f] for f in forms]) for p in plain[1:] for forms in p.forms.tolist()
+    ]
+    merit = np.concatenate([by_stem, *(phrase_merit(stream, phrases, by_stem) for phrases in plain[1:])])
+    negations, cuts = find_negations(stream, usable), word_cuts(stream)
+    negated, negated_names = zip(*map(negations.of, plain), strict=True)
+    negated_merit = np.concatenate([negation_merit(stream, phrases, by_stem) for phrases in negated])
+    kinds = [*plain, *negated]
+    firsts = accumulate((len(phrases.forms) for phrases in kinds), initial=0)
+    stems = (
+        tuple(stream.form_stem[forms[stream.form_role[forms] >= Role.PLAIN]].tolist())
+        for phrases in kinds[1:]
+        for forms in phrases.forms
+    )
+    is_said = [~cuts[each.places] & ~cuts[each.places + each.length] for each in kinds]
+    denied = negations.scope(negated)
+    for said, phrases in zip(is_said, plain, strict=False):
+        said &= ~denied[phrases.places] & ~denied[phrases.places + phrases.length - 1]
+    return _Terms(
+        names=[*names, *chain.from_iterable(negated_names)],
+        merit=np.append(merit * independence(stream, plain), negated_merit * independence(stream, negated)),
+        phrase_stems=dict(enumerate(stems, len(shown))),
+        places=np.concatenate([phrases.places for phrases in kinds]),
+        used=np.concatenate([(p.phrase + n).astype(np.int32) for p, n in zip(kinds, firsts, strict=False)]),
+        is_said=np.concatenate(is_said),
+    )
 
 
 def _commonest_forms(stream: Stream) -> Ints:

@@ -1,11 +1,12 @@
 """Merit says, from 0 to 1, how good a name a term makes. Nouns are good, unlike verbs and fragments."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from generator.arrays import Flags, Floats, Ints, tally
-from generator.text.terms.phrases import Phrases
+from generator.arrays import Flags, Floats, tally
+from generator.text.terms.phrases import Phrases, is_terse
 from generator.text.tokens import Role, for_each_form
 from generator.text.tokens.stop_words import (
     AFTER_LATIN,
@@ -16,7 +17,7 @@ from generator.text.tokens.stop_words import (
 )
 from generator.text.tokens.stream import Stream
 
-_POOR = 0.15
+_POOR, _COMPLAINT = 0.15, 0.6
 _NO_NOUN = re.compile(r"[A-Za-z][a-z]{2,}[^e]ed|[a-z]{2,}[^bip]ly")
 _CODE_LIKE = re.compile(r"\d.*[a-z].*\d|_|[a-z]\.[a-z]|^\d+[a-z]{1,3}$|^[a-z]{1,2}$|^[ぁ-ゖー]{1,3}$")
 _LONGEST_ACRONYM = 3  # In capitals, so short a word is not the common word that it resembles.
@@ -79,18 +80,23 @@ def phrase_merit(stream: Stream, phrases: Phrases, by_stem: Floats) -> Floats:
     return np.where(is_bad, 0, np.nanmax(parts, axis=1, initial=0))
 
 
-def independence(places: list[Ints], terms: list[Ints], lengths: list[int], size: int, tokens: int) -> Floats:
-    """Near 0 for a fragment: a term that mostly stands inside one longer phrase, as "Giuseppe" does.
+def negation_merit(stream: Stream, phrases: Phrases, by_stem: Floats) -> Floats:
+    """In short texts, what fails is the subject. There "not working" is a fair name, though no noun."""
+    parts = by_stem[stream.form_stem[phrases.forms]]
+    merit = phrase_merit(stream, phrases, by_stem) if phrases.length > 1 else parts[:, 0]
+    return np.where(merit > 0, np.maximum(merit, _COMPLAINT * is_terse(stream)), 0)
 
-    The lists have an item for each length of term, from the shortest.
-    """
-    uses = tally(np.concatenate(terms), size)
-    inside = np.zeros(size, np.int64)
-    for short, length in enumerate(lengths[:-1]):
-        term_at = np.full(tokens, -1, np.int32)
-        term_at[places[short]] = terms[short]
-        for long in range(short + 1, len(lengths)):
-            for offset in range(lengths[long] - length + 1):
-                part = term_at[places[long] + offset]
-                np.maximum.at(inside, part[part >= 0], uses[terms[long][part >= 0]])
-    return np.interp(inside / np.maximum(uses, 1), _FRAGMENT_SHARES, _FRAGMENT_MERITS)
+
+def independence(stream: Stream, by_length: Sequence[Phrases]) -> Floats:
+    """Near 0 for a fragment: a term that mostly stands inside one longer phrase, as "Giuseppe" does."""
+    uses = [tally(phrases.phrase, len(phrases.forms)) for phrases in by_length]
+    inside = [np.zeros_like(each) for each in uses]
+    for n, short in enumerate(by_length[:-1]):
+        term_at = np.full(len(stream.forms), -1, np.int32)
+        term_at[short.places] = short.phrase
+        for long, long_uses in zip(by_length[n + 1 :], uses[n + 1 :], strict=True):
+            for offset in range(long.length - short.length + 1):
+                part = term_at[long.places + offset]
+                np.maximum.at(inside[n], part[part >= 0], long_uses[long.phrase[part >= 0]])
+    shares = np.concatenate(inside) / np.maximum(np.concatenate(uses), 1)
+    return np.interp(shares, _FRAGMENT_SHARES, _FRAGMENT_MERITS)

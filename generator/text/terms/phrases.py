@@ -1,16 +1,19 @@
 """Runs of words that belong together: "Tony Blair", "Xbox 360", "オリーブオイル"."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from generator.arrays import Flags, Floats, Ints, distinct, tally
 from generator.text.tokens import Role
+from generator.text.tokens.japanese import KATAKANA
 from generator.text.tokens.stop_words import ENGLISH_PARTICLES
 from generator.text.tokens.stream import Stream
 
 LONGEST = 4
+_UNSPACED = re.compile(r"[-\u0e00-\u0eff\u3005-\u9fff]")
 _COHESION = 0.12  # of the uses of its rarest word, the share that a phrase must have
 _TERSE_TOKENS = 40
 _DOCUMENTS_A_USE = 4000  # for so many documents, a phrase needs one more holder
@@ -34,7 +37,7 @@ def find_phrases(stream: Stream, usable: Flags) -> Iterator[Phrases]:
     roles, stems = stream.roles, stream.stems
     joins = usable & (roles >= Role.LINK) & (roles != Role.PLAIN)
     uses = tally(stems[joins], len(stream.stem_index))
-    least = 2 + len(stream.languages) // _DOCUMENTS_A_USE
+    least = _fewest_holders(stream)
     places = np.flatnonzero(joins & (roles != Role.LINK) & (roles != Role.SUFFIX) & (uses >= least)[stems])
     runs = stems[places].astype(np.int64)
     for length in range(2, LONGEST + 1):
@@ -46,6 +49,10 @@ def find_phrases(stream: Stream, usable: Flags) -> Iterator[Phrases]:
         if not len(places):
             return
         yield _well_formed(stream, places, runs, length, uses)
+
+
+def _fewest_holders(stream: Stream) -> int:
+    return 2 + len(stream.languages) // _DOCUMENTS_A_USE
 
 
 def _documents_with(runs: Ints, owners: Ints) -> Ints:
@@ -68,12 +75,42 @@ def _well_formed(stream: Stream, places: Ints, runs: Ints, length: int, uses: In
     # "Set up" is a phrase, and so is "start-up costs", but not "set up shop".
     particle = stream.forms_where(lambda word: word.lower() in ENGLISH_PARTICLES)
     good &= ~particle[forms[:, :-1]].any(axis=1) | (stream.stems[places + 1] == hyphen)
-    places, forms = places[good], forms[good]
-    _, phrase = np.unique(runs[good], return_inverse=True)
-    spelling = forms.astype(np.int64) @ (1_000_003 ** np.arange(length, dtype=np.int64))
+    return _spelt(stream, places[good], runs[good], length)[0]
+
+
+def shared_phrases(
+    stream: Stream, places: Ints, runs: Ints, length: int, wordings: Ints
+) -> tuple[Phrases, Ints]:
+    """The runs that enough documents hold, as phrases, and a use of each in its commonest wording."""
+    runs = runs.astype(np.int64)
+    kept = np.flatnonzero((_documents_with(runs, stream.owners[places]) >= _fewest_holders(stream))[runs])
+    phrases, examples = _spelt(stream, places[kept], runs[kept], length, wordings[kept])
+    return phrases, kept[examples]
+
+
+def _spelt(
+    stream: Stream, places: Ints, runs: Ints, length: int, wordings: Ints | int = 0
+) -> tuple[Phrases, Ints]:
+    forms = stream.forms[places[:, None] + np.arange(length)]
+    _, phrase = np.unique(runs, return_inverse=True)
+    spelling = forms.astype(np.int64) @ (1_000_003 ** np.arange(1, length + 1, dtype=np.int64)) + wordings
     _, first, spelt = np.unique(spelling, return_index=True, return_inverse=True)
     count = np.bincount(spelt, stream.spelling_weights[places])
-    return Phrases(length, places, phrase, forms[first[best_of_each(phrase[first], count)]])
+    examples = first[best_of_each(phrase[first], count)]
+    return Phrases(length, places, phrase, forms[examples]), examples
+
+
+def join_words(words: Sequence[str]) -> str:
+    text = words[0]
+    for word in words[1:]:
+        text += word if _UNSPACED.match(text[-1:]) or _UNSPACED.match(word) else f" {word}"
+    return text
+
+
+def word_cuts(stream: Stream) -> Flags:
+    """The tokens that go on with a katakana word, as フォン does after スマート."""
+    katakana = stream.tokens_where(KATAKANA.fullmatch)
+    return katakana & np.roll(katakana, 1)
 
 
 def best_of_each(groups: Ints, scores: Ints | Floats) -> Ints:

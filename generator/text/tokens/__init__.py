@@ -1,7 +1,8 @@
 """The token format that tokenizers write and the lexicon reads.
 
 A text is its tokens joined by spaces. A token is a word as written, or one of the marks below. A
-tokenizer that knows more writes `surface|lemma|role`.
+tokenizer that knows more writes `surface|lemma|role|stem|negative`. The last two are mostly empty: the
+stem if it is not the lemma, and the word's plain negative form if this use is negated.
 """
 
 from enum import IntEnum
@@ -30,5 +31,5 @@ class Role(IntEnum):
     WORD = 8
 
 
-def tagged(surface: str, lemma: str, role: Role) -> str:
-    return f"{surface}{SEPARATOR}{lemma}{SEPARATOR}{role.value}"
+def tagged(surface: str, lemma: str, role: Role, stem: str = "", negative: str = "") -> str:
+    return SEPARATOR.join((surface, lemma, str(role.value), stem, negative))

@@ -27,6 +27,7 @@ _ONLY_ENGLISH = frozenset(
 _ENGLISH_SHARE = 0.06  # of a text's words
 _KANA_SHARE, _KANA_BESIDE_HAN = 0.01, 0.05
 _HAN_SHARE, _SURE_OF_HAN = 0.2, 20  # fewer characters without kana may still be Japanese
+_CHARACTER_SETS = {"ja": ("cp932",), "zh": ("gb2312", "big5")}
 # Shorter texts in Latin letters are often a few names, which fit any language.
 _SURE_OF_ASCII, _SURE_OF_ACCENTS = 120, 60
 _AGREEING_SHARE = 0.08  # of all texts: so many short ones are not given one language by chance
@@ -44,8 +45,9 @@ def identify(texts: Sequence[str], forks: Forks = NO_FORKS) -> list[str]:
         guess if votes[guess] > max(_AGREEING_SHARE * len(texts), 1) or _is_sure(sample) else _UNKNOWN
         for guess, sample in zip(guesses, samples, strict=True)
     ]
-    usual = max(Counter(filter(None, found)).items(), key=lambda item: item[::-1], default=("en", 0))[0]
-    return [code or _by_script(sample, usual) for code, sample in zip(found, samples, strict=True)]
+    counts = Counter(filter(None, found))
+    usual = max(counts, key=lambda code: (counts[code], code), default="en")
+    return [code or _by_script(sample, counts) or usual for code, sample in zip(found, samples, strict=True)]
 
 
 def _glance(text: str) -> tuple[str, str]:
@@ -82,7 +84,7 @@ def _guess(sample: str) -> str:
     if kana > max(len(sample) * _KANA_SHARE, han * _KANA_BESIDE_HAN):
         return "ja"
     if len(sample) * _HAN_SHARE < han < _SURE_OF_HAN:
-        return _UNKNOWN
+        return _by_characters("".join(_HAN.findall(sample)))
     result = _identifier().FindLanguage(sample)
     code: str = result.language
     # A code with a dash is a language in another script than its own, which names and codes often suggest.
@@ -96,8 +98,17 @@ def _identifier() -> Any:
     return NNetLanguageIdentifier(min_num_bytes=0, max_num_bytes=2 * _SAMPLE_CHARACTERS)
 
 
-def _by_script(text: str, usual: str) -> str:
-    for script, languages in _LANGUAGES_OF_SCRIPT:
-        if script.search(text):
-            return usual if usual in languages else languages[0]
-    return usual
+def _by_characters(han: str) -> str:
+    """CLD3 calls all text without kana Chinese. The national character sets show who writes 这 and who 発."""
+    fitting = [
+        language
+        for language, sets in _CHARACTER_SETS.items()
+        if any(han.encode(name, "ignore").decode(name) == han for name in sets)
+    ]
+    return fitting[0] if len(fitting) == 1 else _UNKNOWN
+
+
+def _by_script(text: str, counts: Counter[str]) -> str:
+    """Of the languages that are written in the text's script, the one that most texts are in."""
+    written = (languages for script, languages in _LANGUAGES_OF_SCRIPT if script.search(text))
+    return max(next(written, (_UNKNOWN,)), key=counts.__getitem__)

@@ -8,7 +8,8 @@ from functools import cache
 import Stemmer
 
 from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role, for_each_form
-from generator.text.tokens.stop_words import ENGLISH_PARTICLES, KOREAN_ENDINGS, links, stop_words
+from generator.text.tokens.negators import is_contracted_not
+from generator.text.tokens.stop_words import ENGLISH_PARTICLES, links, stop_words
 
 _LONGEST_WORD = 40
 _ENGLISH_STEMMER = Stemmer.Stemmer("en", 0)
@@ -27,6 +28,7 @@ class Entry:
     stem: str
     role: Role
     surface: str = ""  # as the text has it, where that is an inflected form or has a clitic
+    negative: str = ""  # as a name would show this use, if the tagger found it negated
 
     @property
     def is_number(self) -> bool:
@@ -42,12 +44,13 @@ def read_token(token: str, language: str) -> Entry:
     if token in _MARK_ROLES:
         return Entry(token, token, _MARK_ROLES[token])
     if SEPARATOR in token:
-        surface, lemma, role = token.split(SEPARATOR)
-        is_stop = lemma in stop_words(language)
-        # "サーバー" and "サーバ" are one word.
-        stem = lemma.removesuffix("ー") if len(lemma) >= _LONG_LOANWORD else lemma
-        counted = Role.STOP if is_stop else Role(int(role))
-        return Entry(lemma.replace("_", " "), stem.lower(), counted, "" if surface == lemma else surface)
+        return _read_tagged(token, language)
+    if language == "ko" and "가" <= token[-1] <= "힣" and token not in stop_words(language):
+        from generator.text.tokens.korean import read_korean
+
+        written, stem, role = read_korean(token)
+        role = min(role, _role(written, written.lower(), language))
+        return Entry(written, _stem(stem.lower(), language), role, "" if written == token else token)
     written = _without_clitics(token.replace("’", "'"), language)
     lower = written.lower()
     return Entry(
@@ -58,10 +61,17 @@ def read_token(token: str, language: str) -> Entry:
     )
 
 
+def _read_tagged(token: str, language: str) -> Entry:
+    surface, lemma, role, stem, negative = token.split(SEPARATOR)
+    # "サーバー" and "サーバ" are one word.
+    stem = stem or (lemma.removesuffix("ー") if len(lemma) >= _LONG_LOANWORD else lemma)
+    counted = Role(int(role)) if stop_words(language).isdisjoint((lemma, stem)) else Role.STOP
+    return Entry(
+        lemma.replace("_", " "), stem.lower(), counted, "" if surface == lemma else surface, negative
+    )
+
+
 def _without_clitics(word: str, language: str) -> str:
-    if language == "ko":
-        ending = next((e for e in KOREAN_ENDINGS if word.endswith(e) and len(word) > len(e) + 1), "")
-        return word.removesuffix(ending)
     if "'" in word:
         return (_ELISION if language in ("fr", "it", "ca") else _ENGLISH_CLITIC).sub("", word)
     return word
@@ -79,7 +89,7 @@ def _role(written: str, lower: str, language: str) -> Role:
             if len(lower) <= _LONGEST_MODEL_NUMBER and not is_year and lower[-1].isdigit()
             else Role.STOP
         )
-    if len(lower) > _LONGEST_WORD or lower.endswith("n't"):
+    if len(lower) > _LONGEST_WORD or is_contracted_not(lower):
         return Role.STOP
     if lower in stop_words(language) and written not in ("US", "WHO"):
         return Role.STOP

@@ -16,6 +16,14 @@ _BARE_ADDRESS = re.compile(
     rf"(?<![\w.-])(?:[a-z0-9-]{{1,63}}\.){{1,6}}{_HOST_END}(?:\.[a-z]{{2}})?\b(?!\.\w)(?:[/?]\w[!-~]*)?",
     re.ASCII,
 )
+# In code, the same sign opens a decorator or a package's scope. What follows it, or a backtick, shows that.
+_HANDLE = re.compile(
+    r"""(?<![\w`@+-]) (?<!\w\.) @[A-Za-z_] \w*+ (?:[.@-]\w++)*+
+        (?! [(`] | /\w
+          | (?:\s++@\w++){0,5}+ \s++(?:def|class|async|public|private|protected|static|func?)\b )""",
+    re.ASCII | re.VERBOSE,
+)
+_ABOUT_ANNOTATIONS = re.compile(r"[Aa]nnotat|[Dd]ecorator|アノテーション|デコレータ")
 _ENTITY = re.compile(r"&(?:#?\w{2,6};){1,3}")
 _INVISIBLE = re.compile(r"[\x00\xad\u200b\u2060\ufeff\ud800-\udfff¶]")
 _TOKEN = re.compile(
@@ -60,13 +68,20 @@ class Splitter:
 
 
 def cleaned(text: str) -> str:
-    """Normalized, and without addresses and leftover character references, which hold no words."""
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    """Normalized, and without addresses, @handles and leftover character references, which hold no words."""
+    text = with_whole_vowels(_INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
+    if "@" in text and not _ABOUT_ANNOTATIONS.search(text):
+        text = _HANDLE.sub(PAUSE, text)
     if "://" in text or "@" in text or "www." in text:
         text = _ADDRESS.sub(PAUSE, text)
     if _MAY_HOLD_HOST.search(text):
         text = _BARE_ADDRESS.sub(PAUSE, text)
     return _ENTITY.sub(PAUSE, text)
+
+
+def with_whole_vowels(text: str) -> str:
+    """NFKC takes the Thai and Lao vowel "am" apart, after which no dictionary knows its word."""
+    return text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
 
 
 def split_document(splitter: Splitter, title: str, text: str, language: str) -> str:

@@ -4,6 +4,9 @@ from functools import cache
 
 import stopwordsiso
 
+from generator.text.tokens.negators import GRAMMARS
+from generator.text.tokens.splitting import with_whole_vowels
+
 # The package's English list also holds topics ("computer", "research", "web"), so only these
 # function words never count. The rest of its list merely makes poor names.
 _ENGLISH = """
@@ -33,8 +36,11 @@ sat today yesterday tomorrow tonight day days week weeks month months year years
 pm gmt utc
 平成 令和 昭和 午前 午後 月曜 火曜 水曜 木曜 金曜 土曜 日曜
 """
-# Widely written languages that the package lacks.
+# Widely written languages that the package lacks. Its Thai list comes from news, and lacks the particles
+# and pronouns of speech.
 _UNLISTED = {
+    "th": """ครับ คับ ค่ะ คะ จ้ะ จ๊ะ จ้า ฮะ นะ น่ะ นะคะ สิ ซิ ล่ะ ละ แหละ เถอะ หน่อย หรอก เหรอ หรอ ไหม มั้ย เนอะ จัง
+        ผม ฉัน ดิฉัน คุณ เธอ ท่าน มัน เค้า นี่ นั่น ที่นี่ ไหน ทำไม ยังไง อย่างไร แค่ ค่อย ๆ""",
     "ta": """அந்த இந்த எந்த அது இது அவை இவை அவர் இவர் அவர்கள் அவன் அவள் நான் நாம் நாங்கள் நீ நீங்கள் என் தன் தனது
         அதன் இதன் அதை இதை அவரது ஒரு ஓர் பல சில மற்ற எல்லா அனைத்து மற்றும் அல்லது ஆனால் எனவே மேலும் என என்று என்ற
         என்பது என்னும் எனும் ஆகும் ஆகிய ஆக உள்ள உள்ளது உள்ளன உண்டு இல்லை அல்ல இருந்து இருந்த இருந்தது இருக்கும்
@@ -53,10 +59,6 @@ _UNLISTED = {
 }
 _LINKS = {"en": "of", "fr": "de du", "es": "de del", "pt": "de do da", "it": "di", "de": "von", "nl": "van"}
 _DETERMINERS = "the a an this these of for in on his her its their our your my with about"
-_KOREAN_ENDINGS = """
-에서는 으로는 에서 으로 에게 까지 부터 보다 이다 하는 한다 했다 은 는 이 가 을 를 의 에 와 과
-도 로
-"""
 # These are left of the usual ways to decline a question, once the stop words are gone.
 _DECLINING = """
 comment comments idea opinion answer response feedback know dont dunno idk sure unsure unknown applicable
@@ -68,7 +70,6 @@ DECLINING = frozenset(_DECLINING.split())
 AFTER_LATIN = "\u0370"  # the first letter of any other script
 ENGLISH_DETERMINERS = frozenset(_DETERMINERS.split())
 ENGLISH_PARTICLES = frozenset(["up", "down", "out", "off"])  # which end a phrase, as in "top up"
-KOREAN_ENDINGS = tuple(_KOREAN_ENDINGS.split())
 
 
 @cache
@@ -88,13 +89,14 @@ def calendar_words(language: str) -> frozenset[str]:
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
+    negators = GRAMMARS[language].negators.split() if language in GRAMMARS else []
     if language == "en":
-        return frozenset(_ENGLISH.split())
+        return frozenset([*_ENGLISH.split(), *negators])
     # Documents in any language quote English; in another script its function words cannot be confused.
-    own = {*stopwordsiso.stopwords(language), *_UNLISTED.get(language, "").split()}
+    own = {*stopwordsiso.stopwords(language), *_UNLISTED.get(language, "").split(), *negators}
     is_latin = 2 * sum(word[0] < AFTER_LATIN for word in own) >= len(own)
     quoted = "the and with" if is_latin else _ENGLISH
-    return frozenset({*own, *quoted.split(), *_JAPANESE.split()})
+    return frozenset(map(with_whole_vowels, {*own, *quoted.split(), *_JAPANESE.split()}))
 
 
 @cache
