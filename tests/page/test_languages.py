@@ -26,30 +26,30 @@ def in_language(project, code, catalogue):
 
 def test_the_manuals_example(project, reader):
     manual = (ROOT / "docs" / "extending.md").read_text("utf-8")
-    [catalogue] = re.findall(rf"(?s)```toml\n(# {FOLDER}/de.toml\n.*?)```", manual)
-    in_language(project, "de", catalogue)
+    [catalogue] = re.findall(rf"(?s)```toml\n(# {FOLDER}/nl.toml\n.*?)```", manual)
+    in_language(project, "nl", catalogue)
     strays = [
         {"id": text, "title": "", "url": "", "text": text} for text in ("Zebras gallop", "Quartz glints")
     ]
     project.write_articles([*articles(), *strays])
     project.run("build")
     page = reader.open(project)
-    expect(page.locator("html")).to_have_attribute("lang", "de")
-    expect(page.locator(".gallery")).to_have_text("Alle Karten")
-    expect(page.get_by_placeholder("Seiten durchsuchen")).to_be_visible()
-    assert reader.regions()["Sonstiges"] == 2
-    reader.open_region("Sonstiges")
-    reader.press("Entfernen 2 Seiten")
-    reader.reaches("delete:Sonstiges")
-    expect(page.locator("#size")).to_have_text("60 Seiten · 4 regions")
+    expect(page.locator("html")).to_have_attribute("lang", "nl")
+    expect(page.locator(".gallery")).to_have_text("Alle kaarten")
+    expect(page.get_by_placeholder("Pagina's doorzoeken")).to_be_visible()
+    assert reader.regions()["Overig"] == 2
+    reader.open_region("Overig")
+    reader.press("Verwijderen 2 pagina's")
+    reader.reaches("delete:Overig")
+    expect(page.locator("#size")).to_have_text("60 pagina's · 4 regions")
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
     gallery = lxml.html.fromstring(project.output()["index.html"])
-    assert (gallery.get("lang"), gallery.findtext(".//h1")) == ("de", "Dokumentkarten")
+    assert (gallery.get("lang"), gallery.findtext(".//h1")) == ("nl", "Documentkaarten")
 
-    project.write(f"{FOLDER}/de.toml", catalogue.replace("Sonstiges", "Übriges"))
+    project.write(f"{FOLDER}/nl.toml", catalogue.replace("Overig", "Diversen"))
     project.run("build")
     reader.open(project)
-    assert reader.regions()["Übriges"] == 2
+    assert reader.regions()["Diversen"] == 2
 
 
 def test_python_and_the_viewer_choose_the_same_forms(project, reader, bundled):
@@ -116,15 +116,15 @@ def test_auto_follows_the_documents_and_a_region_falls_back_to_its_language(proj
     ],
 )
 def test_a_mistake_names_its_file_and_key(project, catalogue, told):
-    project.write(f"{FOLDER}/de.toml", catalogue)
-    with pytest.raises(UsageError, match=rf"^languages/de\.toml: .*{re.escape(told)}"):
+    project.write(f"{FOLDER}/nl.toml", catalogue)
+    with pytest.raises(UsageError, match=rf"^languages/nl\.toml: .*{re.escape(told)}"):
         language_for(project.root, "auto")
 
 
 def test_an_unknown_language_stops_the_build_before_any_work(project):
     project.write("queries/news.toml", f"{SPEC}[page]\nlanguage = 'fr'")
     said = project.run("build", status=2).stderr
-    assert f"no catalogue for 'fr', only for en, ja; add {FOLDER}/fr.toml" in said
+    assert f"no catalogue for 'fr', only for de, en, ja; add {FOLDER}/fr.toml" in said
     assert "building" not in said
     project.write(f"{FOLDER}/french.toml", "")
     assert "french.toml: name a catalogue by its language's code" in project.run("build", status=2).stderr
