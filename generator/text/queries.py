@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from re import findall
+from re import escape, findall, search
 
 import numpy as np
 
@@ -38,29 +38,34 @@ def select(
     for query in queries:
         chosen = [i for i in np.flatnonzero(searched).tolist() if query in documents[i].queries]
         if not searched.all():
-            scores = _scores(stream, Query.parse(query), find) * ~searched
+            scores = _scores(documents, stream, Query.parse(query), find) * ~searched
             chosen += np.argsort(-scores, kind="stable")[: min(limit, np.count_nonzero(scores))].tolist()
         for index in chosen:
             found_by.setdefault(index, []).append(query)
     return {index: replace(documents[index], queries=tuple(found)) for index, found in found_by.items()}
 
 
-def _scores(stream: Stream, query: Query, find: Finder) -> Floats:
+def _scores(documents: tuple[Document, ...], stream: Stream, query: Query, find: Finder) -> Floats:
     """BM25, with title words counted twice; 0 where a document does not match."""
     lengths = np.diff(stream.starts)
 
-    def frequency(found: list[tuple[Ints, int]]) -> Floats:
+    def frequency(words: str) -> Floats:
+        if not (
+            found := find(stream, words)
+        ):  # A handle or an address has no tokens, so the text is searched.
+            whole = rf"(?ai)(?<![\w@]){escape(words)}(?!\w)"
+            return np.array([bool(search(whole, f"{d.title} {d.text}")) for d in documents], float)
         places = np.unique(np.concatenate([np.zeros(0, int), *(places for places, _ in found)]))
         return np.bincount(stream.owners[places], 1.0 + stream.in_title[places], len(lengths)).astype(float)
 
     scores = np.full(len(lengths), 1e-9)
     matches: Flags = np.ones(len(lengths), bool)
     for words in query.wanted:
-        if found := find(stream, words):
-            counts = frequency(found)
+        if any(map(str.isalnum, words)):
+            counts = frequency(words)
             matches &= counts > 0
             idf = np.log1p(len(lengths) / (np.count_nonzero(counts) + 1 / 2))
             scores += idf * saturated(counts, lengths / lengths.mean(), _SATURATION)
     for words in query.unwanted:
-        matches &= frequency(find(stream, words)) == 0
+        matches &= frequency(words) == 0
     return np.where(matches, scores, 0.0)

@@ -262,6 +262,18 @@ def test_okurigana_do_not_split_a_term(tokenizer):
     assert len(terms_of(corpus)) == len(groups)
 
 
+def test_no_name_starts_with_the_counter_of_a_number():
+    corpus = corpus_of(["8両編成の電車", "その6両編成の電車"])
+    assert "両編成" in terms_of(corpus)
+    assert mentioned_in(corpus) == {"編成", "電車"}
+
+
+def test_a_query_finds_a_handle_as_it_is_written():
+    texts = ["@AcmeAir lost a bag", "@acmeairlines lost a seat", "@other lost a coat"]
+    assert [d.id for d in corpus_of(texts, query="@acmeair").documents] == ["0"]
+    assert [d.id for d in corpus_of(texts, query="lost -@acmeair").documents] == ["1", "2"]
+
+
 def test_no_name_starts_or_ends_inside_a_katakana_word():
     corpus = corpus_of(
         [f"{start}レビューアー募集の、クラウドとスマートフォン。" for start in ("あの", "この")]

@@ -14,7 +14,7 @@ from generator.text.corpus import Corpus
 from generator.text.terms.duplicates import find_repeats, find_series, find_twins
 from generator.text.terms.merit import form_merit, independence, negation_merit, phrase_merit
 from generator.text.terms.negation import find_negations
-from generator.text.terms.phrases import Phrases, best_of_each, find_phrases, join_words, word_cuts
+from generator.text.terms.phrases import Phrases, are_whole, best_of_each, find_phrases, join_words
 from generator.text.tokens import Role
 from generator.text.tokens.stop_words import DECLINING
 from generator.text.tokens.stream import Stream
@@ -100,7 +100,7 @@ def _find_terms(stream: Stream, usable: Flags, *, with_phrases: bool) -> _Terms:
         join_words([stream.spellings[f] for f in forms]) for p in plain[1:] for forms in p.forms.tolist()
     ]
     merit = np.concatenate([by_stem, *(phrase_merit(stream, phrases, by_stem) for phrases in plain[1:])])
-    negations, cuts = find_negations(stream, usable), word_cuts(stream)
+    negations = find_negations(stream, usable)
     negated, negated_names = zip(*map(negations.of, plain), strict=True)
     negated_merit = np.concatenate([negation_merit(stream, phrases, by_stem) for phrases in negated])
     kinds = [*plain, *negated]
@@ -110,8 +110,7 @@ def _find_terms(stream: Stream, usable: Flags, *, with_phrases: bool) -> _Terms:
         for phrases in kinds[1:]
         for forms in phrases.forms
     )
-    is_said = [~cuts[each.places] & ~cuts[each.places + each.length] for each in kinds]
-    denied = negations.scope(negated)
+    is_said, denied = are_whole(stream, kinds), negations.scope(negated)
     for said, phrases in zip(is_said, plain, strict=False):
         said &= ~denied[phrases.places] & ~denied[phrases.places + phrases.length - 1]
     return _Terms(

@@ -99,4 +99,4 @@ def independence(stream: Stream, by_length: Sequence[Phrases]) -> Floats:
                 part = term_at[long.places + offset]
                 np.maximum.at(inside[n], part[part >= 0], long_uses[long.phrase[part >= 0]])
     shares = np.concatenate(inside) / np.maximum(np.concatenate(uses), 1)
-    return np.interp(shares, _FRAGMENT_SHARES, _FRAGMENT_MERITS)
+    return np.asarray(np.interp(shares, _FRAGMENT_SHARES, _FRAGMENT_MERITS))

@@ -65,7 +65,7 @@ def _negated_words(stream: Stream, language: str) -> Iterator[tuple[int, str]]:
     is_negator = stream.tokens_where(lambda word: word.lower() in negators or is_contracted_not(word))
 
     def word(place: int) -> str:
-        return spellings[forms[place]].lower()
+        return spellings[int(forms[place])].lower()
 
     def reach(place: int, step: int) -> int | None:
         """The first word in this direction that is not passed over, if it counts."""

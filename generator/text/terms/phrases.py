@@ -14,6 +14,7 @@ from generator.text.tokens.stream import Stream
 
 LONGEST = 4
 _UNSPACED = re.compile(r"[-\u0e00-\u0eff\u3005-\u9fff]")
+_NUMERAL = re.compile(r"\d[\d.,]*|[一二三四五六七八九十百千万億]+")
 _COHESION = 0.12  # of the uses of its rarest word, the share that a phrase must have
 _TERSE_TOKENS = 40
 _DOCUMENTS_A_USE = 4000  # for so many documents, a phrase needs one more holder
@@ -107,10 +108,16 @@ def join_words(words: Sequence[str]) -> str:
     return text
 
 
-def word_cuts(stream: Stream) -> Flags:
-    """The tokens that go on with a katakana word, as フォン does after スマート."""
+def are_whole(stream: Stream, kinds: Sequence[Phrases]) -> list[Flags]:
+    """For each use, whether it starts and ends where a word does.
+
+    フォン in スマートフォン does not, and nor does 両編成 in 8両編成, where it starts with a number's counter.
+    """
     katakana = stream.tokens_where(KATAKANA.fullmatch)
-    return katakana & np.roll(katakana, 1)
+    inside = katakana & np.roll(katakana, 1)
+    counter = np.roll(stream.tokens_where(_NUMERAL.fullmatch), 1) & stream.written_in("ja")
+    no_start = inside | (counter & ~stream.tokens_where(str.isascii))
+    return [~no_start[phrases.places] & ~inside[phrases.places + phrases.length] for phrases in kinds]
 
 
 def best_of_each(groups: Ints, scores: Ints | Floats) -> Ints:

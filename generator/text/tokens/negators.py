@@ -48,6 +48,6 @@ def as_in_name(negator: str, last: str, language: str) -> str:
         return f"pas {last}" if negator == "pas" and last in ("de", "du") else negator
     if last in ("a", "an", "any", "have") and negator != "without":  # "Didn't get a refund" is "no refund".
         return "no"
-    if negator in ("can't", "cant", "unable"):
-        return "cannot"
+    if negator in ("cannot", "can't", "cant", "unable"):
+        return "cannot get" if last == "get" else "cannot"
     return "not" if is_contracted_not(negator) or last == "longer" else negator
