@@ -104,13 +104,18 @@ class Corpus:
 
     @cached_property
     def spread(self) -> Ints:
-        """How many documents hold each term."""
+        """How many documents say each term."""
         return np.bincount(self.mentions.indices, minlength=len(self.names))
+
+    @cached_property
+    def _reach(self) -> Ints:
+        """How many hold it in any way. A step finds "clean" where all say "not clean"."""
+        return np.maximum(self.spread, np.bincount(self.counts.indices, minlength=len(self.names)))
 
     @cached_property
     def spellings(self) -> dict[str, int]:
         """The term that each folded spelling stands for."""
-        held = self.spread[self.stream.form_stem] > 0
+        held = self._reach[self.stream.form_stem] > 0
         forms = compress(zip(self.stream.spellings, self.stream.form_stem.tolist(), strict=True), held)
         return {fold(word): stem for word, stem in forms} | {
             name: terms[0] for name, terms in self._named.items()
@@ -120,7 +125,7 @@ class Corpus:
     def _named(self) -> dict[str, list[int]]:
         """The terms of each folded name, the most widespread first: each language may stem a word its way."""
         named: dict[str, list[int]] = {}
-        for term in np.argsort(-self.spread, kind="stable")[: np.count_nonzero(self.spread)].tolist():
+        for term in np.argsort(-self._reach, kind="stable")[: np.count_nonzero(self._reach)].tolist():
             named.setdefault(fold(self.names[term]), []).append(term)
         return named
 

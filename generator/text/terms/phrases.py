@@ -111,7 +111,7 @@ def join_words(words: Sequence[str]) -> str:
 def are_whole(stream: Stream, kinds: Sequence[Phrases]) -> list[Flags]:
     """For each use, whether it starts and ends where a word does.
 
-    フォン in スマートフォン does not, and nor does 両編成 in 8両編成, where it starts with a number's counter.
+    フォン in スマートフォン does not, nor 両編成 in 8両編成, which starts with a number's counter.
     """
     katakana = stream.tokens_where(KATAKANA.fullmatch)
     inside = katakana & np.roll(katakana, 1)
