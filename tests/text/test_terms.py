@@ -268,6 +268,11 @@ def test_no_name_starts_with_the_counter_of_a_number():
     assert mentioned_in(corpus) == {"編成", "電車"}
 
 
+def test_a_compound_too_long_for_a_phrase_is_not_named_by_a_piece():
+    corpus = corpus_of(["この高等学校野球選手権大会", "あの高等学校野球選手権大会だ"])
+    assert "学校野球選手権大会" in terms_of(corpus) - mentioned_in(corpus)
+
+
 def test_a_query_finds_a_handle_as_it_is_written():
     texts = ["@AcmeAir lost a bag", "@acmeairlines lost a seat", "@other lost a coat"]
     assert [d.id for d in corpus_of(texts, query="@acmeair").documents] == ["0"]

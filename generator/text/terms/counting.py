@@ -110,7 +110,7 @@ def _find_terms(stream: Stream, usable: Flags, *, with_phrases: bool) -> _Terms:
         for phrases in kinds[1:]
         for forms in phrases.forms
     )
-    is_said, denied = are_whole(stream, kinds), negations.scope(negated)
+    is_said, denied = list(are_whole(stream, kinds)), negations.scope(negated)
     for said, phrases in zip(is_said, plain, strict=False):
         said &= ~denied[phrases.places] & ~denied[phrases.places + phrases.length - 1]
     return _Terms(

@@ -108,16 +108,22 @@ def join_words(words: Sequence[str]) -> str:
     return text
 
 
-def are_whole(stream: Stream, kinds: Sequence[Phrases]) -> list[Flags]:
-    """For each use, whether it starts and ends where a word does.
+def are_whole(stream: Stream, kinds: Sequence[Phrases]) -> Iterator[Flags]:
+    """For each use, whether it starts and ends where a Japanese word does.
 
     フォン in スマートフォン does not, nor 両編成 in 8両編成, which starts with a number's counter.
     """
-    katakana = stream.tokens_where(KATAKANA.fullmatch)
+    japanese, katakana = stream.written_in("ja"), stream.tokens_where(KATAKANA.fullmatch)
     inside = katakana & np.roll(katakana, 1)
-    counter = np.roll(stream.tokens_where(_NUMERAL.fullmatch), 1) & stream.written_in("ja")
-    no_start = inside | (counter & ~stream.tokens_where(str.isascii))
-    return [~no_start[phrases.places] & ~inside[phrases.places + phrases.length] for phrases in kinds]
+    counter = (
+        japanese & np.roll(stream.tokens_where(_NUMERAL.fullmatch), 1) & ~stream.tokens_where(str.isascii)
+    )
+    # A shorter piece of a compound is known as a fragment by the longer phrase, but the longest has none.
+    in_compound = japanese & stream.tokens_of(Role.PREFIX, Role.SUFFIX, Role.WORD)
+    for phrases in kinds:
+        starts, ends = phrases.places, phrases.places + phrases.length
+        is_cut_short = (in_compound[starts - 1] | in_compound[ends]) & (phrases.length == LONGEST)
+        yield ~(inside[starts] | inside[ends] | counter[starts] | is_cut_short)
 
 
 def best_of_each(groups: Ints, scores: Ints | Floats) -> Ints:
