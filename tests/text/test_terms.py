@@ -273,6 +273,11 @@ def test_a_compound_too_long_for_a_phrase_is_not_named_by_a_piece():
     assert "学校野球選手権大会" in terms_of(corpus) - mentioned_in(corpus)
 
 
+def test_a_compound_keeps_the_adjectival_noun_that_opens_it():
+    corpus = corpus_of(["この安全保障", "あの安全保障だ"])
+    assert merit(corpus, "安全保障") > 5 * merit(corpus, "保障")
+
+
 def test_a_query_finds_a_handle_as_it_is_written():
     texts = ["@AcmeAir lost a bag", "@acmeairlines lost a seat", "@other lost a coat"]
     assert [d.id for d in corpus_of(texts, query="@acmeair").documents] == ["0"]

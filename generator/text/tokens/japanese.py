@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from generator.errors import UsageError
@@ -78,6 +78,10 @@ def _tokens(analyze: Analyzer, run: str) -> str:
     if run == "・":
         return tagged(run, run, Role.LINK)
     words = _with_whole_loanwords(list(map(_word, analyze(run))))
+    for place, (word, following) in enumerate(pairwise(words)):
+        # Straight before a noun, an adjectival noun is part of a compound: 自由民主党 is not 民主党.
+        if word.role == Role.PLAIN and not word.inflects and following.role == Role.WORD:
+            words[place] = word._replace(role=Role.WORD)
     negatives = dict(_negatives(words))
     return " ".join(_token(analyze, word, negatives.get(place, "")) for place, word in enumerate(words))
 
