@@ -29,6 +29,7 @@ class NameVectors:
     vectors: Floats  # for each name
     under: Floats  # headings × headings: 1 where the first is the second, or lies under it
     must_be_said: frozenset[str]  # headings that meaning alone cannot give
+    are_foreign: bool  # The headings are shown in another language than that of the documents.
     documents: Floats  # a vector for every document
     near: Sparse  # documents × names, stored by column: set where the name is among the document's nearest
 

@@ -8,13 +8,13 @@ from generator.text.corpus import Corpus
 
 # Documents often mean a word without saying it. So where meaning cannot be measured, a third is enough.
 _MOST, _ENOUGH_BY_WORDS = 1 / 2, 1 / 3
+_ONE_SERIES = 0.1
 AND = " & "  # joins two names that fit a cluster only together
 
 
 def least_coverage(corpus: Corpus, name: str) -> float:
     """The share of some documents that a name must fit, to be true of them."""
-    has_meaning = corpus.name_vectors and fold(name) in corpus.name_vectors.rows
-    return _MOST if has_meaning or AND in name else _ENOUGH_BY_WORDS
+    return _MOST if corpus.name_vectors or AND in name else _ENOUGH_BY_WORDS
 
 
 def fitting(corpus: Corpus, name: str, documents: Ints) -> Flags:
@@ -41,10 +41,11 @@ def fit(corpus: Corpus, name: str, documents: Ints, *, by_meaning: bool = True) 
 def voices(corpus: Corpus, documents: Ints) -> Floats:
     """How much each of these documents counts. One thread or author must not outvote all the others.
 
-    The n documents of a series count as √n, so that a region that is nearly all one series is named by it.
+    A series counts once, or as a tenth of the documents if that is more, so that it still names a region
+    that holds little else.
     """
     _, series, sizes = np.unique(corpus.series[documents], return_inverse=True, return_counts=True)
-    return np.asarray(np.sqrt(sizes.min(initial=len(series)) / sizes[series]), np.float32)
+    return np.asarray(np.minimum(max(_ONE_SERIES * len(series), 1) / sizes, 1)[series], np.float32)
 
 
 def coverage(values: Floats, weights: Floats) -> float:

@@ -1,22 +1,24 @@
 """Names, feature terms and typical documents for regions and their sub-regions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, filterfalse
 
 import numpy as np
 
-from generator.arrays import Floats, Ints, unit_rows, unit_sparse_rows
+from generator.arrays import Floats, Ints, unit_rows
 from generator.maps.labels import Groups, members
-from generator.maps.names.choice import Cluster, Namer, first_free
+from generator.maps.names.choice import Namer, first_free
+from generator.maps.names.cluster import Cluster
+from generator.maps.names.coverage import fit
 from generator.maps.names.feature_terms import Candidates, candidates
+from generator.maps.regions.tree import MOST_SUBREGIONS, smallest_subregion
 from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Region
 from generator.maps.warm_start import Names, Place, Tree, successors
 from generator.steps import fold
 from generator.text.corpus import Corpus
 
 _TITLE_WORDS, _TITLE_CHARACTERS = 4, 30  # of a title that stands in for a name
-_SMALLEST_HALF, _POWER_ITERATIONS = 4, 15
 _STRAY_NAMES = ("regions.other", "regions.miscellaneous")
 
 
@@ -57,18 +59,18 @@ def describe_regions(
             and draft.cluster.may_keep(draft.former.keyword)
         ):
             draft.keyword = namer.reserve(draft.former.keyword)
-    found = namer.true_names([draft.cluster for draft in wholes], [draft.keyword for draft in wholes])
+    found = namer.true_names(
+        [draft.cluster for draft in wholes], [draft.keyword for draft in wholes], are_regions=True
+    )
     for draft, name in zip(wholes, found, strict=True):
-        draft.keyword = (
-            name or namer.take_first(draft.stand_ins()) or namer.reserve(first_free((), namer.taken))
-        )
+        draft.keyword = name or draft.stand_in(namer)
     for draft in wholes:
         draft.take_alias(namer)
     subregion = np.full(len(documents), -1)
     for i, j in enumerate(named):
         parts[i] = _named_parts(namer, parts[i], vectors, elsewhere[j])
         for k, part in enumerate(parts[i]):
-            subregion[part.cluster.ranking.rows] = k
+            subregion[part.rows] = k
     for draft in chain(*parts):
         draft.take_alias(namer)
     regions = [
@@ -109,18 +111,23 @@ class _Draft:
     keyword: str = ""
     aliases: tuple[str, ...] = ()
 
-    def stand_ins(self) -> Iterator[str]:
-        """A region without a true name still needs a keyword, by which steps address it."""
+    @property
+    def rows(self) -> Ints:
+        return self.cluster.ranking.rows
+
+    def stand_in(self, namer: Namer) -> str:
+        """A cluster without a true name still needs a keyword, by which steps address it."""
         cluster, corpus = self.cluster, self.cluster.table.corpus
-        if self.former and cluster.coverage(self.former.keyword):
-            yield self.former.keyword
-        yield from cluster.terms()
+        former = [self.former.keyword] if self.former and cluster.coverage(self.former.keyword) else []
         # Numbers would make a title the twin of others in its series.
         words = [
             w for w in corpus.documents[cluster.documents[0]].title.split() if not any(map(str.isdigit, w))
         ]
-        if words and corpus.titles_may_name:
-            yield " ".join(words[:_TITLE_WORDS])[:_TITLE_CHARACTERS].strip()
+        title = " ".join(words[:_TITLE_WORDS])[:_TITLE_CHARACTERS].strip() * corpus.titles_may_name
+        name = namer.take_first(
+            filterfalse(cluster.only_seems_true, chain(former, cluster.terms(), filter(None, [title])))
+        )
+        return name or namer.reserve(first_free((), namer.taken))
 
     def take_alias(self, namer: Namer) -> None:
         """Steps may also address it by its fittest term, so that they do not depend on the sentence model."""
@@ -151,52 +158,64 @@ class _Draft:
 
 
 def _named_parts(namer: Namer, parts: list[_Draft], vectors: Floats, elsewhere: Floats) -> list[_Draft]:
-    """A region's sub-regions, each with a true name.
+    """A region's sub-regions. One without a true name is not split off.
 
-    One without a true name is first halved, in case it holds two topics. Failing that, its documents join
-    the sub-regions that they are most like.
+    The documents of those are divided again, by the terms that they say. What is left joins the other
+    sub-regions if their names stay true, and is otherwise one mixed remainder.
     """
-    table, may_halve = namer.table, True
-    clusters, kept = [part.cluster for part in parts], [part.keyword for part in parts]
-    while len(clusters) > 1:
-        names = namer.copy().true_names(clusters, kept)
-        if all(names):
-            return [
-                _Draft(cluster, None, namer.reserve(name))
-                for cluster, name in zip(clusters, names, strict=True)
-            ]
-        rows, nameless = (
-            [each.ranking.rows for each in clusters],
-            [i for i, name in enumerate(names) if not name],
-        )
-        large = [i for i in nameless if may_halve and len(rows[i]) >= 2 * _SMALLEST_HALF]
-        for i in large:
-            rows[i], other = _halves(table, rows[i])
-            rows.append(other)
-            kept.append("")
-        if not large:
-            going = min(nameless, key=lambda i: len(rows[i]))
-            del kept[going]
-            rows = _shared_out(rows.pop(going), rows, vectors)
-        clusters, may_halve = [Cluster(table, ranking) for ranking in table.rank(rows, elsewhere)[0]], False
+    table = namer.table
+
+    def named(rows: list[Ints], kept: list[str]) -> list[_Draft]:
+        clusters = [Cluster(table, ranking) for ranking in table.rank(rows, elsewhere)[0]]
         kept = [
             name if name and each.may_keep(name) else "" for name, each in zip(kept, clusters, strict=True)
         ]
-    return []
+        names = namer.copy().true_names(clusters, kept)
+        return [_Draft(cluster, None, name) for cluster, name in zip(clusters, names, strict=True)]
+
+    names = namer.copy().true_names([part.cluster for part in parts], [part.keyword for part in parts])
+    drafts = [replace(part, keyword=name) for part, name in zip(parts, names, strict=True)]
+    # A remainder that an earlier build left is not divided again.
+    if any(not draft.keyword and not draft.former for draft in drafts) or names.count("") > 1:
+        rows, kept = (
+            [d.rows for d in drafts if d.keyword],
+            [p.keyword for p, name in zip(parts, names, strict=True) if name],
+        )
+        rest = np.sort(np.concatenate([draft.rows for draft in drafts if not draft.keyword]))
+        smallest = smallest_subregion(sum(len(part.rows) for part in parts))
+        carved, rest = _by_terms(
+            namer, rest, rows, min(names.count("") + 1, MOST_SUBREGIONS - 1 - len(rows)), smallest, elsewhere
+        )
+        rows, kept = rows + carved, kept + [""] * len(carved)
+        drafts = named(_shared_out(rest, rows, vectors), kept) if len(rows) > 1 else []
+        while rows and len(rest) and not (drafts and all(draft.keyword for draft in drafts)):
+            drafts = named([*rows, rest], [*kept, ""])
+            if not (failed := [i for i in range(len(rows)) if not drafts[i].keyword]):
+                break
+            rest = np.union1d(rest, rows.pop(failed[0]))
+            del kept[failed[0]]
+    if len(drafts) < 2 or not any(draft.keyword for draft in drafts):
+        return []
+    for draft in sorted(drafts, key=lambda draft: not draft.keyword):
+        draft.keyword = namer.reserve(draft.keyword) if draft.keyword else draft.stand_in(namer)
+    return drafts
 
 
-def _halves(table: Candidates, rows: Ints) -> tuple[Ints, Ints]:
-    """Divides documents along the first principal component of their terms, found by power iteration."""
-    terms = table.counts[rows]
-    terms.data *= np.log(len(table.corpus.documents) / table.corpus.spread[table.terms[terms.indices]])
-    terms, along = unit_sparse_rows(terms), np.random.default_rng(0).normal(size=len(rows))
-    transposed = terms.T
-    for _ in range(_POWER_ITERATIONS):
-        along -= along.mean()
-        along = terms @ (transposed @ (along / (abs(along).max() + 1e-12)))
-    cut = np.clip(np.count_nonzero(along < along.mean()), _SMALLEST_HALF, len(rows) - _SMALLEST_HALF)
-    order = np.argsort(along, kind="stable")
-    return np.sort(rows[order[:cut]]), np.sort(rows[order[cut:]])
+def _by_terms(
+    namer: Namer, rest: Ints, others: list[Ints], most: int, smallest: int, elsewhere: Floats
+) -> tuple[list[Ints], Ints]:
+    """Takes from some documents those that say their fittest term, several times. Also returns the rest."""
+    table, carved = namer.table, list[Ints]()
+    while len(carved) < most and len(rest) > smallest:
+        cluster = Cluster(table, table.rank([rest, *others, *carved], elsewhere)[0][0])
+        terms = filter(namer.is_free, cluster.telling_terms(smallest / len(rest)))
+        sayers = (fit(table.corpus, term, cluster.documents, by_meaning=False) > 0 for term in terms)
+        if (
+            chosen := next((flags for flags in sayers if smallest <= flags.sum() < len(flags)), None)
+        ) is None:
+            break
+        carved, rest = [*carved, rest[chosen]], rest[~chosen]
+    return carved, rest
 
 
 def _shared_out(going: Ints, parts: list[Ints], vectors: Floats) -> list[Ints]:

@@ -16,7 +16,6 @@ from generator.text.corpus import NameVectors
 
 _VOTERS = 60
 _CONTRAST = 0.5  # So much of what the neighbouring clusters are about is taken out of a cluster's meaning.
-_FOUND = 0.55  # of a cluster's documents must be nearer to its heading than to its neighbours' names
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +23,8 @@ class Subject:
     vectors: NameVectors
     cosines: Floats  # of the cluster with every name
     headings: tuple[str, ...]  # those that most of its documents lie under, the narrowest first
+    share: float  # of the votes, that the first heading has
+    misleads: bool = False  # Beside its neighbours' names, a heading alone would not lead a reader to it.
 
     def nearness(self, name: str) -> float | None:
         """1 for the nearest of all names, and None for one that the model has not read.
@@ -51,17 +52,18 @@ def subjects_of(vectors: NameVectors, clusters: Sequence[Ints]) -> Iterator[Subj
     for own, others, meaning in zip(shares, outside, meanings, strict=True):
         rows = np.flatnonzero((own > 1 / 2) & (others < OUTSIDE_SHARE * own))
         narrowest_first = rows[np.argsort(-under[rows].sum(axis=1))].tolist()
-        yield Subject(
-            vectors, vectors.vectors @ meaning, tuple(vectors.names[row] for row in narrowest_first)
-        )
+        names = tuple(vectors.names[row] for row in narrowest_first)
+        yield Subject(vectors, vectors.vectors @ meaning, names, float(own[narrowest_first[:1]].sum()))
 
 
-def misleading(vectors: NameVectors, clusters: Sequence[Ints], names: Sequence[str]) -> Iterator[int]:
-    """The clusters whose name would not lead a reader to their documents, since another seems nearer."""
+def misleading(
+    vectors: NameVectors, clusters: Sequence[Ints], names: Sequence[str], least: float
+) -> Iterator[int]:
+    """The clusters of whose documents under `least` are nearer to their own name than to its neighbours."""
     rows = {i: vectors.rows[fold(name)] for i, name in enumerate(names) if fold(name) in vectors.rows}
     shown = vectors.vectors[list(rows.values())].T
     for place, i in enumerate(rows):
-        if np.mean((_voters(vectors, clusters[i]) @ shown).argmax(axis=1) == place) < _FOUND:
+        if np.mean((_voters(vectors, clusters[i]) @ shown).argmax(axis=1) == place) < least:
             yield i
 
 

@@ -13,7 +13,7 @@ MOST_REGIONS = 25  # unless the author asks for more
 
 _TOO_FEW_FOR_REGIONS = 10
 _TOO_FEW_FOR_SUBREGIONS = 8
-_MOST_SUBREGIONS = 7
+MOST_SUBREGIONS = 7
 _COUNTS = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 22, 25)
 _DOCUMENTS_A_REGION = 6  # at the least, on average
 _RESOLUTIONS = (0.3, 0.5, 0.8, 1.3)
@@ -48,6 +48,10 @@ def _kappa(links: Floats, membership: Floats) -> tuple[float, float]:
 
 def smallest_region(documents: int) -> int:
     return max(_SMALLEST, min(int(documents * _SMALLEST_SHARE), _ALWAYS_ENOUGH))
+
+
+def smallest_subregion(documents: int) -> int:
+    return max(_SMALLEST, int(documents * _SMALLEST_SUBREGION_SHARE))
 
 
 def find_regions(graph: Graph, most: int, detail: float, seed: int) -> Ints:
@@ -96,10 +100,10 @@ def find_subregions(graph: Graph, regions: Ints, seed: int) -> Ints:
 
 def _parts(links: Floats, similarity: Floats, seed: int) -> Ints:
     finer = float(np.interp(len(links), *_FINER))
-    smallest = max(_SMALLEST, int(len(links) * _SMALLEST_SUBREGION_SHARE))
+    smallest = smallest_subregion(len(links))
     for resolution in _SUBREGION_RESOLUTIONS:
         labels = absorb_small(
-            leiden(links, [resolution * finer], seed)[0], similarity, smallest, _MOST_SUBREGIONS
+            leiden(links, [resolution * finer], seed)[0], similarity, smallest, MOST_SUBREGIONS
         )
         if labels.max():
             return labels

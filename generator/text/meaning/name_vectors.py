@@ -5,39 +5,37 @@ from collections.abc import Callable
 import numpy as np
 from scipy import linalg, sparse
 
-from generator.arrays import Floats, Ints, Sparse, unit_rows
+from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.languages import english
 from generator.text.corpus import Corpus, NameVectors
 from generator.text.weights import saturated_tfidf
 
 _EMBEDDED_TERMS = 600
-_NEAR_TERMS, _NEAR_HEADINGS = 20, 5
+_NEAR_TERMS, _NEAR_HEADINGS = 1 / 30, 1 / 60  # shares of all terms and of all headings
+_NEAR = 0.5  # of the cosine between a document and the name that is nearest to it
 _DOCUMENTS_A_BLOCK = 5000
 _RIDGE, _EXAMPLES = 0.5, 2000
-# It would be a slur to give these to documents that do not say so themselves.
-_MUST_BE_SAID = ("society/religion", "society/law/crime")
+# The first two would be a slur on documents that do not say so themselves. The others say too little.
+_MUST_BE_SAID = ("society/religion", "society/law/crime", "society", "lifestyle")
 
 
 def name_vectors(corpus: Corpus, documents: Floats, embed: Callable[[list[str]], Floats]) -> NameVectors:
     """`documents` has a row of zeros for each document that the model has not read."""
     headings, shown = english().table("headings"), corpus.interface.table("headings")
     keys, terms = list(headings), _likely_names(corpus)
-    # The model knows the documents' language and English, but perhaps not that of the page.
-    read = shown if corpus.interface.code.startswith(corpus.language) else headings
-    vectors = embed([*(str(read[key]) for key in keys), *corpus.names[terms].tolist()])
+    vectors = embed([*map(str, headings.values()), *corpus.names[terms].tolist()])
     under = np.array([[f"{key}/".startswith(f"{other}/") for other in keys] for key in keys], np.float32)
     documents = _with_predictions(corpus, documents)
-    near = [
-        _nearest(documents, vectors[: len(keys)], _NEAR_HEADINGS) @ sparse.csr_array(under),
-        _nearest(documents, vectors[len(keys) :], len(terms) * _NEAR_TERMS // _EMBEDDED_TERMS),
-    ]
+    blocks = (documents[at : at + _DOCUMENTS_A_BLOCK] for at in range(0, len(documents), _DOCUMENTS_A_BLOCK))
+    near = [sparse.csr_array(_near(block @ vectors.T, under)) for block in blocks]
     return NameVectors(
         names=(*(str(shown[key]) for key in keys), *corpus.names[terms]),
         vectors=vectors,
         under=under,
-        must_be_said=frozenset(str(shown[key]) for key in keys if key.startswith(_MUST_BE_SAID)),
+        must_be_said=frozenset(str(shown[key]) for key in _MUST_BE_SAID),
+        are_foreign=not corpus.interface.code.startswith(corpus.language),
         documents=documents,
-        near=sparse.hstack(near, format="csc"),
+        near=sparse.vstack(near, format="csc"),
     )
 
 
@@ -61,10 +59,13 @@ def _with_predictions(corpus: Corpus, documents: Floats) -> Floats:
     return np.where(is_read[:, None], documents, unit_rows(predicted + mean))
 
 
-def _nearest(documents: Floats, names: Floats, count: int) -> Sparse:
-    """Documents × names: 1 for the `count` names that are nearest to each document."""
-    blocks = (documents[at : at + _DOCUMENTS_A_BLOCK] for at in range(0, len(documents), _DOCUMENTS_A_BLOCK))
-    columns = [np.argpartition(-block @ names.T, count)[:, :count] for block in blocks if count]
-    flat = np.concatenate(columns or [np.zeros(0, int)]).ravel()
-    bounds = np.arange(len(documents) + 1) * count
-    return sparse.csr_array((np.ones(len(flat), np.float32), flat, bounds), (len(documents), len(names)))
+def _near(cosines: Floats, under: Floats) -> Flags:
+    """Which names fit each document: its few nearest headings and those above them, and its nearest terms."""
+    near = cosines >= _NEAR * cosines.max(axis=1, keepdims=True)
+    for columns, share in ((slice(len(under)), _NEAR_HEADINGS), (slice(len(under), None), _NEAR_TERMS)):
+        if cosines[:, columns].size:
+            near[:, columns] &= (
+                cosines[:, columns] > np.quantile(cosines[:, columns], 1 - share, axis=1)[:, None]
+            )
+    near[:, : len(under)] = near[:, : len(under)] @ under > 0
+    return near
