@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache, cached_property, partial, reduce
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from generator import limits
@@ -18,7 +18,7 @@ from generator.maps.feedback.targets import with_terms_quoted
 from generator.maps.methods import method_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
-from generator.records.identity import binding_keys
+from generator.records.identity import binding_keys, name_digest
 from generator.records.reading import Edition, PreviousBuild
 from generator.records.schema import parse_record
 from generator.records.storage import NO_RECORD, RecordFile
@@ -29,7 +29,7 @@ from generator.runtime.arithmetic import repeatably, reuse_memory
 from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
-from generator.steps import Step, overlap, parse_step
+from generator.steps import Step, fold, overlap, parse_step
 from generator.text.pipeline import read_corpus
 
 if TYPE_CHECKING:
@@ -206,7 +206,19 @@ class Atlas:
     def _after(self, steps: Sequence[Step], follow: Callable[[View, Step], View]) -> View:
         if len(steps) > limits.CHAIN_STEPS:
             raise UsageError(f"a chain may have {limits.CHAIN_STEPS} steps, and this one has {len(steps)}")
-        return replace(reduce(follow, steps, self._first), steps=tuple(steps))
+        view = self._first
+        for step in steps:
+            view = follow(
+                view, replace(step, keywords=tuple(self._present_name(view, k) for k in step.keywords))
+            )
+        return replace(view, steps=tuple(steps))
+
+    def _present_name(self, view: View, keyword: str) -> str:
+        """A name that a rebuild has replaced still leads to its region, as it does in the page."""
+        if fold(keyword) in view.folded_names or self.method.is_term(keyword, view.folded_names):
+            return keyword
+        name = self.former_names(draft=True).get(name_digest(keyword), "")
+        return name if fold(name) in view.folded_names else keyword
 
     def _follow(self, view: View, step: Step, origin: str = "step") -> View:
         with _blaming(f"{origin} {step}"):

@@ -24,6 +24,7 @@ from generator.steps import Step, fold, parse_step, quoted, unquoted
 from generator.text.corpus import Corpus
 
 _LISTED = 50
+_FORMER_NAME = 0.15  # the least share of a region's documents that hold a term that may have named it
 
 
 class Curator:
@@ -138,11 +139,21 @@ class Curator:
             target = find_target(self._method, view, keyword)
         except UsageError:
             raise UsageError(problem) from None
-        if target.region < 0 and not self._method.is_term(keyword, view.folded_names):
-            raise UsageError(
-                f"{problem}. For the pages that contain the word, write it in quotes: {quoted(keyword)}"
-            )
-        return target
+        if target.region >= 0 or self._method.is_term(keyword, view.folded_names):
+            return target
+        # A region under a subject heading also answers to a term that could have been its name.
+        holders = np.bincount(view.document_region, target.holders(view), len(view.regions))
+        number = int(holders.argmax())
+        region = view.regions[number]
+        is_own = (
+            holders[number] > holders.sum() / 2
+            and holders[number] >= _FORMER_NAME * (view.document_region == number).sum()
+        )
+        if is_own and view.corpus.name_vectors and view.corpus.name_vectors.is_heading(region.keyword):
+            return Target(region.keyword, number)
+        raise UsageError(
+            f"{problem}. For the pages that contain the word, write it in quotes: {quoted(keyword)}"
+        )
 
     def _named_if_any(self, view: View, keyword: str) -> Flags:
         with suppress(UsageError):

@@ -38,6 +38,9 @@ class NameVectors:
         """The row of each folded name. A term that is spelt like a heading is that heading."""
         return {fold(name): row for row, name in reversed(list(enumerate(self.names)))}
 
+    def is_heading(self, name: str) -> bool:
+        return name in self.names[: len(self.under)]
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:

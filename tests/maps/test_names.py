@@ -92,6 +92,48 @@ def test_the_collections_own_subject_names_no_region():
     assert found[0].keyword in ("glyph", "icon", "badge", "emblem", "token")
 
 
+def test_a_region_that_no_name_fits_is_mixed():
+    grumbles = prose(*[f"{a}{b}ox" for a in "bcdfg" for b in "aeiou"][:18], "mobile", "mobile")
+    mixed, named = regions(grumbles, prose("violin"))
+    assert (mixed.mixed, mixed.coverage) == (True, pytest.approx(0.1))
+    assert (named.mixed, named.coverage) == (False, 1)
+
+
+def test_two_terms_name_a_region_that_neither_fits_alone():
+    region, _ = regions(
+        prose("tennis", "rugby", "tennis", "rugby", "golf", "polo", "judo", count=21), prose("violin")
+    )
+    assert (set(region.keyword.split(" & ")), region.mixed) == ({"tennis", "rugby"}, False)
+
+
+MEDICAL = longer(prose("doctor", "doctor", "nurse", "clinic", "ward", count=30))
+
+
+@pytest.mark.parametrize(
+    "repeated",
+    [
+        lambda text: f"{text}\nChastity of the intellect.",
+        lambda text: ("Re: Chastity 2", text),
+    ],
+    ids=["signature", "thread"],
+)
+def test_a_signature_or_a_thread_counts_once(repeated):
+    texts = [repeated(text) if i % 4 == 0 or i > 25 else text for i, text in enumerate(MEDICAL)]
+    many = [longer(prose(f"{letter}olin", count=100)) for letter in "bcdf"]
+    assert regions(texts, *many)[0].keyword == "doctor"
+
+
+def test_a_subregion_without_a_true_name_is_divided_again_or_not_split_off():
+    assorted = ["tulip"] * 6 + [f"{a}{b}isy" for a in "bcdfghjk" for b in "aeo"]
+    parts = (["compost"] * 12, assorted)
+    region, _ = regions(
+        tuple(prose(*(f"{word} in the garden" for word in part), count=len(part)) for part in parts),
+        prose("violin"),
+    )
+    assert [part.keyword for part in region.subregions if not part.mixed] == ["compost", "tulip"]
+    assert sum(part.mixed for part in region.subregions) <= 1
+
+
 def test_names_are_no_twins():
     found = regions(prose("Falcon 9"), prose("Falcon 1"), prose("card payment"), prose("payment card"))
     keywords = [region.keyword for region in found]

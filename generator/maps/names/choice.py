@@ -85,7 +85,7 @@ class Namer:
             for i in rejected:
                 subjects[i] = replace(headed[i], misleads=True)
 
-    def _options(self, cluster: Cluster, subject: Subject | None, may_pair: bool) -> Iterator[str]:
+    def _options(self, cluster: Cluster, subject: Subject | None, is_region: bool) -> Iterator[str]:
         """The cluster's true names, the best first."""
 
         def is_apt(name: str) -> bool:
@@ -102,6 +102,8 @@ class Namer:
             next(filter(cluster.is_true, said), ""),
             self._heading(cluster, subject) if subject else "",
         )
+        if subject and subject.vectors.are_foreign and not is_region:
+            heading = ""  # A heading in another language is only a region's last resort.
         if (
             subject
             and is_apt(heading)
@@ -110,7 +112,7 @@ class Namer:
         ):
             yield heading
         yield term
-        if may_pair:
+        if is_region:
             yield from (f"{heading}{AND}{each}" for each in said if heading and not overlap(heading, each))
             yield from cluster.true_pairs(said, terms(ADDED))
 

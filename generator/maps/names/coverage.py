@@ -45,7 +45,8 @@ def voices(corpus: Corpus, documents: Ints) -> Floats:
     that holds little else.
     """
     _, series, sizes = np.unique(corpus.series[documents], return_inverse=True, return_counts=True)
-    return np.asarray(np.minimum(max(_ONE_SERIES * len(series), 1) / sizes, 1)[series], np.float32)
+    weights = np.minimum(max(_ONE_SERIES * len(series), 1) / sizes, 1)
+    return np.asarray(weights[series] / weights.max(initial=0), np.float32)
 
 
 def coverage(values: Floats, weights: Floats) -> float:

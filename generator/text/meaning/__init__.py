@@ -13,7 +13,7 @@ from generator.runtime import Runtime
 from generator.runtime.cache import digest
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
 from generator.text.corpus import Corpus
-from generator.text.meaning.name_vectors import name_vectors
+from generator.text.meaning.names import name_vectors
 
 _SHORT_WORDS = 260  # A longer text says enough by its words, and far more than the model reads.
 _ALWAYS_EMBEDDED = 2000  # Beyond this many, documents are embedded while they fit the next bound.

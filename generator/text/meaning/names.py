@@ -61,7 +61,7 @@ def _with_predictions(corpus: Corpus, documents: Floats) -> Floats:
 
 def _near(cosines: Floats, under: Floats) -> Flags:
     """Which names fit each document: its few nearest headings and those above them, and its nearest terms."""
-    near = cosines >= _NEAR * cosines.max(axis=1, keepdims=True)
+    near: Flags = cosines >= _NEAR * cosines.max(axis=1, keepdims=True)
     for columns, share in ((slice(len(under)), _NEAR_HEADINGS), (slice(len(under), None), _NEAR_TERMS)):
         if cosines[:, columns].size:
             near[:, columns] &= (
