@@ -1,24 +1,24 @@
 """The two papers' experiments, repeated on labelled corpora."""
 
-from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from options import shared_option
-from samples import CORPORA, atlas_of, labels_of, read, sample
+from samples import CORPORA, Row, atlas_of, labels_of, read, sample
 from sklearn.metrics import normalized_mutual_info_score
 
 from generator.atlas import Atlas
 from generator.errors import UsageError
 from generator.maps.view import View
-from generator.steps import Step
+from generator.steps import Kind, Step
 
 # Related queries, as the paper's vegetables are: each finds pages of several sections or groups.
 QUERIES = {
     "bbc": ["london", "france", "germany", "japan", "scotland", "america", "europe", "australia"],
     "newsgroups": ["boston", "toronto", "chicago", "detroit", "montreal", "pittsburgh", "houston", "seattle"],
 }
-READER_STEPS = 3
+READER_STEPS: tuple[Kind, ...] = ("enlarge", "delete", "merge", "focus")
 
 
 def largest(view: View, count: int) -> list[str]:
@@ -43,49 +43,61 @@ def table_1(atlas: Atlas) -> np.ndarray:
     return np.asarray(np.mean(rows, axis=0))
 
 
-def precision_and_recall(view: View, labels: np.ndarray) -> tuple[float, float]:
-    """Means over regions. The pages relevant to a keyword are those with its region's commonest label.
+def hits_and_sizes(view: View, relevant: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each region, its relevant documents and all its documents."""
+    return np.bincount(view.document_region, relevant[view.documents]), np.bincount(view.document_region)
 
-    Pages that a step removed still count as relevant, so deleting costs recall.
+
+def precision_and_recall(view: View, labels: np.ndarray, topic: str) -> list[float]:
+    """Of the region with most of the topic; then the means over all regions, each for its commonest label.
+
+    Documents that a step removed still count as relevant, so deleting and focusing cost recall.
     """
-    scores = []
-    for region in np.unique(view.document_region):
-        inside = labels[view.documents[view.document_region == region]]
-        label, hits = Counter(inside).most_common(1)[0]
-        scores.append((hits / len(inside), hits / np.count_nonzero(labels == label)))
-    precision, recall = 100 * np.mean(scores, axis=0)
-    return float(precision), float(recall)
+    hits, sizes = hits_and_sizes(view, labels == topic)
+    names, totals = np.unique(labels, return_counts=True)
+    table = np.array([hits_and_sizes(view, labels == name)[0] for name in names])
+    most, best = table.max(axis=0), hits.argmax()
+    own = [hits[best] / sizes[best], hits[best] / np.count_nonzero(labels == topic)]
+    return [*own, np.mean(most / sizes), np.mean(most / totals[table.argmax(axis=0)])]
 
 
-def readers_step(view: View, labels: np.ndarray) -> Step:
-    """Merge the regions of the topic that is split most; if none is split, delete the most mixed region."""
-    topics: dict[str, list[str]] = {}
-    purity = {}
-    for region in np.unique(view.document_region):
-        inside = labels[view.documents[view.document_region == region]]
-        label, hits = Counter(inside).most_common(1)[0]
-        purity[view.regions[region].keyword] = hits / len(inside)
-        if hits / len(inside) > 0.5:
-            topics.setdefault(label, []).append(view.regions[region].keyword)
-    label, keywords = max(topics.items(), key=lambda item: len(item[1]), default=("", []))
-    if len(keywords) > 1:
-        return Step("merge", tuple(keywords), f"{label} {len(view.steps)}")
-    return (
-        Step("delete", (min(purity, key=purity.__getitem__),))
-        if min(purity.values()) < 0.5
-        else Step("focus", ())
-    )
+def readers_step(view: View, relevant: np.ndarray, kind: Kind) -> Step | None:
+    """What the paper's reader did: enlarge "france", delete "ski", merge the months, and narrow down."""
+    hits, sizes = hits_and_sizes(view, relevant)
+    keywords, best = np.array([region.keyword for region in view.regions], object), hits.argmax()
+    if kind == "delete":
+        return Step(kind, (keywords[np.lexsort((-sizes, hits / sizes))[0]],))
+    if kind == "merge":
+        alike = keywords[hits > sizes / 2]
+        return Step(kind, tuple(alike), "my topic") if len(alike) > 1 else None
+    return Step(kind, (keywords[best],))
 
 
-def table_2(atlas: Atlas, labels: np.ndarray) -> list[tuple[float, float]]:
+def table_2(atlas: Atlas, labels: np.ndarray, topic: str) -> list[list[float]]:
+    """The scores of a reader who looks for one topic: at first, and after each step in the paper's order."""
     steps: list[Step] = []
-    while len(steps) < READER_STEPS and (step := readers_step(atlas.authored_view(steps), labels)).keywords:
-        try:
-            atlas.authored_view([*steps, step])
-        except UsageError:
-            break
-        steps.append(step)
-    return [precision_and_recall(atlas.authored_view(chain), labels) for chain in ([], steps)]
+    views = [view := atlas.view()]
+    for kind in READER_STEPS:
+        if step := readers_step(view, labels == topic, kind):
+            with suppress(UsageError):  # The page would not offer a step that leaves no document.
+                view = atlas.authored_view([*steps, step])
+                steps.append(step)
+        views.append(view)
+    return [precision_and_recall(view, labels, topic) for view in views]
+
+
+def print_table_2(method: str, atlases: list[Atlas], samples: list[list[Row]]) -> None:
+    labels = [np.array(labels_of(atlas, rows)) for atlas, rows in zip(atlases, samples, strict=True)]
+    readers = 100 * np.array(
+        [table_2(a, own, topic) for a, own in zip(atlases, labels, strict=True) for topic in np.unique(own)]
+    )
+    for when, scores in zip(("at first", *READER_STEPS), readers.transpose(1, 0, 2), strict=True):
+        gains = scores[:, 0] - readers[:, 0, 0]
+        print(
+            f"Table 2, {method}, {when}: precision and recall {scores[:, :2].mean(axis=0).round(1)},",
+            f"over all regions {scores[:, 2:].mean(axis=0).round(1)};",
+            f"of {len(gains)} readers {(gains > 0).sum()} have gained and {(gains < 0).sum()} lost",
+        )
 
 
 def regions_after_focus(atlas: Atlas) -> float:
@@ -113,14 +125,13 @@ def main() -> None:
     maps = {
         method: [atlas_of(rows, method=method, text=text) for rows in samples] for method in ("sano", "auto")
     }
+    print("regions:", [len(atlas.view().regions) for atlas in maps["sano"]])
     for when, places in zip(
         ("before", "after"), np.mean([table_1(a) for a in maps["sano"]], axis=0), strict=True
     ):
         print(f"Table 1, {when} enlarge: {places.round(1).tolist()}, in all {places.sum():.1f}")
     for method, atlases in maps.items():
-        scores = [table_2(a, np.array(labels_of(a, rows))) for a, rows in zip(atlases, samples, strict=True)]
-        (p0, r0), (p1, r1) = np.mean(scores, axis=0)
-        print(f"Table 2, {method}: precision {p0:.1f} → {p1:.1f}, recall {r0:.1f} → {r1:.1f}")
+        print_table_2(method, atlases, samples)
     for weighting in ("frequency", "tfidf"):
         atlases = [
             atlas_of(r, method="sano", text=text, feedback={"focus_weighting": weighting}) for r in samples

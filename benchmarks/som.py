@@ -68,10 +68,10 @@ def timed(fit: Callable[[], Any], runs: int) -> tuple[float, Any]:
     return median_seconds(lambda _: results.append(fit()), runs), results[-1]
 
 
-def compare(vectors: np.ndarray, side: int, peers: dict[str, Any], runs: int) -> float:
+def compare(vectors: np.ndarray, side: int, last: float, peers: dict[str, Any], runs: int) -> float:
+    """The `last` width is one that fits the documents about as closely as the peers do."""
     grid, weights = grid_of(side, side), np.ones(len(vectors), np.float32)
     rows = sparse.csr_array(vectors)  # as a build has them
-    last = training.final_sigma(grid, len(vectors))
     with threadpool_limits(1, "blas"):  # as in a build, where the SOM starts threads of its own
         ours, (prototypes, _) = timed(partial(training.fit, grid, rows, weights, 0, None, last), runs)
     print(f"{vectors.shape} on {side}×{side}")
@@ -94,8 +94,8 @@ def main() -> None:
         peers["MiniSom"] = fit_minisom
         if importlib.util.find_spec("sparse_som"):
             peers["sparse-som"] = fit_sparse_som
-    one_fit = compare(matrix(arguments.shared, "bbc", 400), 20, peers, 21)
-    compare(matrix(arguments.shared, "newsgroups", 10_000), 40, peers, 5)
+    one_fit = compare(matrix(arguments.shared, "bbc", 400), 20, 0.6, peers, 21)
+    compare(matrix(arguments.shared, "newsgroups", 10_000), 40, 1.25, peers, 5)
     for corpus in ("bbc", "newsgroups"):
         atlas = atlas_of(sample(arguments.shared, corpus, seed=7))
         started = time.perf_counter()

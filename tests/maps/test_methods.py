@@ -87,8 +87,10 @@ def test_enlarge_gains_cells_and_loses_no_document(steps):
 
 
 def test_delete_takes_the_region_and_spares_other_topics(steps):
-    view = steps.take(f"delete:{steps.a}")
-    assert steps.documents(steps.a).isdisjoint(view.documents)
+    view, going = steps.take(f"delete:{steps.a}"), steps.documents(steps.a)
+    if steps.method.takes_holders(parse_step(f"delete:{steps.a}"), ()):
+        going = {i for i, document in enumerate(view.corpus.documents) if steps.a in document.text}
+    assert going.isdisjoint(view.documents)
     assert len(view.documents) >= 120
     with pytest.raises(UsageError, match="no region or term"):
         next_view(steps.method, view, parse_step(f"focus:{steps.a}"))

@@ -18,11 +18,9 @@ _SKETCH_DIMENSIONS = 48
 _SKETCH_SAMPLE = 2000
 _SKETCH_EPOCHS = 6
 _SMALLEST_BLOCK = 256
-_FIRST_FULL_SIGMA = 1.6  # times the last, for the epochs on whole vectors
-_STEEPEST_FALL = 1.3  # of sigma, from one of those epochs to the next
 _FIRST_SIGMAS_A_SIDE = 5
-# Documents a cell; and for each, the last sigma and the epochs on whole vectors.
-_CROWDING, _LAST_SIGMAS, _FULL_EPOCHS = (1, 3, 6), (FINAL_SIGMA, 1.05, 1.25), (2, 9, 10)
+# Documents a cell, and for each the epochs on whole vectors. A crowded map settles only slowly.
+_CROWDING, _FULL_EPOCHS = (1, 3, 6), (2, 9, 10)
 _PLACING_SIGMA = 1.5
 _EPOCHS = 20
 _FIRST_ALPHA, _LAST_ALPHA = 0.5, 0.05
@@ -83,34 +81,17 @@ def train(
     return prototypes, cells
 
 
-def final_sigma(grid: Grid, documents: int) -> float:
-    """With many documents a cell, a narrow neighbourhood gains little and breaks the map's order."""
-    return float(np.interp(documents / grid.size, _CROWDING, _LAST_SIGMAS))
-
-
 def fit(
     grid: Grid, vectors: Floats | Sparse, weights: Floats, seed: int, epochs: int | None, last: float
 ) -> tuple[Floats, Ints]:
     """A cold start. A wide neighbourhood sees only the main directions, so early epochs use only those."""
     sketch = principal_components(vectors, _SKETCH_DIMENSIONS, seed)
-    early, late = _cold_schedule(grid, len(sketch), epochs, last)
+    full = int(np.interp(len(sketch) / grid.size, _CROWDING, _FULL_EPOCHS))
+    sigmas = schedule(max(grid.rows, grid.cols) / _FIRST_SIGMAS_A_SIDE, last, epochs or _SKETCH_EPOCHS + full)
     cells = _ranked_cells(grid, sketch)
-    if early:
+    if early := sigmas[:-full]:
         _, cells = train(grid, sketch, weights, cells, early)
-    return train(grid, vectors, weights, cells, late)
-
-
-def _cold_schedule(
-    grid: Grid, documents: int, epochs: int | None, last: float
-) -> tuple[list[float], list[float]]:
-    """The sigmas on the sketch, and those on whole vectors. A crowded map settles only slowly."""
-    first = max(grid.rows, grid.cols) / _FIRST_SIGMAS_A_SIDE
-    full = int(np.interp(documents / grid.size, _CROWDING, _FULL_EPOCHS))
-    if epochs:
-        sigmas = schedule(first, last, epochs)
-        return sigmas[:-full], sigmas[-full:]
-    middle = last * min(_FIRST_FULL_SIGMA, _STEEPEST_FALL ** (full - 1))
-    return schedule(first, middle, _SKETCH_EPOCHS + 1)[:-1], schedule(middle, last, full)
+    return train(grid, vectors, weights, cells, sigmas[-full:])
 
 
 def place_beside(grid: Grid, vectors: Floats, known: Ints) -> Ints:
@@ -167,10 +148,12 @@ def online_update(
     prototypes[near] += (alpha * np.exp(-squared[near] / sigma**2))[:, None] * differences[near]
 
 
-def fit_online(grid: Grid, vectors: Floats, seed: int, epochs: int | None = None) -> tuple[Floats, Ints]:
+def fit_online(
+    grid: Grid, vectors: Floats, seed: int, epochs: int | None, last: float = 1.0
+) -> tuple[Floats, Ints]:
     """The paper's rule, from zero weights; α falls linearly, σ and the radius exponentially."""
     prototypes = np.zeros((grid.size, vectors.shape[1]), np.float32)
-    sigmas = schedule(max(grid.rows, grid.cols) / 2, 1.0, epochs or _EPOCHS)
+    sigmas = schedule(max(grid.rows, grid.cols) / 2, last, epochs or _EPOCHS)
     random = np.random.default_rng(seed)
     for alpha, sigma in zip(
         np.linspace(_FIRST_ALPHA, _LAST_ALPHA, len(sigmas)).tolist(), sigmas, strict=True

@@ -1,6 +1,7 @@
 """The method of `sano`, the first paper: steps change the vectors, and the regions follow from training."""
 
 from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -14,10 +15,14 @@ from generator.maps.methods.communities import steps
 from generator.maps.methods.communities.layouts import CommunityState
 from generator.maps.methods.keywords.components import KeywordState, Vocabulary, summed, vectorize
 from generator.maps.methods.keywords.first_keywords import KeywordView, led_by_regions, view_of
-from generator.maps.methods.keywords.warm_starts import warm_trained, with_stable_layout
+from generator.maps.methods.keywords.fitting import (
+    cold_trained,
+    prototypes_of,
+    warm_trained,
+    with_stable_layout,
+)
 from generator.maps.methods.protocol import Target, region_named
-from generator.maps.som import training
-from generator.maps.som.training import fit_online, som_errors
+from generator.maps.som.training import som_errors
 from generator.maps.view import View
 from generator.maps.warm_start import EarlierLayout, EarlierTree
 from generator.presets import Settings
@@ -95,7 +100,11 @@ class KeywordMethod:
     def focus(
         self, view: KeywordView, target: Target, documents: Ints, grid: Grid, earlier: EarlierTree | None
     ) -> KeywordView:
+        """The keyword is left out, since it would lead every cell, unless the documents hold nothing else."""
         vocabulary = replace(view.state.vocabulary, idf=self.settings.for_focus().weighting == "tfidf")
+        hidden = (*vocabulary.hidden, *view.corpus.names[target.terms(view)])
+        with suppress(UsageError):
+            return self._trained(view.corpus, documents, grid, replace(vocabulary, hidden=hidden))
         return self._trained(view.corpus, documents, grid, vocabulary)
 
     def keeping_regions(self, view: KeywordView, step: Callable[[View], View]) -> KeywordView:
@@ -123,26 +132,16 @@ class KeywordMethod:
         return np.asarray(view.state.vectors[rows] @ is_keyword.astype(np.float32))
 
     def errors(self, view: KeywordView) -> tuple[float, float]:
-        vectors, prototypes = view.state.vectors.toarray(), view.state.prototypes
+        prototypes = view.state.prototypes
         if prototypes is None:
-            sigma = training.final_sigma(view.grid, len(vectors))
-            prototypes = training.update(view.grid, vectors, view.state.weights, view.document_cell, sigma)
-        return som_errors(view.grid, vectors, prototypes)
+            prototypes = prototypes_of(view.grid, view.state, view.document_cell)
+        return som_errors(view.grid, view.state.vectors.toarray(), prototypes)
 
     def _trained(self, corpus: Corpus, documents: Ints, grid: Grid, vocabulary: Vocabulary) -> KeywordView:
-        state, seed, epochs = (
-            vectorize(corpus, documents, vocabulary),
-            self.settings.seed,
-            self.settings.epochs,
-        )
-        vectors = state.vectors
+        state = vectorize(corpus, documents, vocabulary)
+        trained = cold_trained(grid, state, self.settings)
         if self.settings.training == "online":
-            prototypes, _ = fit_online(grid, vectors[state.weights > 0].toarray(), seed, epochs)
-            state = replace(state, prototypes=prototypes)
-            trained = prototypes, training.winners(vectors, prototypes)
-        else:
-            last = training.final_sigma(grid, len(documents))
-            trained = training.fit(grid, vectors, state.weights, seed, epochs, last)
+            state = replace(state, prototypes=trained[0])
         return view_of(corpus, documents, grid, state, trained)
 
 
@@ -150,7 +149,10 @@ def _component(view: KeywordView, target: Target) -> int:
     terms = view.state.terms
     found = np.flatnonzero(np.isin(terms, target.terms(view)))
     if not len(found):
-        raise UsageError(f"{target.keyword!r} is not among the {len(terms)} terms of this map's vectors")
+        raise UsageError(
+            f"{target.keyword!r} is not among the {len(terms)} terms of this map's vectors, "
+            "which leave out rare terms and the subject that nearly all its pages share"
+        )
     return int(found[0])
 
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Flags, Floats, Ints, Sparse, Strings
+from generator.arrays import Flags, Floats, Ints, Sparse, Strings, keep_columns
 from generator.errors import UsageError
 from generator.text.corpus import Corpus
 from generator.text.weights import most_frequent, term_frequencies
+
+_NEARLY_ALL = 0.75  # of the documents
 
 Merged = tuple[tuple[str, tuple[int, ...]], ...]
 
@@ -50,11 +52,23 @@ def vectorize(corpus: Corpus, documents: Ints, vocabulary: Vocabulary) -> Keywor
         raise UsageError("these pages hold no term to map: all their words are stop words or too rare")
     vectors = term_frequencies(corpus, documents, terms, idf=vocabulary.idf)
     weights = (corpus.originals(documents) == np.arange(len(documents))).astype(np.float32)
-    state = KeywordState(replace(vocabulary, merged=()), vectors, weights, terms)
+    is_summed = np.isin(terms, [term for _, parts in vocabulary.merged for term in parts])
+    kept = np.flatnonzero(~_is_subject(vectors, weights) | is_summed)
+    state = KeywordState(replace(vocabulary, merged=()), keep_columns(vectors, kept), weights, terms[kept])
     for name, parts in vocabulary.merged:
         if components := np.flatnonzero(np.isin(state.terms, parts)).tolist():
             state = summed(state, name, components)
     return state
+
+
+def _is_subject(vectors: Sparse, weights: Floats) -> Flags:
+    """True for the heaviest components, down to the first that many documents lack.
+
+    Such a term, like the query of a search, would be the first keyword of nearly every cell.
+    """
+    order = np.argsort(-(weights @ vectors), kind="stable")
+    is_common = weights @ vectors.sign() > _NEARLY_ALL * weights.sum()
+    return np.isin(np.arange(len(order)), order[: is_common[order].argmin()])
 
 
 def summed(state: KeywordState, name: str, components: list[int]) -> KeywordState:

@@ -40,6 +40,7 @@ def view_of(
         best[cell] = [*dict.fromkeys([*kept, *best[cell].tolist()]), -1, -1][:CELL_KEYWORDS]
     undivided = {keywords[0] for keywords in leading if len(keywords) == 1}
     cells = trained[1][corpus.originals(documents)]
+    _join_empty_regions(best, trained[0], cells)
     first, cell_region = np.unique(best[:, 0], return_inverse=True)
     document_region = cell_region[cells]
     cell_subregion = np.full(grid.size, -1)
@@ -71,6 +72,14 @@ def led_by_regions(view: View) -> Strings:
         places = (view.regions[region], *view.regions[region].subregions[part : part + 1])
         rows.append(padded([*(place.keyword for place in places), *own]))
     return np.array(rows, object)
+
+
+def _join_empty_regions(best: Ints, prototypes: Floats, cells: Ints) -> None:
+    """A cell whose region would hold no document puts first its strongest keyword of another region."""
+    peopled = np.unique(best[cells, 0])
+    for cell in np.flatnonzero(~np.isin(best[:, 0], peopled)).tolist():
+        first = peopled[prototypes[cell, peopled].argmax()]
+        best[cell] = [first, *best[cell][best[cell] != first]][:CELL_KEYWORDS]
 
 
 def _largest_components(prototypes: Floats) -> Ints:
