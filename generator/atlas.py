@@ -1,5 +1,6 @@
 """One spec's map and all its views. Build, export, watch and the notebook all go through it."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -30,6 +31,7 @@ from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
 from generator.steps import Step, fold, overlap, parse_step
+from generator.text.masking import repeated_facet
 from generator.text.pipeline import read_corpus
 
 if TYPE_CHECKING:
@@ -113,12 +115,19 @@ class Atlas:
 
     @property
     def changes(self) -> list[str]:
-        """What the author should know of this build beside the last."""
+        """What the author should know of this build, and how it differs from the last."""
         notes, previous = list(self._curator.notes(self._curated[-1])), self._previous(self._whole.corpus)
         if self._whole.tree and self._whole.tree.reorganised and previous.layout:
             cause = "a setting has changed" if previous.is_outdated else "its regions no longer fitted"
             notes.insert(
                 0, f"the map is reorganised, since {cause}; names, colours and places are carried over"
+            )
+        view = self._whole
+        documents = [view.corpus.documents[i] for i in view.documents.tolist()]
+        if facet := repeated_facet(documents, view.document_region, self.spec.text.mask):
+            notes.append(
+                f"the regions mostly repeat the facet {facet!r}; to group by what its values have in common, "
+                f"set mask = {json.dumps([*self.spec.text.mask, facet], ensure_ascii=False)} under [text]"
             )
         return notes
 

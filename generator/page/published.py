@@ -12,6 +12,7 @@ from generator.maps.view import View
 from generator.page.data import safe_link
 from generator.runtime.cache import digest
 from generator.text.corpus import Corpus
+from generator.text.tokens.replies import divided
 
 _UNTITLED_CHARACTERS = 60
 _MAIL_ADDRESS = re.compile(r"[^@/]+@[\w-]+\.[^@/]+")
@@ -51,13 +52,18 @@ class PublishedDocuments:
 
 def title_of(document: Document, text: str) -> str:
     """An untitled document is listed by its opening, unless `text`, the spec's `page.text`, is `none`."""
-    opening = "" if text == "none" else excerpt(document.text, _UNTITLED_CHARACTERS)
+    opening = "" if text == "none" or document.title.strip() else own_excerpt(document, _UNTITLED_CHARACTERS)
     return document.title.strip() or opening or _published_id(document)
 
 
 def _published_id(document: Document) -> str:
     """A survey's rows often have mail addresses as their ids, and those must not be published."""
     return digest(document.id)[:_ID_DIGITS] if _MAIL_ADDRESS.fullmatch(document.id) else document.id
+
+
+def own_excerpt(document: Document, length: int) -> str:
+    """A reply opens with its author's words, and not with what it quotes."""
+    return excerpt(divided(document.title, document.text).own, length)
 
 
 def excerpt(text: str, length: int) -> str:

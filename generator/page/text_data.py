@@ -8,7 +8,7 @@ from generator.arrays import Ints
 from generator.atlas import Atlas
 from generator.maps.view import Variants
 from generator.page.packet import pack
-from generator.page.published import PublishedDocuments, excerpt
+from generator.page.published import PublishedDocuments, own_excerpt
 from generator.page.related import similar_numbers
 from generator.page.search.index import WordIndex, WordIndexer
 from generator.page.term_holders import named_terms, term_block
@@ -80,7 +80,7 @@ def _expected_bytes(published: PublishedDocuments, language: str, *, whole: bool
     """Estimates from a sample how large the excerpts, or the whole texts, are when packed."""
     length, documents = _EXCERPT_CHARACTERS.get(language, _OTHER_EXCERPT_CHARACTERS), published.documents
     sample = documents[:: len(documents) // DOCUMENTS_A_BLOCK + 1]
-    texts = [each.text if whole else excerpt(each.text, length) for each in sample]
+    texts = [each.text if whole else own_excerpt(each, length) for each in sample]
     return len(pack(texts)) * len(documents) / len(sample)
 
 
@@ -99,7 +99,7 @@ def _excerpt_blocks(
             length = int(_MARGIN * length * room / needed)
         if length < _SHORTEST_EXCERPT:
             return bare, ["excerpts are left out"]
-        blocks = _blocks_of([excerpt(document.text, length) for document in published.documents], similar)
+        blocks = _blocks_of([own_excerpt(document, length) for document in published.documents], similar)
         if (needed := _size(blocks) - _size(bare)) <= room:
             return blocks, [f"excerpts are cut to {length} characters"] * (length < usual)
 

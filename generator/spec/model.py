@@ -50,6 +50,8 @@ class Text(Section):
     """Words and phrases that never count."""
     synonyms: dict[Words, Annotated[tuple[Words, ...], BeforeValidator(listed)]] = Field(default_factory=dict)
     """Each name, with the words and phrases that count as it."""
+    mask: Annotated[tuple[Words, ...], BeforeValidator(listed)] = ()
+    """Facets whose values must not shape the map, nor name its regions."""
     tokenizer: Literal["janome", "mecab"] = "janome"
     """For Japanese. `mecab` is faster and needs the extra of that name."""
     user_dictionary: SpecPath | None = None

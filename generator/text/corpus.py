@@ -61,6 +61,7 @@ class Corpus:
     series: Ints = field(repr=False)  # for each document, the first of its thread or author, or itself
     non_answers: Flags = field(repr=False)  # the documents that say nothing, such as "n/a"
     titles_may_name: bool = True  # a region that has no term left
+    masked: tuple[Sparse, ...] = field(default=(), repr=False)  # documents × values, for each masked facet
     embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
     name_vectors: NameVectors | None = field(default=None, repr=False)
     missing_model: str = ""  # the sentence model that was wanted, and could not be had

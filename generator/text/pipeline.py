@@ -15,6 +15,7 @@ from generator.presets import Settings
 from generator.runtime import Runtime
 from generator.spec.model import Spec
 from generator.text.corpus import Corpus
+from generator.text.masking import facets_named, mask_of
 from generator.text.meaning import with_meaning
 from generator.text.queries import Query, select
 from generator.text.terms.counting import count_terms
@@ -33,6 +34,7 @@ def read_corpus(
     collection: Collection, spec: Spec, settings: Settings, runtime: Runtime
 ) -> tuple[Corpus, tuple[Skipped, ...]]:
     documents = _in_order(collection, None if spec.query else spec.limit)
+    facets = facets_named(spec.text.mask, collection.documents, has_query=bool(spec.query))
     splitter = splitter_for(spec.text)
     stream = stream_of(*tokenize(documents, spec.language, splitter, runtime), runtime.workers.forks)
     stream = _with_authors_words(with_short_names(stream), spec, splitter)
@@ -47,9 +49,12 @@ def read_corpus(
         stream = stream.select(np.array(kept))
     queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
     query_words = _query_words(stream, list(queries), splitter)
+    mask = mask_of(mapped, facets, stream, partial(_readings, splitter, stream.ranked_languages))
+    stream = stream.without(mask.tokens | stream.quoted_or_signed())
     corpus = count_terms(mapped, stream, query_words, settings)
-    corpus = replace(corpus, interface=language_for(runtime.root, spec.page.language, corpus.language))
-    return with_meaning(corpus, settings, runtime), skipped
+    interface = language_for(runtime.root, spec.page.language, corpus.language)
+    corpus = replace(corpus, masked=mask.groups, interface=interface)
+    return with_meaning(corpus, mask, settings, runtime), skipped
 
 
 def _in_order(collection: Collection, limit: int | None) -> tuple[Document, ...]:
@@ -71,13 +76,18 @@ def _matching(
 
 
 def _find(splitter: Splitter, stream: Stream, words: str) -> list[tuple[Ints, int]]:
-    """The places and length of a word or phrase, as each of the documents' languages would split it."""
+    """The places and length of a word or phrase."""
+    return [(stream.find(stems), len(stems)) for stems in _readings(splitter, stream.ranked_languages, words)]
+
+
+def _readings(splitter: Splitter, languages: Sequence[str], words: str) -> list[tuple[str, ...]]:
+    """The stems of a word or phrase, as each of the documents' languages would split it."""
     readings: dict[tuple[str, ...], None] = {}
-    for language in stream.ranked_languages[:_QUERY_LANGUAGES]:
+    for language in languages[:_QUERY_LANGUAGES]:
         entries = [read_token(token, language) for token in splitter(words, language).split()]
         if any(entry.role > Role.PAUSE for entry in entries):
             readings[tuple(entry.stem for entry in entries if entry.role > Role.PAUSE)] = None
-    return [(stream.find(stems), len(stems)) for stems in readings]
+    return list(readings)
 
 
 def _with_authors_words(stream: Stream, spec: Spec, splitter: Splitter) -> Stream:

@@ -9,6 +9,7 @@ from generator.arrays import Flags, Floats, Ints, Sparse, Strings, row_of_entrie
 from generator.maps.regions.similarity_graph import cosines
 from generator.presets import Settings
 from generator.text.corpus import Corpus
+from generator.text.masking import without_group_means, without_group_terms
 from generator.text.weights import most_frequent, saturated_tfidf, term_frequencies
 
 _MEANING = 0.4  # its share of a similarity
@@ -53,13 +54,15 @@ class Features:
 
 
 def features_of(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) -> Features:
-    terms = _term_vectors(corpus, documents, hidden, settings)
+    masked = [groups[documents] for groups in corpus.masked]
+    terms = without_group_terms(_term_vectors(corpus, documents, hidden, settings), masked)
     if corpus.embeddings is not None:
         meaning = corpus.embeddings[documents]
         read = corpus.is_embedded[documents]
         if np.count_nonzero(read) >= min(_ENOUGH_EMBEDDED, len(documents)):
             languages = np.array(corpus.stream.languages)[documents[read]]
-            meaning[read] = _centred(meaning[read], languages)
+            unmasked = without_group_means(meaning[read], (groups[read] for groups in masked))
+            meaning[read] = _centred(unmasked, languages)
             return Features(terms, meaning, _MEANING_ACROSS_LANGUAGES if corpus.is_multilingual else _MEANING)
     return Features(terms, np.zeros((len(documents), 0), np.float32), 0)
 

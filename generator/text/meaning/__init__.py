@@ -13,17 +13,21 @@ from generator.runtime import Runtime
 from generator.runtime.cache import digest
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
 from generator.text.corpus import Corpus
+from generator.text.masking import Mask
 from generator.text.meaning.names import name_vectors
+from generator.text.tokens.replies import divided
+from generator.text.tokens.splitting import cleaned
 
 _SHORT_WORDS = 260  # A longer text says enough by its words, and far more than the model reads.
 _ALWAYS_EMBEDDED = 2000  # Beyond this many, documents are embedded while they fit the next bound.
 _EMBEDDED_WORDS = 250_000
 _SUMMARY_TITLE = 80  # characters
+_NO_WORDS = "."  # Some models cannot read an empty text.
 _CHARACTERS = 16 * TOKENS
 _SECONDS_PER_CHARACTER = 1e-5
 
 
-def with_meaning(corpus: Corpus, settings: Settings, runtime: Runtime) -> Corpus:
+def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtime) -> Corpus:
     """Without the default model the build goes on, and the corpus says so."""
     wanted, embedder = settings.semantic, runtime.embedder
     if runtime.embeddings or embedder:
@@ -37,24 +41,31 @@ def with_meaning(corpus: Corpus, settings: Settings, runtime: Runtime) -> Corpus
             return replace(corpus, missing_model=default)
         embedder, chosen = partial(embed, model=model, runtime=runtime), _affordable(corpus)
         groups_by_meaning = bool(wanted) or _pays(corpus)
-        read = embedder([(_opening if groups_by_meaning else _summary)(corpus, i) for i in chosen.tolist()])
+        shown = _opening if groups_by_meaning else _summary
+        texts = (mask.without_values(shown(corpus, i), i) for i in chosen.tolist())
+        read = embedder([text if text.strip() else _NO_WORDS for text in texts])
         vectors = np.zeros((len(corpus.documents), read.shape[1]), np.float32)
         vectors[chosen] = read
     # Ready vectors come without a way to embed names, and the papers' methods keep to their terms.
     names = name_vectors(corpus, vectors, embedder) if embedder and settings.refined else None
+    if names and mask.groups:  # No document says a masked value any more, so such a heading names nothing.
+        masked = filter(mask.is_value, names.names[: len(names.under)])
+        names = replace(names, must_be_said=names.must_be_said.union(masked))
     return replace(corpus, embeddings=vectors if groups_by_meaning else None, name_vectors=names)
 
 
 def _opening(corpus: Corpus, document: int) -> str:
-    return f"{corpus.documents[document].title}\n{corpus.documents[document].text[:_CHARACTERS]}"
+    """The model reads what terms are made of: the author's own words, without addresses and @handles."""
+    title, text = corpus.documents[document].title, corpus.documents[document].text
+    return cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
 
 
 def _summary(corpus: Corpus, document: int) -> str:
     """A long text's title and keywords tell its subject as well as its opening does, and cost far less."""
-    keywords = corpus.keywords
+    title, keywords = cleaned(corpus.documents[document].title, gap=" "), corpus.keywords
     entries = slice(*keywords.indptr[document : document + 2])
     terms = keywords.indices[entries][np.argsort(-keywords.data[entries], kind="stable")]
-    return f"{corpus.documents[document].title[:_SUMMARY_TITLE]}\n{', '.join(corpus.names[terms])}"
+    return f"{title[:_SUMMARY_TITLE]}\n{', '.join(corpus.names[terms])}"
 
 
 def _supplied(corpus: Corpus, runtime: Runtime) -> Floats:

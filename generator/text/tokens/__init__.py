@@ -11,6 +11,7 @@ from functools import lru_cache
 SENTENCE_END = "."
 PAUSE = ","
 TITLE_END = "¶"
+OWN_WORDS_END = "¶>"  # What a post or mail quotes, and its signature, are moved behind this.
 SEPARATOR = "|"
 
 # For what is worked out of every distinct token: under watch, nearly all are as in the last build.

@@ -7,7 +7,15 @@ from functools import cache
 
 import Stemmer
 
-from generator.text.tokens import PAUSE, SENTENCE_END, SEPARATOR, TITLE_END, Role, for_each_form
+from generator.text.tokens import (
+    OWN_WORDS_END,
+    PAUSE,
+    SENTENCE_END,
+    SEPARATOR,
+    TITLE_END,
+    Role,
+    for_each_form,
+)
 from generator.text.tokens.negators import is_contracted_not
 from generator.text.tokens.stop_words import ENGLISH_PARTICLES, links, stop_words
 
@@ -17,7 +25,7 @@ _NUMBER = re.compile(r"[\d.,_]+(?:st|nd|rd|th|s|m|bn|k|am|pm)?")
 _ELISION = re.compile(r"^(?:qu|[cdjlmnst]|dell|all|nell|un)'", re.IGNORECASE)
 _ENGLISH_CLITIC = re.compile(r"'(?:s|d|ll|re|ve|m)$", re.IGNORECASE)
 _LATIN_MARKS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_MARK_ROLES = {SENTENCE_END: Role.END, TITLE_END: Role.END, PAUSE: Role.PAUSE}
+_MARK_ROLES = {SENTENCE_END: Role.END, TITLE_END: Role.END, OWN_WORDS_END: Role.END, PAUSE: Role.PAUSE}
 _LONG_LOANWORD = 4
 _LONGEST_MODEL_NUMBER = 4  # as in "Xbox 360"
 

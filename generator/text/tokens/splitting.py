@@ -4,7 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from generator.text.tokens import PAUSE, SENTENCE_END, TITLE_END, for_each_form
+from generator.text.tokens import OWN_WORDS_END, PAUSE, SENTENCE_END, TITLE_END, for_each_form
+from generator.text.tokens.replies import divided
 
 # Python's \w misses the vowel signs of these scripts, or they are written without spaces.
 _NEEDS_ICU = re.compile(r"[\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -67,16 +68,16 @@ class Splitter:
         )
 
 
-def cleaned(text: str) -> str:
+def cleaned(text: str, gap: str = PAUSE) -> str:
     """Normalized, and without addresses, @handles and leftover character references, which hold no words."""
     text = with_whole_vowels(_INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
     if "@" in text and not _ABOUT_ANNOTATIONS.search(text):
-        text = _HANDLE.sub(PAUSE, text)
+        text = _HANDLE.sub(gap, text)
     if "://" in text or "@" in text or "www." in text:
-        text = _ADDRESS.sub(PAUSE, text)
+        text = _ADDRESS.sub(gap, text)
     if _MAY_HOLD_HOST.search(text):
-        text = _BARE_ADDRESS.sub(PAUSE, text)
-    return _ENTITY.sub(PAUSE, text)
+        text = _BARE_ADDRESS.sub(gap, text)
+    return _ENTITY.sub(gap, text)
 
 
 def with_whole_vowels(text: str) -> str:
@@ -85,9 +86,11 @@ def with_whole_vowels(text: str) -> str:
 
 
 def split_document(splitter: Splitter, title: str, text: str, language: str) -> str:
+    own, rest = divided(title, text)
     if _IDENTIFIER.fullmatch(title) and _WORD_BREAK.search(title):
         title += f" , {_WORD_BREAK.sub(' ', title)}"
-    return f"{splitter(_DASH.sub('. ', title), language)} {TITLE_END} {splitter(text, language)}"
+    tokens = f"{splitter(_DASH.sub('. ', title), language)} {TITLE_END} {splitter(own, language)}"
+    return f"{tokens} {OWN_WORDS_END} {splitter(rest, language)}" if rest else tokens
 
 
 def split_words(text: str) -> list[str]:

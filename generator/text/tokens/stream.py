@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from generator.arrays import Flags, Ints, count_in_runs
-from generator.text.tokens import TITLE_END, Role
+from generator.text.tokens import OWN_WORDS_END, PAUSE, TITLE_END, Role
 from generator.text.tokens.lexicon import Entry
 
 _TELLING_USE = 5  # counts as so many others
@@ -104,6 +104,13 @@ class Stream:
         starts = self.sentence_starts
         return np.repeat(np.logical_or.reduceat(tokens, starts[:-1]), np.diff(starts))
 
+    def quoted_or_signed(self) -> Flags:
+        """The tokens of the quotations and signatures in posts and mail."""
+        marks, edges = self.find([OWN_WORDS_END]), np.zeros(len(self.forms), np.int8)
+        edges[marks] += 1
+        edges[self.starts[self.owners[marks] + 1] - 1] -= 1
+        return np.cumsum(edges, dtype=np.int8) > 0
+
     def by_token(self, documents: Flags) -> Flags:
         """The tokens of these documents."""
         return np.repeat(documents, np.diff(self.starts))
@@ -124,6 +131,11 @@ class Stream:
         unedited = None if self.unedited is None else np.concatenate([self.unedited[s] for s in spans])
         forms = np.concatenate([self.forms[span] for span in spans])
         return replace(self, forms=forms, starts=starts, languages=languages, unedited=unedited)
+
+    def without(self, tokens: Flags) -> "Stream":
+        """Makes pauses of these tokens. Search still finds them, since it reads `written_forms`."""
+        places = np.flatnonzero(tokens)
+        return self.rewrite([(places, 1, Entry(PAUSE, PAUSE, Role.PAUSE))]) if len(places) else self
 
     def rewrite(self, changes: Sequence[tuple[Ints, int, Entry]]) -> "Stream":
         """For each (places, length, entry), make the `length` tokens at each place that one entry."""
