@@ -82,10 +82,6 @@ class Corpus:
         return table
 
     @cached_property
-    def is_capitalised(self) -> Flags:
-        return np.array([name[:1].isupper() for name in self.names])
-
-    @cached_property
     def lengths(self) -> Floats:
         """Each document's number of words."""
         return np.maximum(self.stream.word_counts, 1).astype(np.float32)

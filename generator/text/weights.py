@@ -8,9 +8,6 @@ from generator.text.corpus import Corpus
 _SATURATION, _LENGTH_EFFECT = 1.3, 0.75
 _MOST_SPREAD = 0.5  # of the documents
 _FEW_DOCUMENTS = 5  # a term of no more is never too common
-_PHRASE_WEIGHT = 0.85
-_PROPER_NAME_WEIGHT = 1.25
-_NOUN_BIAS = 0.4
 
 
 def saturated(counts: Floats, lengths: Floats, k: float = _SATURATION, b: float = _LENGTH_EFFECT) -> Floats:
@@ -35,18 +32,13 @@ def term_frequencies(corpus: Corpus, documents: Ints, terms: Ints, *, idf: bool)
     return vectors
 
 
-def saturated_tfidf(corpus: Corpus, counts: Sparse, banned: Ints) -> Sparse:
+def saturated_tfidf(counts: Sparse, banned: Ints) -> Sparse:
     """Unit vectors with BM25's term frequency, over the terms that two documents share and that most lack."""
     documents = counts.shape[0]
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     spread[banned] = 0
     terms = np.flatnonzero((spread >= 2) & (spread <= max(documents * _MOST_SPREAD, _FEW_DOCUMENTS)))
-    weights = (np.log((1 + documents) / (1 + spread[terms])) + 1) * np.where(
-        corpus.is_phrase[terms], _PHRASE_WEIGHT, 1
-    )
-    weights *= np.where(corpus.is_capitalised[terms], _PROPER_NAME_WEIGHT, 1)
-    if corpus.language == "en":  # Elsewhere a poor name is often a telling verb.
-        weights *= 1 - _NOUN_BIAS + _NOUN_BIAS * corpus.merit[terms]
+    weights = np.log((1 + documents) / (1 + spread[terms])) + 1
     sizes = np.bincount(row_of_entries(counts), counts.data, documents)
     lengths = (sizes / max(sizes.mean(), 1)).astype(np.float32)
     vectors = keep_columns(counts, terms)

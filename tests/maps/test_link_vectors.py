@@ -16,7 +16,7 @@ def similarities(partner):
     documents = corpus.documents
     pairs = np.array([(number, partner(documents, number)) for number in range(len(documents))])
     linked = tuple(replace(documents[one], links=(documents[other].id, "absent")) for one, other in pairs)
-    terms = saturated_tfidf(corpus, corpus.counts, np.zeros(0, int))
+    terms = saturated_tfidf(corpus.counts, np.zeros(0, int))
     both = (terms, with_links(terms, replace(corpus, documents=linked).links))
     return [(vectors @ vectors.T).toarray() for vectors in both], tuple(pairs.T)
 

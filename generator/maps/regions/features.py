@@ -79,7 +79,7 @@ def _centred(embeddings: Floats, languages: Strings) -> Floats:
 def _term_vectors(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) -> Sparse:
     counts = corpus.counts[documents]
     if settings.weighting == "graph":
-        terms = saturated_tfidf(corpus, counts, hidden)
+        terms = saturated_tfidf(counts, hidden)
         return with_links(terms, corpus.links[documents][:, documents]) if corpus.links.nnz else terms
     frequent = most_frequent(counts, settings.vocabulary, hidden)
     return unit_sparse_rows(term_frequencies(corpus, documents, frequent, idf=settings.weighting == "tfidf"))

@@ -6,15 +6,12 @@ import numpy as np
 from graspologic_native import leiden_csr
 from scipy import linalg, sparse
 
-from generator.arrays import Floats, Ints, unit_rows
+from generator.arrays import Floats, Ints
 from generator.maps.labels import by_size, one_hot
-from generator.maps.regions.similarity_graph import Graph, shares
+from generator.maps.regions.similarity_graph import Graph
 
 _LEIDEN_ROUNDS = 2
-_EXTRA_DIMENSIONS = 4
-_KMEANS_ROUNDS = 5
 _CORRECTIONS = 3
-_NEIGHBOURS_VOTE = 0.2
 
 
 def leiden(graph: Floats, resolutions: Sequence[float], seed: int) -> list[Ints]:
@@ -28,26 +25,23 @@ def leiden(graph: Floats, resolutions: Sequence[float], seed: int) -> list[Ints]
 
 
 def spectral(spectrum: Floats, count: int) -> Ints:
-    """Spherical k-means on the leading eigenvectors, started by pivoted QR, which needs no restarts."""
+    """Spectral clustering by pivoted QR (Damle, Minden and Ying 2019), which needs no restarts."""
     leading = spectrum[:, :count]
     pivots = linalg.qr(leading.T, mode="r", pivoting=True, check_finite=False)[1][:count]
     left, _, right = np.linalg.svd(leading[pivots].T)
     labels: Ints = abs(leading @ (left @ right)).argmax(axis=1)
-    points = unit_rows(spectrum[:, : count + _EXTRA_DIMENSIONS])
-    for _ in range(_KMEANS_ROUNDS):
-        labels = (points @ unit_rows(one_hot(labels).T @ points).T).argmax(axis=1)
     return labels
 
 
 def leave_one_out(graph: Graph) -> Floats:
     """Times any labels, this gives each document's as all the other documents predict it.
 
-    That is ridge regression in closed form, with a little of its nearest neighbours' vote.
+    That is ridge regression in closed form.
     """
     inverse = linalg.inv(graph.similarity + np.eye(len(graph.near), dtype=np.float32), assume_a="pos")
     predictor: Floats = -inverse / np.diag(inverse)[:, None]
     np.fill_diagonal(predictor, 0)
-    return predictor + _NEIGHBOURS_VOTE * shares(graph.near)
+    return predictor
 
 
 def corrected(labels: Ints, predictor: Floats) -> Ints:

@@ -53,7 +53,7 @@ def _with_predictions(corpus: Corpus, documents: Floats) -> Floats:
     if is_read.all() or not is_read.any():
         return documents
     rows = np.flatnonzero(is_read)[:_EXAMPLES]
-    words, mean = saturated_tfidf(corpus, corpus.counts, np.zeros(0, int)), documents[rows].mean(axis=0)
+    words, mean = saturated_tfidf(corpus.counts, np.zeros(0, int)), documents[rows].mean(axis=0)
     kernel = (words[rows] @ words[rows].T).toarray() + _RIDGE * np.eye(len(rows), dtype=np.float32)
     predicted = words @ (words[rows].T @ linalg.solve(kernel, documents[rows] - mean, assume_a="pos"))
     return np.where(is_read[:, None], documents, unit_rows(predicted + mean))
