@@ -25,7 +25,7 @@ def similar_documents(view: View, count: int) -> Ints:
 
     A large map compares only documents that lie near each other, which keeps the cost linear.
     """
-    terms = saturated_tfidf(view.corpus, view.corpus.counts[view.documents], np.zeros(0, int))
+    terms = saturated_tfidf(view.corpus.counts[view.documents], np.zeros(0, int))
     order = np.lexsort((view.document_cell, view.document_subregion, view.document_region))
     similar = np.full((len(order), count), -1)
     for block in np.array_split(order, -(-len(order) // _COMPARED_AT_ONCE)):

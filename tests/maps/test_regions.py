@@ -35,6 +35,12 @@ def test_there_are_as_many_regions_as_topics(count, each):
     assert all(len(region.subregions) > 1 for region in view.regions)
 
 
+def test_small_topics_beside_a_large_one_get_regions_of_their_own():
+    small = topic_documents(8, ["space", "music", "ocean"])
+    found = ids_by_region(atlas_of(topic_documents(200, ["bread"]) + small).view()).values()
+    assert all({d.id for d in small[at : at + 8]} in found for at in (0, 8, 16))
+
+
 def test_twenty_topics_make_twenty_regions():
     chance = random.Random(0)
     words = [["".join(chance.choices("bcdfgklmnprtvz", k=7)) for _ in range(14)] for _ in range(20)]

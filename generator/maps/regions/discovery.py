@@ -10,7 +10,7 @@ from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
 from generator.maps.regions.features import Features, features_of
 from generator.maps.regions.similarity_graph import Eigensolver, Graph, graph_of, latent, without_diagonal
-from generator.maps.regions.tree import exact_regions, find_regions, find_subregions
+from generator.maps.regions.tree import MOST_REGIONS, exact_regions, find_regions, find_subregions, regrouped
 from generator.presets import Settings
 from generator.text.corpus import Corpus
 
@@ -54,7 +54,13 @@ class Survey:
             if count
             else find_regions(self.graph, most, self.settings.detail, seed)
         )
-        leaves = self.assigned(self.sample, leaf_of(region, find_subregions(self.graph, region, seed)))
+        subregion = find_subregions(self.graph, region, seed)
+        if not count:
+            similarity = self.features.uncentred().similarity(self.sample)
+            better = regrouped(region, subregion, similarity, min(most, MOST_REGIONS))
+            if not np.array_equal(better, region):
+                region, subregion = better, find_subregions(self.graph, better, seed)
+        leaves = self.assigned(self.sample, leaf_of(region, subregion))
         return np.where(self.strays & (cells > 1), STRAY_LEAF, leaves)
 
     def assigned(self, rows: Ints, leaves: Ints, region: Ints | None = None) -> Ints:

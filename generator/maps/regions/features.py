@@ -31,6 +31,7 @@ class Features:
     terms: Sparse
     meaning: Floats  # of no width without a model; zero for a document that it has not read
     share: float  # of the meaning in a similarity
+    embeddings: Floats | None = None  # as the model gave them, before `meaning` was centred
 
     @property
     def complete(self) -> Flags:
@@ -39,6 +40,10 @@ class Features:
 
     def words_only(self) -> "Features":
         return Features(self.terms, self.meaning[:, :0], 0)
+
+    def uncentred(self) -> "Features":
+        """Centring makes all small topics alike beside a large one, since all point away from it."""
+        return self if self.embeddings is None else Features(self.terms, self.embeddings, self.share)
 
     def similarity(self, rows: Ints) -> Floats:
         products = cosines(self.terms[rows])
@@ -61,9 +66,12 @@ def features_of(corpus: Corpus, documents: Ints, hidden: Ints, settings: Setting
         read = corpus.is_embedded[documents]
         if np.count_nonzero(read) >= min(_ENOUGH_EMBEDDED, len(documents)):
             languages = np.array(corpus.stream.languages)[documents[read]]
-            unmasked = without_group_means(meaning[read], (groups[read] for groups in masked))
-            meaning[read] = _centred(unmasked, languages)
-            return Features(terms, meaning, _MEANING_ACROSS_LANGUAGES if corpus.is_multilingual else _MEANING)
+            plain = meaning.copy()
+            plain[read] = without_group_means(meaning[read], (groups[read] for groups in masked))
+            meaning[read] = _centred(plain[read], languages)
+            if corpus.is_multilingual:
+                return Features(terms, meaning, _MEANING_ACROSS_LANGUAGES)
+            return Features(terms, meaning, _MEANING, plain)
     return Features(terms, np.zeros((len(documents), 0), np.float32), 0)
 
 

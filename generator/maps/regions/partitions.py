@@ -11,7 +11,7 @@ from generator.maps.labels import by_size, one_hot
 from generator.maps.regions.similarity_graph import Graph
 
 _LEIDEN_ROUNDS = 2
-_CORRECTIONS = 3
+_CORRECTIONS = 8
 
 
 def leiden(graph: Floats, resolutions: Sequence[float], seed: int) -> list[Ints]:
