@@ -41,6 +41,8 @@ class Topic:
     terms: tuple[str, ...]
     documents: tuple[Document, ...] = field(repr=False)
     subregions: tuple["Topic", ...] = field(default=(), repr=False)
+    coverage: float = 1.0  # the share of its documents that the keyword fits
+    mixed: bool = False  # No name is true of it, so the keyword only serves to address it.
 
 
 class DocumentMap:
@@ -120,7 +122,7 @@ class DocumentMap:
         return {**scene, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
-        keywords = ", ".join(region.keyword for region in self.view.regions)
+        keywords = ", ".join(map(self.view.title, self.view.regions))
         return f"<{self.title}: {counted(len(self.view.documents), 'page')} in {keywords}>"
 
     def _topic(self, number: int, region: Region) -> Topic:
@@ -131,7 +133,7 @@ class DocumentMap:
             documents = tuple(
                 self.view.corpus.documents[index] for index in compress(self.view.documents, chosen)
             )
-            return Topic(of.keyword, of.companion, of.terms, documents, parts)
+            return Topic(of.keyword, of.companion, of.terms, documents, parts, of.coverage, of.mixed)
 
         parts = tuple(topic(part, inside & (subregion == i)) for i, part in enumerate(region.subregions))
         return topic(region, inside, parts)

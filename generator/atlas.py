@@ -189,7 +189,7 @@ class Atlas:
     def _first(self) -> View:
         """The model is asked only after `start`, so it is sent no document that the author deleted."""
         view, names = self._curated[-1], self._model_names
-        return names.named(view, {step.name for step in self._start}) if names else view
+        return names.named(view) if names else view
 
     @cached_property
     def named_views(self) -> list[tuple[str, Chain]]:
@@ -217,9 +217,8 @@ class Atlas:
             raise UsageError(f"a chain may have {limits.CHAIN_STEPS} steps, and this one has {len(steps)}")
         view = self._first
         for step in steps:
-            view = follow(
-                view, replace(step, keywords=tuple(self._present_name(view, k) for k in step.keywords))
-            )
+            keywords = tuple(self._present_name(view, keyword) for keyword in step.keywords)
+            view = follow(view, step if step.kind == "map" else replace(step, keywords=keywords))
         return replace(view, steps=tuple(steps))
 
     def _present_name(self, view: View, keyword: str) -> str:

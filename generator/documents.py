@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +47,13 @@ class Collection:
     @property
     def withheld(self) -> int:
         return sum(one.withheld for one in self.skipped)
+
+
+def safe_link(url: str) -> str:
+    """The address if a page may link to it: if it is on the web, or relative. Otherwise it is empty."""
+    url = url.strip()
+    try:
+        scheme = urlsplit(url).scheme
+    except ValueError:
+        return ""
+    return url if scheme in ("http", "https", "") else ""

@@ -24,6 +24,10 @@ _COLUMNS = (
     "keywords",
     "text",
     "new",
+    "coverage",
+    "mixed",
+    "subregion_coverage",
+    "subregion_mixed",
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DIGITS = 4
@@ -63,6 +67,10 @@ def as_csv(view: View, new: Set[str]) -> bytes:
     )
     for row, document in zip(placed_documents(view, new), documents, strict=True):
         row |= {"keywords": list(filter(None, view.cell_keywords[row["cell"]])), "text": document.text}
+        region, part = view.regions[view.cell_region[row["cell"]]], view.cell_subregion[row["cell"]]
+        for prefix, place in ("", region), ("subregion_", region.subregions[part] if part >= 0 else None):
+            row[f"{prefix}coverage"] = place and round(place.coverage, _DIGITS)
+            row[f"{prefix}mixed"] = place and place.mixed
         values = (list(document.facets.get(name, ())) for name in facets)
         writer.writerow(map(_inert, [*(row[column] for column in _COLUMNS), *values]))
     return text.getvalue().encode("utf-8", "replace")

@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal
 from urllib.parse import unquote
 
 from generator.errors import UsageError
 
-Kind = Literal["enlarge", "delete", "focus", "merge"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+Kind = Literal["enlarge", "delete", "focus", "merge", "map"]
+KINDS: tuple[Kind, ...] = ("enlarge", "delete", "focus", "merge")  # those that act on keywords
 _QUOTED = re.compile("[\"'“”‘’「」][^“”「」]+[\"'“”‘’「」]")
 
 
@@ -46,12 +46,17 @@ def _escape(keyword: str) -> str:
 @dataclass(frozen=True, slots=True)
 class Step:
     kind: Kind
-    keywords: tuple[str, ...]  # several only in a merge
+    keywords: tuple[str, ...]  # A merge has several, and a map has a search and then keys and values.
     name: str = ""  # of a merge's result
 
     @property
     def keyword(self) -> str:
         return self.keywords[0]
+
+    @property
+    def filters(self) -> list[tuple[str, str]]:
+        """Of a map: each is a facet's key and a value."""
+        return list(zip(self.keywords[1::2], self.keywords[2::2], strict=False))
 
     def __str__(self) -> str:
         name = f"{_escape(self.name)}=" if self.name else ""
@@ -66,8 +71,10 @@ def overlap(before: Sequence[Step], after: Sequence[Step]) -> int:
 def parse_step(text: str) -> Step:
     head, colon, rest = text.partition(":")
     kind = head.strip().lower()
+    if colon and kind == "map":
+        return _parse_map(text, rest)
     if not colon or kind not in KINDS:
-        raise UsageError(f"step {text!r} must start with enlarge:, delete:, focus: or merge:")
+        raise UsageError(f"step {text!r} must start with enlarge:, delete:, focus:, merge: or map:")
     name, equals, listed = rest.rpartition("=")
     keywords = tuple(unquote(part).strip() for part in listed.split(","))
     step = Step(kind, keywords, unquote(name).strip())
@@ -78,3 +85,12 @@ def parse_step(text: str) -> Step:
     if kind == "merge" and not equals and len(set(map(fold, keywords))) < 2:
         raise UsageError(f"step {text!r} needs two keywords, or a new name as in merge:NAME={listed}")
     return step
+
+
+def _parse_map(text: str, listed: str) -> Step:
+    search, *filters = (unquote(part).strip() for part in listed.split(","))
+    if search or not filters or len(filters) % 2 or not all(filters):
+        raise UsageError(
+            f"step {text!r} must be map:,KEY,VALUE, as in map:,.rating,1; only the page can map a search"
+        )
+    return Step("map", ("", *filters))

@@ -80,3 +80,20 @@ def ids_by_region(view):
 
 def cells_by_region(view):
     return dict(zip((region.keyword for region in view.regions), np.bincount(view.cell_region), strict=True))
+
+
+PRAISE = ("bargain cheap discount value", "gift birthday present sister", "sturdy solid metal robust")
+FAULTS = ("refund seller reply waiting", "parcel cracked crushed dented")
+
+
+def reviews(count=300, seed=0):
+    """Rows of a table. A fifth have one star: those are about a fault, and say "star" in one of the two."""
+    chooser, rows = random.Random(seed), []
+    for i in range(count):
+        stars = (1, 4, 5, 5, 5)[i % 5]
+        lead, *others = (FAULTS[i % 2] if stars == 1 else PRAISE[i % 3]).split()
+        words = [lead] * 3 + chooser.choices(others * 3 + COMMON, k=12) + ["star"] * 5 * (i % 10 == 0)
+        text = " ".join(f"the {word} and" for word in chooser.sample(words, len(words)))
+        rating, date = f"{stars} star{'s' * (stars > 1)}", f"{2018 + i % 7}-03-01"
+        rows.append({"id": f"r{i}", "title": f"Review {i}", "text": text, "rating": rating, "date": date})
+    return rows

@@ -48,6 +48,8 @@ class Curator:
 
     def take(self, view: View, step: Step, keys: Sequence[str]) -> View:
         """Takes a step of `start`."""
+        if step.kind == "map":  # A filter says which documents it means, so it needs no binding.
+            return self._next(view, step, ())
         if step.kind in ("delete", "focus"):
             target = self._selection(view, step, keys[0])
             if step.kind == "delete" and not target.documents(view).any():
@@ -59,7 +61,7 @@ class Curator:
         is_own_name = any(target.is_region and fold(target.keyword) == fold(step.name) for target in targets)
         if step.name and self._previous(view.corpus).binding(keys[0]) and not is_own_name:
             # Another region may since have been given the author's name, and must give it up.
-            view = replace(view, regions=region_edits.retiring(step.name, view.regions))
+            view = region_edits.with_regions(view, region_edits.retiring(step.name, view.regions))
         return self._next(view, replace(step, keywords=tuple(t.keyword for t in targets)), targets)
 
     def after_requery(self, before: View, refilled: View, step: Step, key: str) -> View:
@@ -75,6 +77,8 @@ class Curator:
 
     def respelt(self, view: View, step: Step, keys: Sequence[str]) -> Step:
         """A step of a named view, with the names that its regions have now."""
+        if step.kind == "map":
+            return step
         targets = self._followed(view, step, keys)
         name = step.name or (targets[0].keyword if step.kind == "merge" and len(targets) == 1 else "")
         keywords = tuple(self._method.written(target, view.folded_names) for target in targets)

@@ -22,6 +22,7 @@ PALETTE = (
     "#b0457f",  # plum
     "#8fe0c4",  # mint
 )
+_GREY, _GREYING = (0xB4, 0xB7, 0xBD), 0.75  # Enough of its colour is left to tell it from a mixed neighbour.
 
 # Linear RGB as seen with full colour vision, and without L, M or S cones (Machado and others, 2009).
 _EYES = np.array(
@@ -79,3 +80,9 @@ def _best_beside(beside: list[int], uses: list[int]) -> int:
         for lookalike, likeness in _LOOKALIKES[colour]:
             costs[lookalike] += likeness
     return costs.index(min(costs))
+
+
+def shown_colour(index: int, *, mixed: bool) -> str:
+    """A mixed region is nearly grey."""
+    own = zip(bytes.fromhex(PALETTE[index][1:]), _GREY, strict=True)
+    return "#" + bytes(round(part + mixed * _GREYING * (grey - part)) for part, grey in own).hex()

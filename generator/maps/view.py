@@ -1,16 +1,19 @@
 """A view: the map after a list of steps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic
+from itertools import chain
+from typing import Any, Generic, Literal
+from weakref import WeakKeyDictionary
 
+import numpy as np
 from typing_extensions import TypeVar
 
-from generator.arrays import Ints, Strings
+from generator.arrays import Flags, Ints, Sparse, Strings
 from generator.maps.grid import Grid
-from generator.maps.labels import Groups
-from generator.maps.warm_start import Names, Tree
+from generator.maps.labels import Groups, members
+from generator.maps.warm_start import Names, Place, Tree
 from generator.steps import Step, fold
 from generator.text.corpus import Corpus
 
@@ -20,6 +23,14 @@ FEATURE_TERMS = 10
 SUBREGION_TERMS = 5
 TYPICAL_DOCUMENTS = 5
 CELL_KEYWORDS = 3
+MIXED_TERMS = 3  # are shown beside the word "Mixed"
+JOINED = " + "  # stands between the parts' names in that of a merge
+
+# What a name rests on. It fits the documents that say or mean it; those that hold it as a plain term; those
+# that the names of a merge's parts fitted; or all, since a person or a language model gave it.
+Basis = Literal["meaning", "word", "parts", "given"]
+
+_counts_by_term: WeakKeyDictionary[Corpus, Sparse] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +48,19 @@ class Region:
     aliases: tuple[str, ...] = ()  # other names by which steps may address it
     coverage: float = 1.0  # the share of its documents that the keyword fits
     mixed: bool = False  # No name is true of it, so the keyword only serves to address it.
+    basis: Basis = "meaning"
+    fitted: bytes = field(default=b"", repr=False)  # for "parts": a bit for each document of the corpus
+    # In a reader's chain, the terms that it had before any check. A page without texts can check none of
+    # them, and must still come to the same name if this place has to give up its keyword.
+    spare: tuple[str, ...] = field(default=(), repr=False, compare=False)
+
+
+def places_in(regions: Sequence[Region], groups: Groups) -> Iterator[tuple[Place, Region, Ints]]:
+    """Each region and then its sub-regions, with their rows of `groups`."""
+    for i, (region, rows) in enumerate(zip(regions, members(groups.region, len(regions)), strict=True)):
+        yield (i, -1), region, rows
+        subregion = groups.subregion[rows]
+        yield from (((i, j), part, rows[subregion == j]) for j, part in enumerate(region.subregions))
 
 
 def names_of(regions: Sequence[Region]) -> tuple[Names, ...]:
@@ -82,6 +106,43 @@ class View(Generic[State]):
     @property
     def groups(self) -> Groups:
         return Groups(self.document_region, self.document_subregion)
+
+    @property
+    def stray_names(self) -> list[str]:
+        """Such as "Other". These claim nothing, so they are shown although their region is mixed."""
+        return list(map(str, self.corpus.interface.table("regions").values()))
+
+    def label(self, place: Region) -> str:
+        """The name to show, as in the viewer's `model/names.ts`. The keyword of a mixed place is none."""
+        if place.mixed and place.keyword not in self.stray_names:
+            return self.corpus.interface.say("viewer.mixed")
+        parts = {part.keyword: self.label(part) for part in place.subregions if place.basis == "parts"}
+        return JOINED.join(parts.get(name, name) for name in place.keyword.split(JOINED))
+
+    def title(self, place: Region) -> str:
+        """The label, with a few terms where they are needed to tell mixed places apart."""
+        leading = [place.keyword] if place.basis == "word" and place.coverage else []
+        terms = ", ".join(list(dict.fromkeys([*leading, *place.terms]))[:MIXED_TERMS])
+        return (
+            self.corpus.interface.say("viewer.mixed_with", terms=terms)
+            if place.mixed and terms
+            else self.label(place)
+        )
+
+    def terms_under(self, keyword: str) -> Ints:
+        """The terms that a merge has put under the keyword, or else the keyword's own."""
+        summed = next((terms for name, terms in self.sums if fold(name) == fold(keyword)), ())
+        return np.array(summed) if summed else self.corpus.terms_named([keyword])
+
+    def holding(self, terms: Ints) -> Flags:
+        """Which documents of the corpus contain any of these terms. Near copies stay together."""
+        corpus = self.corpus
+        if (by_term := _counts_by_term.get(corpus)) is None:
+            by_term = _counts_by_term[corpus] = corpus.counts.tocsc()
+        flags = np.zeros(len(corpus.documents), bool)
+        for term in chain(*map(corpus.counting_as, terms.tolist())):
+            flags[corpus.twins[by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]]]] = True
+        return flags[corpus.twins]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Asks a language model to name the first view's regions and sub-regions."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -29,9 +29,8 @@ class ModelNames:
         """Adds each region's stored names as aliases, so that steps can use them. The model is not asked."""
         return _changed(view, {part.keyword: self._with_aliases(part) for part in _parts(view)})
 
-    def named(self, view: View, authors_names: Collection[str]) -> View:
-        view = self.recognised(view)
-        asked = [q for q in questions(view, self._job.spec.page.text) if q.part.keyword not in authors_names]
+    def named(self, view: View) -> View:
+        asked = [q for q in questions(view, self._job.spec.page.text) if q.part.basis != "given"]
         self._ask([question for question in asked if self._replies.answer_to(question) is None])
         taken = {fold(part.keyword) for part in _parts(view)}
         renamed = {}
@@ -39,8 +38,8 @@ class ModelNames:
             name = name_in(self._replies.answer_to(question) or "")
             if name and (fold(name) not in taken or fold(name) == fold(question.part.keyword)):
                 taken.add(fold(name))
-                renamed[question.part.keyword] = _called(question.part, name)
-        return _changed(view, renamed)
+                renamed[question.part.keyword] = _called(self._with_aliases(question.part), name)
+        return _changed(self.recognised(view), renamed)
 
     def _with_aliases(self, part: Region) -> Region:
         names = filter(None, map(name_in, self._replies.all_for(part.keyword)))
@@ -67,8 +66,10 @@ class ModelNames:
 
 
 def _called(part: Region, name: str) -> Region:
-    """Our own keyword stays in sight as the companion, unless the name says it."""
-    companion = next((term for term in (part.keyword, part.companion) if fold(term) not in fold(name)), "")
+    """Our own keyword stays in sight as the companion, unless it is untrue or the name says it."""
+    ours = () if part.mixed else (part.keyword, part.companion)
+    companion = next((term for term in ours if fold(term) not in fold(name)), "")
+    part = replace(part, basis="given", coverage=1.0, mixed=False)
     return replace(part, keyword=name, companion=companion, aliases=(part.keyword, *part.aliases))
 
 

@@ -7,10 +7,10 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 import ipywidgets as widgets
 import pythreejs as three
 
+from generator.documents import safe_link
 from generator.errors import SomsiteError
 from generator.maps.view import View
 from generator.notebook import scene
-from generator.page.data import safe_link
 from generator.steps import KINDS, Kind, Step
 
 _WIDTH, _HEIGHT = 720, 480
@@ -85,7 +85,8 @@ class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
         self._labels.children = scene.labels(view)
         self._camera.position = tuple(span * along for along in _CAMERA)
         self._camera.lookAt((0, 0, 0))
-        self.keyword.options = self.other.options = [region.keyword for region in view.regions]
+        self.keyword.options = [region.keyword for region in view.regions]
+        self.other.options = [(view.title(region), region.keyword) for region in view.regions]
         self.keyword.value = self.details.value = ""
         self.other.index = 0
         self.buttons["back"].disabled = len(self._history) == 1
@@ -126,4 +127,5 @@ def _cell_html(view: View, cell: int) -> str:
         )
     keywords = escape(", ".join(filter(None, view.cell_keywords[cell])))
     size = escape(view.corpus.interface.say("viewer.documents", count=len(documents)))
-    return f"<b>{keywords}</b> ({size})<ul>{''.join(items)}</ul>"
+    region = escape(view.title(view.regions[view.cell_region[cell]]))
+    return f"<b>{keywords}</b> ({size}) · {region}<ul>{''.join(items)}</ul>"

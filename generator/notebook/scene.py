@@ -4,7 +4,7 @@ import numpy as np
 import pythreejs as three
 
 from generator.arrays import Floats
-from generator.maps.colours import PALETTE
+from generator.maps.colours import shown_colour
 from generator.maps.view import View
 
 _CORNERS = np.pi / 6 + np.pi / 3 * np.arange(6)
@@ -44,7 +44,8 @@ def cells_geometry(view: View) -> three.BufferGeometry:
     ring = _RADIUS * np.column_stack([np.cos(_CORNERS), np.zeros(6), np.sin(_CORNERS)])
     top = tops(view)[:, None] + ring
     corners = np.concatenate([top * [1, 0, 1], top], axis=1)
-    palette = np.array([list(bytes.fromhex(PALETTE[region.colour][1:])) for region in view.regions]) / 255
+    written = (shown_colour(region.colour, mixed=region.mixed) for region in view.regions)
+    palette = np.array([list(bytes.fromhex(colour[1:])) for colour in written]) / 255
     empty = np.bincount(view.document_cell, minlength=view.grid.size) == 0
     colours = palette[view.cell_region]
     colours[empty] += _EMPTY_FADING * (1 - colours[empty])
@@ -57,7 +58,7 @@ def cells_geometry(view: View) -> three.BufferGeometry:
 def labels(view: View) -> list[three.Sprite]:
     points = tops(view)
     return [
-        _label(region.keyword, points[view.cell_region == number], _LABEL_SIZE * span(view))
+        _label(view.label(region), points[view.cell_region == number], _LABEL_SIZE * span(view))
         for number, region in enumerate(view.regions)
     ]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any, Self
-from urllib.parse import urlsplit
 
 from generator.documents import Credit
 
@@ -24,10 +23,11 @@ def _dump(value: Any) -> bytes:
 class Patch:
     """A region in a map's small picture."""
 
-    keyword: str
+    keyword: str  # as it is shown, so "Mixed" for a region that no name fits
     colour: str
     full: list[Point]  # where its cells with documents start
     empty: list[Point]
+    mixed: bool = False
 
     @property
     def cells(self) -> str:
@@ -111,13 +111,3 @@ class PageData:
             tuple(Credit(**credit) for credit in fields["credits"]),
             fields["blocks"],
         )
-
-
-def safe_link(url: str) -> str:
-    """The address if a page may link to it: if it is on the web, or relative. Otherwise it is empty."""
-    url = url.strip()
-    try:
-        scheme = urlsplit(url).scheme
-    except ValueError:
-        return ""
-    return url if scheme in ("http", "https", "") else ""

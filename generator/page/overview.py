@@ -3,9 +3,10 @@
 import numpy as np
 
 from generator.arrays import Ints
-from generator.maps.colours import PALETTE
+from generator.documents import safe_link
+from generator.maps.colours import shown_colour
 from generator.maps.view import View
-from generator.page.data import CELL_TIP, CELL_WIDTH, ROW_HEIGHT, Card, Patch, Point, Section, safe_link
+from generator.page.data import CELL_TIP, CELL_WIDTH, ROW_HEIGHT, Card, Patch, Point, Section
 from generator.page.published import title_of
 
 OUTLINE_LINKS = 1000
@@ -27,7 +28,8 @@ def card_of(view: View) -> Card:
     for i in _largest_first(view):
         region, cells = view.regions[i], np.flatnonzero(view.cell_region == i)
         full, empty = (_starts(cells[chosen], grid.cols) for chosen in (is_full[cells], ~is_full[cells]))
-        patches.append(Patch(region.keyword, PALETTE[region.colour], full, empty))
+        colour = shown_colour(region.colour, mixed=region.mixed)
+        patches.append(Patch(view.label(region), colour, full, empty, region.mixed))
     width, height = CELL_WIDTH * (2 * grid.cols + 1) // 2, ROW_HEIGHT * grid.rows + CELL_TIP
     return Card(view.corpus.interface.code, len(view.documents), width, height, tuple(patches))
 
@@ -43,7 +45,6 @@ def outline_of(view: View, text: str) -> tuple[Section, ...]:
         chosen = list(dict.fromkeys([*region.typical, *documents[:listed].tolist()]))[:listed]
         shown = (view.corpus.documents[index] for index in chosen)
         links = [[title_of(document, text), safe_link(document.url)] for document in shown]
-        sections.append(
-            Section(" · ".join(filter(None, (region.keyword, region.companion))), len(documents), links)
-        )
+        name = " · ".join(filter(None, (view.title(region), "" if region.mixed else region.companion)))
+        sections.append(Section(name, len(documents), links))
     return tuple(sections)

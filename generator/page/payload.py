@@ -7,10 +7,11 @@ from functools import partial
 
 from generator import limits
 from generator.atlas import Atlas
-from generator.maps.colours import LIKENESS, PALETTE
+from generator.maps.colours import LIKENESS, PALETTE, shown_colour
 from generator.maps.feedback.plan import affordable
+from generator.maps.methods.checking import LEAST_HOLDERS, LEAST_SHARE
 from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
-from generator.maps.view import FEATURE_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
+from generator.maps.view import FEATURE_TERMS, MIXED_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
 from generator.page.data import PageData
 from generator.page.facets import facets
 from generator.page.overview import card_of, outline_of
@@ -76,7 +77,9 @@ def _map_blocks(
     )
     # The first view stands alone, since the first draw waits for it.
     groups = [views[:1], *(views[at : at + per_block] for at in range(1, len(views), per_block))]
-    packets = forks.each(partial(pack_views, published=published), groups, _SECONDS_A_BLOCK * len(groups))
+    packets = forks.each(
+        partial(pack_views, published=published, text=text), groups, _SECONDS_A_BLOCK * len(groups)
+    )
     blocks = {f"views-{i}": packet for i, packet in enumerate(packets)}
     blocks["focuses"] = pack_members([views[i] for i in variants.focuses], published)
     facet_heads, facet_arrays = facets(published.documents, atlas.edition.new)
@@ -85,10 +88,18 @@ def _map_blocks(
         "facets": facet_heads,
         "formerNames": dict(sorted(former_names.items())),
         "palette": PALETTE,
+        "mixedPalette": [shown_colour(index, mixed=True) for index in range(len(PALETTE))],
+        "strayNames": views[0].stray_names,
+        "least": {"share": LEAST_SHARE, "holders": LEAST_HOLDERS},
         "moves": _moves(variants, atlas),
         "focuses": variants.focuses,
         "firstSize": len(views[0].documents),
-        "listed": {"terms": FEATURE_TERMS, "subregionTerms": SUBREGION_TERMS, "typical": TYPICAL_DOCUMENTS},
+        "listed": {
+            "terms": FEATURE_TERMS,
+            "subregionTerms": SUBREGION_TERMS,
+            "mixedTerms": MIXED_TERMS,
+            "typical": TYPICAL_DOCUMENTS,
+        },
         "refilled": [i for i, view in enumerate(views) if view.corpus is not views[0].corpus],
         "likeness": LIKENESS.round(2).tolist(),
         "enlargedWeight": ENLARGED_WEIGHT,
@@ -97,7 +108,7 @@ def _map_blocks(
         "viewsPerBlock": per_block,
         "textsPerBlock": DOCUMENTS_A_BLOCK,
         "text": text,
-        "regionsAreTerms": atlas.method.is_term(""),
+        "regionsAreTerms": atlas.method.regions_are_terms,
     }
     return {"core": pack(core, facet_arrays)} | blocks
 
@@ -122,6 +133,6 @@ def live_view(atlas: Atlas, steps: Sequence[Step]) -> bytes:
     """One view as JSON, for a served page. A new search may bring documents that the page lacks."""
     published = PublishedDocuments(atlas.view())
     known = len(published.documents)
-    packet = pack_views([atlas.view(steps)], published)
+    packet = pack_views([atlas.view(steps)], published, atlas.spec.page.text)
     added = listing(published.documents[known:], atlas.spec.page.text)
     return json.dumps({"packet": packet, "known": known, "added": added}).encode()

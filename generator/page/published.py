@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from generator.arrays import Ints
-from generator.documents import Document
+from generator.documents import Document, safe_link
 from generator.maps.view import View
-from generator.page.data import safe_link
 from generator.runtime.cache import digest
 from generator.text.corpus import Corpus
 from generator.text.tokens.replies import divided

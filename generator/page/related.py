@@ -3,14 +3,12 @@
 The viewer's `data/related.ts` reads the links and the orders. Similar documents travel with the texts.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from generator.arrays import Ints
 from generator.maps.methods.protocol import Method
 from generator.maps.regions.similarity_graph import cosines
-from generator.maps.view import Region, Variants, View
+from generator.maps.view import Variants, View, places_in
 from generator.page.packet import pack
 from generator.page.published import PublishedDocuments
 from generator.text.weights import saturated_tfidf
@@ -66,7 +64,7 @@ def order_block(method: Method, variants: Variants, published: PublishedDocument
     orders: dict[bytes, Ints] = {}  # by their documents
     for view in (variants.views[i] for i in (0, *variants.focuses)):
         numbers = published.numbers(view)[view.documents]
-        for place, rows in _places(view):
+        for _, place, rows in places_in(view.regions, view.groups):
             if len(rows) > 1 and (key := np.sort(numbers[rows]).tobytes()) not in orders:
                 typicality = method.typicality(view, rows, place.keyword)
                 orders[key] = numbers[rows[np.argsort(-typicality, kind="stable")]]
@@ -75,13 +73,3 @@ def order_block(method: Method, variants: Variants, published: PublishedDocument
             break
     lengths = np.array(list(map(len, orders.values())), int)
     return pack(None, [lengths, np.concatenate([np.zeros(0, int), *orders.values()])])
-
-
-def _places(view: View) -> Iterator[tuple[Region, Ints]]:
-    """Each place with its rows of `view.documents`. A region comes before its sub-regions."""
-    groups = view.groups
-    for number, region in enumerate(view.regions):
-        rows = np.flatnonzero(groups.region == number)
-        yield region, rows
-        for part, subregion in enumerate(region.subregions):
-            yield subregion, rows[groups.subregion[rows] == part]

@@ -15,9 +15,10 @@ import jinja2
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from generator.documents import safe_link
 from generator.errors import SomsiteError
 from generator.languages import ENGLISH, Language, language_for
-from generator.page.data import Card, PageData, safe_link
+from generator.page.data import Card, PageData
 from generator.runtime.cache import digest
 from generator.spec.model import SiteSettings
 

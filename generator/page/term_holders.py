@@ -24,7 +24,9 @@ def named_terms(views: Sequence[View], *, keywords_only: bool) -> list[int]:
     parts = [part for view in own for region in view.regions for part in (region, *region.subregions)]
     names = [part.keyword for part in parts]
     if not keywords_only:
-        names += [term for part in parts for term in part.terms] + views[0].cell_keywords.ravel().tolist()
+        names += [term for part in parts for term in (part.companion, *part.terms)]
+        names += [term for part in parts for _, terms in part.by_query for term in terms]
+        names += views[0].cell_keywords.ravel().tolist()
     summed = [term for view in own for _, terms in view.sums for term in terms]
     return list(dict.fromkeys([*summed, *corpus.terms_named(dict.fromkeys(names)).tolist()]))
 
@@ -56,13 +58,13 @@ def term_block(published: PublishedDocuments, index: WordIndex, named: list[int]
 
 def _holders(view: View, terms: Ints) -> Sparse:
     """`Target.holders` for many terms at once: the view's documents × these terms."""
-    corpus, size = view.corpus, len(view.documents)
+    corpus, size = view.corpus, len(view.corpus.documents)
     counted = [corpus.counting_as(term) for term in terms.tolist()]
     columns = np.repeat(np.arange(len(terms)), [len(each) for each in counted])
     rows = np.array([term for each in counted for term in each], int)
-    copies = _ones(np.arange(size), corpus.originals(view.documents), (size, size))
-    held = corpus.counts[view.documents] @ _ones(rows, columns, (len(corpus.names), len(terms)))
-    return copies @ (copies.T @ held)
+    copies = _ones(np.arange(size), corpus.twins, (size, size))
+    held = corpus.counts @ _ones(rows, columns, (len(corpus.names), len(terms)))
+    return copies[view.documents] @ (copies.T @ held)
 
 
 def _ones(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:

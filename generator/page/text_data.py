@@ -7,6 +7,7 @@ from scipy import sparse
 from generator.arrays import Ints
 from generator.atlas import Atlas
 from generator.maps.view import Variants
+from generator.page.name_fits import NO_FITS, fit_block
 from generator.page.packet import pack
 from generator.page.published import PublishedDocuments, own_excerpt
 from generator.page.related import similar_numbers
@@ -15,7 +16,7 @@ from generator.page.term_holders import named_terms, term_block
 
 Blocks = tuple[dict[str, str], list[str]]  # the packets by name, and notices of what was left out
 
-_WORDS_SHARE, _TERMS_SHARE = 0.5, 0.1
+_WORDS_SHARE, _TERMS_SHARE, _FITS_SHARE = 0.5, 0.1, 0.1
 DOCUMENTS_A_BLOCK = 500
 _EXCERPT_CHARACTERS = {"ja": 130, "zh": 130, "ko": 130}
 _OTHER_EXCERPT_CHARACTERS = 260
@@ -52,14 +53,17 @@ class TextData:
             return {}, []
         if atlas.spec.page.text == "none":
             # Which documents hold a word reveals their text, so only the regions' own terms are listed.
-            named = named_terms(variants.views, keywords_only=True) if atlas.method.is_term("") else []
+            named = named_terms(variants.views, keywords_only=True) if atlas.method.regions_are_terms else []
             no_words = WordIndex("", [], sparse.csr_array((len(published.documents), 0)))
             terms = term_block(published, no_words, named, allowance)
-            return {"words": self.indexer.within(allowance).block, "terms": terms}, []
+            return {"words": self.indexer.within(allowance).block, "terms": terms, "fits": NO_FITS}, []
+        has_fits = not atlas.method.regions_are_terms  # Otherwise the table of terms says it all.
+        fits = fit_block(variants, published, allowance * _FITS_SHARE) if has_fits else NO_FITS
+        allowance -= len(fits)
         index = self.indexer.within(_for_words(allowance, self.text_bytes))
         named = named_terms(variants.views, keywords_only=False)
         terms = term_block(published, index, named, allowance * _TERMS_SHARE)
-        return {"words": index.block, "terms": terms}, list(index.notices)
+        return {"words": index.block, "terms": terms, "fits": fits}, list(index.notices)
 
     def _text_blocks(self, atlas: Atlas, published: PublishedDocuments, allowance: float) -> Blocks:
         match atlas.spec.page.text:

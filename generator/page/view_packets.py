@@ -15,18 +15,20 @@ from generator.arrays import Ints
 from generator.maps.view import CELL_KEYWORDS, Region, View
 from generator.page.packet import pack
 from generator.page.published import PublishedDocuments
+from generator.records.identity import name_digest
 
 Versions = list[defaultdict[Hashable, int]]  # for each field of a region, its values by number
 
 
-def pack_views(views: Sequence[View], published: PublishedDocuments) -> str:
+def pack_views(views: Sequence[View], published: PublishedDocuments, text: str) -> str:
+    """`text` is the spec's `page.text`. With `none`, a coverage could tell that every document has a word."""
     words: defaultdict[str, int] = _numbering()
     names = [_numbered(words, (region.keyword for region in view.regions)) for view in views]
     tables: dict[str, Versions] = {}  # in the order of `words`
     versions, arrays = [], []
     for view, own in zip(views, names, strict=True):
         numbers = published.numbers(view)
-        versions += [_versions(tables, region, numbers) for region in view.regions]
+        versions += [_versions(tables, _row(region, numbers, text)) for region in view.regions]
         documents = numbers[view.documents]
         arrays.append(
             (
@@ -69,26 +71,28 @@ def _numbered(words: defaultdict[str, int], some: Iterable[str]) -> Ints:
     return np.fromiter(map(words.__getitem__, some), np.int32)
 
 
-def _versions(tables: dict[str, Versions], region: Region, numbers: Ints) -> list[int]:
-    keyword, *fields = _row(region, numbers)
+def _versions(tables: dict[str, Versions], row: tuple[Any, ...]) -> list[int]:
+    keyword, *fields = row
     if keyword not in tables:
         tables[keyword] = [_numbering() for _ in fields]
     return [values[value] for values, value in zip(tables[keyword], fields, strict=True)]
 
 
-def _row(region: Region, numbers: Ints) -> tuple[Any, ...]:
+def _row(region: Region, numbers: Ints, text: str) -> tuple[Any, ...]:
     return (
         region.keyword,
         region.companion,
         region.terms,
         region.typical and tuple(map(numbers.item, region.typical)),
         region.by_query,
-        region.subregions and tuple(_row(subregion, numbers) for subregion in region.subregions),
+        region.subregions and tuple(_row(subregion, numbers, text) for subregion in region.subregions),
         region.colour,
         region.enlarged,
-        # Only aliases that are terms are published, since the viewer would take them for plain terms.
-        region.aliases
-        and tuple(alias for alias in region.aliases if alias in (region.companion, *region.terms)),
+        # An alias may have come from a document that is not published, so only its checksum is.
+        region.aliases and tuple(sorted(set(map(name_digest, region.aliases)))),
+        region.basis,
+        int(region.mixed),
+        None if text == "none" else round(100 * region.coverage),
     )
 
 

@@ -127,7 +127,9 @@ class PreviousBuild:
             for place, (region, part) in successors(earlier.groups_of(first.documents), first.groups).items()
         }
         in_first = set(map(name_digest, _keywords(first.names)))
-        present = in_first | {name_digest(name) for view in views for name in _keywords(view.names)}
+        # A focus may show a name that was given, while its tree has the keyword that was found.
+        named = (names for view in views for names in (*view.names, *(view.tree.names if view.tree else ())))
+        present = in_first | set(map(name_digest, _keywords(named)))
         in_trees = (name for tree in record.trees.values() for name in _keywords(_names(tree.regions)))
         former = {
             key: name if name_digest(name) in in_first else became.get(name, "")

@@ -30,7 +30,7 @@ def keepable(atlas: "Atlas", steps: Sequence[Step]) -> Sequence[Step]:
 def keeping_lines(feedback: Feedback, steps: Sequence[Step]) -> dict[str, str | int]:
     """Each replaces the line of its name under `[feedback]`, so it repeats what the spec already has."""
     chain = [str(step) for step in steps]
-    title = steps[-1].name or unquoted(steps[-1].keyword) if steps else "Overview"
+    title = _title(steps[-1]) if steps else "Overview"
     views = [*((view.title, view.steps) for view in feedback.views), (title, chain)]
     rows = "".join(f"  {{ title = {toml(title)}, steps = {toml(steps)} }},\n" for title, steps in views)
     return {
@@ -38,6 +38,12 @@ def keeping_lines(feedback: Feedback, steps: Sequence[Step]) -> dict[str, str | 
         "views": f"views = [\n{rows}]",
         "kept": len(steps),
     }
+
+
+def _title(step: Step) -> str:
+    if step.kind == "map":
+        return ", ".join(f"{key.removeprefix('.')}: {value}" for key, value in step.filters)
+    return step.name or unquoted(step.keyword)
 
 
 def _view(inputs: Inputs, steps: Sequence[Step]) -> bytes:
@@ -54,7 +60,7 @@ def _keeping_lines(inputs: Inputs, steps: Sequence[Step]) -> bytes:
 def _index(inputs: Inputs, _steps: Sequence[Step]) -> bytes:
     """The blocks that a draft lacks."""
     blocks = compute(inputs).data.blocks
-    return json.dumps({name: blocks[name] for name in ("words", "terms")}).encode()
+    return json.dumps({name: blocks[name] for name in ("words", "terms", "fits")}).encode()
 
 
 ANSWERS: dict[str, Callable[[Inputs, Sequence[Step]], bytes]] = {

@@ -3,13 +3,15 @@
 import { titles, urls } from "../../site_templates/viewer/data/core";
 import { viewAfter } from "../../site_templates/viewer/model/resolve";
 import { parseStep } from "../../site_templates/viewer/model/steps";
-import { documentsWhere, type Region } from "../../site_templates/viewer/model/view";
+import { documentsWhere, type Place, regionAt, sizesOf, type View } from "../../site_templates/viewer/model/view";
 
-function described(region: Region): object {
-  const { keyword, terms, companion } = region;
+function described(view: View, place: Place): object {
+  const region = regionAt(view, place);
+  const { keyword, terms, companion, coverage, mixed } = region;
   const typical = region.typical.map((doc) => titles[doc]);
-  const subregions = region.subregions.map(described);
-  return { keyword, terms, companion, typical, terms_by_query: Object.fromEntries(region.byQuery), subregions };
+  const subregions = region.subregions.map((_, sub) => described(view, { ...place, sub }));
+  const [size, terms_by_query] = [sizesOf(view).of(place), Object.fromEntries(region.byQuery)];
+  return { keyword, size, coverage, mixed, terms, companion, typical, terms_by_query, subregions };
 }
 
 async function decoded(steps: string[]): Promise<string> {
@@ -24,7 +26,7 @@ async function decoded(steps: string[]): Promise<string> {
     subregion: view.regions[region].subregions[view.cellSubregion[cell]]?.keyword ?? null,
   }));
   const { layout, rows, cols } = view;
-  const regions = view.regions.map(described);
+  const regions = view.regions.map((_, region) => described(view, { region, sub: -1 }));
   return JSON.stringify({ layout, rows, cols, documents: Object.fromEntries(documents), cells, regions });
 }
 

@@ -1,6 +1,7 @@
 """Any chain gives a real map in the page, with the documents, regions and names that Python gives."""
 
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 from generator.export import placed_documents
 from generator.steps import parse_step
 from tests.projects import SOURCE
-from tests.topics import topic_documents
+from tests.topics import TOPICS, topic_documents
 
 NOTICE = "Subscribe to the rocket letter for more of the news."
 
@@ -22,6 +23,12 @@ def rows():
             word + "s" * (len(word) > 3 and chooser.random() < 0.3) for word in row["text"].split()
         )
         row["query"] = chooser.choice(["morning", "evening"])
+        row["author"] = chooser.choice(["ann", "ann", "bo", *map(str, range(9))])
+        # The pages with one star lack their topic's commonest words, so a subset's names can become untrue.
+        row["rating"] = chooser.choice(["1 star", *["3 stars", "4 stars", "5 stars"] * 3])
+        if row["rating"] == "1 star":
+            topic = row["id"].partition("-")[0]
+            row["text"] = re.sub(f"({'|'.join([topic, *TOPICS[topic][0].split()])})s?", "the", row["text"])
     for row in chooser.sample(made, 12):
         row["text"] += f". {NOTICE}"
     made[3]["text"] += " at tulip.org"
@@ -33,7 +40,8 @@ def site(build):
     built = {}
 
     def site(method="auto", settings=""):
-        spec = f'method = "{method}"\n{SOURCE}[feedback]\nvariants = 45\n{settings}'
+        source = f'{SOURCE}facets = ["rating", "author"]'
+        spec = f'method = "{method}"\n{source}\n[feedback]\nvariants = 45\n{settings}'
         return built.get(spec) or built.setdefault(spec, build(spec, rows()))
 
     return site
@@ -41,6 +49,24 @@ def site(build):
 
 def places(view):
     return {each["title"]: [each["region"], each["subregion"]] for each in placed_documents(view, set())}
+
+
+def claims(view):
+    """All that is said of each place. The page has a trained view's coverage in whole percents."""
+    return {
+        (region.keyword, place.keyword): {
+            "within": region.keyword,
+            "keyword": place.keyword,
+            "companion": place.companion,
+            "terms": list(place.terms),
+            "typical": [view.corpus.documents[document].title for document in place.typical],
+            "coverage": pytest.approx(place.coverage, abs=0.0051),
+            "mixed": place.mixed,
+            "partial": False,
+        }
+        for region in view.regions
+        for place in (region, *region.subregions)
+    }
 
 
 def pages(page):
@@ -53,6 +79,7 @@ def pages(page):
         ("auto", ""),
         ("auto", "start = 'delete:\"window\"'"),
         ("auto", "[map]\nrows = 4\ncols = 4"),
+        ("auto", "[page]\ntext = 'none'"),
         ("yasukawa", ""),
         ("sano", ""),
         ("sano", "[page]\ntext = 'none'"),
@@ -63,9 +90,23 @@ def test_random_chains_agree_with_python(reader, site, atlas_of, bundled, method
     page, atlas = reader.open(project), atlas_of(project)
     page.evaluate(bundled("walk.ts"))
     log = [step for seed in range(25) for step in page.evaluate(f"walk({seed}, 6, false, true)")]
+    # Too few pages have one star for a trained view, so these walks start from names that are untrue.
+    log += [
+        step
+        for seed in range(4)
+        for step in page.evaluate(f"walk({seed}, 4, false, true, ['map:,.rating,1'])")
+    ]
     assert sum(step["layout"] == "kept" for step in log) > 50
+    checked = [place for step in log if step["layout"] == "kept" for place in step["claims"]]
+    assert any(place["mixed"] or place["partial"] for place in checked) or method == "sano"
+    assert any(0 < (place["coverage"] or 0) < 1 for place in checked) or "none" in settings
     for step in log:
-        assert step["places"] == places(atlas.view(list(map(parse_step, step["steps"])))), step["steps"]
+        view = atlas.view(list(map(parse_step, step["steps"])))
+        assert step["places"] == places(view), step["steps"]
+        if "none" not in settings:
+            assert {(each["within"], each["keyword"]): each for each in step["claims"]} == claims(view), step[
+                "steps"
+            ]
         assert set(step["faults"]) <= ({"idle", "blob"} if step["layout"] == "trained" else set()), step[
             "steps"
         ]

@@ -23,6 +23,9 @@ def chains(variants):
 
 
 def comparable(exported):
+    for region in exported["regions"]:
+        for place in (region, *region["subregions"]):
+            place["coverage"] = pytest.approx(place["coverage"], abs=0.0051)  # The page has whole percents.
     documents = {each["title"]: [each["url"], each["cell"], each["also"]] for each in exported["documents"]}
     same = {key: exported[key] for key in ("rows", "cols", "cells", "regions")}
     return {"layout": "trained", "documents": documents, **same}

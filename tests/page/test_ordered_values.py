@@ -1,6 +1,6 @@
 import pytest
 
-from generator.page.ordered_values import in_order
+from generator.facets.ordered_values import in_order
 
 
 @pytest.mark.parametrize(

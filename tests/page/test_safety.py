@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from generator.page.data import safe_link
+from generator.documents import safe_link
 from tests.projects import SOURCE, articles
 
 MARKUP = '</script><img src=x onerror=alert(1)><!-- {{ 7 * 7 }} "&amp;'

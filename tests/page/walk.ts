@@ -1,14 +1,15 @@
 // Takes random steps among those that the page offers, and says what is wrong with each map on the way.
 // For test_chains.py and benchmarks/walks.py.
 
-import { core, titles } from "../../site_templates/viewer/data/core";
+import { facets, titles } from "../../site_templates/viewer/data/core";
+import { facetKey, type Filter } from "../../site_templates/viewer/facets/filters";
 import { centre, neighbour, SIDES } from "../../site_templates/viewer/map/hex";
 import { hitsOf, mapStep } from "../../site_templates/viewer/model/search";
+import { method } from "../../site_templates/viewer/model/method";
 import { offersOn } from "../../site_templates/viewer/model/offers";
 import { nameIsTaken } from "../../site_templates/viewer/model/outcome";
 import { pathOf, viewAfter } from "../../site_templates/viewer/model/resolve";
-import { type Step, stepText } from "../../site_templates/viewer/model/steps";
-import { isTerm } from "../../site_templates/viewer/model/targets";
+import { byFold, mergedName, parseStep, type Step, stepText } from "../../site_templates/viewer/model/steps";
 import * as views from "../../site_templates/viewer/model/view";
 
 const { cellsOf, sizesOf, documentsWhere, places, regionAt, regionsOf, tally } = views;
@@ -34,17 +35,19 @@ async function choice(view: views.View, steps: Step[], choose: Choose, searching
   const terms = view.regions.flatMap((region) => region.terms);
   const keyword = choose(choose([keywords(regionsOf(view)), keywords(regionsOf(view)), keywords(all), terms])) ?? "?";
   if (kind === "map") {
-    const criteria = { q: keyword, filters: [] };
-    const left = searching ? tally(view, await hitsOf(criteria, view)).total : 0;
+    const facet = searching && choose([true, false]) ? undefined : choose(facets);
+    const filters: Filter[] = facet ? [[facetKey(facet), choose(facet.values)]] : [];
+    const criteria = { q: facet ? "" : keyword, filters };
+    const left = facet || searching ? tally(view, await hitsOf(criteria, view)).total : 0;
     return left && left < total ? { step: mapStep(criteria), left } : undefined;
   }
   if (kind === "merge") {
-    const mergeable = all.filter((place) => !isTerm(place));
+    const mergeable = all.filter((place) => !method.isTerm(place));
     const [a, b] = [choose(regionsOf(view)), choose(choose([mergeable, regionsOf(view)]))];
     const parts = keywords(a.region === b.region ? [b] : [a, b]);
     const step = { kind, keywords: parts, name: choose(["", "", `Mine ${steps.length}`, choose(keywords(all))]) };
     const changes = parts.length > 1 || (step.name && step.name !== parts[0]);
-    return changes && !nameIsTaken(view, step) ? { step, left: total } : undefined;
+    return changes && !nameIsTaken(view, mergedName(step.name, parts.toSorted(byFold)), parts) ? { step, left: total } : undefined;
   }
   const offers = await offersOn(view, steps, keyword);
   if (!offers?.[kind].possible) return undefined;
@@ -73,7 +76,7 @@ function room(view: views.View, documents: Uint8Array): number {
 function faults(before: views.View, view: views.View, { step, left, documents }: Choice): string[] {
   const total = sizesOf(view).total;
   // The first paper's training gives scattered regions, and some without documents.
-  const pinned = view.layout === "kept" || !core.regionsAreTerms;
+  const pinned = view.layout === "kept" || method.enlargesSurely;
   const renames = step.kind === "merge" && view.documentCell.every((cell, doc) => cell === before.documentCell[doc]);
   const names = (of: views.View) => places(of).map((place) => regionAt(of, place).keyword).join();
   const colour = (cell: number) => view.regions[view.cellRegion[cell]]?.colour;
@@ -113,9 +116,17 @@ function placesByTitle(view: views.View) {
   return Object.fromEntries(entries);
 }
 
-async function walk(seed: number, length: number, searching: boolean, listing: boolean) {
-  const [choose, steps, log] = [chooser(seed), [] as Step[], [] as object[]];
-  let before = await viewAfter([]);
+function claims(view: views.View) {
+  return places(view).map((place) => {
+    const { keyword, companion, terms, typical, coverage, mixed, partial } = regionAt(view, place);
+    const within = view.regions[place.region].keyword;
+    return { within, keyword, companion, terms, typical: typical.map((doc) => titles[doc]), coverage, mixed, partial: Boolean(partial) };
+  });
+}
+
+async function walk(seed: number, length: number, searching: boolean, listing: boolean, start: string[] = []) {
+  const [choose, steps, log] = [chooser(seed), start.map(parseStep), [] as object[]];
+  let before = await viewAfter(steps);
   for (let tries = 0; steps.length < length && tries < 20 * length; tries++) {
     const chosen = await choice(before, steps, choose, searching);
     // Or most walks would soon be renaming the only region of a map of three documents.
@@ -134,6 +145,7 @@ async function walk(seed: number, length: number, searching: boolean, listing: b
       faults: faults(before, view, chosen),
       move: sameGrid && !["focus", "map"].includes(chosen.step.kind) ? move(before, view) : null,
       places: listing ? placesByTitle(view) : null,
+      claims: listing ? claims(view) : null,
     });
     before = view;
   }

@@ -3,7 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser import LOADED
-from tests.projects import SPEC, articles
+from tests.projects import SOURCE, SPEC, articles
+from tests.topics import reviews
 
 CHAIN = "delete:violin/merge:Kicks %26 crumbs=bread,football/enlarge:telescope"
 
@@ -134,3 +135,15 @@ def test_a_draft_searches_by_the_index_of_the_page_that_follows_it(project, watc
     project.write_articles(rows)
     expect(page.locator("html[data-ready]")).to_have_attribute("data-found", "1")
     expect(page.locator("#data-words")).to_have_count(0)
+
+
+def test_a_filter_is_mapped_by_the_server_and_can_be_kept(project, start_watch, page):
+    project.write("queries/news.toml", f'{SOURCE}facets = ["rating"]\n[feedback]\nvariants = 8')
+    project.write_articles(reviews())
+    watcher = start_watch()
+    watcher.until()
+    for steps, layout in (("map:,.rating,1/enlarge:refund", "trained"), ("map:seller,.rating,1", "kept")):
+        page.goto(f"{watcher.url}news.html#/{steps}")
+        shows(page, steps)
+        expect(page.locator("html")).to_have_attribute("data-layout", layout)
+    assert '\\"rating: 1\\"' in watcher.get("/news.html?live=keep&step=map:,.rating,1")[1]

@@ -59,7 +59,8 @@ class Chains:
 
     def searches(self, view: View, step: Step) -> bool:
         """Whether this step sends a NOT query. A focused map is no longer a search's result."""
-        return self._requery and step.kind == "delete" and all(s.kind != "focus" for s in view.steps)
+        is_whole = all(taken.kind not in ("focus", "map") for taken in view.steps)
+        return self._requery and step.kind == "delete" and is_whole
 
     def exclusions(self, view: View, step: Step) -> tuple[str, ...]:
         """The keywords to search without, if this step still needs its search."""

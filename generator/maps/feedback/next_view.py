@@ -7,13 +7,13 @@ import numpy as np
 
 from generator.arrays import Flags, Ints
 from generator.errors import UsageError
-from generator.maps.feedback.targets import find_target
+from generator.maps.feedback.targets import targets_of
 from generator.maps.grid import grid_for
 from generator.maps.labels import Groups
 from generator.maps.methods.protocol import Method, Target
-from generator.maps.view import View
+from generator.maps.view import JOINED, View
 from generator.maps.warm_start import EarlierLayout, EarlierTree, most_like
-from generator.steps import Step, unquoted
+from generator.steps import Step
 from generator.text.corpus import Corpus
 
 _NOTHING_LEFT = "that would leave no page on the map"
@@ -51,15 +51,15 @@ def next_view(
     targets: Sequence[Target] = (),
 ) -> View:
     """A focus grows the tree of one of the earlier `focuses`. `targets` stand in for the step's keywords."""
-    targets = targets or [find_target(method, view, keyword) for keyword in step.keywords]
+    targets = targets or targets_of(method, view, step)
     match step.kind:
         case "enlarge":
             result = method.enlarge(view, targets[0])
         case "merge":
-            result = method.merge(view, targets, merged_name(step))
+            result = method.merge(view, targets, merged_name(step, targets))
         case "delete":
             result = method.delete(view, targets[0], deleted_documents(method, view, step, targets[0]))
-        case "focus":
+        case "focus" | "map":
             documents = focused_documents(view, targets[0])
             result = method.focus(
                 view, targets[0], documents, grid_for(len(documents)), most_like(focuses, documents)
@@ -67,8 +67,8 @@ def next_view(
     return replace(result, steps=(*view.steps, step))
 
 
-def merged_name(step: Step) -> str:
-    return step.name or " + ".join(map(unquoted, step.keywords))
+def merged_name(step: Step, targets: Sequence[Target]) -> str:
+    return step.name or JOINED.join(target.keyword for target in targets)
 
 
 def deleted_documents(method: Method, view: View, step: Step, target: Target) -> Flags:

@@ -1,10 +1,12 @@
-"""Which views a page holds: single steps, the spec's own chains, and then focuses, the largest first."""
+"""Which views a page holds: single steps, the spec's own chains, facets' values, and then focuses."""
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import count
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +15,9 @@ from generator import limits
 from generator.arrays import Ints
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
+from generator.maps.feedback.filters import filter_steps
 from generator.maps.feedback.next_view import focused_documents
-from generator.maps.feedback.targets import find_target
+from generator.maps.feedback.targets import targets_of
 from generator.maps.view import Variants, View
 from generator.steps import Kind, Step, fold
 
@@ -23,6 +26,7 @@ Chain = tuple[Step, ...]
 _SINGLE_KINDS: tuple[Kind, ...] = ("focus", "delete", "enlarge")
 _MERGES = 100  # or half the variants asked for; 25 connected regions have at most 69 borders
 _MERGES_SHARE = 0.25  # at most, of the views that a page has room for
+_FILTERS_SHARE = 0.25  # of the total, at most, for facets' values; and as many again for focuses within them
 _VIEWS_SHARE = 0.4  # of a page's bytes
 _BYTES_A_DOCUMENT, _BYTES_A_CELL = 1.0, 3
 _MUST_DIVIDE = 40  # documents; a focus on so many is precomputed before any smaller one
@@ -63,6 +67,7 @@ class _Focus(NamedTuple):
     negative_size: int
     order: int
     parent: View
+    path: Chain  # from the first view to the parent
     step: Step
     documents: bytes
     planned: bool  # as a step of its own
@@ -70,6 +75,10 @@ class _Focus(NamedTuple):
     @property
     def size(self) -> int:
         return -self.negative_size
+
+    @property
+    def is_filtered(self) -> bool:
+        return self.step.kind == "map" or any(step.kind == "map" for step in self.path)
 
 
 class Plan:
@@ -81,6 +90,8 @@ class Plan:
         merges = min(max(wanted // 2, _MERGES), int(_MERGES_SHARE * room))
         planned: list[Chain] = [(step,) for step in region_steps(first, merges)]
         planned += [path[: i + 1] for path in named for i in range(len(path))]
+        self._most_filtered = ceil(_FILTERS_SHARE * self.total)
+        planned += [(step,) for step in filter_steps(first, _MUST_DIVIDE)[: self._most_filtered]]
         # Only single steps on regions may cost a search, so that the cost is known beforehand.
         optional = [(step,) for step in _subregion_steps(first) if not chains.searches(first, step)]
         most = max(self.total - 1 - len(first.documents) // _MUST_DIVIDE, len(set(planned)))
@@ -88,7 +99,8 @@ class Plan:
         self._trained = {(*first.steps, *path) for path in self.paths}
         self._focuses: list[View] = []
         self._waiting: list[_Focus] = []
-        self._order, self._sets, self._added = count(), set[bytes](), 0
+        self._order, self._sets = count(), set[bytes]()
+        self._added = Counter[bool]()  # the focuses beyond `paths`, by whether they lie within a filter
         self._offer_planned()
 
     def trains(self, view: View, step: Step) -> bool:
@@ -107,7 +119,7 @@ class Plan:
                     view = self._chains.follow(focus.parent, focus.step)
                     self._sets.add(focus.documents)
                     self._focuses.append(view)
-                    self._added += not focus.planned
+                    self._added[focus.is_filtered] += not focus.planned
                     self._offer_parts(view)
                     yield view
 
@@ -121,7 +133,9 @@ class Plan:
             return False
         if focus.planned:
             return True
-        added = self._added + added_before
+        added = self._added[focus.is_filtered] + added_before
+        if focus.is_filtered:
+            return focus.size >= _MUST_DIVIDE and added < self._most_filtered
         if focus.size >= _MUST_DIVIDE:
             return added < _MOST_LARGE_FOCUSES * self.total
         return focus.size >= _WORTH_TRAINING and 1 + len(self.paths) + added < self.total
@@ -129,16 +143,16 @@ class Plan:
     def _prepare_down_to(self, size: float) -> None:
         """Those that would come next, if no part of them took their turn."""
         coming: dict[bytes, _Focus] = {}
-        added = 0
+        added = Counter[bool]()
         for focus in sorted(focus for focus in self._waiting if focus.size >= size):
-            if focus.documents not in coming and self._is_wanted(focus, added):
+            if focus.documents not in coming and self._is_wanted(focus, added[focus.is_filtered]):
                 coming[focus.documents] = focus
-                added += not focus.planned
+                added[focus.is_filtered] += not focus.planned
         self._chains.prepare((focus.parent, focus.step) for focus in coming.values())
 
     def _offer_planned(self) -> None:
         for path in self.paths:
-            if (step := path[-1]).kind == "focus":
+            if (step := path[-1]).kind in ("focus", "map"):
                 parent = reduce(self._chains.follow, path[:-1], self.first)
                 if parent.corpus is self.first.corpus:
                     self._offer(parent, step, planned=True)
@@ -153,8 +167,11 @@ class Plan:
 
     def _offer(self, parent: View, step: Step, *, planned: bool) -> None:
         with suppress(UsageError):  # a second keyword that no document holds
-            documents = focused_documents(parent, find_target(self._chains.method, parent, step.keyword))
-            focus = _Focus(-len(documents), next(self._order), parent, step, documents.tobytes(), planned)
+            documents = focused_documents(parent, targets_of(self._chains.method, parent, step)[0])
+            path = parent.steps[len(self.first.steps) :]
+            focus = _Focus(
+                -len(documents), next(self._order), parent, path, step, documents.tobytes(), planned
+            )
             heapq.heappush(self._waiting, focus)
 
 

@@ -5,11 +5,18 @@ from difflib import get_close_matches
 from functools import partial
 
 from generator.errors import UsageError
+from generator.maps.feedback.filters import filtered
 from generator.maps.methods.protocol import Method, Target
 from generator.maps.view import View
 from generator.steps import Step, fold, is_quoted, quoted, unquoted
 
 _NEAREST, _LISTED_REGIONS = 3, 25
+
+
+def targets_of(method: Method, view: View, step: Step) -> list[Target]:
+    if step.kind == "map":
+        return [filtered(view, step)]
+    return [find_target(method, view, keyword) for keyword in step.keywords]
 
 
 def find_target(method: Method, view: View, keyword: str) -> Target:
@@ -33,6 +40,8 @@ def _behind_alias(view: View, key: str) -> str:
 
 def spelt_as_in(method: Method, view: View, step: Step) -> Step:
     """One spelling for all the ways to write a step."""
+    if step.kind == "map":
+        return step
     keywords = {_spelling(method, view, find_target(method, view, keyword)) for keyword in step.keywords}
     if step.kind == "merge" and len(keywords) == 1 and not step.name:
         raise UsageError(f"these are all spellings of {keywords.pop()!r}, so there is nothing to merge")
@@ -41,7 +50,9 @@ def spelt_as_in(method: Method, view: View, step: Step) -> Step:
 
 def with_terms_quoted(method: Method, view: View, step: Step) -> Step:
     """The step as a spec must have it."""
-    targets = (find_target(method, view, keyword) for keyword in step.keywords)
+    if step.kind == "map":
+        return step
+    targets = targets_of(method, view, step)
     return replace(step, keywords=tuple(method.written(target, view.folded_names) for target in targets))
 
 

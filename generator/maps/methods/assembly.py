@@ -57,7 +57,9 @@ def cell_keywords(
     best, _ = best_in_rows(totals, totals.data, CELL_KEYWORDS)
 
     defaults = [
-        padded([part.keyword, *part.terms[:CELL_KEYWORDS], *region.terms[:CELL_KEYWORDS]])
+        padded(
+            [*[part.keyword] * (not part.mixed), *part.terms[:CELL_KEYWORDS], *region.terms[:CELL_KEYWORDS]]
+        )
         for region in regions
         for part in (region, *region.subregions)
     ]

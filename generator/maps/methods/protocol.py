@@ -4,8 +4,6 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-
 from generator.arrays import Flags, Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.view import Region, State, View
@@ -22,10 +20,8 @@ class Target:
     keyword: str  # as the view spells it
     region: int = -1
     subregion: int = -1
-    summed: tuple[int, ...] = ()  # the terms that a merge has put under this keyword
-    bound: Flags | None = (
-        None  # the view's documents that an author's step acts on, whatever its region holds
-    )
+    bound: Flags | None = None  # the view's documents that an author's step or a filter acts on
+    subject: tuple[str, ...] = ()  # the words for a filter's value, which must not name its regions
 
     @property
     def is_region(self) -> bool:
@@ -33,20 +29,16 @@ class Target:
 
     def described(self, view: View) -> Region:
         if self.region < 0:
-            return Region(self.keyword, terms=(self.keyword,))
+            return Region(self.keyword, terms=(self.keyword,), basis="word")
         region = view.regions[self.region]
         return region if self.is_region else region.subregions[self.subregion]
 
     def terms(self, view: View) -> Ints:
-        return np.array(self.summed) if self.summed else view.corpus.terms_named([self.keyword])
+        return view.terms_under(self.keyword)
 
     def holders(self, view: View) -> Flags:
         """Which of the view's documents contain the keyword. Near copies stay together."""
-        if self.bound is not None:
-            return self.bound
-        originals = view.corpus.originals(view.documents)
-        holding = view.corpus.holders(self.terms(view))[view.documents]
-        return np.bincount(originals, holding, len(originals))[originals] > 0
+        return view.holding(self.terms(view))[view.documents] if self.bound is None else self.bound
 
     def documents(self, view: View) -> Flags:
         if self.region < 0 or self.bound is not None:
@@ -64,6 +56,10 @@ class Method(Protocol[State]):
 
     @property
     def settings(self) -> Settings: ...
+
+    @property
+    def regions_are_terms(self) -> bool:
+        """Whether a region is only the cells that one term leads, so that steps need to know its holders."""
 
     def is_term(self, keyword: str, names: Container[str] = ()) -> bool:
         """Whether this keyword of a step means a term of the documents, rather than a place on the map.

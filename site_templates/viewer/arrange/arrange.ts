@@ -1,9 +1,12 @@
 /** Lays a draft out from where its documents lay before. This needs no vectors, and trains nothing. */
 
 import { core } from "../data/core";
+import type { TermTable } from "../data/terms";
 import { type Grid, neighbour, SIDES } from "../map/hex";
-import type { Draft } from "../model/edits";
-import type { Region, View } from "../model/view";
+import { memo } from "../memo";
+import { method } from "../model/method";
+import { isNamed } from "../model/names";
+import type { Draft, Region, View } from "../model/view";
 import { type Clumps, clumpsOf, gridOf, partQuotas, regionQuotas } from "./shares";
 import { seat, spread } from "./spreading";
 import { bands, claim } from "./territories";
@@ -12,7 +15,7 @@ const CELL_KEYWORDS = 3;
 /** The cost of a colour that is already in use. A neighbour that looks alike costs up to 1. */
 const REUSE_COST = 0.2;
 
-export function arranged(draft: Draft): View {
+export function arranged(draft: Draft, terms: TermTable): View {
   const clumps = clumpsOf(draft);
   const grid = gridOf(draft, clumps);
   const cells = [...Array(grid.rows * grid.cols).keys()];
@@ -37,7 +40,7 @@ export function arranged(draft: Draft): View {
     ...laidOut,
     layout: "kept",
     documentAlso: secondRegions(draft),
-    cellKeywords: keywordsOf(draft, laidOut),
+    cellKeywords: keywordsOf(draft, laidOut, terms),
   };
 }
 
@@ -83,21 +86,32 @@ function secondRegions({ source, regions }: Draft): Int32Array {
 
 type LaidOut = Pick<View, "regions" | "documentCell" | "cellRegion" | "cellSubregion">;
 
-/** A cell takes the keywords of the cell that its documents came from, or else its sub-region's. */
+/** A cell takes those keywords of its documents' old cells that they hold, and then its sub-region's. */
 function keywordsOf(
   { source, retired }: Draft,
   { regions, documentCell, cellRegion, cellSubregion }: LaidOut,
+  terms: TermTable,
 ) {
-  const origins = new Int32Array(cellRegion.length).fill(-1);
+  const members = Array.from(cellRegion, (): number[] => []);
+  const thinned = new Set<number>();
   documentCell.forEach((cell, doc) => {
-    if (cell >= 0) origins[cell] = source.documentCell[doc];
+    if (cell >= 0) members[cell].push(doc);
+    else thinned.add(source.documentCell[doc]);
   });
-  return (cell: number) => {
+  return memo((cell: number) => {
     const region = regions[cellRegion[cell]];
     const part = region.subregions[cellSubregion[cell]] ?? region;
-    const own = origins[cell] < 0 ? [] : source.cellKeywords(origins[cell]);
-    const leading = core.regionsAreTerms ? [region.keyword, part.keyword] : [];
-    const words = new Set([...leading, ...own, part.keyword, ...part.terms]);
+    const origins = new Set(members[cell].map((doc) => source.documentCell[doc]));
+    const isHeld = (word: string, origin: number) => {
+      const holders = terms.spelt(word)?.documents;
+      // A term that the page cannot look up stays only if its old cell has lost no document.
+      return holders ? members[cell].some((doc) => holders[doc]) : !thinned.has(origin);
+    };
+    const own = [...origins]
+      .slice(0, CELL_KEYWORDS)
+      .flatMap((origin) => source.cellKeywords(origin).filter((word) => isHeld(word, origin)));
+    const name = isNamed(part) ? part.keyword : "";
+    const words = new Set([...method.leadingKeywords(region, part), ...own, name, ...part.terms]);
     return [...words].filter((word) => word && word !== retired).slice(0, CELL_KEYWORDS);
-  };
+  }, cellRegion.length);
 }

@@ -2,7 +2,7 @@
 
 import { core } from "../data/core";
 import { centre, type Grid, type Point } from "../map/hex";
-import type { Draft } from "../model/edits";
+import type { Draft } from "../model/view";
 import { sizesOf } from "../model/view";
 
 /** An enlarge must gain one cell. The rest allows for rounding errors. */

@@ -34,6 +34,11 @@ interface Core {
   /** Maps the checksum of each former keyword to the present one, or to "" if its place is gone. */
   formerNames: Record<string, string>;
   palette: string[];
+  mixedPalette: string[];
+  /** The keywords, such as "Other", of a region of documents that belong to no other. */
+  strayNames: string[];
+  /** The share of a place's documents that must hold a plain term for it to be its name, or to be listed. */
+  least: Record<"share" | "holders", number>;
   moves: Record<string, number>[];
   /** The variants whose documents the block `focuses` lists. */
   focuses: number[];
@@ -45,12 +50,12 @@ interface Core {
   enlargedWeight: number;
   longestChain: number;
   /** How many terms and typical documents a region lists. */
-  listed: Record<"terms" | "subregionTerms" | "typical", number>;
+  listed: Record<"terms" | "subregionTerms" | "mixedTerms" | "typical", number>;
   named: [title: string, steps: string[]][];
   viewsPerBlock: number;
   textsPerBlock: number;
   text: "excerpt" | "full" | "none";
-  /** True for `sano`, where a region is its cells' first keyword and a sub-region their second. */
+  /** True for `sano`. Only `model/method.ts` reads it. */
   regionsAreTerms: boolean;
 }
 

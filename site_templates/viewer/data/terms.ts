@@ -11,6 +11,10 @@ interface Term {
   documents: Uint8Array;
 }
 
+const TERMS_KEPT = 128;
+
+export type TermTable = Awaited<ReturnType<typeof termTable>>;
+
 export const termTable = once(async () => {
   const [index, { head: names, arrays }] = await Promise.all([wordIndex(), readBlock<string[]>("terms")]);
   const [back, counts, gaps] = arrays;
@@ -18,28 +22,28 @@ export const termTable = once(async () => {
   for (let word = 0, next = 0; word < back.length; word++) {
     wordTerm[word] = back[word] === 1 ? next++ : back[word] ? wordTerm[word + 1 - back[word]] : -1;
   }
-  return {
-    index,
-    names,
-    folded: names.map((name) => name && fold(name)),
-    wordTerm,
-    gaps,
-    starts: offsets(counts),
-  };
-});
+  const folded = names.map((name) => name && fold(name));
+  const starts = offsets(counts);
+  const termOf = new Map(folded.map((name, term): [string, number] => [name, term]).reverse());
+  for (const [word, term] of wordTerm.entries()) termOf.set(index.written[word], term);
 
-/** Finds a term by any of its folded spellings. */
-export const termSpelt = memo(async (key: string): Promise<Term | undefined> => {
-  const { index, names, folded, wordTerm, gaps, starts } = await termTable();
-  const term = wordTerm[index.written.indexOf(key)] ?? folded.indexOf(key);
-  if (term < 0 || !key) return undefined;
-  const documents = new Uint8Array(titles.length);
-  for (let word = wordTerm.indexOf(term); word >= 0; word = wordTerm.indexOf(term, word + 1)) {
-    for (const doc of documentsWith(index, word)) documents[doc] = 1;
-  }
-  for (let i = starts[term], doc = 0; i < starts[term + 1]; i++) {
-    doc += gaps[i];
-    documents[doc] = Number(!documents[doc]);
-  }
-  return { name: names[term] || index.written[wordTerm.indexOf(term)], documents };
+  const termAt = memo((term: number): Term => {
+    const documents = new Uint8Array(titles.length);
+    for (let word = wordTerm.indexOf(term); word >= 0; word = wordTerm.indexOf(term, word + 1)) {
+      for (const doc of documentsWith(index, word)) documents[doc] = 1;
+    }
+    for (let i = starts[term], doc = 0; i < starts[term + 1]; i++) {
+      doc += gaps[i];
+      documents[doc] = Number(!documents[doc]);
+    }
+    return { name: names[term] || index.written[wordTerm.indexOf(term)], documents };
+  }, TERMS_KEPT);
+
+  return {
+    /** Finds a term by any of its spellings. */
+    spelt(spelling: string): Term | undefined {
+      const term = termOf.get(fold(spelling)) ?? -1;
+      return spelling && term >= 0 ? termAt(term) : undefined;
+    },
+  };
 });

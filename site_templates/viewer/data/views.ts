@@ -15,6 +15,9 @@ type RegionRow = [
   number,
   boolean,
   string[],
+  Region["basis"],
+  number,
+  number | null,
 ];
 type Shape = [rows: number, cols: number, documents: number, regions: number];
 
@@ -27,7 +30,20 @@ interface Head {
 }
 
 function toRegion(row: RegionRow): Region {
-  const [keyword, companion, terms, typical, byQuery, parts, colour, enlarged, aliases] = row;
+  const [
+    keyword,
+    companion,
+    terms,
+    typical,
+    byQuery,
+    parts,
+    colour,
+    enlarged,
+    aliases,
+    basis,
+    mixed,
+    percent,
+  ] = row;
   return {
     keyword,
     companion,
@@ -38,6 +54,10 @@ function toRegion(row: RegionRow): Region {
     colour,
     enlarged,
     aliases,
+    basis,
+    mixed: mixed > 0,
+    coverage: percent === null ? null : percent / 100,
+    spare: terms,
   };
 }
 

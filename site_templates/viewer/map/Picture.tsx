@@ -96,7 +96,7 @@ export function LabelShapes({ labels, theme }: { labels: Placed[]; theme: Theme 
   return (
     <g font-family={FONT} text-anchor="middle">
       <Leaders labels={labels} colour={ink} />
-      {labels.map(({ key, kind, text, note, x, y, width, height, size, muted }) => {
+      {labels.map(({ key, kind, text, note, x, y, width, height, size, muted, unnamed }) => {
         const baseline = y + 0.35 * size - (note ? NOTE_SIZE / 2 + 1 : 0);
         const halo = kind === "region" ? {} : { stroke: ground, "stroke-width": 3, "paint-order": "stroke" };
         return (
@@ -112,7 +112,15 @@ export function LabelShapes({ labels, theme }: { labels: Placed[]; theme: Theme 
                 opacity={0.92}
               />
             )}
-            <text x={x} y={baseline} font-size={size} font-weight={700} fill={muted ? soft : ink} {...halo}>
+            <text
+              x={x}
+              y={baseline}
+              font-size={size}
+              font-weight={unnamed ? 400 : 700}
+              font-style={unnamed ? "italic" : undefined}
+              fill={muted || unnamed ? soft : ink}
+              {...halo}
+            >
               {text}
             </text>
             {note && (

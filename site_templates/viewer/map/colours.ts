@@ -10,7 +10,9 @@ import type { Place, View } from "../model/view";
 
 ColorManagement.enabled = false;
 
-const PALETTE = core.palette.map((colour) => new Color(colour));
+const [PALETTE, MIXED_PALETTE] = [core.palette, core.mixedPalette].map((all) =>
+  all.map((each) => new Color(each)),
+);
 const GREY = new Color("#a3a8b0");
 export const LOW_TO_HIGH = ["#7059d0", "#3596c0", "#4fbf8b", "#f2d64b"].map((colour) => new Color(colour));
 /** Turns of hue and steps of lightness that set a region's sub-regions apart. */
@@ -49,7 +51,9 @@ export function css(colour: Color): string {
 }
 
 export function placeColour(view: View, { region, sub }: Place, contrast = 1): Color {
-  const base = PALETTE[view.regions[region].colour];
+  const { colour, mixed, subregions } = view.regions[region];
+  const base = (mixed ? MIXED_PALETTE : PALETTE)[colour];
+  if (!mixed && subregions[sub]?.mixed) return mix(base, MIXED_PALETTE[colour], contrast);
   const [turn, step] = SHADES[Math.max(sub, 0) % SHADES.length];
   const { h, s, l } = base.getHSL({ h: 0, s: 0, l: 0 });
   const middle = sub < 0 ? l : Math.min(Math.max(l, 0.46), 0.62);

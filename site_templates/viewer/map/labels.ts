@@ -1,8 +1,9 @@
 /** Which labels a map has. */
 
 import { memo } from "../memo";
+import { method } from "../model/method";
+import { isNamed, nameOf, noteOf, titleOf } from "../model/names";
 import type { Shown } from "../model/shown";
-import { isTerm } from "../model/targets";
 import { cellsOf, type Place, regionAt, regionsOf, sizesOf, subregionsOf, type View } from "../model/view";
 import { number } from "../phrases";
 import { markColour } from "./colours";
@@ -29,6 +30,8 @@ export interface Label {
   size: number;
   place?: Place;
   muted: boolean;
+  /** Set where the text is no name, as "Mixed" is none. */
+  unnamed?: boolean;
   /** Whether the map is incomplete without it. */
   needed: boolean;
 }
@@ -56,18 +59,19 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
   const compact = cellSize * view.cols < 520 || (regions.length > 24 && zoom < 1.6);
 
   const label = (place: Place): Label => {
-    const { keyword, companion } = regionAt(view, place);
+    const region = regionAt(view, place);
     const isRegion = place.sub < 0;
     const share = Math.sqrt(all.of(place) / all.of(regions[0]));
     const muted = (open !== undefined && place.region !== open) || !counts.of(place);
     const minor = isRegion && !hits && regions.indexOf(place) >= PROMINENT * Math.max(zoom, 1) ** 2;
     const framed = place.region === open || (isRegion && !minor);
     const prominent = framed && !muted;
+    const hasNote = prominent && !hits && !compact;
     return {
-      key: `${isRegion ? "" : place.region}/${keyword}`,
+      key: `${isRegion ? "" : place.region}/${region.keyword}`,
       kind: framed ? "region" : "subregion",
-      text: shortened(keyword),
-      note: !prominent ? "" : hits ? number(counts.of(place)) : compact ? "" : shortened(companion),
+      text: shortened(hasNote ? nameOf(region) : titleOf(region, 1)),
+      note: hasNote ? shortened(noteOf(region, 2)) : prominent && hits ? number(counts.of(place)) : "",
       colour: markColour(shown, place),
       at: visualCentres(view)[place.region](place.sub),
       size: !prominent
@@ -77,6 +81,7 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
         : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
       place,
       muted,
+      unnamed: !isNamed(region),
       needed: prominent,
     };
   };
@@ -92,7 +97,7 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
   );
   const pickedParts = regions
     .flatMap(parts)
-    .filter((part) => !isTerm(part) && picked?.includes(regionAt(view, part).keyword));
+    .filter((part) => !method.isTerm(part) && picked?.includes(regionAt(view, part).keyword));
   const named = [
     ...pickedParts,
     ...opened.flatMap((place) => (parts(place).length ? parts(place) : [place])),

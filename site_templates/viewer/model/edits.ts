@@ -3,28 +3,27 @@
  * and names as generator/maps/feedback/reader_chains.py, and leave the layout to `arrange/`.
  */
 
-import { core } from "../data/core";
-import { changed, combined, freeing, retiring } from "./regionEdits";
-import { fold } from "./steps";
+import { checked, fitIn } from "./checking";
+import { method } from "./method";
+import { nameChecksum } from "./permalinks";
+import { changed, combined, freeing, named, partsOf, retiring, withoutDeleted } from "./regionEdits";
+import { byFold, fold } from "./steps";
 import { type Target, termsUnder } from "./targets";
-import type { Place, Region, View } from "./view";
+import {
+  type Draft,
+  flagsWhere,
+  holds,
+  type Place,
+  places,
+  type Region,
+  regionAt,
+  sizesOf,
+  tally,
+  type View,
+} from "./view";
 
-/** A view that still lacks its layout. */
-export interface Draft {
-  /** Where the documents lay before. */
-  source: View;
-  regions: Region[];
-  /** By document number. It is -1 where the document is gone, or its region has no sub-regions. */
-  documentRegion: Int32Array;
-  documentSub: Int32Array;
-  sums: View["sums"];
-  /** Flags the documents that get more room. */
-  favoured?: Uint8Array;
-  /** A keyword that names nothing any more. */
-  retired?: string;
-  /** Whether the grid shrinks to fit the documents. */
-  fitted?: boolean;
-}
+/** From this Jaccard overlap, a place of a focus takes a name that was given. */
+const SAME_DOCUMENTS = 0.4;
 
 function draftOf(source: View, stays: (doc: number) => unknown = () => true): Draft {
   const { regions, sums, documentCell, cellRegion, cellSubregion } = source;
@@ -45,7 +44,7 @@ export function enlarged(view: View, { place, documents }: Target): Draft {
 }
 
 export function deleted(view: View, keyword: string, going: Uint8Array): Draft {
-  const regions = retiring(keyword, view.regions);
+  const regions = withoutDeleted([keyword], view.regions);
   return withoutEmpty({ ...draftOf(view, (doc) => !going[doc]), regions, retired: keyword });
 }
 
@@ -66,20 +65,25 @@ export function narrowed(view: View, documents: Uint8Array): Draft {
 }
 
 function sumsWith(view: View, targets: Target[], name: string): View["sums"] {
-  if (!core.regionsAreTerms) return view.sums;
+  if (!method.sumsTerms) return view.sums;
   const terms = targets.flatMap(({ keyword }) => termsUnder(view, keyword));
   return [...view.sums.filter(([other]) => fold(other) !== fold(name)), [name, terms]];
 }
 
 /** The targets become the sub-regions of a new region. A document that is in two goes to the first. */
-export function merged(view: View, targets: Target[], name: string): Draft {
+export async function merged(view: View, targets: Target[], name: string): Promise<Draft> {
   const draft = draftOf(view);
   const wholes = targets.flatMap(({ place }) => (place && place.sub < 0 ? [place.region] : []));
   const at = Math.min(view.regions.length, ...wholes);
   const partOf = view.documentCell.map((_, doc) => targets.findIndex(({ documents }) => documents[doc]));
+  const parts = partsOf(view, targets, partOf);
+  const fits = await Promise.all(parts.map((part) => fitIn(view, part)));
+  const isFitted = (doc: number) => !parts[partOf[doc]]?.mixed && fits[partOf[doc]]?.documents[doc];
+  const fitted = fits.every(Boolean) ? flagsWhere(view, isFitted) : null;
+  const whole = { ...combined(view, targets, parts, name), fitted };
   return withoutEmpty({
     ...draft,
-    regions: freeing(name, view.regions.toSpliced(at, 0, combined(view, targets, name))),
+    regions: freeing(name, view.regions.toSpliced(at, 0, whole)),
     documentRegion: draft.documentRegion.map((region, doc) =>
       partOf[doc] < 0 ? region + Number(region >= at) : at,
     ),
@@ -88,14 +92,57 @@ export function merged(view: View, targets: Target[], name: string): Draft {
   });
 }
 
-export function renamed(view: View, target: Target, place: Place, name: string): View {
-  const term = (word: string) => (core.regionsAreTerms && word === target.keyword ? name : word);
+/** The view with the same places under other names. */
+async function withRegions(view: View, regions: Region[]): Promise<View> {
+  return { ...view, regions: await checked({ ...draftOf(view), regions }) };
+}
+
+export async function renamed(view: View, target: Target, place: Place, name: string): Promise<View> {
+  const term = (word: string) => (method.sumsTerms && word === target.keyword ? name : word);
   return {
-    ...view,
-    regions: changed(freeing(name, view.regions), place, { keyword: name, companion: "" }),
+    ...(await withRegions(view, named(view.regions, place, name))),
     sums: sumsWith(view, [target], name),
     cellKeywords: (cell) => view.cellKeywords(cell).map(term),
   };
+}
+
+/** A view that was trained without the reader's deletes must not bring their keywords back. */
+export async function afterDeletes(view: View, keywords: string[]): Promise<View> {
+  return keywords.length ? withRegions(view, withoutDeleted(keywords, view.regions)) : view;
+}
+
+/** Each name that was given goes to the place of the focus that has much the same documents. */
+export async function withGivenNames(before: View, focus: View): Promise<View> {
+  const [sizes, heirs] = [sizesOf(focus), places(focus)];
+  const claims = places(before).flatMap((given) => {
+    const { keyword: name, basis } = regionAt(before, given);
+    if (basis !== "given") return [];
+    const inside = flagsWhere(before, (_, cell) => holds(before, given, cell));
+    const common = tally(focus, inside);
+    return heirs.flatMap((heir) => {
+      const overlap = common.of(heir) / (sizesOf(before).of(given) + sizes.of(heir) - common.of(heir));
+      // A name for the whole focus is not one for its largest part.
+      const fits = overlap >= SAME_DOCUMENTS && (overlap === 1 || common.total < sizes.total);
+      return fits ? { overlap, heir, name } : [];
+    });
+  });
+  claims.sort(
+    (a, b) =>
+      b.overlap - a.overlap ||
+      a.heir.region - b.heir.region ||
+      a.heir.sub - b.heir.sub ||
+      byFold(a.name, b.name),
+  );
+  let view = focus;
+  const settled = new Set<Place | string>();
+  for (const { heir, name } of claims) {
+    if (settled.has(heir) || settled.has(name)) continue;
+    settled.add(heir).add(name);
+    const { keyword, aliases } = regionAt(focus, heir);
+    const fields = { aliases: [...aliases, nameChecksum(keyword)] };
+    view = await withRegions(view, named(retiring(name, view.regions), heir, name, fields));
+  }
+  return view;
 }
 
 /** Drops the places that have lost all their documents, and any sub-region that is left alone. */

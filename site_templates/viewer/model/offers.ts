@@ -3,6 +3,7 @@
 import { gainsRoom } from "../arrange/shares";
 import { core } from "../data/core";
 import { enlarged } from "./edits";
+import { method } from "./method";
 import { focused } from "./outcome";
 import { precomputedAfter } from "./resolve";
 import type { Step } from "./steps";
@@ -25,16 +26,15 @@ async function focusOffer(view: View, target: Target): Promise<Offer> {
   const chosen = await focusedDocuments(view, target);
   const documents = tally(view, chosen).total;
   if (documents < sizesOf(view).total) return { documents, possible: documents > 0 };
-  const after = regionsOf(view).length === 1 ? await focused(view, chosen) : undefined;
-  const regions = after && ("source" in after ? after.regions : regionsOf(after));
-  return { documents, possible: Boolean(regions && regions.length > 1) };
+  const after = regionsOf(view).length === 1 ? await focused(view, chosen, []) : undefined;
+  return { documents, possible: Boolean(after && regionsOf(after).length > 1) };
 }
 
 /** In `sano` an enlarge only weighs a term more, and training may then give it no more cells than before. */
 async function enlargeOffer(view: View, steps: Step[], target: Target): Promise<Offer> {
   const { keyword, documents } = target;
   const after =
-    core.regionsAreTerms &&
+    !method.enlargesSurely &&
     (await precomputedAfter(steps, { kind: "enlarge", keywords: [keyword], name: "" }));
   const area = (of: View) => of.cellRegion.filter((region) => of.regions[region].keyword === keyword).length;
   const possible = after ? area(after) > area(view) : gainsRoom(enlarged(view, target));

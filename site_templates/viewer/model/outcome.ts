@@ -1,18 +1,21 @@
-/** What a step that was not precomputed leads to: a finished view, or a draft to arrange. */
+/** The view that a step leads to if it was not precomputed. */
 
+import { arranged } from "../arrange/arrange";
+import { termTable } from "../data/terms";
 import { smallestHolding, variant } from "../data/views";
 import { t } from "../phrases";
-import { type Draft, deleted, enlarged, merged, narrowed, renamed } from "./edits";
+import { checked } from "./checking";
+import { afterDeletes, deleted, enlarged, merged, narrowed, renamed, withGivenNames } from "./edits";
 import { criteriaOf, hitsOf } from "./search";
 import { byFold, fold, mergedName, type Step } from "./steps";
 import { deletedDocuments, focusedDocuments, spellingOf, type Target, targetOf } from "./targets";
-import { findPlace, flagsWhere, regionsOf, sizesOf, tally, type View } from "./view";
+import { type Draft, findPlace, flagsWhere, regionsOf, sizesOf, tally, type View } from "./view";
 
-export type Outcome = View | Draft;
+export const keywordsOf = (targets: Target[]) => targets.map(({ keyword }) => keyword);
 
-export function nameIsTaken(view: View, step: Step): boolean {
-  const name = mergedName(step);
-  return !step.keywords.map(fold).includes(fold(name)) && findPlace(view, name)?.sub === -1;
+/** `keywords` are those of a merge's parts. */
+export function nameIsTaken(view: View, name: string, keywords: string[]): boolean {
+  return !keywords.map(fold).includes(fold(name)) && findPlace(view, name)?.sub === -1;
 }
 
 /** The step's distinct targets, sorted by keyword. It is undefined if a keyword stands for nothing. */
@@ -23,38 +26,55 @@ export async function targetsOf(view: View, { keywords }: Step): Promise<Target[
   return [...distinct].sort(([a], [b]) => byFold(a, b)).map(([, target]) => target);
 }
 
-/** Documents of one region are taken from the smallest trained view that holds them, which is finest. */
-export async function focused(view: View, documents: Uint8Array): Promise<Outcome | undefined> {
+async function finished(draft: Draft): Promise<View> {
+  return arranged({ ...draft, regions: await checked(draft) }, await termTable());
+}
+
+/**
+ * The smallest trained view that holds the documents knows most about them. Documents of several regions stay
+ * in those, unless that view is smaller than the present one. `deletes` are the keywords deleted so far.
+ */
+export async function focused(
+  view: View,
+  documents: Uint8Array,
+  deletes: string[],
+): Promise<View | undefined> {
   const counts = tally(view, documents);
   if (!counts.total) return undefined;
-  if (view.refilled || regionsOf(view).filter(counts.of).length > 1) return narrowed(view, documents);
-  const finest = await variant(await smallestHolding(documents, counts.total));
-  return sizesOf(finest).total === counts.total ? finest : narrowed(finest, documents);
+  const trained = view.refilled ? undefined : await variant(await smallestHolding(documents, counts.total));
+  const areSpread = regionsOf(view).filter(counts.of).length > 1;
+  if (!trained || (areSpread && sizesOf(trained).total >= sizesOf(view).total)) {
+    return finished(narrowed(view, documents));
+  }
+  const finest = await afterDeletes(trained, deletes);
+  const isExact = sizesOf(finest).total === counts.total;
+  return withGivenNames(view, isExact ? finest : await finished(narrowed(finest, documents)));
 }
 
-export async function mapped(view: View, step: Step): Promise<Outcome | undefined> {
+export async function mapped(view: View, step: Step, deletes: string[]): Promise<View | undefined> {
   const hits = await hitsOf(criteriaOf(step), view);
-  return (
-    hits &&
-    focused(
-      view,
-      flagsWhere(view, (doc) => hits[doc]),
-    )
-  );
+  const documents = flagsWhere(view, (doc) => hits?.[doc]);
+  return focused(view, documents, deletes);
 }
 
-/** The step must be spelt as its targets are. The result is undefined if it cannot be applied. */
-export async function reshaped(view: View, step: Step, targets: Target[]): Promise<Outcome | undefined> {
+/** The result is undefined if the step cannot be applied. */
+export async function reshaped(
+  view: View,
+  step: Step,
+  targets: Target[],
+  deletes: string[],
+): Promise<View | undefined> {
   const [first] = targets;
-  if (step.kind === "enlarge") return enlarged(view, first);
-  if (step.kind === "focus") return focused(view, await focusedDocuments(view, first));
+  if (step.kind === "enlarge") return finished(enlarged(view, first));
+  if (step.kind === "focus") return focused(view, await focusedDocuments(view, first), deletes);
   if (step.kind === "delete") {
     const going = await deletedDocuments(view, first);
     const count = tally(view, going).total;
-    return count && count < sizesOf(view).total ? deleted(view, first.keyword, going) : undefined;
+    return count && count < sizesOf(view).total ? finished(deleted(view, first.keyword, going)) : undefined;
   }
-  if (nameIsTaken(view, step)) throw new Error(t("name_taken"));
-  if (targets.length > 1) return merged(view, targets, mergedName(step));
-  if (!step.name) return undefined;
-  return first.place ? renamed(view, first, first.place, step.name) : merged(view, targets, step.name);
+  const name = mergedName(step.name, keywordsOf(targets));
+  if (nameIsTaken(view, name, keywordsOf(targets))) throw new Error(t("name_taken"));
+  if (targets.length === 1 && !step.name) return undefined;
+  if (targets.length === 1 && first.place) return renamed(view, first, first.place, name);
+  return finished(await merged(view, targets, name));
 }

@@ -16,9 +16,11 @@ function checksum(text: string): number {
   return ~encoder.encode(text).reduce((sum, byte) => REMAINDERS[(sum ^ byte) & 255] ^ (sum >>> 8), -1) >>> 0;
 }
 
+export const nameChecksum = (name: string) => checksum(fold(name)).toString(16).padStart(8, "0");
+
 /** The present keyword of the place once called so. It is "" if that is gone, and undefined if none was. */
 export function presentName(keyword: string): string | undefined {
-  return core.formerNames[checksum(fold(keyword)).toString(16).padStart(8, "0")];
+  return core.formerNames[nameChecksum(keyword)];
 }
 
 /** Ends the key of a document whose title does not tell it from the others. */

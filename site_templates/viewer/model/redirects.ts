@@ -4,11 +4,12 @@ import { facetAt } from "../facets/filters";
 import { filterText } from "../facets/wording";
 import { t } from "../phrases";
 import { type Address, FIRST } from "./address";
+import { titleOf } from "./names";
 import { documentWithKey, presentName } from "./permalinks";
 import { viewAfter } from "./resolve";
-import { fold, isQuoted, mergedName, type Step } from "./steps";
+import { byFold, fold, isQuoted, mergedName, type Step, unquoted } from "./steps";
 import { targetOf } from "./targets";
-import { findPlace, type Place, regionAt, type View } from "./view";
+import { findPlace, type Place, placeCalled, regionAt, type View } from "./view";
 
 /** The view that an address leads to, and what is open in it. `cell` and `doc` are -1 if none is open. */
 export interface Selection {
@@ -49,7 +50,10 @@ async function checkStep(address: Address, at: number): Promise<void> {
     if (present === keyword) continue;
     if (!present)
       throw new Redirect(t("step_gone", { name: keyword }), { ...FIRST, steps: steps.slice(0, at) });
-    const name = step.kind === "merge" ? mergedName(step) : "";
+    const parts = step.keywords
+      .toSorted(byFold)
+      .map((each) => (findPlace(view, each) ? each : unquoted(each)));
+    const name = step.kind === "merge" ? mergedName(step.name, parts) : "";
     const respelt: Step = { ...step, name, keywords: step.keywords.with(i, present) };
     throw new Redirect(t("renamed", { old: keyword, new: present }), {
       ...address,
@@ -74,13 +78,13 @@ function placeAt(view: View, address: Address): Place | undefined {
   const sub = parts.findIndex(({ keyword }) => fold(keyword) === fold(wanted));
   const place = region && sub >= 0 ? { ...region, sub } : findPlace(view, wanted);
   if (place) return place;
-  const present = findPlace(view, presentName(wanted) ?? "");
+  const present = findPlace(view, presentName(wanted) ?? "") ?? placeCalled(view, wanted);
   if (!present)
     throw new Redirect(t("region_gone", { name: wanted }), {
       ...address,
       [address.sub ? "sub" : "region"]: "",
     });
-  throw new Redirect(t("renamed", { old: wanted, new: regionAt(view, present).keyword }), {
+  throw new Redirect(t("renamed", { old: wanted, new: titleOf(regionAt(view, present)) }), {
     ...address,
     ...keywordsOf(view, present),
   });

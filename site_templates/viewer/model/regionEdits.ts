@@ -1,19 +1,21 @@
 /** How a step changes the regions' names and terms, as in Python's `communities/region_edits.py`. */
 
 import { core } from "../data/core";
-import { fold } from "./steps";
+import { nameChecksum } from "./permalinks";
+import { fold, mergedName } from "./steps";
 import type { Target } from "./targets";
 import { type Place, type Region, regionAt, sizesOf, type View } from "./view";
 
-const UNNAMED = {
+const AS_SUBREGION = {
   companion: "",
-  typical: [],
   byQuery: [],
   subregions: [],
   colour: -1,
   enlarged: false,
-  aliases: [],
 };
+const PLAIN_TERM = { ...AS_SUBREGION, typical: [], aliases: [], spare: [], coverage: null, mixed: false };
+
+const choicesOf = ({ spare, terms }: Region) => (spare.length ? spare : terms);
 
 export function changed(regions: Region[], { region, sub }: Place, fields: Partial<Region>): Region[] {
   const old = regions[region];
@@ -25,7 +27,8 @@ function unlessCalled(name: string, part: Region, choices: string[], others: Reg
   if (fold(part.keyword) !== fold(name)) return part;
   const taken = new Set([name, ...others.map(({ keyword }) => keyword)].map(fold));
   const numbers = Array.from({ length: taken.size + 1 }, (_, i) => `#${i + 1}`);
-  return { ...part, keyword: [...choices, ...numbers].find((each) => !taken.has(fold(each))) as string };
+  const keyword = [...choices, ...numbers].find((each) => !taken.has(fold(each))) as string;
+  return { ...part, keyword, basis: "word" };
 }
 
 /** A sub-region that has this name takes its next best name, so that every keyword means one thing. */
@@ -34,49 +37,75 @@ export function freeing(name: string, regions: Region[]): Region[] {
   return regions.map((region) => ({
     ...region,
     subregions: region.subregions.map((part) =>
-      unlessCalled(name, part, [...part.terms, ...region.terms], all),
+      unlessCalled(name, part, [...choicesOf(part), ...choicesOf(region)], all),
     ),
   }));
 }
 
-/** The regions with no mention of a deleted keyword. */
-export function retiring(keyword: string, regions: Region[]): Region[] {
-  const others = (terms: string[]) => terms.filter((term) => term !== keyword);
+/** For a region that outlives its keyword, or whose keyword a reader has given to another. */
+export function retiring(name: string, regions: Region[]): Region[] {
+  return freeing(
+    name,
+    regions.map((region) => unlessCalled(name, region, choicesOf(region), regions)),
+  );
+}
+
+export function named(regions: Region[], place: Place, name: string, fields?: Partial<Region>): Region[] {
+  const given = { keyword: name, companion: "", coverage: 1, mixed: false, partial: false };
+  return changed(freeing(name, regions), place, { ...given, basis: "given", ...fields });
+}
+
+/** The regions with no mention of these deleted keywords. */
+export function withoutDeleted(keywords: string[], regions: Region[]): Region[] {
+  const others = (terms: string[]) => terms.filter((term) => !keywords.includes(term));
+  const checksums = keywords.map(nameChecksum);
   const cleared = (region: Region): Region => ({
     ...region,
-    companion: region.companion === keyword ? "" : region.companion,
+    companion: keywords.includes(region.companion) ? "" : region.companion,
     terms: others(region.terms),
+    spare: others(region.spare),
+    aliases: region.aliases.filter((alias) => !checksums.includes(alias)),
     byQuery: region.byQuery.map(([query, terms]) => [query, others(terms)]),
     subregions: region.subregions.map(cleared),
   });
-  const renamed = regions.map(cleared).map((region) => unlessCalled(keyword, region, region.terms, regions));
-  return freeing(keyword, renamed);
+  return keywords.reduce((all, keyword) => retiring(keyword, all), regions.map(cleared));
 }
 
-/** Joins the targets into one region, which takes the colour of the largest. */
-export function combined(view: View, targets: Target[], name: string): Region {
-  const parts = targets.map(({ keyword, place }): Region => {
-    return place ? regionAt(view, place) : { ...UNNAMED, keyword, terms: [keyword] };
+/** What is said of each target. `partOf` tells which of them gets each document. */
+export function partsOf(view: View, targets: Target[], partOf: Int32Array): Region[] {
+  return targets.map(({ keyword, place }, i) => {
+    const part: Region = place
+      ? regionAt(view, place)
+      : { ...PLAIN_TERM, keyword, terms: [keyword], basis: "word" };
+    return { ...part, typical: part.typical.filter((doc) => partOf[doc] === i) };
   });
+}
+
+/** Joins the targets' `parts` into one region, which takes the colour of the largest. */
+export function combined(view: View, targets: Target[], parts: Region[], name: string): Region {
+  const keywords = parts.map(({ keyword }) => keyword);
+  const basis = name === mergedName("", keywords) ? "parts" : "given";
   const wholes = targets.flatMap(({ place }) => (place && place.sub < 0 ? [place] : []));
   const [largest] = wholes.toSorted((a, b) => sizesOf(view).of(b) - sizesOf(view).of(a));
   const byQuery = parts.flatMap((part) => part.byQuery);
   const termsFor = (query: string) => byQuery.filter(([each]) => each === query).map(([, terms]) => terms);
   const { terms, subregionTerms, typical } = core.listed;
   return {
-    ...UNNAMED,
+    ...PLAIN_TERM,
     keyword: name,
+    basis,
+    mixed: basis === "parts" && parts.every(({ mixed }) => mixed),
+    spare: inTurn(parts.map((part) => part.spare)).slice(0, terms),
     terms: inTurn(parts.map((part) => part.terms)).slice(0, terms),
     typical: inTurn(parts.map((part) => part.typical)).slice(0, typical),
     byQuery: [...new Map(byQuery).keys()].map((query) => [
       query,
       inTurn(termsFor(query)).slice(0, subregionTerms),
     ]),
-    subregions: parts.map(({ keyword, terms, typical }) => ({
-      ...UNNAMED,
-      keyword,
-      typical,
-      terms: terms.slice(0, subregionTerms),
+    subregions: parts.map((part) => ({
+      ...part,
+      ...AS_SUBREGION,
+      terms: part.terms.slice(0, subregionTerms),
     })),
     colour: largest ? regionAt(view, largest).colour : -1,
   };

@@ -1,12 +1,12 @@
 /** Finds the view after a chain of steps: a precomputed one, one from `somsite watch`, or one arranged here. */
 
-import { arranged } from "../arrange/arrange";
 import { core } from "../data/core";
 import { liveView, variant } from "../data/views";
 import { memo } from "../memo";
 import { t } from "../phrases";
-import { mapped, nameIsTaken, type Outcome, reshaped, targetsOf } from "./outcome";
-import { mergedName, parseStep, type Step, stepKey, stepText } from "./steps";
+import { keywordsOf, mapped, nameIsTaken, reshaped, targetsOf } from "./outcome";
+import { criteriaOf } from "./search";
+import { mergedName, parseStep, type Step, stepKey, stepText, unquoted } from "./steps";
 import { spellingOf } from "./targets";
 import { findPlace, type View } from "./view";
 
@@ -37,25 +37,39 @@ async function precomputed({ index }: Position, step: Step): Promise<Position | 
 }
 
 /** A name changes no layout, so a named merge is the precomputed one, renamed. */
-async function renamedMerge(from: Position, step: Step): Promise<Position | undefined> {
-  const unnamed = { ...step, name: "" };
-  const known = step.name && !nameIsTaken(from.view, step) && (await precomputed(from, unnamed));
+async function renamedMerge(from: Position, step: Step, parts: string[]): Promise<Position | undefined> {
+  const isFree = step.name && !nameIsTaken(from.view, step.name, parts);
+  const known = isFree && (await precomputed(from, { ...step, name: "" }));
   const isRegion = (keyword: string) => known && findPlace(known.view, keyword)?.sub === -1;
-  if (!known || !isRegion(mergedName(unnamed)) || isRegion(step.name)) return undefined;
-  return inBrowser(known, { ...step, keywords: [mergedName(unnamed)] });
+  const keyword = mergedName("", parts);
+  if (!known || !isRegion(keyword) || isRegion(step.name)) return undefined;
+  return inBrowser(known, { ...step, keywords: [keyword] }, []);
 }
 
-function finished(outcome?: Outcome): Position | undefined {
-  return outcome && { view: "source" in outcome ? arranged(outcome) : outcome };
-}
-
-async function inBrowser(from: Position, written: Step): Promise<Position | undefined> {
-  if (written.kind === "map") return finished(await mapped(from.view, written));
+async function inBrowser(from: Position, written: Step, deletes: string[]): Promise<Position | undefined> {
+  const at = (view?: View) => view && { view };
+  if (written.kind === "map") return at(await mapped(from.view, written, deletes));
   const targets = await targetsOf(from.view, written);
   if (!targets) return undefined;
   const step = { ...written, keywords: targets.map((target) => spellingOf(from.view, target)) };
-  const known = (await precomputed(from, step)) ?? (await renamedMerge(from, step));
-  return known ?? finished(await reshaped(from.view, step, targets));
+  const known = (await precomputed(from, step)) ?? (await renamedMerge(from, step, keywordsOf(targets)));
+  return known ?? at(await reshaped(from.view, step, targets, deletes));
+}
+
+/** The keywords that these steps have deleted, as their views spelt them. */
+async function deletesIn(steps: Step[]): Promise<string[]> {
+  const keywords = [];
+  for (const [i, step] of steps.entries()) {
+    if (step.kind === "delete")
+      keywords.push(...keywordsOf((await targetsOf(await viewAfter(steps.slice(0, i)), step)) ?? []));
+  }
+  return [...new Set(keywords.flatMap((keyword) => [keyword, unquoted(keyword)]))];
+}
+
+/** Only the page can search, and only it knows which documents are new. */
+function needsPage(step: Step): boolean {
+  const { q, filters } = criteriaOf(step);
+  return step.kind === "map" && (q !== "" || filters.some(([key]) => key === "new"));
 }
 
 const positionAfter = memo(async (path: string): Promise<Position> => {
@@ -64,11 +78,12 @@ const positionAfter = memo(async (path: string): Promise<Position> => {
   const from = await positionAfter(chain.slice(0, -1).join("/"));
   const steps = chain.map(parseStep);
   const step = steps[steps.length - 1];
-  // Only the page can search, so Python cannot follow a chain past "Map these".
-  const server = steps.some(({ kind }) => kind === "map") ? undefined : window.somsiteLive;
+  const server = steps.some(needsPage) ? undefined : window.somsiteLive;
   const position =
     (await precomputed(from, step)) ??
-    (server ? { view: await liveView(await server.fetchView(chain)) } : await inBrowser(from, step));
+    (server
+      ? { view: await liveView(await server.fetchView(chain)) }
+      : await inBrowser(from, step, await deletesIn(steps.slice(0, -1))));
   if (!position) throw new Error(t("cannot_apply", { step: stepText(step) }));
   return position;
 }, 64);

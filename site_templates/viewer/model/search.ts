@@ -10,7 +10,8 @@ import { type Match, matchOf } from "../search/matches";
 import { type Clause, clausesOf, withoutSymbols } from "../search/query";
 import { linesOf, prepareExcerpts, titleLines } from "../search/texts";
 import type { Address } from "./address";
-import type { Step } from "./steps";
+import { isNamed } from "./names";
+import { JOINED, type Step } from "./steps";
 import { documentsWhere, holds, type Place, places, regionAt, type View } from "./view";
 
 /** What a clause adds to a document's score, beside its uses. */
@@ -26,13 +27,14 @@ export interface Finding extends Match {
   optional: boolean;
 }
 
-/** The part of a place's name that someone gave it. A name that is one of its terms is just that word. */
+/** The names that are no word of their documents' own: a given one, or a subject heading. */
 function givenName(view: View, place: Place): string {
-  const { keyword, terms } = regionAt(view, place);
-  return keyword
-    .split(" + ")
-    .filter((name) => !terms.includes(name) && !name.startsWith("#"))
-    .join(" + ");
+  const region = regionAt(view, place);
+  const isUntrue = (name: string) =>
+    region.subregions.some((part) => part.keyword === name && !isNamed(part));
+  return (isNamed(region) ? region.keyword.split(JOINED) : [])
+    .filter((name) => !region.spare.includes(name) && !isUntrue(name))
+    .join(JOINED);
 }
 
 async function find(query: string, view: View): Promise<Finding[]> {

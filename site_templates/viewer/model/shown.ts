@@ -6,13 +6,19 @@ import { type Means, meansOf } from "../facets/means";
 import { memo } from "../memo";
 import type { Address } from "./address";
 import { type Grouping, groupingBy, MEAN } from "./grouping";
+import { method } from "./method";
+import { titleOf } from "./names";
 import { sorted, typicalFirst } from "./ordering";
 import { type Selection, selectionAt } from "./redirects";
-import { type Finding, findings, ranked, search } from "./search";
-import { documentsWhere, flagsWhere, holds, sizesOf, type Tally, tally } from "./view";
+import { viewAfter } from "./resolve";
+import { criteriaOf, criteriaText, type Finding, findings, ranked, search } from "./search";
+import { byFold, mergedName, type Step } from "./steps";
+import { documentsWhere, flagsWhere, holds, placeCalled, regionAt, sizesOf, type Tally, tally } from "./view";
 
 export interface Shown extends Selection {
   address: Address;
+  /** For each step, what it acted on, in words for the reader. */
+  subjects: string[];
   grouping?: Grouping;
   /** Set if each cell is coloured by its mean, and not by its groups. */
   means?: Means;
@@ -38,6 +44,7 @@ export async function shownAt(address: Address): Promise<Shown> {
   return {
     ...selection,
     address,
+    subjects: await Promise.all(address.steps.map(subjectOf)),
     hits,
     grouping,
     unfiltered,
@@ -46,6 +53,16 @@ export async function shownAt(address: Address): Promise<Shown> {
     counts: hits ? tally(view, hits) : sizesOf(view),
     documents: sorted(hits ? unfiltered.filter((doc) => hits[doc]) : unfiltered, address.sort),
   };
+}
+
+async function subjectOf(step: Step, at: number, steps: Step[]): Promise<string> {
+  if (step.kind === "map") return criteriaText(criteriaOf(step));
+  const before = await viewAfter(steps.slice(0, at));
+  const names = step.keywords.toSorted(byFold).map((keyword) => {
+    const place = placeCalled(before, keyword);
+    return place && !method.isTerm(place) ? titleOf(regionAt(before, place), 1) : keyword;
+  });
+  return mergedName(step.name, names);
 }
 
 async function documentsOf({ view, place, cell }: Selection, found?: Uint8Array): Promise<number[]> {

@@ -3,7 +3,7 @@
 const KINDS = ["enlarge", "delete", "focus", "merge", "map"] as const;
 type Kind = (typeof KINDS)[number];
 
-/** Only the page has the step `map`. Its keywords are a search, then a facet and a value for each filter. */
+/** The keywords of the step `map` are a search, then a facet and a value for each filter. */
 export interface Step {
   kind: Kind;
   keywords: string[];
@@ -49,10 +49,14 @@ export function parseStep(text: string): Step {
 
 /** Equal for steps that differ only in letter case or in the order of their keywords. */
 export function stepKey({ kind, keywords, name }: Step): string {
+  if (kind === "map") return stepText({ kind, keywords, name });
   return stepText({ kind, keywords: [...new Set(keywords.map(fold))].sort(), name: fold(name) });
 }
 
-/** The keyword of a merge's result. */
-export function mergedName({ keywords, name }: Step): string {
-  return name || keywords.toSorted(byFold).map(unquoted).join(" + ");
+/** Stands between the parts' names in that of a merge. */
+export const JOINED = " + ";
+
+/** The keyword of a merge's result. `keywords` are those of its parts, in the step's order. */
+export function mergedName(name: string, keywords: string[]): string {
+  return name || keywords.join(JOINED);
 }

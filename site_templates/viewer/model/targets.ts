@@ -1,10 +1,10 @@
 /** What a step's keyword stands for. Python has listed the documents that hold each term. */
 
-import { core } from "../data/core";
-import { termSpelt } from "../data/terms";
+import { termTable } from "../data/terms";
+import { method } from "./method";
 import { presentName } from "./permalinks";
 import { fold, isQuoted, quoted, unquoted } from "./steps";
-import { findPlace, flagsWhere, holds, type Place, places, regionAt, tally, type View } from "./view";
+import { findPlace, flagsWhere, holds, type Place, placeCalled, regionAt, tally, type View } from "./view";
 
 export interface Target {
   /** As the view spells it. */
@@ -16,11 +16,6 @@ export interface Target {
   documents: Uint8Array;
 }
 
-/** In `sano` a sub-region is a second keyword. That recurs in other regions, so it is a plain term. */
-export function isTerm(place: Place): boolean {
-  return core.regionsAreTerms && place.sub >= 0;
-}
-
 function sumNamed(view: View, keyword: string) {
   return view.sums.find(([name]) => fold(name) === fold(keyword));
 }
@@ -30,15 +25,20 @@ export function termsUnder(view: View, keyword: string): string[] {
   return sumNamed(view, keyword)?.[1] ?? [keyword];
 }
 
+/** Flags the view's documents that hold the keyword. It is undefined if the page knows no such term. */
+export async function holdersOf(view: View, keyword: string): Promise<Uint8Array | undefined> {
+  const terms = termsUnder(view, keyword).map((await termTable()).spelt);
+  const holding = (doc: number) => terms.some((term) => term?.documents[doc]);
+  return terms.some(Boolean) ? flagsWhere(view, holding) : undefined;
+}
+
 async function holders(view: View, keyword: string): Promise<Uint8Array> {
-  const terms = await Promise.all(termsUnder(view, keyword).map((term) => termSpelt(fold(term))));
-  return flagsWhere(view, (doc) => terms.some((term) => term?.documents[doc]));
+  return (await holdersOf(view, keyword)) ?? new Uint8Array(view.documentCell.length);
 }
 
 async function named(view: View, keyword: string): Promise<Target | undefined> {
-  const hasAlias = (each: Place) => regionAt(view, each).aliases.map(fold).includes(fold(keyword));
-  const place = findPlace(view, keyword) ?? places(view).find(hasAlias);
-  if (place && !isTerm(place)) {
+  const place = placeCalled(view, keyword);
+  if (place && !method.isTerm(place)) {
     const documents = flagsWhere(view, (_, cell) => holds(view, place, cell));
     return { keyword: regionAt(view, place).keyword, place, documents };
   }
@@ -47,9 +47,9 @@ async function named(view: View, keyword: string): Promise<Target | undefined> {
 }
 
 export async function targetOf(view: View, written: string): Promise<Target | undefined> {
-  const [keyword, isPlain] = [unquoted(written), isQuoted(written) && !core.regionsAreTerms];
+  const [keyword, isPlain] = [unquoted(written), isQuoted(written) && method.quotesTerms];
   const exact = (await named(view, written)) ?? (isPlain ? undefined : await named(view, keyword));
-  const term = exact ? undefined : await termSpelt(fold(keyword));
+  const term = exact ? undefined : (await termTable()).spelt(keyword);
   if (!term) return exact;
   // "elections" finds the region "election".
   const namesake = await named(view, term.name);
@@ -71,12 +71,12 @@ export function spellingOf(view: View, { keyword, shadowed }: Target): string {
 /** The keyword for an address. A term is quoted, since a later build could give a region that name. */
 export function lastingSpelling(view: View, { keyword, place }: Target): string {
   const isName = place ?? sumNamed(view, keyword);
-  const mistakable = !isName && (!core.regionsAreTerms || presentName(keyword) !== undefined);
+  const mistakable = !isName && (method.quotesTerms || presentName(keyword) !== undefined);
   return mistakable ? inQuotes(view, keyword) : keyword;
 }
 
 export async function deletedDocuments(view: View, { keyword, documents }: Target): Promise<Uint8Array> {
-  return core.regionsAreTerms ? holders(view, keyword) : documents;
+  return method.deletesByWord ? holders(view, keyword) : documents;
 }
 
 /** In `sano` a region may have cells but no documents. Then those that hold its keyword stand in. */

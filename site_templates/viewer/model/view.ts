@@ -1,6 +1,7 @@
 /** A view: the map after a list of steps. */
 
 import { memo } from "../memo";
+import { nameChecksum } from "./permalinks";
 import { fold } from "./steps";
 
 export interface Region {
@@ -12,8 +13,20 @@ export interface Region {
   subregions: Region[];
   colour: number;
   enlarged: boolean;
-  /** Other names that steps may use. */
+  /** The checksums of other names that steps may use. */
   aliases: string[];
+  /** What the name rests on, as in generator/maps/view.py. */
+  basis: "meaning" | "word" | "parts" | "given";
+  /** The share of its documents that the keyword fits. It is null where the page cannot tell. */
+  coverage: number | null;
+  /** No name is true of it, so the keyword only serves to address it. */
+  mixed: boolean;
+  /** It has lost documents, and the page cannot tell whether its name fits the rest. */
+  partial?: boolean;
+  /** For a merge in the page: the documents that its parts' names fit, or null if that is not known. */
+  fitted?: Uint8Array | null;
+  /** Its terms before any check. It takes one of them if it has to give up its keyword. */
+  spare: string[];
 }
 
 export interface View {
@@ -32,6 +45,23 @@ export interface View {
   sums: [name: string, terms: string[]][];
   /** Whether its documents come from a new search. */
   refilled?: boolean;
+}
+
+/** A view that still lacks its layout. */
+export interface Draft {
+  /** Where the documents lay before. */
+  source: View;
+  regions: Region[];
+  /** By document number. It is -1 where the document is gone, or its region has no sub-regions. */
+  documentRegion: Int32Array;
+  documentSub: Int32Array;
+  sums: View["sums"];
+  /** Flags the documents that get more room. */
+  favoured?: Uint8Array;
+  /** A keyword that names nothing any more. */
+  retired?: string;
+  /** Whether the grid shrinks to fit the documents. */
+  fitted?: boolean;
 }
 
 /** A region if `sub` is -1, and otherwise one of its sub-regions. */
@@ -57,6 +87,12 @@ export function places(view: View): Place[] {
 export function findPlace(view: View, keyword: string): Place | undefined {
   const wanted = fold(keyword);
   return places(view).find((place) => fold(regionAt(view, place).keyword) === wanted);
+}
+
+/** A place's own keyword comes before another's alias. */
+export function placeCalled(view: View, name: string): Place | undefined {
+  const alias = nameChecksum(name);
+  return findPlace(view, name) ?? places(view).find((place) => regionAt(view, place).aliases.includes(alias));
 }
 
 export function cellsOf(view: View, place?: Place): number[] {

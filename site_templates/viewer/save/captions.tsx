@@ -5,6 +5,7 @@ import { amountText } from "../facets/scale";
 import { facetName, filterText, intervalText } from "../facets/wording";
 import { amountColour, css, groupColour, type Theme } from "../map/colours";
 import { FONT } from "../map/placing";
+import { titleOf } from "../model/names";
 import { criteriaOf, criteriaText } from "../model/search";
 import type { Shown } from "../model/shown";
 import { type Step, stepText } from "../model/steps";
@@ -42,7 +43,7 @@ export function captionOf({ address, view, hits, counts, place }: Shown, width: 
   const lines = [
     `${document.title} · ${hits ? t("found_of", { found: counts.total, count: all }) : t("documents", { count: all })}`,
     address.steps.length && `${t("steps")}: ${address.steps.map(stepInWords).join(" / ")}`,
-    place && `${t("region")}: ${regionAt(view, place).keyword}`,
+    place && `${t("region")}: ${titleOf(regionAt(view, place))}`,
     address.q.trim() && `${t("search")}: ${address.q.trim()}`,
     documentsWhere(view, (doc) => isNew(doc) && (!hits || hits[doc])).length && `● ${t("new_since")}`,
     address.filters.length && `${t("filters")}: ${address.filters.map(filterText).join(" · ")}`,

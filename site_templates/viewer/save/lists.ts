@@ -2,7 +2,9 @@
 
 import { dates, facets, idOf, isNew, parsedUrl, textsOf, titles, urls, valuesOf } from "../data/core";
 import { authorsOf, keywordsOf, venuesOf } from "../facets/wording";
+import { titleOf } from "../model/names";
 import type { Shown } from "../model/shown";
+import type { Region } from "../model/view";
 
 /** A spreadsheet would run a value that begins like a formula. */
 function field(value: string): string {
@@ -16,7 +18,24 @@ function linkOf(doc: number): string {
   return (resolvable && parsedUrl(urls[doc], location.href)?.href) || urls[doc];
 }
 
-const COLUMNS = ["title", "url", "date", "region", "subregion", "cell", "keywords", "id", "text", "new"];
+const COLUMNS = [
+  "title",
+  "url",
+  "date",
+  "region",
+  "subregion",
+  "cell",
+  "keywords",
+  "id",
+  "text",
+  "new",
+].concat(["coverage", "mixed", "subregion_coverage", "subregion_mixed"]);
+
+const written = (flag: boolean) => (flag ? "True" : "False");
+
+function fitFields(place?: Region): string[] {
+  return place ? [`${place.coverage?.toFixed(2) ?? ""}`, written(place.mixed)] : ["", ""];
+}
 
 export async function csvFile({ view, documents }: Shown): Promise<Blob> {
   const columns = facets.filter(({ kind }) => kind === "query" || kind === "column");
@@ -28,11 +47,11 @@ export async function csvFile({ view, documents }: Shown): Promise<Blob> {
   const rows = documents.map((doc, i) => {
     const cell = view.documentCell[doc];
     const region = view.regions[view.cellRegion[cell]];
-    const subregion = region.subregions[view.cellSubregion[cell]]?.keyword ?? "";
+    const subregion = region.subregions[view.cellSubregion[cell]];
     return [
       ...[titles[doc], linkOf(doc), dates[doc]],
-      ...[region.keyword, subregion, `${cell}`, view.cellKeywords(cell).join("; ")],
-      ...[idOf(doc), texts[i], isNew(doc) ? "True" : "False"],
+      ...[region.keyword, subregion?.keyword ?? "", `${cell}`, view.cellKeywords(cell).join("; ")],
+      ...[idOf(doc), texts[i], written(isNew(doc)), ...fitFields(region), ...fitFields(subregion)],
       ...columns.map((facet) => valuesOf(facet, doc).join("; ")),
     ];
   });
@@ -57,8 +76,8 @@ export function bookmarksFile({ view, documents }: Shown): Blob {
     const link = `<DT><A HREF="${escaped(linkOf(doc))}">${escaped(titles[doc])}</A>\n`;
     links[view.cellRegion[view.documentCell[doc]]].push(link);
   }
-  const folders = view.regions.flatMap(({ keyword }, i) =>
-    links[i].length ? [folder(keyword, links[i])] : [],
+  const folders = view.regions.flatMap((region, i) =>
+    links[i].length ? [folder(titleOf(region), links[i])] : [],
   );
   const head =
     '<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">';

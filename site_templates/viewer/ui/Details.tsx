@@ -6,8 +6,9 @@ import { linksOf } from "../data/related";
 import { byline } from "../facets/wording";
 import { goBack } from "../model/goingBack";
 import { valueCounts } from "../model/grouping";
+import { method } from "../model/method";
+import { fitOf, isNamed, nameOf, titleOf } from "../model/names";
 import { shown } from "../model/state";
-import { isTerm } from "../model/targets";
 import { documentsWhere, holds, type Place, regionAt, sizesOf, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { Breakdown } from "./Breakdown";
@@ -54,16 +55,19 @@ function PlacesOfCell({ cell }: { cell: number }) {
 
 export function RegionDetails({ place }: { place: Place }) {
   const { view, address } = shown.value;
-  const { keyword, companion, terms, subregions } = regionAt(view, place);
+  const region = regionAt(view, place);
+  const { keyword, companion, terms, subregions } = region;
   const count = sizesOf(view).of(place);
-  const within = place.sub < 0 ? "" : `${view.regions[place.region].keyword} · `;
+  const within = place.sub < 0 ? "" : `${nameOf(view.regions[place.region])} · `;
   return (
     <>
       <Heading note={within + countNote(count)}>
         <PlaceSwatch place={place} />
-        {keyword} <span class="companion">{companion}</span>
+        <span class={isNamed(region) ? undefined : "unnamed"}>{nameOf(region)}</span>{" "}
+        <span class="companion">{region.mixed ? "" : companion}</span>
       </Heading>
-      {isTerm(place) ? <TermSteps term={keyword} /> : <PlaceSteps keyword={keyword} count={count} />}
+      {count > 0 && fitOf(region) && <p class="hint fit">{fitOf(region)}</p>}
+      {method.isTerm(place) ? <TermSteps term={keyword} /> : <PlaceSteps keyword={keyword} count={count} />}
       {terms.length > 0 && (
         <Section title={t("terms")}>
           <Terms terms={terms} />
@@ -134,7 +138,7 @@ export function CellDetails({ cell }: { cell: number }) {
   return (
     <>
       <Heading note={count ? countNote(count) : t("empty_cell")}>
-        {view.cellKeywords(cell).join(" · ") || view.regions[view.cellRegion[cell]].keyword}
+        {view.cellKeywords(cell).join(" · ") || titleOf(view.regions[view.cellRegion[cell]])}
       </Heading>
       <PlacesOfCell cell={cell} />
       <SortedDocuments />

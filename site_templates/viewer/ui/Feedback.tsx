@@ -1,11 +1,13 @@
 /** The buttons that take a step. */
 
 import { core } from "../data/core";
+import { method } from "../model/method";
+import { titleOf } from "../model/names";
 import { isFull, type Offers, offersOn } from "../model/offers";
 import { mapStep } from "../model/search";
 import { shown, takeStep, togglePicked } from "../model/state";
 import { lastingSpelling } from "../model/targets";
-import { sizesOf } from "../model/view";
+import { regionAt, sizesOf } from "../model/view";
 import { t } from "../phrases";
 import { Icon } from "./Icon";
 import { Section } from "./lists";
@@ -39,7 +41,7 @@ interface ButtonsProps {
 function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
   const full = isFull(shown.value.address.steps);
   const byWord =
-    core.regionsAreTerms && offers?.target.place && offers.delete.documents !== offers.enlarge.documents;
+    method.deletesByWord && offers?.target.place && offers.delete.documents !== offers.enlarge.documents;
   return (
     <>
       <div class="steps" aria-busy={!offers}>
@@ -53,7 +55,7 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
             <Icon name={kind} />
             <b>{t(kind)}</b>{" "}
             <small>
-              {offers || kind !== "delete" || !core.regionsAreTerms
+              {offers || kind !== "delete" || !method.deletesByWord
                 ? t("documents", { count: offers?.[kind].documents ?? count })
                 : "…"}
             </small>
@@ -82,7 +84,13 @@ export function TermSteps({ term }: { term: string }) {
   if (!offers) return null;
   const { keyword, place } = offers.target;
   return (
-    <Section title={place ? t("reshape_region", { name: keyword }) : t("reshape_by", { term: keyword })}>
+    <Section
+      title={
+        place
+          ? t("reshape_region", { name: titleOf(regionAt(shown.value.view, place)) })
+          : t("reshape_by", { term: keyword })
+      }
+    >
       <p class="hint">{place ? t("acts_on_region") : t("acts_on_word")}</p>
       <Buttons keyword={term} offers={offers} />
     </Section>

@@ -3,10 +3,10 @@
 import { useState } from "preact/hooks";
 import { nameIsTaken } from "../model/outcome";
 import { picked, shown, takeStep, togglePicked } from "../model/state";
-import { mergedName, type Step } from "../model/steps";
+import { byFold, mergedName, type Step } from "../model/steps";
 import { findPlace, regionAt, regionsOf, sizesOf, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
-import { PlaceSwatch } from "./lists";
+import { PlaceName, PlaceSwatch } from "./lists";
 
 export function MergeForm({ keywords }: { keywords: string[] }) {
   const { view } = shown.value;
@@ -15,7 +15,8 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
   const chosen = keywords.flatMap((keyword) => findPlace(view, keyword) ?? []);
   const counts = sizesOf(view);
   const step: Step = { kind: "merge", keywords, name };
-  const taken = nameIsTaken(view, step);
+  const automatic = mergedName("", keywords.toSorted(byFold));
+  const taken = nameIsTaken(view, name || automatic, keywords);
   const ready = !taken && (keywords.length > 1 || (keywords.length === 1 && name && name !== keywords[0]));
   // Once a sub-region is picked its region stays unfolded, so that no row moves away under the pointer.
   const [unfolded] = useState(() => new Set<number>());
@@ -42,7 +43,7 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
           type="text"
           value={typed}
           maxLength={80}
-          placeholder={mergedName({ kind: "merge", keywords, name: "" })}
+          placeholder={automatic}
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
       </label>
@@ -58,7 +59,7 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
       </p>
       <ul class="rows">
         {rows.map((place) => {
-          const { keyword, companion } = regionAt(view, place);
+          const { keyword } = regionAt(view, place);
           return (
             <li key={keyword} class={place.sub < 0 ? undefined : "part-row"}>
               <label>
@@ -69,7 +70,7 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
                 />
                 <PlaceSwatch place={place} />
                 <span class="name">
-                  <b>{keyword}</b> {companion}
+                  <PlaceName region={regionAt(view, place)} />
                 </span>
                 <span class="count">{number(counts.of(place))}</span>
               </label>

@@ -59,8 +59,8 @@ export function Results() {
   const named = places(view)
     .filter(sizesOf(view).of)
     .filter((place) => {
-      const { keyword, companion } = regionAt(view, place);
-      return findings.some(({ clause }) => !clause.unwanted) && [keyword, companion].some(isNamed);
+      const { keyword, companion, mixed } = regionAt(view, place);
+      return !mixed && findings.some(({ clause }) => !clause.unwanted) && [keyword, companion].some(isNamed);
     });
   const where = largestFirst(regionsOf(view), counts).filter(counts.of);
   return (

@@ -7,6 +7,7 @@ import type { Point } from "../map/hex";
 import { flatPictureOf, Leaders, Tiles } from "../map/Picture";
 import type { Placed } from "../map/placing";
 import { MapScene, type Subject } from "../map/scene";
+import { nameOf } from "../model/names";
 import { busy, dark, flat, notice, openPlace, picked, shown, togglePicked } from "../model/state";
 import { type Place, regionAt, sizesOf } from "../model/view";
 import { t } from "../phrases";
@@ -26,32 +27,34 @@ function Labels({ labels }: { labels: Pick<ReadonlySignal<Placed[]>, "value"> })
       <svg class="flat" aria-hidden="true">
         <Leaders labels={labels.value} colour="currentColor" />
       </svg>
-      {labels.value.map(({ key, kind, text, note, x, y, width, height, size, place, muted, colour }) => {
-        const style = {
-          translate: `${Math.round(x - width / 2)}px ${Math.round(y - height / 2)}px`,
-          width: `${width}px`,
-          height: `${height}px`,
-          fontSize: `${size}px`,
-          "--colour": colour,
-        };
-        const name = `label ${kind}${muted ? " muted" : ""}`;
-        return place ? (
-          <button
-            key={key}
-            type="button"
-            class={name}
-            style={style}
-            tabIndex={-1}
-            onClick={() => choose(place)}
-          >
-            <b>{text}</b> {note && <small>{note}</small>}
-          </button>
-        ) : (
-          <span key={key} data-key={key} class={name} style={style}>
-            {text}
-          </span>
-        );
-      })}
+      {labels.value.map(
+        ({ key, kind, text, note, x, y, width, height, size, place, muted, unnamed, colour }) => {
+          const style = {
+            translate: `${Math.round(x - width / 2)}px ${Math.round(y - height / 2)}px`,
+            width: `${width}px`,
+            height: `${height}px`,
+            fontSize: `${size}px`,
+            "--colour": colour,
+          };
+          const name = `label ${kind}${muted ? " muted" : ""}${unnamed ? " unnamed" : ""}`;
+          return place ? (
+            <button
+              key={key}
+              type="button"
+              class={name}
+              style={style}
+              tabIndex={-1}
+              onClick={() => choose(place)}
+            >
+              <b>{text}</b> {note && <small>{note}</small>}
+            </button>
+          ) : (
+            <span key={key} data-key={key} class={name} style={style}>
+              {text}
+            </span>
+          );
+        },
+      )}
     </div>
   );
 }
@@ -115,7 +118,7 @@ function Tooltip() {
       <b>{view.cellKeywords(cell).join(" · ")}</b>
       <span>
         <PlaceSwatch place={{ region, sub: -1 }} />
-        {view.regions[region].keyword} ·{" "}
+        {nameOf(view.regions[region])} ·{" "}
         {hits ? t("found_of", { found: counts.cells[cell], count: all }) : t("documents", { count: all })}
       </span>
     </div>
@@ -150,7 +153,7 @@ function CursorNote() {
   const region = view.regions[view.cellRegion[cursor.value]];
   return (
     <p class="unseen" aria-live="polite">
-      {region && `${region.keyword}: ${view.cellKeywords(cursor.value).join(", ")}`}
+      {region && `${nameOf(region)}: ${view.cellKeywords(cursor.value).join(", ")}`}
     </p>
   );
 }

@@ -2,9 +2,8 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { pathOf } from "../model/resolve";
-import { criteriaOf, criteriaText } from "../model/search";
 import { goToSteps, shown, undoStep } from "../model/state";
-import { mergedName, type Step } from "../model/steps";
+import type { Step } from "../model/steps";
 import { sizesOf } from "../model/view";
 import { t } from "../phrases";
 import { Icon } from "./Icon";
@@ -13,11 +12,6 @@ import { Menu } from "./Menu";
 function verbOf(step: Step): string {
   if (step.kind === "map") return t("map_of");
   return step.kind === "merge" && step.keywords.length === 1 ? t("rename") : t(step.kind);
-}
-
-function subjectOf(step: Step): string {
-  if (step.kind === "map") return criteriaText(criteriaOf(step));
-  return step.kind === "merge" ? mergedName(step) : step.keywords[0];
 }
 
 /** Leads to the map after so many steps. */
@@ -29,7 +23,7 @@ function Crumb({ steps, taken }: { steps: Step[]; taken: number }) {
       aria-current={taken === steps.length && "step"}
       onClick={() => goToSteps(steps.slice(0, taken))}
     >
-      {step ? verbOf(step) : t("whole_map")} {step && <b>{subjectOf(step)}</b>}
+      {step ? verbOf(step) : t("whole_map")} {step && <b>{shown.value.subjects[taken - 1]}</b>}
     </button>
   );
 }

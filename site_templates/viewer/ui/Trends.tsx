@@ -3,6 +3,7 @@
 import { facets } from "../data/core";
 import { scaleOf } from "../facets/scale";
 import { trendsOf } from "../facets/trends";
+import { nameOf } from "../model/names";
 import { openPlace, shown } from "../model/state";
 import { type Place, regionAt } from "../model/view";
 import { percent, t } from "../phrases";
@@ -18,8 +19,10 @@ export function Trends({ places, always }: { places: Place[]; always?: boolean }
   const { view, hits } = shown.value;
   const timeline = dating && scaleOf(dating);
   const trends = timeline && trendsOf(view, timeline, hits);
+  // A mixed place is no topic, so there is nothing to say has grown.
+  const topics = places.filter((place) => !regionAt(view, place).mixed);
   const [regions, parts] = [true, false].map(
-    (whole) => trends?.among(places.filter(({ sub }) => sub < 0 === whole)) ?? [],
+    (whole) => trends?.among(topics.filter(({ sub }) => sub < 0 === whole)) ?? [],
   );
   const changed = [
     ...regions,
@@ -35,7 +38,7 @@ export function Trends({ places, always }: { places: Place[]; always?: boolean }
             <button type="button" onClick={() => openPlace(place)}>
               <PlaceSwatch place={place} />
               <span class="name">
-                <b>{regionAt(view, place).keyword}</b> {place.sub >= 0 && view.regions[place.region].keyword}
+                <b>{nameOf(regionAt(view, place))}</b> {place.sub >= 0 && nameOf(view.regions[place.region])}
               </span>
               <small>{recent > earlier ? `▲ ${t("growing")}` : `▼ ${t("fading")}`}</small>
               <span class="count">

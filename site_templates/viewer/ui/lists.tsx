@@ -5,9 +5,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { amountText } from "../facets/scale";
 import { markColour } from "../map/colours";
 import { NO_SELECTION } from "../model/address";
+import { isNamed, nameOf, noteOf, titleOf } from "../model/names";
 import { newCounts } from "../model/shown";
 import { go, openPlace, shown } from "../model/state";
-import { type Place, regionAt, subregionsOf } from "../model/view";
+import { type Place, type Region, regionAt, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { Icon } from "./Icon";
 import { useLimit } from "./positions";
@@ -27,6 +28,14 @@ export function Swatch({ colour }: { colour: string }) {
 
 export function PlaceSwatch({ place }: { place: Place }) {
   return <Swatch colour={markColour(shown.value, place)} />;
+}
+
+export function PlaceName({ region }: { region: Region }) {
+  return (
+    <>
+      <b class={isNamed(region) ? undefined : "unnamed"}>{nameOf(region)}</b> {noteOf(region)}
+    </>
+  );
 }
 
 interface GrowingListProps<Item> {
@@ -66,8 +75,7 @@ export function GrowingList<Item>({ items, first, children, class: name }: Growi
 }
 
 interface RowProps {
-  name: string;
-  note?: string;
+  name: string | Region;
   /** A second line. */
   detail?: string;
   colour: string;
@@ -79,13 +87,13 @@ interface RowProps {
   onClick(): void;
 }
 
-export function CountRow({ name, note, detail, colour, count, most, pressed, children, onClick }: RowProps) {
+export function CountRow({ name, detail, colour, count, most, pressed, children, onClick }: RowProps) {
   return (
     <li>
       <button type="button" aria-pressed={pressed} onClick={onClick}>
         <Swatch colour={colour} />
         <span class="name">
-          <b>{name}</b> {note}
+          {typeof name === "string" ? <b>{name}</b> : <PlaceName region={name} />}
           {detail && <small>{detail}</small>}
         </span>
         {children}
@@ -121,14 +129,17 @@ export function PlaceList({
 }) {
   const { view, counts } = shown.value;
   const most = Math.max(...places.map(counts.of));
-  const parts = ({ region }: Place) => subregionsOf(view, region).map((part) => regionAt(view, part).keyword);
+  const parts = ({ region }: Place) =>
+    subregionsOf(view, region)
+      .map((part) => regionAt(view, part))
+      .filter(isNamed)
+      .map(nameOf);
   return (
     <GrowingList items={places} first={first} class="rows places">
       {(place) => (
         <CountRow
           key={`${place.region}/${place.sub}`}
-          name={regionAt(view, place).keyword}
-          note={regionAt(view, place).companion}
+          name={regionAt(view, place)}
           detail={detailed ? parts(place).join(" · ") : ""}
           colour={markColour(shown.value, place)}
           count={counts.of(place)}
@@ -146,7 +157,7 @@ export function PlaceLink({ place }: { place: Place }) {
   return (
     <button type="button" class="chip" onClick={() => openPlace(place)}>
       <PlaceSwatch place={place} />
-      {regionAt(shown.value.view, place).keyword}
+      {titleOf(regionAt(shown.value.view, place))}
     </button>
   );
 }

@@ -1,11 +1,11 @@
 """The method of `auto` and `yasukawa`: regions are communities of similar documents."""
 
 from collections.abc import Callable, Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
-from generator.maps.methods.communities import steps
+from generator.maps.methods.communities import region_edits, steps
 from generator.maps.methods.communities.layouts import CommunityView, new_map
 from generator.maps.methods.communities.stable_layout import with_stable_layout
 from generator.maps.methods.protocol import Target, region_named
@@ -24,6 +24,7 @@ class CommunityMethod:
     """Steps act on a region's documents, and names are inherited."""
 
     settings: Settings
+    regions_are_terms = False
 
     def is_term(self, keyword: str, names: Container[str] = ()) -> bool:
         return is_quoted(keyword, names)
@@ -67,8 +68,15 @@ class CommunityMethod:
         self, view: CommunityView, target: Target, documents: Ints, grid: Grid, earlier: EarlierTree | None
     ) -> CommunityView:
         # The keyword is now the whole map's subject, as a query is.
-        hidden = (*view.state.hidden, target.keyword)
-        return new_map(view.corpus, documents, grid, self.settings.for_focus(), hidden, earlier)
+        hidden, settings = (
+            (*view.state.hidden, *(target.subject or [target.keyword])),
+            self.settings.for_focus(),
+        )
+        if not target.keyword:  # The documents that a filter leaves need not belong together.
+            settings = replace(settings, sets_strays_apart=self.settings.sets_strays_apart)
+        return region_edits.with_given_names(
+            view, new_map(view.corpus, documents, grid, settings, hidden, earlier)
+        )
 
     def typicality(self, view: CommunityView, rows: Ints, keyword: str) -> Floats:
         return closeness_to_mean(view.state.vectors[rows], view.state.weights[rows])

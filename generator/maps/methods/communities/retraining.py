@@ -8,6 +8,7 @@ import numpy as np
 from generator.arrays import Flags, Floats, Ints
 from generator.maps.grid import Grid, grid_for
 from generator.maps.labels import Groups
+from generator.maps.methods.checking import checked
 from generator.maps.methods.communities.layouts import (
     CommunityState,
     CommunityView,
@@ -41,6 +42,7 @@ def retrained(
     if not staying.all():
         state = replace(state, vectors=state.vectors[staying], weights=state.weights[staying])
     groups, regions = _without_empty(Groups(groups.region[staying], groups.subregion[staying]), regions)
+    regions = checked(parent, documents, groups, regions)
     parts = np.array([len(region.subregions) or 1 for region in regions])
     if parts.sum() > (grid or parent.grid).size:
         grid = grid_for(2 * int(parts.sum()))

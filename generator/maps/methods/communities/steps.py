@@ -33,7 +33,7 @@ def merge(view: CommunityView, targets: Sequence[Target], name: str) -> Communit
     """The parts become the new region's sub-regions."""
     region_edits.check_name(view.regions, targets, name)
     if len(targets) == 1 and targets[0].region >= 0:
-        return replace(view, regions=region_edits.renamed(view.regions, targets[0], name))
+        return region_edits.with_regions(view, region_edits.renamed(view.regions, targets[0], name))
     part_of = np.full(len(view.documents), -1)
     for j, target in reversed(list(enumerate(targets))):
         part_of[target.documents(view)] = j
@@ -69,5 +69,8 @@ def narrow(view: CommunityView, staying: Flags) -> CommunityView:
         regions = [replace(part, colour=-1) for part in regions[only].subregions]
         groups = Groups(groups.subregion, np.full(len(staying), -1))
     regions = [replace(region, enlarged=False) for region in regions]
-    state = replace(view.state, weights=np.sign(view.state.weights))
+    # A filter may keep a near copy without its original.
+    weights, rows = np.zeros_like(view.state.weights), np.flatnonzero(staying)
+    weights[rows[view.corpus.originals(view.documents[rows])]] = 1
+    state = replace(view.state, weights=weights)
     return retrained(view, staying, ~staying, groups, regions, state, grid_for(int(staying.sum())))

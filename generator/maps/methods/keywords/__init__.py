@@ -23,7 +23,7 @@ from generator.maps.methods.keywords.fitting import (
 )
 from generator.maps.methods.protocol import Target, region_named
 from generator.maps.som.training import som_errors
-from generator.maps.view import View
+from generator.maps.view import JOINED, View
 from generator.maps.warm_start import EarlierLayout, EarlierTree
 from generator.presets import Settings
 from generator.steps import Step, fold, is_quoted
@@ -40,6 +40,7 @@ def w(r: Ints) -> Floats:
 @dataclass(frozen=True)
 class KeywordMethod:
     settings: Settings
+    regions_are_terms = True
 
     def is_term(self, keyword: str, names: Container[str] = ()) -> bool:
         return True
@@ -68,9 +69,9 @@ class KeywordMethod:
 
     def target(self, view: KeywordView, key: str, *, in_quotes: bool) -> Target | None:
         """Sub-regions are second keywords, which recur, so there a keyword is a plain term."""
-        sums = dict(view.sums)
-        found = region_named(view, key) or next((Target(name) for name in sums if fold(name) == key), None)
-        return found and replace(found, summed=sums.get(found.keyword, ()))
+        return region_named(view, key) or next(
+            (Target(name) for name, _ in view.sums if fold(name) == key), None
+        )
 
     def enlarge(self, view: KeywordView, target: Target) -> KeywordView:
         vectors = view.state.vectors.copy()
@@ -102,7 +103,7 @@ class KeywordMethod:
     ) -> KeywordView:
         """The keyword is left out, since it would lead every cell, unless the documents hold nothing else."""
         vocabulary = replace(view.state.vocabulary, idf=self.settings.for_focus().weighting == "tfidf")
-        hidden = (*vocabulary.hidden, *view.corpus.names[target.terms(view)])
+        hidden = (*vocabulary.hidden, *target.subject, *view.corpus.names[target.terms(view)])
         with suppress(UsageError):
             return self._trained(view.corpus, documents, grid, replace(vocabulary, hidden=hidden))
         return self._trained(view.corpus, documents, grid, vocabulary)
@@ -123,7 +124,7 @@ class KeywordMethod:
         merged = self.keeping_regions(view, lambda pinned: steps.merge(pinned, targets, name))
         terms = tuple(sorted({term for target in targets for term in target.terms(view).tolist()}))
         others = (each for each in view.sums if fold(each[0]) != fold(name))
-        unnamed = " + ".join(target.keyword for target in targets)
+        unnamed = JOINED.join(target.keyword for target in targets)
         keywords = np.where(merged.cell_keywords == unnamed, name, merged.cell_keywords)
         return replace(merged, sums=(*others, (name, terms)), cell_keywords=keywords)
 

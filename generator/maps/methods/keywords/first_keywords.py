@@ -11,9 +11,10 @@ from generator.arrays import Floats, Ints, Sparse, Strings, best_in_rows, row_of
 from generator.maps.grid import Grid
 from generator.maps.labels import members
 from generator.maps.methods.assembly import coloured_like, padded, second_regions
+from generator.maps.methods.checking import LEAST_SHARE, is_mixed
 from generator.maps.methods.keywords.components import KeywordState
 from generator.maps.names.feature_terms import g
-from generator.maps.view import CELL_KEYWORDS, FEATURE_TERMS, TYPICAL_DOCUMENTS, Region, View
+from generator.maps.view import CELL_KEYWORDS, FEATURE_TERMS, JOINED, TYPICAL_DOCUMENTS, Region, View
 from generator.text.corpus import Corpus
 
 KeywordView = View[KeywordState]
@@ -47,16 +48,23 @@ def view_of(
     feature_terms = names[_feature_terms(state.vectors, document_region, len(first))].tolist()
     typical = _typical(state.vectors, first, document_region, documents)
     second_keywords = names[best[:, 1]]
+    given = {name for name, _ in state.vocabulary.merged if JOINED not in name}
+    sizes, holders = np.bincount(cells, minlength=grid.size), _holders(state.vectors, cells, best)
     regions = []
     for j, patch in enumerate(members(cell_region)):
         seconds = () if names[first[j]] in undivided else second_keywords[patch].tolist()
         second = {keyword: i for i, keyword in enumerate(dict.fromkeys(seconds))}
+        parts: tuple[Region, ...] = ()
         if len(second) > 1:
             cell_subregion[patch] = [second[keyword] for keyword in seconds]
-        parts = tuple(map(_subregion, second)) if len(second) > 1 else ()
-        regions.append(
-            Region(names[first[j]], "", tuple(filter(None, feature_terms[j])), typical[j], (), parts)
-        )
+            held, size = (
+                np.bincount(cell_subregion[patch], of[patch]).tolist() for of in (holders[1], sizes)
+            )
+            parts = tuple(map(_place, second, held, size, map(given.__contains__, second)))
+        keyword = names[first[j]]
+        whole = _place(keyword, holders[0][patch].sum(), sizes[patch].sum(), keyword in given)
+        terms = tuple(filter(None, feature_terms[j]))
+        regions.append(replace(whole, terms=terms, typical=typical[j], subregions=parts))
     painted = coloured_like(earlier, grid, cell_region, regions)
     also = second_regions(state.vectors, document_region, len(regions))
     view = View(
@@ -92,10 +100,19 @@ def _largest_components(prototypes: Floats) -> Ints:
     return best
 
 
-@lru_cache(maxsize=4096)
-def _subregion(keyword: str) -> Region:
-    """It has nothing but its keyword, so all views can share it."""
-    return Region(keyword)
+def _holders(vectors: Sparse, cells: Ints, best: Ints) -> list[Ints]:
+    """For each cell, how many of its documents hold its first keyword, and how many its second."""
+    at = cells[row_of_entries(vectors)]
+    return [np.bincount(at[vectors.indices == best[at, rank]], minlength=len(best)) for rank in range(2)]
+
+
+@lru_cache(maxsize=16_384)
+def _place(keyword: str, holders: float, size: float, is_given: bool) -> Region:
+    """A sub-region has no more than this, so views can share it. A place without documents misnames none."""
+    if is_given:
+        return Region(keyword, basis="given")
+    share = float(holders / max(size, 1))
+    return Region(keyword, coverage=share, mixed=bool(size) and is_mixed(share, LEAST_SHARE), basis="word")
 
 
 def _typical(vectors: Sparse, first: Ints, document_region: Ints, documents: Ints) -> list[tuple[int, ...]]:
