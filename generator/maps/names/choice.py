@@ -97,11 +97,10 @@ class Namer:
 
         if not self.table.by_documents:
             yield from cluster.terms()
-        said = terms(SAID)
-        term, heading = (
-            next(filter(cluster.is_true, said), ""),
-            self._heading(cluster, subject) if subject else "",
+        term = next(
+            (name for name in cluster.telling_terms(SAID) if is_apt(name) and cluster.is_true(name)), ""
         )
+        heading = self._heading(cluster, subject) if subject else ""
         if subject and subject.vectors.are_foreign and not is_region:
             heading = ""  # A heading in another language is only a region's last resort.
         if (
@@ -113,6 +112,7 @@ class Namer:
             yield heading
         yield term
         if is_region:
+            said = terms(SAID)
             yield from (f"{heading}{AND}{each}" for each in said if heading and not overlap(heading, each))
             yield from cluster.true_pairs(said, terms(ADDED))
 

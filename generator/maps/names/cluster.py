@@ -1,14 +1,15 @@
 """How well each term would name a cluster of documents, and which names are true of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from generator.arrays import Floats, Ints, row_places
-from generator.maps.names.coverage import AND, coverage, fit, least_coverage, voices
+from generator.maps.names.coverage import AND, coverage, fit, least_coverage
 from generator.maps.names.feature_terms import Candidates, Ranking, best_first
 from generator.steps import fold
 
@@ -27,6 +28,7 @@ class Cluster:
 
     table: Candidates
     ranking: Ranking
+    _coverages: dict[tuple[str, bool], float] = field(default_factory=dict)
 
     @cached_property
     def documents(self) -> Ints:
@@ -44,11 +46,32 @@ class Cluster:
         return np.where(ranking.sets_apart[columns], fitness, _LAST_RESORT * fitness)
 
     @cached_property
-    def _voices(self) -> Floats:
-        return voices(self.table.corpus, self.documents)
+    def _telling(self) -> Floats:
+        """For each of `columns`, its coverage if it is a fair name that sets the cluster apart, or 0."""
+        table, columns, size = self.table, self.columns, len(self.documents)
+        shares, others = self.ranking.coverage[columns], max(len(table.corpus.documents) - size, 1)
+        usual = (table.corpus.spread[table.terms[columns]] - size * shares) / others
+        is_good = (shares >= _LIFT * usual) & (table.merit[columns] >= _LEAST_MERIT)
+        return np.asarray(shares * (is_good & self.ranking.sets_apart[columns]))
+
+    @cached_property
+    def _phrases(self) -> dict[int, list[int]]:
+        """For each stem, the usual phrases with it that set the cluster apart, the best first."""
+        table, shares = self.table, self.ranking.coverage
+        columns = self.columns[table.is_phrase[self.columns] & self.ranking.sets_apart[self.columns]]
+        # It takes two documents.
+        columns = columns[shares[columns] >= max(_SAID_IN_FULL * ADDED, 1.5 / len(self.documents))]
+        by_stem = defaultdict(list)
+        for column in columns[np.argsort(-shares[columns] * table.merit[columns], kind="stable")].tolist():
+            for stem in table.corpus.stems_of(int(table.terms[column])):
+                by_stem[stem].append(column)
+        return by_stem
 
     def coverage(self, name: str, *, by_meaning: bool = True) -> float:
-        return coverage(fit(self.table.corpus, name, self.documents, by_meaning=by_meaning), self._voices)
+        if (name, by_meaning) not in self._coverages:
+            values = fit(self.table.corpus, name, self.documents, by_meaning=by_meaning)
+            self._coverages[name, by_meaning] = coverage(values, self.ranking.voices)
+        return self._coverages[name, by_meaning]
 
     def is_true(self, name: str) -> bool:
         return self.coverage(name) >= least_coverage(self.table.corpus, name)
@@ -73,14 +96,9 @@ class Cluster:
 
     def telling_terms(self, said: float) -> Iterator[str]:
         """The fairly good names that set the cluster apart and that this share of it says, fittest first."""
-        ranking = self.ranking
-        corpus, size = self.table.corpus, len(self.documents)
-        usual = (corpus.spread[self.table.terms] - size * ranking.coverage) / max(
-            len(corpus.documents) - size, 1
-        )
-        telling = (ranking.coverage >= np.maximum(said, _LIFT * usual)) & (self.table.merit >= _LEAST_MERIT)
-        telling &= ranking.sets_apart
-        return (self.table.name(c) for c in self.best(self.fitness * telling[self.columns]) if telling[c])
+        telling = self._telling >= said
+        allowed = set(self.columns[telling].tolist())
+        return (self.table.name(c) for c in self.best(self.fitness * telling) if c in allowed)
 
     def true_pairs(self, firsts: Sequence[str], seconds: Sequence[str]) -> Iterator[str]:
         """For a cluster of two subjects, such as cars and bikes."""
@@ -89,14 +107,13 @@ class Cluster:
             if not overlap(first, second) and self.coverage(pair) >= max(1 / 2, alone + ADDED):
                 yield pair
 
-    def _in_full(self, term: int) -> list[int]:
-        table, shares = self.table, self.ranking.coverage
-        least = max(_SAID_IN_FULL * shares[term], 1.5 / len(self.documents))  # It takes two documents.
-        often = self.columns[shares[self.columns] >= least]
-        often = often[table.is_phrase[often] & (table.merit[often] >= _FULL_MERIT * table.merit[term])]
-        longer = (c for c in often.tolist() if len(table.name(c)) > len(table.name(term)))
-        phrases = (c for c in longer if table.stems(term) <= table.stems(c) and self.ranking.sets_apart[c])
-        return sorted(phrases, key=lambda c: -shares[c] * table.merit[c])
+    def _in_full(self, term: int) -> Iterator[int]:
+        table, shares, stems = self.table, self.ranking.coverage, self.table.stems(term)
+        for phrase in self._phrases.get(min(stems, default=-1), ()):
+            is_usual = shares[phrase] >= _SAID_IN_FULL * shares[term]
+            is_good = is_usual and table.merit[phrase] >= _FULL_MERIT * table.merit[term]
+            if is_good and stems <= table.stems(phrase) and len(table.name(phrase)) > len(table.name(term)):
+                yield phrase
 
     def added_to(self, keyword: str) -> Floats:
         """For each of `columns`, the share of the documents that hold it and do not say the keyword."""

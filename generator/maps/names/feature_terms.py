@@ -33,6 +33,7 @@ class Ranking:
     """How each candidate term stands in one cluster of documents."""
 
     rows: Ints  # the cluster's
+    voices: Floats  # how much each of those counts
     scores: Floats  # G, and next to nothing for a term of one document
     coverage: Floats  # the share of the cluster's documents that say the term
     outside: Floats  # the same in all other clusters together
@@ -60,8 +61,11 @@ class Candidates:
         shape = (len(clusters), len(self.terms))
         shares, holders = np.empty(shape, np.float32), np.empty(shape, np.float32)
         sizes = np.empty((len(clusters), 1), np.float32)
-        for j, rows in enumerate(clusters):
-            own = voices(self.corpus, self.documents[rows]) if self.by_documents else np.ones(len(rows))
+        counting = [
+            voices(self.corpus, self.documents[rows]) if self.by_documents else np.ones(len(rows))
+            for rows in clusters
+        ]
+        for j, (rows, own) in enumerate(zip(clusters, counting, strict=True)):
             entries = row_places(self.counts.indptr, rows)
             columns, weights = self.counts.indices[entries], np.repeat(own, np.diff(self.counts.indptr)[rows])
             uses, sizes[j] = np.bincount(columns, self.counts.data[entries] * weights, shape[1]), own.sum()
@@ -69,7 +73,7 @@ class Candidates:
             holders[j] = np.bincount(columns, self.mentions[entries] * weights, shape[1])
         scores = g(shares, elsewhere) * (1 - _LONE_DOUBT / np.maximum(holders, 1)) ** 2
         outside = (holders.sum(axis=0) - holders) / np.maximum(sizes.sum() - sizes, 1)
-        return list(map(Ranking, clusters, scores, holders / sizes, outside)), shares
+        return list(map(Ranking, clusters, counting, scores, holders / sizes, outside)), shares
 
     def feature_terms(self, ranking: Ranking, count: int, first: str = "") -> tuple[str, ...]:
         scores = ranking.scores * self.merit

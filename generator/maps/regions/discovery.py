@@ -10,7 +10,13 @@ from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
 from generator.maps.regions.features import Features, features_of
 from generator.maps.regions.similarity_graph import Eigensolver, Graph, graph_of, latent, without_diagonal
-from generator.maps.regions.tree import MOST_REGIONS, exact_regions, find_regions, find_subregions, regrouped
+from generator.maps.regions.tree import (
+    MOST_REGIONS,
+    exact_regions,
+    find_regions,
+    find_subregions,
+    with_small_topics,
+)
 from generator.presets import Settings
 from generator.text.corpus import Corpus
 
@@ -57,7 +63,7 @@ class Survey:
         subregion = find_subregions(self.graph, region, seed)
         if not count:
             similarity = self.features.uncentred().similarity(self.sample)
-            better = regrouped(region, subregion, similarity, min(most, MOST_REGIONS))
+            better = with_small_topics(region, subregion, similarity, min(most, MOST_REGIONS))
             if not np.array_equal(better, region):
                 region, subregion = better, find_subregions(self.graph, better, seed)
         leaves = self.assigned(self.sample, leaf_of(region, subregion))

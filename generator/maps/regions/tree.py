@@ -20,7 +20,7 @@ _RESOLUTIONS = (0.3, 0.5, 0.8, 1.3)
 _NEAR_WEIGHT = 0.65
 _SMALLEST, _SMALLEST_SHARE, _ALWAYS_ENOUGH = 3, 1 / 70, 12  # documents of a region
 _UNRELATED = 0.2  # This share of all pairs of sub-regions is taken to have no topic in common.
-_APART, _ALIKE = 0.17, 0.52  # correlations between two groups' topics
+_APART = 0.17  # Below this correlation, two groups are on different topics.
 _SMALLEST_TOPIC = 6
 _SUBREGION_RESOLUTIONS = (1.0, 1.4, 2.0)
 _SMALLEST_SUBREGION_SHARE = 1 / 20
@@ -78,11 +78,10 @@ def _partitions(graph: Graph, seed: int) -> Iterator[Ints]:
     yield from leiden(graph.near, _RESOLUTIONS, seed)
 
 
-def regrouped(regions: Ints, subregions: Ints, similarity: Floats, most: int) -> Ints:
-    """Corrects regions by how alike their topics are, which clarity cannot tell when sizes are unequal.
+def with_small_topics(regions: Ints, subregions: Ints, similarity: Floats, most: int) -> Ints:
+    """Makes a region of each sub-region that has little in common with the rest of its own.
 
-    Clarity would rather cut up a large topic than spend a region on a small one. So a sub-region that has
-    little in common with the rest of its region becomes a region, and regions that have much are joined.
+    Clarity would rather cut up a large topic than spend a region on a small one, so small ones get lumped.
     """
     _, first, leaf = np.unique(leaf_of(regions, subregions), return_index=True, return_inverse=True)
     membership, region = one_hot(leaf), regions[first]
@@ -98,21 +97,17 @@ def regrouped(regions: Ints, subregions: Ints, similarity: Floats, most: int) ->
     each = np.eye(len(sizes))
     unrelated = np.quantile(means(each)[each == 0], _UNRELATED) if len(sizes) > 1 else 0
 
-    def correlations(groups: Floats) -> Floats:
-        above = means(groups) - unrelated
-        scale = np.sqrt(np.maximum(np.diag(above), 1e-9))
-        return without_diagonal(above / scale / scale[:, None])
+    def correlation(first: Floats, second: Floats) -> float:
+        above = means(np.column_stack([first, second])) - unrelated
+        return float(above[0, 1] / np.sqrt(np.maximum(np.diag(above), 1e-9).prod()))
 
     while region.max() + 1 < most:
         rests = (region == region[:, None]) - each
         parts = np.flatnonzero(rests.any(axis=1) & (sizes >= _SMALLEST_TOPIC)).tolist()
-        likeness = {i: correlations(np.column_stack([each[i], rests[i]]))[0, 1] for i in parts}
+        likeness = {i: correlation(each[i], rests[i]) for i in parts}
         if not (apart := [i for i in parts if likeness[i] < _APART]):
             break
         region[min(apart, key=likeness.__getitem__)] = region.max() + 1
-    while region.max() > 1 and (alike := correlations(one_hot(region))).max() > _ALIKE:
-        kept, joining = np.unravel_index(alike.argmax(), alike.shape)
-        region = by_size(np.where(region == joining, kept, region))
     return by_size(region[leaf])
 
 

@@ -7,6 +7,7 @@ from scipy import linalg, sparse
 
 from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.languages import english
+from generator.runtime.arithmetic import repeatably
 from generator.text.corpus import Corpus, NameVectors
 from generator.text.weights import saturated_tfidf
 
@@ -19,6 +20,7 @@ _RIDGE, _EXAMPLES = 0.5, 2000
 _MUST_BE_SAID = ("society/religion", "society/law/crime", "society", "lifestyle")
 
 
+@repeatably()
 def name_vectors(corpus: Corpus, documents: Floats, embed: Callable[[list[str]], Floats]) -> NameVectors:
     """`documents` has a row of zeros for each document that the model has not read."""
     headings, shown = english().table("headings"), corpus.interface.table("headings")

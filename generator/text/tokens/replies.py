@@ -119,7 +119,9 @@ def _is_marked(lines: list[str], introduction: int) -> bool:
 
 
 def _is_attribution(line: str) -> bool:
-    return len(line) <= _LONGEST_ATTRIBUTION and bool(_WROTE.search(line) or _DIVIDER.match(line))
+    # The patterns are slow, and nearly all lines can be ruled out by their end.
+    may_be = line.endswith((":", "：")) or "wr" in line[-10:] or "--" in line
+    return may_be and len(line) <= _LONGEST_ATTRIBUTION and bool(_WROTE.search(line) or _DIVIDER.match(line))
 
 
 def _quotations(lines: list[str], *, is_reply: bool) -> dict[int, _Part]:
@@ -128,7 +130,7 @@ def _quotations(lines: list[str], *, is_reply: bool) -> dict[int, _Part]:
     filled = [i for i, line in enumerate(lines) if line]
     marks: set[str] = set()
     for i, after in zip(filled, [*filled[1:], *filled[-1:]], strict=True):
-        if _QUOTED.match(lines[i]) or not _is_attribution(lines[i]):
+        if not _is_attribution(lines[i]) or _QUOTED.match(lines[i]):
             continue
         first = _attribution_start(lines, i)
         opens, has_sender = first == filled[0], bool(_SENDER.search(" ".join(lines[first : i + 1])))
@@ -170,10 +172,9 @@ def _marked_runs(lines: list[str], marks: tuple[str, ...]) -> Iterator[list[int]
 
 def _signature_start(lines: list[str], *, is_message: bool) -> int:
     """A signature is the last few lines: from dashes on, or from a farewell that a name follows."""
-    for i in range(max(len(lines) - _SIGNATURE_LINES, 0), len(lines)):
+    last = range(max(len(lines) - _SIGNATURE_LINES, 0), len(lines))
+    for i in range(max([last.start, *(i for i in last if _POSTSCRIPT.match(lines[i]))]), len(lines)):
         line, rest = lines[i].strip(), lines[i + 1 :]
-        if any(map(_POSTSCRIPT.match, rest)):
-            continue
         if lines[i] == _DELIMITER or (i and _CLOSING.fullmatch(line) and all(map(_NAME.fullmatch, rest[:1]))):
             return i
         # Other dashes also divide prose, so they count only before very little.
