@@ -1,6 +1,7 @@
 """Made-up documents on known topics, and maps of them."""
 
 import random
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ TOPICS = {
     "ocean": ("tide wave coast harbour", "whale dolphin seal plankton", "yacht sail anchor mast"),
 }
 COMMON = ["morning", "village", "letter", "window", "journey", "friend", "paper", "colour"]
+NONSENSE = [f"{a}{b}{c}{d}k" for a in "bdfgmnpt" for b in "aiou" for c in "lmrvz" for d in "aiou"]
 
 
 def topic_documents(each=24, topics=TOPICS, seed=0):
@@ -39,6 +41,15 @@ def topic_documents(each=24, topics=TOPICS, seed=0):
             text = " ".join(f"the {word} and" for word in chooser.choices(words, k=30))
             documents.append(Document(f"{topic}-{i}", f"Note {len(documents)}", text))
     return documents
+
+
+@cache
+def loose_documents(count=400):
+    """As in real text, a document's commonest words are mostly its own, and its topic's come only next."""
+    chance, zipf = np.random.default_rng(0), 1 / np.arange(10, 10 + len(NONSENSE))
+    topics = [chance.permutation(zipf) for _ in range(8)]
+    shares = (chance.dirichlet(8 * topics[i % 8]) for i in range(count))
+    return [Document(str(i), "", " ".join(chance.choice(NONSENSE, 150, p=p))) for i, p in enumerate(shares)]
 
 
 def as_documents(texts):

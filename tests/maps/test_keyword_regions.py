@@ -1,27 +1,14 @@
 """How many regions `sano` finds, and which terms may not name them."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
 
-from generator.documents import Document
 from generator.errors import UsageError
 from generator.steps import parse_step
 from tests.records.rebuilds import Rebuilds
-from tests.topics import after, atlas_of, ids_by_region, topic_documents
-
-WORDS = [f"{a}{b}{c}{d}k" for a in "bdfgmnpt" for b in "aiou" for c in "lmrvz" for d in "aiou"]
-
-
-@cache
-def articles(count=400):
-    """As in real text, a document's commonest words are mostly its own, and its topic's come only next."""
-    chance, zipf = np.random.default_rng(0), 1 / np.arange(10, 10 + len(WORDS))
-    topics = [chance.permutation(zipf) for _ in range(8)]
-    shares = (chance.dirichlet(8 * topics[i % 8]) for i in range(count))
-    return [Document(str(i), "", " ".join(chance.choice(WORDS, 150, p=p))) for i, p in enumerate(shares)]
+from tests.topics import after, atlas_of, ids_by_region, loose_documents, topic_documents
 
 
 def assert_about_the_papers_regions(view):
@@ -33,7 +20,7 @@ def assert_about_the_papers_regions(view):
 
 @pytest.mark.parametrize("training", ["batch", "online"])
 def test_400_documents_give_about_the_papers_regions_also_after_steps(training):
-    atlas = atlas_of(articles(), method="sano", language="en", map={"training": training})
+    atlas = atlas_of(loose_documents(), method="sano", language="en", map={"training": training})
     assert_about_the_papers_regions(atlas.view())
     a, b, *_ = sorted(regions := ids_by_region(atlas.view()), key=lambda keyword: -len(regions[keyword]))
     for step in (f"enlarge:{a}", f"delete:{a}", f"merge:{a},{b}"):
@@ -43,8 +30,8 @@ def test_400_documents_give_about_the_papers_regions_also_after_steps(training):
 @pytest.mark.parametrize("new", [20, 120])
 def test_so_does_a_rebuild(new):
     site = Rebuilds(method="sano", language="en", feedback={"variants": 0})
-    site.build(articles(520)[:400])
-    assert_about_the_papers_regions(site.build(articles(520)[new : 400 + new]).view())
+    site.build(loose_documents(520)[:400])
+    assert_about_the_papers_regions(site.build(loose_documents(520)[new : 400 + new]).view())
 
 
 def with_film(documents, chosen):

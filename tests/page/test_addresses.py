@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from generator.maps.feedback.plan import region_steps
 from tests.projects import SOURCE, articles
+from tests.topics import ids_by_region, loose_documents
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +53,38 @@ def test_a_second_keyword_stands_for_all_pages_that_hold_it(reader, sano):
     reader.press("Delete")
     reader.reaches(f"delete:{term}", "kept")
     assert {row["title"] for row in reader.saved_rows()} == left
+
+
+def test_only_a_page_of_sano_says_that_regions_are_words(reader, sano, news):
+    for project, count in ((sano, 1), (news, 0)):
+        expect(reader.open(project).get_by_text("where one word is the most frequent")).to_have_count(count)
+
+
+@pytest.fixture(scope="module")
+def loose(build):
+    rows = [{"title": f"No. {each.id}", "text": each.text} for each in loose_documents(100)]
+    return build(f'method = "sano"\nlanguage = "en"\n{SOURCE}[feedback]\nvariants = 0', rows)
+
+
+@pytest.mark.parametrize(("kind", "name"), [("enlarge", ""), ("merge", ""), ("merge", "both")])
+def test_a_button_counts_the_pages_that_training_draws_in(reader, loose, atlas_of, kind, name):
+    atlas = atlas_of(loose)
+    before = ids_by_region(atlas.view())
+    (first, *others), size = next(
+        (step.keywords, size)
+        for step in region_steps(atlas.view(), 100)
+        if step.kind == kind
+        and (size := len(ids_by_region(atlas.view([step])).get(" + ".join(step.keywords), ())))
+        > sum(len(before[keyword]) for keyword in step.keywords)
+    )
+    page = reader.open(loose, f"#/?region={first}")
+    if others:
+        reader.press("Merge")
+        page.locator(".merge label").filter(has=page.get_by_text(others[0], exact=True)).click()
+        page.get_by_label("Name of the result").fill(name)
+    reader.press(f"Merge · {size} pages" if others else f"Enlarge {size} pages")
+    reader.open(loose, "#" + page.url.partition("#")[2].partition("?")[0])
+    assert reader.regions()[name or " + ".join([first, *others])] == size
 
 
 def test_the_name_of_merged_terms_stands_in_their_cells(reader, sano):

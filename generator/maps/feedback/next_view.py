@@ -82,8 +82,6 @@ def deleted_documents(method: Method, view: View, step: Step, target: Target) ->
 
 
 def focused_documents(view: View, target: Target) -> Ints:
-    # A first keyword can rule cells that no document falls on; then the documents that hold it stand in.
-    chosen = target.documents(view)
-    if not len(documents := view.documents[chosen if chosen.any() else target.holders(view)]):
+    if not len(documents := view.documents[target.documents(view)]):
         raise UsageError(_NOTHING_LEFT)
     return documents

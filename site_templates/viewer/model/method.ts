@@ -14,6 +14,8 @@ interface Method {
   sumsTerms: boolean;
   /** Whether a trained enlarge always gives its region more cells. */
   enlargesSurely: boolean;
+  /** The phrase that says what a region is, where readers would not guess it. */
+  explanation?: "region_is_word";
   /** The keywords that every cell of a place starts with. */
   leadingKeywords(region: Region, part: Region): string[];
 }
@@ -34,6 +36,7 @@ const KEYWORDS: Method = {
   deletesByWord: true,
   sumsTerms: true,
   enlargesSurely: false,
+  explanation: "region_is_word",
   leadingKeywords: (region, part) => [region.keyword, part.keyword],
 };
 

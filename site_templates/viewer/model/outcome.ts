@@ -8,7 +8,7 @@ import { checked } from "./checking";
 import { afterDeletes, deleted, enlarged, merged, narrowed, renamed, withGivenNames } from "./edits";
 import { criteriaOf, hitsOf } from "./search";
 import { byFold, fold, mergedName, type Step } from "./steps";
-import { deletedDocuments, focusedDocuments, spellingOf, type Target, targetOf } from "./targets";
+import { deletedDocuments, spellingOf, type Target, targetOf } from "./targets";
 import { type Draft, findPlace, flagsWhere, regionsOf, sizesOf, tally, type View } from "./view";
 
 export const keywordsOf = (targets: Target[]) => targets.map(({ keyword }) => keyword);
@@ -66,7 +66,7 @@ export async function reshaped(
 ): Promise<View | undefined> {
   const [first] = targets;
   if (step.kind === "enlarge") return finished(enlarged(view, first));
-  if (step.kind === "focus") return focused(view, await focusedDocuments(view, first), deletes);
+  if (step.kind === "focus") return focused(view, first.documents, deletes);
   if (step.kind === "delete") {
     const going = await deletedDocuments(view, first);
     const count = tally(view, going).total;

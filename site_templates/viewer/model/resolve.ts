@@ -92,9 +92,10 @@ export function pathOf(steps: Step[]): string {
   return steps.map((step) => stepText(step)).join("/");
 }
 
-/** The view after one more step, if the page holds that very chain. */
+/** The view after one more step, if the page holds that very chain, or that merge without its name. */
 export async function precomputedAfter(steps: Step[], step: Step): Promise<View | undefined> {
-  return (await precomputed(await positionAfter(pathOf(steps)), step))?.view;
+  const from = await positionAfter(pathOf(steps));
+  return ((await precomputed(from, step)) ?? (await renamedMerge(from, step, step.keywords)))?.view;
 }
 
 /** Rejects with a message for the reader where a step cannot be applied. */

@@ -78,8 +78,3 @@ export function lastingSpelling(view: View, { keyword, place }: Target): string 
 export async function deletedDocuments(view: View, { keyword, documents }: Target): Promise<Uint8Array> {
   return method.deletesByWord ? holders(view, keyword) : documents;
 }
-
-/** In `sano` a region may have cells but no documents. Then those that hold its keyword stand in. */
-export async function focusedDocuments(view: View, { keyword, documents }: Target): Promise<Uint8Array> {
-  return documents.includes(1) ? documents : holders(view, keyword);
-}

@@ -143,7 +143,7 @@ export function largestFirst(some: Place[], counts: Tally): Place[] {
   return some.toSorted((a, b) => counts.of(b) - counts.of(a));
 }
 
-/** The places that hold a document, the largest first. In `sano` some places hold none. */
+/** The places that hold a document, the largest first. In `sano` some sub-regions hold none. */
 function occupied(view: View, some: Place[]): Place[] {
   return largestFirst(some.filter(sizesOf(view).of), sizesOf(view));
 }

@@ -41,7 +41,7 @@ interface ButtonsProps {
 function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
   const full = isFull(shown.value.address.steps);
   const byWord =
-    method.deletesByWord && offers?.target.place && offers.delete.documents !== offers.enlarge.documents;
+    method.deletesByWord && offers?.target.place && offers.delete.documents !== offers.focus.documents;
   return (
     <>
       <div class="steps" aria-busy={!offers}>
@@ -55,7 +55,7 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
             <Icon name={kind} />
             <b>{t(kind)}</b>{" "}
             <small>
-              {offers || kind !== "delete" || !method.deletesByWord
+              {offers || !method.deletesByWord
                 ? t("documents", { count: offers?.[kind].documents ?? count })
                 : "…"}
             </small>

@@ -1,20 +1,23 @@
 /** The form that puts a merge together. */
 
 import { useState } from "preact/hooks";
+import { mergedSize } from "../model/offers";
 import { nameIsTaken } from "../model/outcome";
 import { picked, shown, takeStep, togglePicked } from "../model/state";
 import { byFold, mergedName, type Step } from "../model/steps";
 import { findPlace, regionAt, regionsOf, sizesOf, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { PlaceName, PlaceSwatch } from "./lists";
+import { useLoaded } from "./loading";
 
 export function MergeForm({ keywords }: { keywords: string[] }) {
-  const { view } = shown.value;
+  const { view, address } = shown.value;
   const [typed, setTyped] = useState("");
   const name = typed.trim();
   const chosen = keywords.flatMap((keyword) => findPlace(view, keyword) ?? []);
   const counts = sizesOf(view);
   const step: Step = { kind: "merge", keywords, name };
+  const count = useLoaded(() => mergedSize(view, address.steps, step), [view, keywords, name]);
   const automatic = mergedName("", keywords.toSorted(byFold));
   const taken = nameIsTaken(view, name || automatic, keywords);
   const ready = !taken && (keywords.length > 1 || (keywords.length === 1 && name && name !== keywords[0]));
@@ -50,8 +53,7 @@ export function MergeForm({ keywords }: { keywords: string[] }) {
       {taken && <p role="alert">{t("name_taken")}</p>}
       <p class="buttons">
         <button type="submit" class="primary" disabled={!ready}>
-          {renaming ? t("rename") : t("merge")} ·{" "}
-          {t("documents", { count: chosen.reduce((sum, place) => sum + counts.of(place), 0) })}
+          {renaming ? t("rename") : t("merge")} · {count === undefined ? "…" : t("documents", { count })}
         </button>
         <button type="button" class="more" onClick={cancel}>
           {t("cancel")}

@@ -2,6 +2,7 @@
 
 import { allFacets, core } from "../data/core";
 import { isOrdered } from "../facets/scale";
+import { method } from "../model/method";
 import { pathOf } from "../model/resolve";
 import { goToSteps, shown } from "../model/state";
 import { parseStep } from "../model/steps";
@@ -29,6 +30,7 @@ export function Overview() {
       <Colouring />
       <MapThese />
       <Section title={t("region_list")}>
+        {method.explanation && <p class="hint">{t(method.explanation)}</p>}
         <PlaceList places={regionsOf(view)} detailed />
       </Section>
       <Trends places={places(view)} always />
