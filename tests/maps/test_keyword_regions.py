@@ -38,11 +38,11 @@ def with_film(documents, chosen):
     return [replace(d, text=d.text + " the film" * 12) if chosen(i) else d for i, d in enumerate(documents)]
 
 
-def test_a_term_that_leads_nearly_all_documents_names_no_cell():
-    atlas = atlas_of(with_film(topic_documents(), lambda i: i % 10), method="sano")
+def test_a_term_that_leads_most_documents_names_no_cell():
+    atlas = atlas_of(with_film(topic_documents(), lambda i: i % 3), method="sano")
     assert "film" not in atlas.view().cell_keywords
     assert len(atlas.view().regions) >= 6
-    with pytest.raises(UsageError, match="subject that nearly all its pages share"):
+    with pytest.raises(UsageError, match="subject that most of its pages share"):
         atlas.authored_view([parse_step("enlarge:film")])
 
 

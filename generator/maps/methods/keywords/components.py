@@ -10,7 +10,7 @@ from generator.errors import UsageError
 from generator.text.corpus import Corpus
 from generator.text.weights import most_frequent, term_frequencies
 
-_NEARLY_ALL = 0.75  # of the documents
+_MOST = 0.6  # of the documents; clearly over half, so that two equal topics keep their words
 
 Merged = tuple[tuple[str, tuple[int, ...]], ...]
 
@@ -62,12 +62,12 @@ def vectorize(corpus: Corpus, documents: Ints, vocabulary: Vocabulary) -> Keywor
 
 
 def _is_subject(vectors: Sparse, weights: Floats) -> Flags:
-    """True for the heaviest components, down to the first that many documents lack.
+    """True for the heaviest components, down to the first that is not in most documents.
 
-    Such a term, like the query of a search, would be the first keyword of nearly every cell.
+    Such a term, like the query of a search, would be the first keyword of most cells.
     """
     order = np.argsort(-(weights @ vectors), kind="stable")
-    is_common = weights @ vectors.sign() > _NEARLY_ALL * weights.sum()
+    is_common = weights @ vectors.sign() > _MOST * weights.sum()
     return np.isin(np.arange(len(order)), order[: is_common[order].argmin()])
 
 
