@@ -51,6 +51,11 @@ class EarlierTree:
     deleted_by: Ints  # for each document of the corpus, the number of the author's step, or -1
     lost: int = 0  # documents that have left it
     outdated: bool = False  # by a setting
+    same_texts: bool = False  # Its documents read as they did when its names were chosen.
+
+    @property
+    def is_unchanged(self) -> bool:
+        return not (self.outdated or self.lost) and bool((self.tree.groups.region >= 0).all())
 
     def about(self, documents: Ints) -> "EarlierTree":
         """The same, told of just these documents."""

@@ -144,9 +144,22 @@ class PreviousBuild:
         yield from ((document, entry) for document, entry in enumerate(self.entries) if entry)
         yield from ((-1, entry) for entry in self.absent.values())
 
+    @cached_property
+    def _has_edits(self) -> bool:
+        pairs = zip(self.entries, self.identities, strict=True)
+        return any(entry and entry.content != own.content for entry, own in pairs)
+
+    @property
+    def _has_same_texts(self) -> bool:
+        """The names in a record of format 1 were never checked for truth."""
+        record, lacks_model = self.record, bool(self.corpus.missing_model)
+        return bool(
+            record and record.format > 1 and record.lacked_model == lacks_model and not self._has_edits
+        )
+
     def _earlier(self, key: str, deleted_by: Ints) -> EarlierTree:
         tree, lost = self._trees[key]
-        return EarlierTree(tree, deleted_by, lost, self.is_outdated)
+        return EarlierTree(tree, deleted_by, lost, self.is_outdated, self._has_same_texts)
 
     def _read_trees(self, record: Record) -> dict[str, tuple[Tree, int]]:
         """Each tree comes with the number of documents that it has lost."""
@@ -167,15 +180,13 @@ class PreviousBuild:
 
     def _read_layout(self, table: LayoutTable) -> EarlierLayout:
         places = [parsed_place(place, table.regions) for row in table.rows for place in row.split()]
-        pairs = zip(self.entries, self.identities, strict=True)
-        edited = any(entry and entry.content != own.content for entry, own in pairs)
         return EarlierLayout(
             grid_of(len(table.rows), len(places) // len(table.rows)),
             np.array([entry.cell if entry and entry.cell < len(places) else -1 for entry in self.entries]),
             Groups(np.array(places)[:, 0], np.array(places)[:, 1]),
             _names(table.regions),
             tuple(region.colour for region in table.regions),
-            changed=edited or any(entry.cell >= 0 for entry in self.absent.values()),
+            changed=self._has_edits or any(entry.cell >= 0 for entry in self.absent.values()),
             reshaped=self.is_outdated or table.steps != identity.step_settings(self._spec),
             colours_only=table.training != identity.training_settings(self._spec),
         )

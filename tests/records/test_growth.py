@@ -39,6 +39,17 @@ def test_a_few_more_or_fewer_leave_the_others_as_they_were(method, sizes):
     assert method == "sano" or all(len(topics) == 1 for topics in topics_of(now).values())
 
 
+def test_a_build_with_no_change_keeps_weak_names_and_hidden_subregions_as_they_were():
+    chooser, words = random.Random(0), [f"{a}{b}ox" for a in "bcdfghjklm" for b in "aeiou"]
+    vague = [" and the ".join(chooser.sample(words, 4)) for _ in range(120)]
+    site = Rebuilds(feedback={"variants": 10})
+    regions = site.build([*vague, *DOCUMENTS]).view().regions
+    assert any(part.mixed for region in regions for part in (region, *region.subregions))
+    site.settings["feedback"]["start"] = f"delete:{regions[-1].keyword}"
+    for texts in (vague[:110], vague):
+        assert site.build([*texts, *DOCUMENTS]).record == site.build([*texts, *DOCUMENTS]).record
+
+
 def test_a_focus_keeps_its_names():
     site = Rebuilds()
     before, now = site.build(DOCUMENTS[:137]), site.build(DOCUMENTS)

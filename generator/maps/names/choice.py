@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, islice, takewhile
+from itertools import chain, count, filterfalse, islice, takewhile
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from generator.maps.names.cluster import ADDED, SAID, Cluster, overlap
 from generator.maps.names.coverage import AND
 from generator.maps.names.feature_terms import Candidates
 from generator.maps.names.headings import Subject, misleading, subjects_of
+from generator.maps.warm_start import Names
 from generator.steps import fold
 
 _NEAR = 0.4  # A name must be at least this near in meaning to its cluster, relative to the nearest name.
@@ -19,6 +20,7 @@ _OWN_TERM = 0.8  # No heading replaces a term that this share of the documents s
 # A region's may be wide, and a wide name is seldom the nearest.
 _FINDABLE = (0.8, 0.5)
 _PAIRED_TERMS = 8
+_TITLE_WORDS, _TITLE_CHARACTERS = 4, 30  # of a title that stands in for a name
 _COMPANION_BASE = 0.15  # This is what a companion is worth if it stands only where the keyword does.
 _COMPANION_COVERAGE = 0.08
 
@@ -137,6 +139,50 @@ class Namer:
     def _stems(self, name: str) -> frozenset[int]:
         term = self.table.corpus.spellings.get(fold(name))
         return frozenset(() if term is None else self.table.corpus.stems_of(term))
+
+
+@dataclass
+class Draft:
+    """A cluster while it is being named. Its companion is chosen last, when all keywords are known."""
+
+    cluster: Cluster
+    former: Names | None = None
+    keyword: str = ""
+    held: str = ""
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> Ints:
+        return self.cluster.ranking.rows
+
+    def take_former(self, namer: Namer, *, is_settled: bool) -> None:
+        """The former keyword stays if it is true. Otherwise it is held, in case no other is true either."""
+        name = self.former.keyword if self.former else ""
+        if name and fold(name) not in namer.taken and (is_settled or self.cluster.coverage(name)):
+            self.held = namer.reserve(name)
+            self.keyword = name if is_settled or self.cluster.may_keep(name) else ""
+
+    def stand_in(self, namer: Namer) -> str:
+        """A cluster without a true name still needs a keyword, by which steps address it."""
+        cluster, corpus = self.cluster, self.cluster.table.corpus
+        if self.held:
+            return self.held
+        # Numbers would make a title the twin of others in its series.
+        words = [
+            w for w in corpus.documents[cluster.documents[0]].title.split() if not any(map(str.isdigit, w))
+        ]
+        title = " ".join(words[:_TITLE_WORDS])[:_TITLE_CHARACTERS].strip() * corpus.titles_may_name
+        name = namer.take_first(
+            filterfalse(cluster.only_seems_true, chain(cluster.terms(), filter(None, [title])))
+        )
+        return name or namer.reserve(first_free((), namer.taken))
+
+    def take_alias(self, namer: Namer) -> None:
+        """Steps may also address it by its fittest term, so that they do not depend on the sentence model."""
+        term = next(self.cluster.terms(), self.keyword)
+        if fold(term) not in namer.taken | namer.aliases:
+            namer.aliases.add(fold(term))
+            self.aliases = (term,)
 
 
 def _says_more(heading: str, term: str, cluster: Cluster, subject: Subject) -> bool:

@@ -28,7 +28,7 @@ def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
     tree = earlier.tree
     before, deleted_by = tree.groups.leaves, earlier.deleted_by[tree.documents]
     fits = not earlier.outdated and len(np.unique(tree.groups.region[before >= 0])) <= cells
-    if fits and (before >= 0).all() and not earlier.lost:
+    if fits and earlier.is_unchanged:
         return replace(tree, groups=Groups.of_leaves(before))
     fresh = _with_deleted_apart(survey, survey.fresh_leaves(cells), deleted_by, cells)
     if fits and (placed := _placed(survey, before, deleted_by >= 0, cells)) is not None:

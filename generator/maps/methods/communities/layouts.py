@@ -58,6 +58,7 @@ def new_map(
         hidden=hidden,
         by_documents=settings.refined,
         earlier=earlier.tree if earlier else None,
+        is_settled=bool(earlier and earlier.is_unchanged and earlier.same_texts and not tree.reorganised),
     )
     groups, regions, layout = _named_and_laid_out(
         tree.groups, describe, partial(first_layout, grid, surveyed.vectors, settings=settings)
