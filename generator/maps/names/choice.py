@@ -6,6 +6,7 @@ from itertools import chain, count, filterfalse, islice, takewhile
 
 import numpy as np
 
+from generator.arrays import Ints
 from generator.maps.names.cluster import ADDED, SAID, Cluster, overlap
 from generator.maps.names.coverage import AND
 from generator.maps.names.feature_terms import Candidates
