@@ -1,18 +1,22 @@
-"""Work on large shared data, in copies of this process, to which nothing has to be sent.
+"""Work on large shared data, in forks of this process, to which nothing has to be sent.
 
-A copy only ever saves time: whatever it does not deliver, this process works out itself, and so also meets
-any error.
+A fork only ever saves time. Whatever it does not deliver, this process works out itself, and so also meets
+any error. docs/architecture.md says why joblib does not do this job.
 """
 
+import io
 import mmap
+import os
+import pickle
+import signal
 import sys
+import tempfile
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
-
-from generator.runtime.process_copy import ProcessCopy
+from typing import IO, Any, Generic, NoReturn, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -40,7 +44,7 @@ class Forks:
         if self._processes(seconds) < 2:
             yield function
             return
-        with closing(ProcessCopy(lambda: [function()], ())) as copy:
+        with closing(_Fork(lambda: [function()], ())) as copy:
             yield lambda: (copy.results() or [function()])[0]
 
     def map(
@@ -60,7 +64,7 @@ class Forks:
                     yield i, function(items[i])
 
             copies = [
-                stack.enter_context(closing(ProcessCopy(lambda: list(own_share()), shared)))
+                stack.enter_context(closing(_Fork(lambda: list(own_share()), shared)))
                 for _ in range(min(self._processes(seconds), len(items)) - 1)
             ]
             for share in (own_share, *(copy.results for copy in copies)):
@@ -82,3 +86,70 @@ class Forks:
 
 
 NO_FORKS = Forks()
+
+
+class _Fork(Generic[R]):
+    def __init__(self, work: Callable[[], list[R]], shared: Sequence[object]) -> None:
+        self._shared, self._process = {id(each): each for each in shared}, -1  # ids are the same in a copy
+        self._file: IO[bytes] = io.BytesIO()
+        with suppress(OSError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            self._process = os.fork()
+        if not self._process:
+            self._deliver(work)
+
+    def results(self) -> list[R]:
+        """Waits for them. There are none if the copy has failed."""
+        if not self._has_succeeded():
+            return []
+        self._file.seek(0)
+        results: list[R] = _Unpickler(self._file, self._shared).load()
+        return results
+
+    def close(self) -> None:
+        if self._process > 0:
+            with suppress(ProcessLookupError):
+                os.kill(self._process, signal.SIGKILL)
+            self._has_succeeded()
+        self._file.close()
+
+    def _has_succeeded(self) -> bool:
+        status = 1
+        with suppress(ChildProcessError):  # in a program that ignores the ends of its children
+            status = os.waitpid(self._process, 0)[1] if self._process > 0 else 1
+        self._process = -1
+        return not status
+
+    def _deliver(self, work: Callable[[], list[R]]) -> NoReturn:
+        try:
+            _Pickler(self._file, self._shared).dump(work())
+            self._file.flush()
+            os._exit(0)
+        finally:
+            os._exit(1)
+
+
+class _Pickler(pickle.Pickler):
+    """`persistent_id` would also be asked of every string, which takes several times as long."""
+
+    def __init__(self, file: IO[bytes], shared: dict[int, object]) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self._shared = shared
+
+    def reducer_override(self, value: object) -> Any:
+        return (_original, (id(value),)) if id(value) in self._shared else NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, file: IO[bytes], shared: dict[int, object]) -> None:
+        super().__init__(file)
+        self._shared = shared
+
+    def find_class(self, module: str, name: str) -> Any:
+        is_original = (module, name) == (__name__, _original.__name__)
+        return self._shared.__getitem__ if is_original else super().find_class(module, name)
+
+
+def _original(_id: int) -> NoReturn:
+    """Only its name is used: it stands for a look-up among the shared objects."""
+    raise NotImplementedError

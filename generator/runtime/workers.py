@@ -100,10 +100,10 @@ class Workers:
         return self._in_processes(work, batches)
 
     def _in_threads(self, work: Callable[[Calls], Results], batches: Iterable[Calls]) -> Iterator[Results]:
-        from multiprocessing.pool import ThreadPool
+        from joblib import Parallel, delayed
 
-        with ThreadPool(self.count) as pool:
-            yield from pool.imap_unordered(work, batches)
+        parallel = Parallel(self.count, "threading", batch_size=1, return_as="generator_unordered")
+        yield from parallel(map(delayed(work), batches))
 
     def _in_processes(self, work: Callable[[Calls], Results], batches: Iterable[Calls]) -> Iterator[Results]:
         from joblib import Parallel, delayed
