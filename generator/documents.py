@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+# The reasons for skipping a document that the page tells apart.
+BLANK, NO_WORDS, REPEATED = "no title and no text", "no words", "a repeat of an earlier one"
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
@@ -19,6 +22,8 @@ class Document:
     links: tuple[
         str, ...
     ] = ()  # the ids of the documents that it links to or cites; until pooled, addresses too
+    row: int = field(default=-1, compare=False, repr=False)  # its place among a table's rows, from 0
+    vector: bytes = field(default=b"", repr=False)  # the user's own embedding, as 32-bit floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +31,8 @@ class Skipped:
     id: str
     reason: str
     withheld: bool = False  # Its author does not publish it, as opposed to a failure to read it.
+    # What was read of it, if it is known not to be withheld. The page counts these by their facets.
+    document: Document | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

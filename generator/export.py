@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import asdict
 from typing import Any
 
 from generator.arrays import Flags
@@ -47,7 +46,7 @@ def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float],
         "regions": [
             _region(view, region, view.document_region == i) for i, region in enumerate(view.regions)
         ],
-        "skipped": [asdict(one) for one in skipped],
+        "skipped": [{"id": one.id, "reason": one.reason, "withheld": one.withheld} for one in skipped],
         "errors": {
             "quantization": round(float(quantization), _DIGITS),
             "topographic": round(float(topographic), _DIGITS),

@@ -1,12 +1,12 @@
 """A map's page data: from the cache when nothing that it depends on has changed."""
 
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from generator.documents import Collection, Skipped
+from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.languages import catalogue_files
 from generator.page.data import PageData
@@ -66,18 +66,18 @@ class Inputs:
             *(digest(path.name, path.read_bytes()) for path in catalogue_files(self.runtime.root)),
             *map(Path.read_bytes, self._stored_names),
             repr((self.collection.skipped, self.collection.credits)),
-            *(
-                digest(
-                    one.text,
-                    repr((one.id, one.title, one.url, one.queries, one.date, dict(one.facets), one.links)),
-                )
-                for one in self.collection.documents
-            ),
+            *(_digest_of(one.document) for one in self.collection.skipped if one.document),
+            *map(_digest_of, self.collection.documents),
         )
 
     @property
     def _stored_names(self) -> list[Path]:
         return sorted(self.runtime.root.glob("snapshots/names/*.snapshot")) if self.spec.naming else []
+
+
+def _digest_of(one: Document) -> str:
+    described = one.id, one.title, one.url, one.queries, one.date, dict(one.facets), one.links
+    return digest(one.text, one.vector, repr(described))
 
 
 def inputs_of(path: Path, spec: Spec, runtime: Runtime) -> Inputs:
@@ -127,7 +127,7 @@ def _store(computed: Computed, inputs: Inputs) -> None:
     """Also for the next build, which starts from the new record and would come to the same."""
     page = computed.data.to_bytes()
     about = [
-        list(map(astuple, computed.skipped)),
+        [(one.id, one.reason) for one in computed.skipped],
         inputs.atlas.missing_model,
         computed.record.decode(),
         computed.edition,

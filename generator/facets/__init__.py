@@ -88,19 +88,25 @@ class Facet:
 
 def facets_of(documents: Sequence[Document]) -> Iterator[Facet]:
     """The source's own facets, after the built-in ones in which the documents differ."""
-    if len({query for document in documents for query in document.queries}) > 1:
-        yield Facet("query", "query", [document.queries for document in documents])
-    hosts = [
-        (urlsplit(safe_link(document.url)).hostname or "").removeprefix("www.") for document in documents
-    ]
-    if len(set(hosts) - {""}) > 1:
-        yield Facet("site", "site", [_filled([host]) for host in hosts])
-    dates = [document.date for document in documents]
-    if len(set(dates) - {""}) > 1:
-        yield Facet("date", "date", [_filled([date[: len("YYYY")]]) for date in dates], dates)
+    for kind in ("query", "site", "date"):
+        facet = facet_of(documents, kind, kind)
+        if len(set(facet.whole_dates or facet.uses) - {""}) > 1:
+            yield facet
     for name in sorted({name for document in documents for name in document.facets}):
-        if any(column := [_filled(document.facets.get(name, ())) for document in documents]):
-            yield Facet("column", name, column)
+        if any((facet := facet_of(documents, "column", name)).column):
+            yield facet
+
+
+def facet_of(documents: Sequence[Document], kind: str, name: str) -> Facet:
+    if kind == "query":
+        return Facet(kind, name, [document.queries for document in documents])
+    if kind == "site":
+        hosts = (urlsplit(safe_link(document.url)).hostname or "" for document in documents)
+        return Facet(kind, name, [_filled([host.removeprefix("www.")]) for host in hosts])
+    if kind == "date":
+        dates = [document.date for document in documents]
+        return Facet(kind, name, [_filled([date[: len("YYYY")]]) for date in dates], dates)
+    return Facet(kind, name, [_filled(document.facets.get(name, ())) for document in documents])
 
 
 def _filled(values: Sequence[str]) -> list[str]:

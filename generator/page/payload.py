@@ -13,7 +13,7 @@ from generator.maps.methods.checking import LEAST_HOLDERS, LEAST_SHARE
 from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
 from generator.maps.view import FEATURE_TERMS, MIXED_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
 from generator.page.data import PageData
-from generator.page.facets import facets
+from generator.page.facets import facets, skipped_rows
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
 from generator.page.published import PublishedDocuments, listing
@@ -86,6 +86,7 @@ def _map_blocks(
     core = {
         "documents": listing(published.documents, text),
         "facets": facet_heads,
+        "skipped": skipped_rows(atlas.skipped, atlas.spec, published.documents, facet_heads),
         "formerNames": dict(sorted(former_names.items())),
         "palette": PALETTE,
         "mixedPalette": [shown_colour(index, mixed=True) for index in range(len(PALETTE))],

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generator import limits
-from generator.documents import Collection, Document, Skipped
+from generator.documents import BLANK, REPEATED, Collection, Document, Skipped
 from generator.sources.formats.decoding import too_long
 from generator.sources.job import check_count
 from generator.sources.linking import linked
@@ -23,14 +23,15 @@ def pooled(collections: Sequence[Collection]) -> Collection:
     entries = []
     for source, document in _each_page_once(collections):
         if len(document.text) + len(document.title) > limits.DOCUMENT_CHARACTERS:
-            skipped.append(Skipped(document.id, too_long()))
+            skipped.append(Skipped(document.id, too_long(), document=document))
         elif (tidy := _tidied(document)).title or tidy.text:
             entries.append((source, tidy))
         else:
-            skipped.append(Skipped(document.id, "no title and no text"))
+            skipped.append(Skipped(document.id, BLANK, document=document))
     check_count(len(entries), "the spec's sources together")
     credits = dict.fromkeys(credit for collection in collections for credit in collection.credits)
-    return Collection(linked(*_with_unique_ids(entries)), tuple(skipped), tuple(credits))
+    documents, ids, repeats = _with_unique_ids(entries)
+    return Collection(linked(documents, ids), (*skipped, *repeats), tuple(credits))
 
 
 def joined(first: Document, second: Document) -> Document:
@@ -80,23 +81,32 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def _with_unique_ids(entries: Sequence[Entry]) -> tuple[list[Document], list[dict[str, str]]]:
-    """A repeated document counts once; another document under a used id gets a number.
+def _with_unique_ids(entries: Sequence[Entry]) -> tuple[list[Document], list[dict[str, str]], list[Skipped]]:
+    """A repeated document is mapped once; another document under a used id gets a number.
 
-    With each document come the old and new ids of its source.
+    With each document come the old and new ids of its source. A repeat is skipped under its original's id.
     """
     taken = {document.id for _, document in entries}
-    kept: dict[tuple[str, str, str], Entry] = {}
+    kept: dict[tuple[object, ...], Entry] = {}
+    repeats = []
     renamed: dict[int, dict[str, str]] = {source: {} for source, _ in entries}
     uses: Counter[str] = Counter()
     for source, document in entries:
-        key = (document.id, document.title, document.text)
+        key = _identity(document)
         if key in kept:
+            repeats.append(Skipped(kept[key][1].id, REPEATED, document=document))
             kept[key] = kept[key][0], joined(kept[key][1], document)
         else:
             kept[key] = source, _numbered(document, uses, taken)
         renamed[source].setdefault(document.id, kept[key][1].id)
-    return [document for _, document in kept.values()], [renamed[source] for source, _ in kept.values()]
+    return [one for _, one in kept.values()], [renamed[source] for source, _ in kept.values()], repeats
+
+
+def _identity(document: Document) -> tuple[object, ...]:
+    """A row's link may be that of the product which it reviews, so there its date and facets count too."""
+    has_own_id = document.row < 0 or document.id != document.url or document.queries
+    details = () if has_own_id else (document.date, *document.facets.items())
+    return document.id, document.title, document.text, *details
 
 
 def _numbered(document: Document, uses: Counter[str], taken: set[str]) -> Document:

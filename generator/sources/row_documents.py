@@ -48,6 +48,7 @@ class Row:
             date=next(filter(None, map(iso_date, self.values("date"))), ""),
             facets=named | self._paper_facets() if self.layout.has_paper_fields else named,
             links=self._references() if self.layout.roles["references"] else (),
+            row=number - 1,
         )
 
     def filled(self, role: str) -> list[Any]:

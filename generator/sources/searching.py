@@ -21,6 +21,7 @@ LAST_PAGE = 50  # No search of the whole web goes deeper.
 _RESUME_WITHIN_SECONDS = 86_400
 _IDLE_PAGES = 3  # A search has ended after this many pages in a row with nothing new.
 _OUTAGE_SHARE = 0.5  # A doubtful search is not believed below this share of its earlier results.
+_STORED_FIELDS = ("id", "title", "text", "url", "queries", "date", "facets", "links")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Results:
     credit: Credit | None = None
 
     def to_snapshot(self) -> Snapshot:
-        return Snapshot.of(json.dumps(asdict(self)).encode())
+        hits = [{key: getattr(hit, key) for key in _STORED_FIELDS} for hit in self.hits]
+        return Snapshot.of(json.dumps(asdict(self) | {"hits": hits}).encode())
 
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot) -> Self:

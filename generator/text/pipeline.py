@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from generator.arrays import Flags, Ints
-from generator.documents import Collection, Document, Skipped
+from generator.documents import NO_WORDS, Collection, Document, Skipped
 from generator.errors import SomsiteError
 from generator.languages import language_for
 from generator.presets import Settings
@@ -40,7 +40,7 @@ def read_corpus(
     stream = _with_authors_words(with_short_names(stream), spec, splitter)
     chosen = _matching(documents, stream, spec, splitter) if spec.query else dict(enumerate(documents))
     worded = stream.word_counts > 0
-    skipped = tuple(Skipped(document.id, "no words") for i, document in chosen.items() if not worded[i])
+    skipped = tuple(Skipped(one.id, NO_WORDS, document=one) for i, one in chosen.items() if not worded[i])
     kept = sorted(i for i in chosen if worded[i])
     if not kept:
         raise SomsiteError("there is nothing to map: no document holds a word")

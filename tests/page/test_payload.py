@@ -1,6 +1,7 @@
 """What a page holds, and what gives way."""
 
 import base64
+import json
 import zlib
 from pathlib import Path
 
@@ -45,6 +46,34 @@ def test_unnamed_columns_and_deleted_pages_stay_unpublished(project, atlas_of):
     assert b"ada@" not in published
     for secret in (b"confidential", b"bread 3", b"/bread/", b"4012888888881881", project.root.name.encode()):
         assert secret not in published
+
+
+def skipped_in_page(project, atlas_of, settings=""):
+    rows = [row | {"stars": 1 + i % 2, "desk": "north", "status": ""} for i, row in enumerate(articles())]
+    blank = rows[0] | {"title": "", "text": ""}
+    rows += [blank | {"id": "a"}, blank | {"id": "b", "text": "?!"}, blank | {"id": "c", "status": "draft"}]
+    rows += [blank | {"id": "d", "stars": 5, "desk": "attic"}, rows[1], rows[20]]
+    project.write_articles(rows)
+    project.write(
+        "queries/news.toml", f"{SOURCE}facets = ['stars', 'desk']\n[feedback]\nvariants = 0\n{settings}"
+    )
+    data = page_data(atlas_of(project))
+    assert b"attic" not in unpacked(data)
+    packet = zlib.decompress(base64.b64decode(data.blocks["core"]))
+    core, _ = json.loads(packet[4 : 4 + int.from_bytes(packet[:4], "little")])
+    desks = core["facets"][0]["values"]
+    return sorted(
+        (one["reason"], one["readings"][1], [desks[i] for i in one["ids"][0]], one["count"])
+        for one in core["skipped"]
+    )
+
+
+def test_skipped_rows_are_counted_by_their_facets_and_withheld_ones_are_not(project, atlas_of):
+    blanks = [("blank", 1, ["north"], 2), ("blank", 5, [], 1)]
+    football, bread = ("repeated", 2, ["north"], 1), ("repeated", 1, ["north"], 1)
+    assert skipped_in_page(project, atlas_of) == [*blanks, bread, football]
+    assert skipped_in_page(project, atlas_of, "start = 'delete:bread'") == [*blanks, football]
+    assert skipped_in_page(project, atlas_of, "start = 'focus:bread'") == [bread]
 
 
 @pytest.mark.parametrize(("text", "opening", "ending"), [("none", 0, 0), ("excerpt", 1, 0), ("full", 1, 1)])

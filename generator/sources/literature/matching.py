@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from generator.documents import Document
+from generator.documents import REPEATED, Document, Skipped
 from generator.sources.formats.values import cell_text
 from generator.sources.pooling import joined
 from generator.sources.web_links import doi_in, typed_link
@@ -19,12 +19,13 @@ _DOI = re.compile(r"\b10\.\d{4,9}/[^\s,;\]]+")
 _OPENING_LETTERS, _REFERENCE_CHARACTERS = 20, 600
 
 
-def each_paper_once(exports: Sequence[Sequence[Document]]) -> list[Document]:
-    """Joins the papers that have the same DOI, or else the same title and year.
+def each_paper_once(exports: Sequence[Sequence[Document]]) -> tuple[list[Document], list[Skipped]]:
+    """Joins the papers that have the same DOI, or else the same title and year, and lists the repeats.
 
     Within one export both the DOI and the title must agree, because chapters share their book's DOI.
     """
     papers: list[Document] = []
+    repeats = []
     earlier: dict[str, int] = {}
     for export in exports:
         own: dict[str, int] = {}
@@ -36,10 +37,14 @@ def each_paper_once(exports: Sequence[Sequence[Document]]) -> list[Document]:
                 if repeat is None
                 else repeat
             )
-            papers[place : place + 1] = [joined(papers[place], paper) if place < len(papers) else paper]
+            if place < len(papers):
+                papers[place] = joined(papers[place], paper)
+                repeats.append(Skipped(papers[place].id, REPEATED, document=paper))
+            else:
+                papers.append(paper)
             own |= dict.fromkeys(filter(None, (doi, title, f"{doi} {title}")), place)
         earlier = own | earlier
-    return papers
+    return papers, repeats
 
 
 def _duplicates(

@@ -38,10 +38,9 @@ def read(source: TableSource, job: Job) -> Collection:
             raise SomsiteError(f"{file.path}: a value is nested too deeply") from None
     if not found:
         raise SomsiteError(f"{source.path}: no table or export of references is there")
-    papers = with_titles_found(with_one_spelling(each_paper_once(tables.exports)))
-    if repeats := sum(map(len, tables.exports)) - len(papers):
-        job.say(f"Papers that were listed again, and count once: {repeats:,}")
-    return Collection((*tables.documents, *papers), tuple(tables.skipped))
+    papers, repeats = each_paper_once(tables.exports)
+    papers = with_titles_found(with_one_spelling(papers))
+    return Collection((*tables.documents, *papers), (*tables.skipped, *repeats))
 
 
 class _Tables:

@@ -28,9 +28,20 @@ export interface Facet extends FacetHead {
   ids: Int32Array;
 }
 
+/** Rows of the source that are on no map, and that are alike in all that is said of them here. */
+export interface SkippedRows {
+  reason: "blank" | "repeated" | "other";
+  count: number;
+  /** For each of `allFacets`, indexes into its `values`. */
+  ids: number[][];
+  /** For each of `allFacets`, the rows' number or date if the facet has an order. */
+  readings: (number | string | null)[];
+}
+
 interface Core {
   documents: DocumentTable;
   facets: FacetHead[];
+  skipped: SkippedRows[];
   /** Maps the checksum of each former keyword to the present one, or to "" if its place is gone. */
   formerNames: Record<string, string>;
   palette: string[];

@@ -205,7 +205,7 @@ def test_a_paper_in_several_exports_counts_once(read):
     papers = guessed(read, "in")
     assert [paper.url[-5:] for paper in papers] == ["owl.1", "", "", "owl.2"]
     assert (papers[0].facets["citations"], papers[1].facets["venue"]) == (("12",), ("Bird Notes",))
-    assert "count once: 2" in read.said
+    assert [one.id for one in read({"type": "table", "path": "in"}).skipped] == [papers[0].id] * 2
     read.write("in/.trash/e.ris", RIS.replace("owl.1", "owl.3"))
     assert len(guessed(read, "in/**/*.ris")) == 4
     sources = [{"type": "table", "path": f"in/{name}"} for name in ("c.txt", "b.ris")]

@@ -121,6 +121,17 @@ def test_a_repeated_row_pools_its_queries_and_a_reused_id_loses_nothing(read):
     ]
 
 
+def test_a_repeated_row_is_counted_and_the_same_words_from_two_people_are_two_documents(read):
+    found = read.table("a.csv", "id,text\na,lost bag\nb,lost bag\na,lost bag\n")
+    assert [d.id for d in found.documents] == ["a", "b"]
+    assert found.skipped == (Skipped("a", "a repeat of an earlier one"),)
+    reviews = "url,text,date\n" + "".join(
+        f"https://shop.test/lamp,Great,{year}\n" for year in (2020, 2021, 2020)
+    )
+    found = read.table("b.csv", reviews)
+    assert ([d.date for d in found.documents], len(found.skipped)) == (["2020", "2021"], 1)
+
+
 def test_rows_that_cannot_be_mapped_are_skipped_with_their_reason(read, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 200_000)
     found = read.table(
