@@ -16,6 +16,8 @@ export const busy = signal(false);
 export const flat = signal(false);
 /** The keywords chosen for a merge, while one is being put together. */
 export const picked = signal<string[] | undefined>(undefined);
+/** The documents that the reader has ticked, in that order. They stay through searches, filters and steps. */
+export const ticked = signal<ReadonlySet<number>>(new Set());
 /** The address that was asked for. It is ahead of `shown` while its view is being unpacked. */
 export const address = signal(parseAddress(location.hash));
 
@@ -115,4 +117,10 @@ export function togglePicked(keyword: string): void {
     other?.region === place?.region && [other?.sub, place?.sub].includes(-1);
   const others = now.filter((each) => each !== keyword && !overlaps(findPlace(shown.value.view, each)));
   picked.value = now.includes(keyword) ? others : [...others, keyword];
+}
+
+export function tick(documents: number[], wanted: boolean): void {
+  const next = new Set(ticked.value);
+  for (const doc of documents) next[wanted ? "add" : "delete"](doc);
+  ticked.value = next;
 }

@@ -1,10 +1,9 @@
-/** The documents in view as a file: a spreadsheet, bookmarks, or references in RIS. */
+/** Documents as a file: a spreadsheet, bookmarks, or references in RIS. */
 
 import { dates, facets, idOf, isNew, parsedUrl, textsOf, titles, urls, valuesOf } from "../data/core";
 import { authorsOf, keywordsOf, venuesOf } from "../facets/wording";
 import { titleOf } from "../model/names";
-import type { Shown } from "../model/shown";
-import type { Region } from "../model/view";
+import type { Region, View } from "../model/view";
 
 /** A spreadsheet would run a value that begins like a formula. */
 function field(value: string): string {
@@ -37,7 +36,8 @@ function fitFields(place?: Region): string[] {
   return place ? [`${place.coverage?.toFixed(2) ?? ""}`, written(place.mixed)] : ["", ""];
 }
 
-export async function csvFile({ view, documents }: Shown): Promise<Blob> {
+/** A document that was ticked before a step took it off the map has no region or cell. */
+export async function csvFile(view: View, documents: number[]): Promise<Blob> {
   const columns = facets.filter(({ kind }) => kind === "query" || kind === "column");
   const header = [
     ...COLUMNS,
@@ -46,11 +46,13 @@ export async function csvFile({ view, documents }: Shown): Promise<Blob> {
   const texts = await textsOf(documents);
   const rows = documents.map((doc, i) => {
     const cell = view.documentCell[doc];
-    const region = view.regions[view.cellRegion[cell]];
-    const subregion = region.subregions[view.cellSubregion[cell]];
+    const region: Region | undefined = view.regions[view.cellRegion[cell]];
+    const subregion = region?.subregions[view.cellSubregion[cell]];
     return [
       ...[titles[doc], linkOf(doc), dates[doc]],
-      ...[region.keyword, subregion?.keyword ?? "", `${cell}`, view.cellKeywords(cell).join("; ")],
+      ...(region
+        ? [region.keyword, subregion?.keyword ?? "", `${cell}`, view.cellKeywords(cell).join("; ")]
+        : ["", "", "", ""]),
       ...[idOf(doc), texts[i], written(isNew(doc)), ...fitFields(region), ...fitFields(subregion)],
       ...columns.map((facet) => valuesOf(facet, doc).join("; ")),
     ];
@@ -70,18 +72,19 @@ function folder(name: string, entries: string[]): string {
 }
 
 /** Bookmarks in the form that every browser imports, with a folder for each region. */
-export function bookmarksFile({ view, documents }: Shown): Blob {
+export function bookmarksFile(view: View, documents: number[]): Blob {
   const links: string[][] = view.regions.map(() => []);
+  const offMap: string[] = [];
   for (const doc of documents.filter((doc) => urls[doc])) {
     const link = `<DT><A HREF="${escaped(linkOf(doc))}">${escaped(titles[doc])}</A>\n`;
-    links[view.cellRegion[view.documentCell[doc]]].push(link);
+    (links[view.cellRegion[view.documentCell[doc]]] ?? offMap).push(link);
   }
   const folders = view.regions.flatMap((region, i) =>
     links[i].length ? [folder(titleOf(region), links[i])] : [],
   );
   const head =
     '<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">';
-  const body = `<TITLE>Bookmarks</TITLE>\n<H1>Bookmarks</H1>\n<DL><p>\n${folder(document.title, folders)}</DL><p>\n`;
+  const body = `<TITLE>Bookmarks</TITLE>\n<H1>Bookmarks</H1>\n<DL><p>\n${folder(document.title, [...folders, ...offMap])}</DL><p>\n`;
   return new Blob([`${head}\n${body}`], { type: "text/html" });
 }
 
@@ -127,7 +130,7 @@ function reference(doc: number, text: string): string {
   return `${lines.join("")}ER  - \r\n\r\n`;
 }
 
-export async function risFile({ documents }: Shown): Promise<Blob> {
+export async function risFile(documents: number[]): Promise<Blob> {
   const texts = await textsOf(documents);
   const references = documents.map((doc, i) => reference(doc, texts[i]));
   return new Blob(references, { type: "application/x-research-info-systems" });

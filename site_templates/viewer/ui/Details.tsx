@@ -20,9 +20,10 @@ import { Icon, IconButton } from "./Icon";
 import { PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
 import { useLoaded } from "./loading";
 import { Marked } from "./Reasons";
+import { DocumentTick } from "./Ticks";
 import { Trends } from "./Trends";
 
-function Heading({ children, note }: { children: ComponentChildren; note: string }) {
+function Heading({ children, note, doc }: { children: ComponentChildren; note: string; doc?: number }) {
   return (
     <div class="heading">
       <IconButton name="back" label={t("back")} onClick={goBack} />
@@ -32,6 +33,7 @@ function Heading({ children, note }: { children: ComponentChildren; note: string
         </h2>
         <p class="hint">{note}</p>
       </div>
+      {doc !== undefined && <DocumentTick doc={doc} />}
     </div>
   );
 }
@@ -157,7 +159,7 @@ export function DocumentDetails({ doc }: { doc: number }) {
   );
   return (
     <>
-      <Heading note={byline(doc)}>
+      <Heading note={byline(doc)} doc={doc}>
         <Marked text={titles[doc]} />
       </Heading>
       {isNew(doc) && <p class="new">{t("new_since")}</p>}

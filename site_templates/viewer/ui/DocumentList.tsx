@@ -12,6 +12,7 @@ import { Icon } from "./Icon";
 import { GrowingList, Swatch } from "./lists";
 import { useLoaded } from "./loading";
 import { Marked, Reasons } from "./Reasons";
+import { DocumentTick, TickBox } from "./Ticks";
 
 function listedByline(doc: number): string {
   const { address, grouping } = shown.value;
@@ -32,6 +33,7 @@ export function DocumentList({ documents, first = 25 }: { documents: number[]; f
     <GrowingList items={documents} first={first} class="pages">
       {(doc) => (
         <li key={doc}>
+          <DocumentTick doc={doc} />
           <button type="button" onClick={() => openDocument(doc)}>
             <Swatch colour={css(documentColour(shown.value, doc))} />
             <span>
@@ -82,6 +84,9 @@ export function SortedDocuments({ title = t("document_list"), first }: { title?:
   return (
     <section>
       <div class="sorting">
+        {documents.length > 1 && (
+          <TickBox documents={documents} label={t("tick_all", { count: documents.length })} />
+        )}
         <h3>{title}</h3>
         {documents.length > 1 && (
           <select

@@ -1,8 +1,20 @@
-/** A button that opens a few choices. A choice, Escape, Tab or a press elsewhere closes them again. */
+/** A button that opens a few choices. A choice, Escape, Tab, Back or a press elsewhere closes them again. */
 
+import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { address } from "../model/state";
 import { Icon, type IconName } from "./Icon";
+
+/** The id of the menu that is open. */
+const opened = signal("");
+
+export function openMenu(id: string): void {
+  opened.value = id;
+}
+
+// A menu's choices are about one address, so it closes when the reader goes to another.
+address.subscribe(() => openMenu(""));
 
 interface MenuProps {
   id: string;
@@ -12,10 +24,13 @@ interface MenuProps {
 }
 
 export function Menu({ id, label, icon, children }: MenuProps) {
-  const [open, setOpen] = useState(false);
+  const open = opened.value === id;
   const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (open) button.current?.focus();
+  }, [open]);
   const show = (wanted: boolean) => {
-    setOpen(wanted);
+    openMenu(wanted ? id : "");
     button.current?.focus();
   };
   const handlers = {
@@ -25,7 +40,7 @@ export function Menu({ id, label, icon, children }: MenuProps) {
       show(false);
     },
     onFocusOut({ relatedTarget }: FocusEvent) {
-      if (relatedTarget && !button.current?.parentElement?.contains(relatedTarget as Node)) setOpen(false);
+      if (relatedTarget && !button.current?.parentElement?.contains(relatedTarget as Node)) openMenu("");
     },
     onClick({ target }: MouseEvent) {
       if ((target as Element).closest(".choices button, .backdrop")) show(false);

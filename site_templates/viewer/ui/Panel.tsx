@@ -15,6 +15,7 @@ import { subject } from "./positions";
 import { Results } from "./Results";
 import { SaveMenu } from "./SaveMenu";
 import { cycleDetent, detent, isSheet } from "./sheet";
+import { TickBar } from "./Ticks";
 
 /** Enter puts the on-screen keyboard away, and shows the hits on the map. */
 function onSearchKey({ key, isComposing, target }: KeyboardEvent): void {
@@ -92,6 +93,7 @@ export function Panel() {
       <div class="content" key={subject.value}>
         <Content />
       </div>
+      <TickBar />
     </aside>
   );
 }

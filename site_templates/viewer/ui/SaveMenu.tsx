@@ -1,8 +1,10 @@
 /** The menu that downloads the documents in view, or a picture of the map. */
 
+import { useState } from "preact/hooks";
 import { urls } from "../data/core";
 import { themeOf } from "../map/colours";
-import { dark, shown } from "../model/state";
+import type { Shown } from "../model/shown";
+import { dark, shown, ticked } from "../model/state";
 import { t } from "../phrases";
 import { bookmarksFile, csvFile, risFile } from "../save/lists";
 import { pngFile, svgFile } from "../save/pictures";
@@ -31,18 +33,54 @@ function Choice({ label, extension, file }: ChoiceProps) {
   );
 }
 
+/** The sets of documents that can be saved, with the one that the reader most likely means first. */
+function listsOf({ doc, documents }: Shown): { label: string; documents: number[] }[] {
+  return [
+    { label: t("ticked", { count: ticked.value.size }), documents: [...ticked.value] },
+    { label: t("save_open"), documents: doc < 0 ? [] : [doc] },
+    { label: t("save_documents", { count: documents.length }), documents },
+  ].filter((list) => list.documents.length);
+}
+
+function DocumentChoices() {
+  const [chosen, choose] = useState(0);
+  const [{ view }, lists] = [shown.value, listsOf(shown.value)];
+  if (!lists.length) return <p class="hint">{t("nothing_to_save")}</p>;
+  const { label, documents } = lists[chosen] ?? lists[0];
+  return (
+    <>
+      {lists.length > 1 ? (
+        <div class="rows" role="radiogroup" aria-label={t("document_list")}>
+          {lists.map((list, i) => (
+            <label key={list.label}>
+              <input type="radio" name="saved" checked={i === chosen} onChange={() => choose(i)} />
+              {list.label}
+            </label>
+          ))}
+        </div>
+      ) : (
+        <p class="hint">{label}</p>
+      )}
+      <p class="chips">
+        <Choice label="CSV" extension="csv" file={() => csvFile(view, documents)} />
+        <Choice label="RIS" extension="ris" file={() => risFile(documents)} />
+        {documents.some((doc) => urls[doc]) && (
+          <Choice
+            label={t("bookmarks")}
+            extension="bookmarks.html"
+            file={() => bookmarksFile(view, documents)}
+          />
+        )}
+      </p>
+    </>
+  );
+}
+
 export function SaveMenu() {
   const now = shown.value;
   return (
     <Menu id="save" label={t("save")} icon="save">
-      <p class="hint">{t("save_documents", { count: now.documents.length })}</p>
-      <p class="chips">
-        <Choice label="CSV" extension="csv" file={() => csvFile(now)} />
-        <Choice label="RIS" extension="ris" file={() => risFile(now)} />
-        {now.documents.some((doc) => urls[doc]) && (
-          <Choice label={t("bookmarks")} extension="bookmarks.html" file={() => bookmarksFile(now)} />
-        )}
-      </p>
+      <DocumentChoices />
       <p class="hint">{t("save_map")}</p>
       <p class="chips">
         <Choice label="PNG" extension="png" file={() => pngFile(now, themeOf(dark.value), scene.value)} />

@@ -32,7 +32,7 @@ function detentAfter(rise: number, height: number): Detent {
 
 /** A finger on the content raises the sheet until it is full, and lowers it if the content is at its top. */
 function movesSheet({ target, pointerType }: PointerEvent, rise: number): boolean {
-  const content = (target as Element).closest(".content");
+  const content = (target as Element).closest(".content, .ticked-list");
   if ((target as Element).closest(pointerType === "mouse" ? ".content, input, .menu" : ".choices"))
     return false;
   return !content || (rise > 0 ? detent.value !== "full" : content.scrollTop <= 0);
@@ -83,7 +83,7 @@ function clearKeyboard(viewport: VisualViewport): void {
 
 /** Whatever has the focus must be in sight, and what is typed into needs room for the keyboard. */
 function uncoverFocus(panel: HTMLElement, target: Element): void {
-  if (target.matches(".panel input:not([type=checkbox])")) detent.value = "full";
+  if (target.matches(".panel input:not([type=checkbox], [type=radio])")) detent.value = "full";
   else if (target.matches(":focus-visible:not(.tools *, h2)")) {
     if (detent.value === (panel.contains(target) ? "peek" : "full")) detent.value = "half";
   }
