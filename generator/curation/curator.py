@@ -145,7 +145,7 @@ class Curator:
             raise UsageError(problem) from None
         if target.region >= 0 or self._method.is_term(keyword, view.folded_names):
             return target
-        # A region under a subject heading also answers to a term that could have been its name.
+        # A region under a subject heading or a longer phrase also answers to a term that could have named it.
         holders = np.bincount(view.document_region, target.holders(view), len(view.regions))
         number = int(holders.argmax())
         region = view.regions[number]
@@ -153,7 +153,8 @@ class Curator:
             holders[number] > holders.sum() / 2
             and holders[number] >= _FORMER_NAME * (view.document_region == number).sum()
         )
-        if is_own and view.corpus.name_vectors and view.corpus.name_vectors.is_heading(region.keyword):
+        is_heading = view.corpus.name_vectors and view.corpus.name_vectors.is_heading(region.keyword)
+        if is_own and (is_heading or fold(keyword) in fold(region.keyword).split()):
             return Target(region.keyword, number)
         raise UsageError(
             f"{problem}. For the pages that contain the word, write it in quotes: {quoted(keyword)}"

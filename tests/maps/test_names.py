@@ -201,3 +201,9 @@ def test_the_companion_stands_for_the_documents_that_the_keyword_misses():
 def test_a_region_is_not_split_where_no_term_tells_its_parts_apart():
     region, _ = regions((["The rocket."] * 9, ["A rocket."] * 9), prose("violin"))
     assert (region.keyword, region.subregions) == ("rocket", ())
+
+
+def test_a_word_of_every_title_lengthens_no_name():
+    topics = ("violin", "bread", "telescope")
+    groups = ([(f"{topic} note", text) for text in prose(topic)] for topic in topics)
+    assert [region.keyword for region in regions(*groups)] == list(topics)

@@ -171,6 +171,13 @@ def test_a_named_view_follows_its_region():
     assert set.union(*topics_of(atlas.view(steps)).values()) == {"bread"}
 
 
+def test_one_word_of_a_longer_name_finds_its_region():
+    documents = [replace(d, text=d.text.replace("music", "chamber music")) for d in DOCUMENTS]
+    assert "chamber music" in topics_of(Rebuilds().build(documents).view())
+    view = Rebuilds(feedback={"start": "delete:music", "variants": 0}).build(documents).view()
+    assert set(ids_of(view)) == {d.id for d in DOCUMENTS if not d.id.startswith("music")}
+
+
 def test_a_keyword_that_names_no_region_is_an_error_and_a_plain_term_is_quoted():
     region = Rebuilds().build(DOCUMENTS).view().regions[0]
     with pytest.raises(UsageError, match=rf'nearest are {region.keyword}.*in quotes: "{region.companion}"'):

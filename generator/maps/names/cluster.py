@@ -113,7 +113,10 @@ class Cluster:
             is_usual = shares[phrase] >= _SAID_IN_FULL * shares[term]
             is_good = is_usual and table.merit[phrase] >= _FULL_MERIT * table.merit[term]
             if is_good and stems <= table.stems(phrase) and len(table.name(phrase)) > len(table.name(term)):
-                yield phrase
+                # A word of most documents adds nothing, as "note" does where every title has it.
+                added = table.corpus.spread[list(table.stems(phrase) - stems)]
+                if not len(added) or 2 * added.min() <= len(table.corpus.documents):
+                    yield phrase
 
     def added_to(self, keyword: str) -> Floats:
         """For each of `columns`, the share of the documents that hold it and do not say the keyword."""
