@@ -55,6 +55,15 @@ _MARKS: dict[str, Mapping[str, str]] = {
     "nosearch": _meaning(YES | {""}, NOINDEX),
 }
 _TAGS = {"draft": DRAFT, "private": PRIVATE}
+_TAGGED_DRAFT = "tagged as a draft, which `draft: false` overrides"
+_UNFINISHED = {*_TAGS, "wip", "todo"}
+# Beside these tags a draft is a league's choice of players. Beside the others it is that, a beer or
+# conscription only if the post also speaks of one.
+_LEAGUES = {"afl", "cfl", "kbo", "mlb", "mls", "nba", "nfl", "nhl", "npb", "nwsl", "pwhl", "wnba"}
+_FIELDS_WITH_DRAFTS = {
+    *("sport", "sports", "baseball", "basketball", "football", "hockey", "soccer"),
+    *("beer", "brewing", "conscription", "military"),
+}
 # A site generator that chooses these dates in its own way gives them under these keys.
 START, END = ":start", ":end"
 _PUBLISHING_DATES = (START, "publishdate", "pubdate", "published", "date")  # in Hugo's order
@@ -103,11 +112,28 @@ def is_noindex(robots: str) -> bool:
     return False
 
 
+def _tags(fields: Fields) -> set[str]:
+    """`:tags` are those of the text. The nested tags `status/draft` and `private/diary` count as marks."""
+    written = ",".join(fields.get(key, "") for key in ("tags", "tag", ":tags")).lower()
+    tags = (tag.strip(" #[]\"'") for tag in re.split(r"[;,]| #", written))
+    return {re.sub(r"^(?:status/(draft|private)|(draft|private)/.*)$", r"\1\2", tag) for tag in tags} - {""}
+
+
 def _by_tags(fields: Fields, subjects: Collection[str]) -> str:
-    """A tag is a subject where other subjects stand beside it, as in `[nfl, draft]`, or `draft` is false."""
-    tags = {tag.strip(" #[]\"'") for tag in re.split(r"[;,]", fields.get("tags", "").lower())} - {""}
-    marks = tags - set(subjects) if tags - {*_TAGS, "wip", "todo"} else tags
-    return next((_TAGS[tag] for tag in _TAGS if tag in marks and word(fields.get(tag, "")) not in NO), "")
+    """A tag can be a subject only beside other subjects. `draft: false` always overrides its tag."""
+    tags = _tags(fields)
+    has_subjects = bool(tags - _UNFINISHED)
+    marks = tags - set(subjects) if has_subjects else tags
+    reasons = {**_TAGS, "draft": _TAGGED_DRAFT} if has_subjects else _TAGS
+    return next((reasons[tag] for tag in _TAGS if tag in marks and word(fields.get(tag, "")) not in NO), "")
+
+
+def _is_about_a_draft(fields: Fields, text: str) -> bool:
+    """`[nfl, draft]` names a subject and `[essay, draft]` a state. In doubt it is the state."""
+    tags = _tags(fields)
+    words = {part for tag in tags for part in re.split(r"\W+", tag)}
+    is_subject = words & _LEAGUES or (words & _FIELDS_WITH_DRAFTS and re.search(r"(?i)(?<![\w#])draft", text))
+    return bool(is_subject) and tags & _UNFINISHED == {"draft"}
 
 
 def _by_dates(fields: Fields) -> str:
@@ -130,14 +156,16 @@ def _is_ahead(written: str) -> bool:
     return moment > (datetime.now().astimezone() if moment.tzinfo else datetime.now())
 
 
-def file_reasons(fronts: Mapping[Path, Fields], folder: Path, generated: Collection[Path]) -> dict[Path, str]:
+def file_reasons(
+    fronts: Mapping[Path, Fields], texts: Mapping[Path, str], folder: Path, generated: Collection[Path]
+) -> dict[Path, str]:
     """Judges each file by its front matter. A known site generator builds those in `generated`."""
     above = {parent for path in fronts for parent in path.parents}
     vaults = {one for one in above if any(os.path.lexists(one / sign) for sign in _NOTE_TOOLS)}
     reasons = {}
     for path, front in fronts.items():
-        is_post = bool({"title", "date"} & front.keys()) and vaults.isdisjoint(path.parents)
-        subjects = set(_TAGS) if path in generated else {"draft"} if is_post else set()
+        is_subject = _is_about_a_draft(front, texts[path]) and vaults.isdisjoint(path.parents)
+        subjects = set(_TAGS) if path in generated else {"draft"} if is_subject else set()
         # Jekyll dates a post by its name.
         dated = {"date": path.name[: len("YYYY-MM-DD")]} if "_posts" in path.parts else {}
         reasons[path] = reason_in({**dated, **front}, subjects)

@@ -78,7 +78,8 @@ def _published(
         for path, contents in _contents(paths, source, job)
     }
     fronts = {path: contents["front"] for path, contents in found.items()}
-    reasons = file_reasons(fronts, folder, set(filter(generators.has_rules_for, found)))
+    texts = {path: contents.get("text", "") for path, contents in found.items()}
+    reasons = file_reasons(fronts, texts, folder, set(filter(generators.has_rules_for, found)))
     return [(_name(path, folder), found[path]) for path in found if not job.withholds(reasons[path])]
 
 

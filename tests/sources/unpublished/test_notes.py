@@ -86,6 +86,12 @@ def test_what_the_tools_publish_is_mapped(read, text):
         ("", "title: Picks\ntags: [draft, wip]", False),
         ("", "title: Picks\ntags: [diary, private]\ndraft: false", False),
         ("", "tags: [essay, draft]", False),
+        ("", "title: Essay draft\ndate: 2020-04-23\ntags: [essay, draft]", False),
+        ("", "title: Picks\ntags: [nfl, draft, wip]", False),
+        ("", "title: Picks\ntags: [football, draft]", False),
+        ("", "title: Picks\ntags: [essay, status/draft]", False),
+        ("", "tag: private/diary", False),
+        ("../.obsidian/app.json", "title: Picks\ntags: [nfl, draft]", False),
         ("../.obsidian/app.json", "title: Picks\ntags: [essay, draft]", False),
         ("_config.yml", "tags: [equity, private]", True),
         ("_config.yml", "tags: [private]", False),
@@ -93,6 +99,16 @@ def test_what_the_tools_publish_is_mapped(read, text):
 )
 def test_a_tag_may_be_a_subject_or_a_mark(read, sign, front, is_mapped):
     assert ids(read, {sign or "other.json": "{}", "a.md": yaml(front)}) == ["a.md"] * is_mapped
+
+
+def test_a_line_of_tags_is_judged_like_the_front_matter_and_the_text_has_a_say(read):
+    files = {
+        "essay.md": "A first draft.\n\n#essay #draft",
+        "picks.md": "Fine picks.\n\n#nfl #draft",
+        "match.md": "A fine match.\n\n#football #draft",
+        "round.md": "The first round of the draft.\n\n#football #draft",
+    }
+    assert ids(read, files) == ["picks.md", "round.md"]
 
 
 def test_a_date_is_judged_at_each_build(read, monkeypatch):

@@ -37,8 +37,10 @@ _HIDES_CODE = re.compile(
 _TAGS = {
     # It opens or ends its line, beside any other tags.
     "private": r"^(?:#\S++ )*?#private(?:/\S*)?(?!\S)|(?<!\S)#private(?:/\S*)?(?:,? #\S++){0,20}$",
-    "draft": r"^#draft$",  # Beside others it may be a subject, as in "#nfl #draft".
+    "draft": r"^#draft$",
 }
+# Beside other tags it may be a subject, as in "#nfl #draft", so these lines are judged with the front matter.
+_TAGS_WITH_DRAFT = re.compile(r"^(?=.*[#/]draft\b)#\S++(?: #\S++)*+$", re.MULTILINE)
 _DATE_KEYS = ("date", "date.created", "publishdate", "pubdate", "published", "created")
 _renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _mdx_renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
@@ -66,7 +68,7 @@ def read_body(front: Mapping[str, str], body: str, *, shows_code: bool) -> dict[
         renderer.render(as_commonmark(without_comments(with_blocks_opened(body))))
     )
     tree = shown_tree(markup)
-    front = {**front, **dict.fromkeys(_withholding_tags(markup), "true")}
+    front = {**front, **_withholding_tags(markup)}
     links, heading = links_in_tree(tree), None if front.get("title") else _heading(tree)
     title = "" if heading is None else text_of_tree(heading)
     if heading is not None:
@@ -75,16 +77,18 @@ def read_body(front: Mapping[str, str], body: str, *, shows_code: bool) -> dict[
     return {**_described(front, title, text_of_tree(tree)), "is_headline": is_headline, "links": links}
 
 
-def _withholding_tags(markup: str) -> list[str]:
+def _withholding_tags(markup: str) -> dict[str, str]:
     """Note tools take tags from the text too. Inside a sentence or code, `#private` is only a word."""
-    if not re.search("#(?:private|draft)", markup, re.IGNORECASE):
-        return []
+    if not re.search("#private|[#/]draft", markup, re.IGNORECASE):
+        return {}
     tree = shown_tree(markup.replace("\n", "<br>"))
     for code in list(tree.iter("pre", "code")):
         code.clear(keep_tail=True)
         code.text = "code"
     lines = text_of_tree(tree).lower()
-    return [tag for tag, pattern in _TAGS.items() if re.search(pattern, lines, re.MULTILINE)]
+    marks = {tag: "true" for tag, pattern in _TAGS.items() if re.search(pattern, lines, re.MULTILINE)}
+    tags = " ".join(_TAGS_WITH_DRAFT.findall(lines))
+    return marks or ({":tags": tags} if tags else {})
 
 
 def _heading(tree: Any) -> Any:
