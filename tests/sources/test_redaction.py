@@ -53,6 +53,8 @@ from generator.spec.model import Spec
             "mysql -u root -p<tuesday> shop",
             "mysqldump \\\n  -p<'two words'> shop",
             "sshpass -p <tuesday> ssh",
+            "CREATE USER ann IDENTIFIED BY '<tuesday>';",
+            "define( 'DB_PASSWORD', '<tuesday>' );",
         ),
         *("curl -s https://example.org/?a&b -u ann:<tuesday>", 'curl --user "ann:<tuesday>" example.org'),
         *("docker login -u ann -p <tuesday>", "tool --password <tuesday> run", "redis-cli -a <tuesday> ping"),
@@ -72,6 +74,11 @@ def test_secrets_are_masked(text):
     before, _, rest = text.partition("<")
     secret, _, after = rest.partition(">")
     assert masked(before + secret + after) == before + MASK + after
+
+
+def test_a_password_in_xml_is_masked_and_a_variable_is_not():
+    assert masked("<password>tuesday</password>") == f"<password>{MASK}</password>"
+    assert masked("<password>${PASS}</password>") == "<password>${PASS}</password>"
 
 
 def test_random_keys_are_masked():
@@ -168,6 +175,7 @@ def test_a_title_still_loses_what_is_clearly_secret(secret):
         (";jsessionid=AB12?p=2", "?p=2"),
         ("?next=%2Fb%3Ftoken%3Dx&key=a1b2c3d4e5f6a7b8c9", ""),
         ("?code=4/0AX4XfWh7kq-Zp9&key=AB12-CD34-EF56-GH78&pass=OWLS&token=owls", ""),
+        ("?token=BTC-USD",) * 2,
         ("?code=CS101-Introduction&token=ETH&session=2024-spring-plenary&pageToken=CAUQAA",) * 2,
         ("?key=owls&code=JP&author=ann&q=password&sid=12",) * 2,
     ],

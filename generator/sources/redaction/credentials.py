@@ -14,7 +14,10 @@ _CREDENTIAL = re.compile(
     r"|(?:rl|resource|subscription|license)key|awsaccesskeyid|googleaccessid|keypairid"
 )
 # A ticker, a small number or a switch is no credential under any name that is not a password's.
-_NAMES_THE_PAGE = re.compile(r"pagetoken=.*|(?:.*token|sig|signature|auth)=(?:[A-Z]{2,5}|\d{1,3}|true|false)")
+_NAMES_THE_PAGE = re.compile(
+    r"pagetoken=.*|token=[A-Z]{2,5}[-/][A-Z]{3,4}"
+    r"|(?:.*token|sig|signature|auth)=(?:[A-Z]{2,5}|\d{1,3}|true|false)"
+)
 # These often name the page, as in `?code=CS101-Introduction`, so their value must also look like a key.
 _AMBIGUOUS = ("key", "code", "sid", "session", "ticket", "sk", "hash")
 _WEB_TOKEN = re.compile(r"\beyJ[\w-]{8,}\.")

@@ -67,6 +67,16 @@ _COMMANDS = {
     )
     for program, option in _OPTIONS.items()
 }
+# In SQL, XML and PHP's settings, no sign stands between a password and its label.
+_COMMANDS |= {
+    start: re.compile(pattern, re.IGNORECASE)
+    for start, pattern in {
+        "identified ": r"identified (?:with \w{1,40} )?by '(?P<value>[^'\n]{1,200})'",
+        "<password>": r"<password>(?P<value>[^<\s$][^<\n]{0,200})</password>",
+        "define(": r"""define\( ?["']\w{0,40}(?:password|secret|_key|_salt)["'], {0,20}(["'])"""
+        r"(?P<value>[^\n]{1,200}?)\1 ?\)",
+    }.items()
+}
 _PIPED_ROWS = re.compile(r"(?:^(?:[^\n|]*+\|[^\n]*+|\+[-=+]++)(?:\n|\Z)){2,}+", re.MULTILINE)
 _PIPED_ROW = re.compile(r"^[ \t]*+\|?+([^|\n]*+\|.*)", re.MULTILINE)
 _PIPED_CELL = re.compile(r"(?=[^\n]) *+([^|\n]*+)\|?")

@@ -14,6 +14,7 @@ from generator.sources.site_generators import base
 from generator.sources.site_generators.base import FrontMatter, Generator, Page, Settings
 from generator.spec.section import listed
 
+_SETTINGS_FILES = ("_config.yml", "_config.yaml", "_config.toml")
 _POST_NAME = re.compile(r"(\d{2,4}-\d\d?-\d\d?)-(.*)")
 _PAGE_KINDS = (".md", ".markdown", ".html", ".htm")
 _ALWAYS_EXCLUDED = ["gemfiles", "vendor/bundle/", "vendor/cache/", "vendor/gems/", "vendor/ruby/"]
@@ -35,7 +36,7 @@ _HARMLESS_PLUGINS = re.compile(
 
 
 def find(folder: Path, names: Collection[str]) -> Generator | None:
-    file = base.first_file(folder, (name for name in ("_config.yml", "_config.yaml") if name in names))
+    file = base.first_file(folder, (name for name in _SETTINGS_FILES if name in names))
     return Jekyll(folder, base.read_settings(file)) if file else None
 
 

@@ -13,7 +13,9 @@ _SCRIPT = r"\.[cm]?[jt]s"
 # Each sign is the name of a file or folder. Where other tools use that name, the file's text must match too.
 _SIGNS = [
     ("Astro", rf"astro\.config{_SCRIPT}", ""),
+    ("Astro", r"package\.json", r'"astro"\s*:'),
     ("bookdown", r"_bookdown\.yml", ""),
+    ("Bridgetown", r"bridgetown\.config\.yml", ""),
     ("DocFX", r"docfx\.json", ""),
     ("Docusaurus", rf"docusaurus\.config{_SCRIPT}", ""),
     ("Eleventy", rf"(\.eleventy|eleventy\.config){_SCRIPT}|\.eleventyignore|.+\.11tydata\.\w+", ""),
@@ -23,6 +25,7 @@ _SIGNS = [
     ("Hexo", r"package\.json", r'"hexo"\s*:'),
     ("Hexo", r"_config\.ya?ml", r"^(source_dir|public_dir|new_post_name|skip_render|render_drafts):"),
     ("Jupyter Book", r"_toc\.yml|myst\.yml", ""),
+    ("Lume", r"_config\.[jt]s", r"\blume\b"),
     ("mdBook", r"book\.toml", ""),
     ("Next.js", rf"next\.config{_SCRIPT}", ""),
     ("Nikola", r"conf\.py", r"^BLOG_TITLE\b"),

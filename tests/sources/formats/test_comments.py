@@ -28,6 +28,7 @@ MARKDOWN_COMMENTS = [
     "Paid in 2024%%secret 1%% or 2025%% secret %%",
     "{% # secret\n # secret %}",
     "```{r}\n#| echo: false\nsecret\n```",
+    "> ```{r, echo=FALSE}\n> secret\n> ```",
 ]
 HIDDEN_ELEMENTS = [
     '<style>/* Notes, mine */ .own { display: none }</style><p class="own">secret</p>',

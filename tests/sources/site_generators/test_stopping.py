@@ -9,6 +9,10 @@ MOUNT = "[[module.mounts]]\nsource = '%s'\ntarget = '%s'\n"
 DOUBTS = [
     ("quartz.config.ts", "", "content", "Quartz"),
     ("astro.config.mjs", "", "src/content/docs/en/guides/more", "Astro"),
+    ("package.json", '{"dependencies": {"astro": "5"}}', "src/pages", "Astro"),
+    ("bridgetown.config.yml", "", "src", "Bridgetown"),
+    ("_config.ts", 'import lume from "lume/mod.ts";', "src", "Lume"),
+    ("_config.toml", "limit_posts = 1", "_posts", "limit_posts"),
     ("_quarto.yml", "project: {render: [a.qmd]}", ".", "Quarto"),
     ("_config.yml", "source_dir: source\nexclude: [b.md]", "source", "Hexo"),
     ("_config.yml", "title: T", "source/_posts", "Hexo"),

@@ -44,9 +44,9 @@ _HTML_CODE = re.compile(r"<(pre|code|style|script)\b(?:[^<]++|<(?!/\1))*+", re.I
 _INLINE_CODE = re.compile(r"(?<![`\\])(`++)(?:[^`\n]++|\n(?!\s*\n)|(?!\1(?!`))`++){1,200}?\1(?!`)")
 # Quarto, knitr and MyST run such a cell, and show at most what it prints.
 _UNSHOWN_CELL = re.compile(
-    r"^[ \t]*+```++ ?\{\w[^`]{0,500}?"
+    r"^[ \t>]*+```++ ?\{\w[^`]{0,500}?"
     r"(?:\b(?:echo|include) *[:=] *(?i:false|f)\b|\b(?:remove|hide)[-_](?:cell|input)\b)"
-    r".*?(?:^[ \t]*+```+|\Z)",
+    r".*?(?:^[ \t>]*+```+|\Z)",
     re.MULTILINE | re.DOTALL,
 )
 

@@ -27,7 +27,7 @@ from generator.sources.formats.web.fragments import (
 )
 
 _HEADLINE = re.compile(r"(?:[=*#-]{3,}\n)?([^\n]{1,120})(?<![.。])\n(?:[=*#-]{3,})?[ \t]*\n")
-_RUN_CELL = re.compile(r"^[ \t]*+(`{3,}+) ?\{\w.*\n(?:(?![ \t]*+\1).*\n)*+[ \t]*+\1?", re.MULTILINE)
+_RUN_CELL = re.compile(r"^[ \t>]*+(`{3,}+) ?\{\w.*\n(?:(?![ \t>]*+\1).*\n)*+[ \t>]*+\1?", re.MULTILINE)
 _INLINE_RUN = re.compile(r"(?<!`)`(?:r|\{\w+\}) [^`\n]+`(?!`)")  # Readers see only its value.
 _HIDES_CODE = re.compile(
     r"opts_chunk\$set\([^`]{0,1000}?\b(?:echo|include)\s*=\s*F(?:ALSE)?\b"
