@@ -148,9 +148,13 @@ def _both_sides(text: str) -> Record:
     """Reads a record that holds git's conflict markers.
 
     What either side hides stays hidden. The two sides may number their regions differently, so a document
-    keeps its place only where they agree about it.
+    keeps its place only where they agree about its region.
     """
     sides = [_CONFLICT.sub(rf"\{side}", text) for side in (1, 2)]
+    record = Record(format=FORMAT, edition=1, settings="", layout=None, trees={}, documents={})
+    for side in reversed(sides):
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            record = Record.model_validate(_with_cells_in_regions(json.loads(side)))
     ours, theirs = (
         {key: Entry.parse(line) for key, line in _PAIR.findall(side) if re.match(_LINE, line)}
         for side in sides
@@ -163,14 +167,11 @@ def _both_sides(text: str) -> Record:
             bindings=tuple(dict.fromkeys(entry.bindings + other.bindings)),
             undecided=tuple(dict.fromkeys(entry.undecided + other.undecided)),
         )
-        agree = key in ours and key in theirs and entry.places == other.places
-        entries[key] = steps if agree else steps.unplaced()
+        places = _agreed_places(entry, other, record)
+        agree = key in ours and key in theirs and (places or entry.places == other.places)
+        entries[key] = replace(steps, places=places) if agree else steps.unplaced()
         if other.content != entry.content:  # The merged file may have either text.
             entries[other.content] = other.unplaced()
-    record = Record(format=FORMAT, edition=1, settings="", layout=None, trees={}, documents={})
-    for side in reversed(sides):
-        with suppress(ValueError):
-            record = Record.model_validate(json.loads(side))
     return record.model_copy(
         update={
             "edition": max((entry.edition for entry in entries.values()), default=record.edition),
@@ -178,6 +179,30 @@ def _both_sides(text: str) -> Record:
             "documents": {key: str(entry) for key, entry in entries.items()},
         }
     )
+
+
+def _agreed_places(ours: Entry, theirs: Entry, record: Record) -> tuple[tuple[str, str], ...]:
+    """If one side has divided a region, its sub-regions count, since git has merged them into the tree."""
+    places, others = [], dict(theirs.places)
+    for key, mark in ours.places:
+        marks = (mark, others.get(key, ""))
+        if key in record.trees and len({re.split(r"[.+]", one)[0] for one in marks}) == 1:
+            regions = record.trees[key].regions
+            places += [(key, one) for one in marks if parsed_place(one.rstrip("+"), regions)][:1]
+    return tuple(places)
+
+
+def _with_cells_in_regions(side: Any) -> Any:
+    """Git may have joined one side's cells to the other's sub-regions. Such a cell keeps its region."""
+    layout = side["layout"]
+    regions = [Branch.model_validate(region) for region in layout["regions"]]
+
+    def fitted(place: re.Match[str]) -> str:
+        options = (place[0], place[1], f"{place[1]}.0")
+        return next((one for one in options if parsed_place(one, regions)), place[0])
+
+    layout["rows"] = [PLACE.sub(fitted, row) for row in layout["rows"]]
+    return side
 
 
 def _written(value: Any, indent: str) -> str:

@@ -1,6 +1,7 @@
 """The record as a file of the user's."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -130,6 +131,21 @@ def test_both_sides_of_a_merge_conflict_are_read(project, style, remap):
     placed = [(row["id"].split("-")[0], row["region"]) for row in project.export()["documents"]]
     assert (len(placed), len(set(placed))) == (51, 3)
     assert {topic for topic, _ in placed} == {"football", "bread", "telescope"}
+
+
+def test_a_conflict_about_sub_regions_moves_nothing(project):
+    project.write_articles(articles(30))
+    project.run("build")
+    before, text = cells(project.export()), (project.root / RECORD).read_text("utf-8")
+
+    def conflict(line):
+        undivided = re.sub(r"(?<=\d)\.\d+", "", line[0])
+        return f"<<<<<<< HEAD\n{undivided}=======\n{line[0]}>>>>>>> a\n"
+
+    text, conflicts = re.subn(r"(?m)^.*\d\.\d.*\n", conflict, text)
+    assert conflicts > 30
+    project.write(RECORD, text)
+    assert cells(project.export()) == before
 
 
 def test_a_spec_that_is_renamed_without_its_record_stops_and_keeps_its_page(project):
