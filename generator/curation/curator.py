@@ -23,7 +23,7 @@ from generator.spec.model import Feedback
 from generator.steps import Step, fold, parse_step, quoted, unquoted
 from generator.text.corpus import Corpus
 
-_LISTED = 50
+_LISTED = 1000  # Only one build lists a document, and a pin needs its id.
 _FORMER_NAME = 0.15  # the least share of a region's documents that hold a term that may have named it
 
 
