@@ -7,7 +7,7 @@ from generator.documents import Collection, Credit, Document, Skipped
 from generator.errors import SomsiteError, UsageError
 
 if TYPE_CHECKING:
-    from generator.api import DocumentMap, Topic, map_spec, map_texts
+    from generator.api import DocumentMap, Topic, map_spec, map_table, map_texts
     from generator.sources.crawling import fetch_pages
     from generator.sources.job import Job
     from generator.spec.section import Source, SpecPath
@@ -26,6 +26,7 @@ __all__ = [
     "UsageError",
     "fetch_pages",
     "map_spec",
+    "map_table",
     "map_texts",
 ]
 _MODULES = {

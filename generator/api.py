@@ -1,13 +1,15 @@
-"""The Python API: map texts or a spec, apply steps, read regions, save the page."""
+"""The Python API: map texts, a table or a spec, apply steps, read regions, save the page."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
-from itertools import compress
+from itertools import compress, islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+
+import narwhals.stable.v2 as nw
 
 from generator import limits
 from generator.build.computed import Inputs, compute, inputs_of
@@ -16,17 +18,22 @@ from generator.build.setup import open_site, title_of, with_settings
 from generator.documents import Collection, Document, Skipped
 from generator.errors import UsageError
 from generator.export import placed_documents
+from generator.frames import Shape, result_frame
 from generator.maps.view import Region, View
 from generator.page.render import render_map
-from generator.presets import settings_of
 from generator.runtime import Runtime
 from generator.runtime.atomic import write_atomically
 from generator.runtime.cache import Cache
 from generator.runtime.progress import Reporter
+from generator.sources import collect
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.values import cell_text
+from generator.sources.formats.vectors import packed_vectors
 from generator.spec.load import load_spec, validated
 from generator.spec.model import Spec
+from generator.spec.sources import TableSource
 from generator.steps import Step, parse_step
-from generator.text.meaning.supplied import CheckedEmbedder, Embedder, checked_vectors
+from generator.text.meaning.supplied import CheckedEmbedder, Embedder
 
 if TYPE_CHECKING:
     from generator.notebook.explorer import Explorer
@@ -48,8 +55,10 @@ class Topic:
 class DocumentMap:
     """One view of a map. A step returns a new one and leaves this one as it is."""
 
-    def __init__(self, inputs: Inputs, title: str, steps: tuple[Step, ...] = ()) -> None:
-        self._inputs, self._steps = inputs, steps
+    def __init__(
+        self, inputs: Inputs, title: str, steps: tuple[Step, ...] = (), shape: Shape | None = None
+    ) -> None:
+        self._inputs, self._steps, self._shape = inputs, steps, shape
         self.title = title
         self.view: View = inputs.atlas.authored_view(steps)
 
@@ -70,9 +79,16 @@ class DocumentMap:
         """Gives each document with its cell and region, as `somsite export` prints them."""
         return list(placed_documents(self.view, self._inputs.atlas.edition.new))
 
+    def to_frame(self) -> Any:
+        """Gives the region, sub-region, cell and confidence of every row of the input, in its order.
+
+        The frame has the input's library and index. `skipped` says why a row is not on the map.
+        """
+        return result_frame(self._inputs.atlas, self.view, self._inputs.collection.documents, self._shape)
+
     def apply(self, *steps: str) -> Self:
         """Applies steps as a spec writes them, such as `merge:hosts=france,korea`."""
-        return type(self)(self._inputs, self.title, (*self._steps, *map(parse_step, steps)))
+        return type(self)(self._inputs, self.title, (*self._steps, *map(parse_step, steps)), self._shape)
 
     def enlarge(self, keyword: str) -> "DocumentMap":
         return self.apply(str(Step("enlarge", (keyword,))))
@@ -154,7 +170,7 @@ def map_spec(
     spec = load_spec(file)
     reporter = Reporter(sys.stderr if progress else None)
     runtime = with_settings(open_site(root, reporter, offline=offline, refresh=refresh, remap=remap))
-    return DocumentMap(_with_own_vectors(inputs_of(file, spec, runtime), embedder), title_of(spec, file.stem))
+    return DocumentMap(_with_embedder(inputs_of(file, spec, runtime), embedder), title_of(spec, file.stem))
 
 
 def map_texts(
@@ -170,41 +186,127 @@ def map_texts(
     In place of a sentence model, `embedder` turns a list of texts into their vectors, or `embeddings` holds a
     ready vector for each text.
     """
-    if isinstance(texts, str) or "source" in settings:
+    if "source" in settings or isinstance(texts, str | bytes | PathLike):
         raise UsageError("map_texts takes a list of texts and no source; for files, use map_spec")
+    items = _listed(texts, "map_texts")
     # The texts stand in for a table's rows, so `query` and `limit` act as on any local source.
     spec = validated(Spec, {**settings, "source": {"type": "table", "path": "."}}, "map_texts", Path.cwd())
-    runtime = Runtime(Path.cwd(), reporter=Reporter(sys.stderr if progress else None))
-    inputs = _with_own_vectors(Inputs(spec, _collection(texts), runtime), embedder, embeddings)
-    return DocumentMap(inputs, title_of(spec, "Map"))
-
-
-def _with_own_vectors(inputs: Inputs, embedder: Embedder | None, embeddings: Any = None) -> Inputs:
-    if embedder is None and embeddings is None:
-        return inputs
-    if settings_of(inputs.spec).regions == "keyword":
-        raise UsageError('keyword regions take no embeddings; set map.regions = "communities"')
-    by_id, width = {}, 0
+    documents = _documents(items)
     if embeddings is not None:
-        ids = [document.id for document in inputs.collection.documents]
-        vectors = checked_vectors(embeddings, ids, "embeddings")
-        by_id, width = dict(zip(ids, vectors, strict=True)), vectors.shape[1]
-    checked = None if embedder is None else CheckedEmbedder(embedder, width)
+        vectors = packed_vectors(embeddings, [document.id for document in documents], "embeddings")
+        documents = [replace(one, vector=vector) for one, vector in zip(documents, vectors, strict=True)]
+    runtime = Runtime(Path.cwd(), reporter=Reporter(sys.stderr if progress else None))
+    inputs = _with_embedder(Inputs(spec, Collection(tuple(documents)), runtime), embedder)
+    return DocumentMap(inputs, title_of(spec, "Map"), shape=Shape.of(texts if _is_series(texts) else items))
+
+
+def map_table(
+    frame: Any,
+    *,
+    columns: Mapping[str, str | Sequence[str]] | None = None,
+    facets: str | Iterable[str] = (),
+    embeddings: Any = None,
+    embedder: Embedder | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> DocumentMap:
+    """Maps the rows of a pandas or Polars frame, whose columns are read as those of a table source.
+
+    `embeddings` holds a vector for each row, or names a column or a `.npy` file that does. `settings` are any
+    other keys of a spec or of its table source, such as `title="Complaints"` or `unpublished=True`.
+    """
+    if settings.keys() & {"source", "path", "type"} or isinstance(frame, str | PathLike):
+        raise UsageError("map_table takes a data frame and no source; for files, use map_spec")
+    if not isinstance(columns, Mapping | None) or isinstance(settings.get("text"), str):
+        raise UsageError('map_table: name each column by its role, as in columns={"text": "Comment"}')
+    own = {key: settings.pop(key) for key in TableSource.model_fields if key in settings}
+    source = {"type": "table", "path": ".", "columns": dict(columns or {}), "facets": facets, **own}
+    if isinstance(embeddings, str) and not embeddings.lower().endswith(".npy"):
+        source["columns"]["embedding"], embeddings = embeddings, None
+    elif isinstance(embeddings, str | PathLike):
+        source["embeddings"], embeddings = embeddings, None
+    if embeddings is not None and source["columns"].get("embedding"):
+        raise UsageError("map_table takes either `embeddings` or a column of them, and not both")
+    spec = validated(Spec, {**settings, "source": source}, "map_table", Path.cwd())
+    if isinstance(lazy := nw.from_native(frame, pass_through=True), nw.LazyFrame):
+        frame = lazy.collect().to_native()
+    runtime = Runtime(Path.cwd(), reporter=Reporter(sys.stderr if progress else None))
+    collection = collect(spec, replace(runtime, frame=(frame, embeddings)))
+    inputs = _with_embedder(Inputs(spec, collection, runtime), embedder)
+    return DocumentMap(inputs, title_of(spec, "Map"), shape=Shape.of(frame))
+
+
+def _with_embedder(inputs: Inputs, embedder: Embedder | None) -> Inputs:
+    if embedder is None:
+        return inputs
+    checked = CheckedEmbedder(embedder, max((d.vector for d in inputs.collection.documents), default=b""))
     # The site's cached pages and its recorded regions were made with other vectors, so neither may be used.
-    runtime = replace(inputs.runtime, embedder=checked, embeddings=by_id, cache=Cache(), remap=True)
-    return replace(inputs, runtime=runtime)
+    return replace(inputs, runtime=replace(inputs.runtime, embedder=checked, cache=Cache(), remap=True))
 
 
-def _collection(texts: Iterable[str | Document]) -> Collection:
+def _is_series(texts: object) -> bool:
+    return hasattr(texts, "to_frame") and hasattr(texts, "to_list")
+
+
+def _listed(texts: Any, caller: str) -> list[str | Document]:
+    """Refuses what would be iterated over its names, or in no fixed order. A series may lack some texts."""
+    if hasattr(texts, "columns") or isinstance(texts, Mapping):
+        raise UsageError(
+            f'{caller} takes texts, not a {type(texts).__name__}; pass one column, as in table["text"]'
+            + ", or use map_table" * (caller == "map_texts")
+        )
+    if isinstance(texts, str | bytes | set | frozenset) or not isinstance(texts, Iterable):
+        raise UsageError(f"{caller} takes a list of texts, and not a {type(texts).__name__}")
+    items = list(islice(texts, limits.DOCUMENTS + 1))
+    if _is_series(texts):
+        items = [item if cell_text(item) else "" for item in items]
+    for number, item in enumerate(items):
+        if not isinstance(item, str | Document):
+            advice = "; for rows, use map_table" * (isinstance(item, Mapping) and caller == "map_texts")
+            raise UsageError(f"{caller}: item {number} is {item!r:.60}, not a text or a Document{advice}")
+    return items
+
+
+def _documents(items: Sequence[str | Document], caller: str = "map_texts") -> list[Document]:
     documents: dict[str, Document] = {}
-    for number, text in enumerate(texts):
-        if not isinstance(text, str | Document):
-            raise UsageError(f"map_texts: item {number} is {text!r:.60}, not a text or a Document")
-        document = text if isinstance(text, Document) else Document(str(number), "", text)
+    for number, item in enumerate(items):
+        document = (
+            _as_text(item, number)
+            if isinstance(item, Document)
+            else Document(str(number), "", str(item), row=number)
+        )
         if document.id in documents:
-            raise UsageError(f"map_texts: two documents have the id {document.id!r}")
+            raise UsageError(f"{caller}: two documents have the id {document.id!r}")
         if number >= limits.DOCUMENTS or len(document.text) > limits.DOCUMENT_CHARACTERS:
             most = f"{limits.DOCUMENTS:,} documents of {limits.DOCUMENT_CHARACTERS:,} characters"
-            raise UsageError(f"map_texts: item {number} is past the limit of {most}")
+            raise UsageError(f"{caller}: item {number} is past the limit of {most}")
         documents[document.id] = document
-    return Collection(tuple(documents.values()))
+    return list(documents.values())
+
+
+def _as_text(given: Document, number: int) -> Document:
+    """A program's documents come from its own data, so they may hold numbers, times and missing values."""
+
+    def several(values: Any) -> tuple[str, ...]:
+        is_list = isinstance(values, Iterable) and not isinstance(values, str | bytes | dict)
+        texts = filter(None, map(cell_text, values if is_list else [values]))
+        return tuple(sorted(texts) if isinstance(values, Set) else texts)
+
+    if not isinstance(given.facets, Mapping):
+        raise UsageError(f'the facets of item {number} must be a dictionary, such as {{"stars": 5}}')
+    if not (date := iso_date(cell_text(given.date))) and cell_text(given.date):
+        raise UsageError(
+            f"the date of item {number} is {given.date!r:.60}, which is unclear; write 2024-03-25"
+        )
+    return replace(
+        given,
+        id=cell_text(given.id) or str(number),
+        title=cell_text(given.title),
+        text=cell_text(given.text),
+        url=cell_text(given.url),
+        queries=several(given.queries),
+        date=date,
+        facets={str(name): several(values) for name, values in given.facets.items()},
+        links=several(given.links),
+        row=number,
+    )

@@ -113,7 +113,7 @@ def with_row(number, row):
         ({"embeddings": with_row(7, [1])}, "all of one length"),
         ({"embeddings": TEXTS}, "rows of numbers"),
         ({"embeddings": np.ones((60, 2)), "method": "sano"}, "keyword regions take no embeddings"),
-        ({"embeddings": np.ones((60, 3)), "embedder": crosswise}, "have 2 numbers, and the others 3"),
+        ({"embeddings": np.ones((60, 3)), "embedder": crosswise}, "has 2 numbers, and the others 3"),
         ({"embedder": lambda texts: crosswise(texts[1:])}, "embedder: there are 59 vectors for 60 texts"),
         (
             {"embedder": lambda texts: np.full((len(texts), 2), np.nan)},

@@ -5,12 +5,15 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from generator.sources.formats.dates import iso_date
+from generator.sources.formats.dates import column_dates
+from generator.sources.formats.values import NO_VALUE
 
 _ORDERED_SHARE = 0.9  # of the documents with a value; the rest may say "unknown" in any words
 _LONGEST_VALUE = 40
-_NO_VALUE = re.compile(r"(?i)n\.?/?a\.?|nan|null|none|unknown|#n/a|不明|なし|[-–—?.]+")
-_DATE = re.compile(r"\d{4}(?:[-/.年月]\d\d?){1,2}[月日]?(?:[T ]\d\d?:.*)?")
+_DATE = re.compile(
+    r"(?:(?:\d{4}|[令平昭]\w+?)(?:[-/.年月]\d\d?){1,2}[月日]?"
+    r"|\d\d?([-/.])\w{1,3}\1\d\d(?:\d\d)?)(?:(?:T|,? )\d\d?:.*)?"
+)
 _STARS = re.compile("[★⭐]+☆*|☆+")
 _GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
 # A value that begins with a zero, or has more digits than a float holds, is a code and not an amount.
@@ -32,7 +35,8 @@ def in_order(uses: Mapping[str, int]) -> dict[str, list[Any]]:
     """
     if numbers := _numbers(uses, decimal_comma=False) or _numbers(uses, decimal_comma=True):
         return {"numbers": numbers}
-    dates = _read(uses, _date)
+    read = column_dates(filter(_DATE.fullmatch, uses))
+    dates = _read(uses, lambda value: read.get(value) or None)
     return {"dates": dates} if dates else {}
 
 
@@ -45,7 +49,7 @@ def _numbers(uses: Mapping[str, int], *, decimal_comma: bool) -> list[float | No
 
 def _read(uses: Mapping[str, int], parse: Callable[[str], Any]) -> list[Any]:
     """Parses each value, but gives up with an empty list as soon as too many have failed."""
-    stated = {value: count for value, count in uses.items() if not _NO_VALUE.fullmatch(value)}
+    stated = {value: count for value, count in uses.items() if not NO_VALUE.fullmatch(value)}
     spare, parsed = (1 - _ORDERED_SHARE) * sum(stated.values()), {}
     for value, count in stated.items():
         if len(value) <= _LONGEST_VALUE and (result := parse(value)) is not None:
@@ -53,10 +57,6 @@ def _read(uses: Mapping[str, int], parse: Callable[[str], Any]) -> list[Any]:
         elif (spare := spare - count) < 0:
             return []
     return list(map(parsed.get, uses)) if len(set(parsed.values())) > 1 else []
-
-
-def _date(value: str) -> str | None:
-    return (iso_date(value) or None) if _DATE.fullmatch(value) else None
 
 
 def _amount(value: str, decimal_comma: bool) -> Amount | None:

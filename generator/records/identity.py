@@ -15,6 +15,7 @@ from generator.documents import Document
 from generator.records.schema import Entry, document_key
 from generator.runtime.cache import digest
 from generator.spec.model import Spec
+from generator.spec.sources import TableSource
 from generator.steps import Step, fold
 
 # Stored records depend on these values and on the arithmetic of `sketches`.
@@ -168,6 +169,9 @@ def region_settings(spec: Spec) -> str:
     text = spec.text.model_dump(exclude_defaults=True, exclude={"tokenizer"})
     if isinstance(text.get("semantic"), str):
         text["semantic"] = Path(text["semantic"])
+    tables = (source for source in spec.source if isinstance(source, TableSource))
+    if vectors := [found for one in tables if (found := one.embeddings or one.columns.embedding)]:
+        text["embeddings"] = vectors
     own = spec.model_dump(exclude_defaults=True, include={"method", "language", "query"})
     regions = spec.map.model_dump(exclude_defaults=True, include={"regions", "region_count"})
     return short_digest(text, own, regions, spec.feedback.focus_weighting)

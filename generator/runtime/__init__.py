@@ -1,7 +1,7 @@
 """What every stage of a build shares: the cache, the workers and the progress display."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,9 +24,10 @@ class Runtime:
     offline: bool = False
     refresh: bool = False
     remap: bool = False  # lay maps out afresh, whatever their records hold
-    # A program may supply unit vectors in place of a sentence model's: by a function of texts, or by id.
-    embedder: Callable[[list[str]], Any] | None = None
-    embeddings: Mapping[str, Any] = field(default_factory=dict)
+    embedder: Callable[[list[str]], Any] | None = None  # a program's own, in place of a sentence model
+    frame: tuple[Any, Any] | None = (
+        None  # a program's table and any vectors, in place of a table source's files
+    )
 
     def derive(
         self,

@@ -1,15 +1,14 @@
 """The document that a row of a table stands for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from generator.documents import Document
-from generator.sources.formats.dates import iso_date
 from generator.sources.formats.markup.tex import without_tex
 from generator.sources.formats.tables.columns import Layout
 from generator.sources.formats.tables.workbooks import LinkedText
-from generator.sources.formats.values import cell_text, facet_values
+from generator.sources.formats.values import cell_text, facet_values, prose
 from generator.sources.formats.web.fragments import plain, plain_title
 from generator.sources.literature.matching import cited_in
 from generator.sources.literature.paper_columns import PAPER_FACETS
@@ -33,22 +32,28 @@ class Row:
     cells: Sequence[Any]
     layout: Layout
     source: TableSource
+    dates: Mapping[int, Mapping[str, str]]  # for each date column, what its texts stand for
+    lists: Mapping[str, Mapping[str, list[str]]]  # for each facet, the values of the texts that list several
 
-    def document(self, number: int) -> Document:
+    def document(self, number: int, place: int) -> Document:
         url, is_scholarly = next(filter(None, self._links()), ""), self.layout.is_scholarly
-        text = "\n\n".join(self.values("text")) if self.source.columns.text else self.first("text")
-        text = without_tex(plain(text), is_scholarly=is_scholarly)
-        named = facet_values({name: self.cells[place] for name, place in self.layout.facets.items()})
+        pieces = self.filled("text") if self.source.columns.text else self._under_best_name("text")
+        text = without_tex(plain("\n\n".join(map(prose, pieces))), is_scholarly=is_scholarly)
+        title = prose(self.filled("title")[:1])
+        named = facet_values({name: self._facet_cells(name) for name in self.layout.facets})
         return Document(
             id=self.first("id") or url or str(number),
-            title=without_tex(plain_title(self.first("title")), is_scholarly=is_scholarly),
+            title=without_tex(plain_title(title), is_scholarly=is_scholarly),
             text=cleaned_abstract(text) if self.layout.lists_papers else text,
             url=url,
             queries=facet_values({"": self.filled("query")}).get("", ()),
-            date=next(filter(None, map(iso_date, self.values("date"))), ""),
+            date=next(
+                filter(None, (self.dates[at][cell_text(self.cells[at])] for at in self.layout.roles["date"])),
+                "",
+            ),
             facets=named | self._paper_facets() if self.layout.has_paper_fields else named,
             links=self._references() if self.layout.roles["references"] else (),
-            row=number - 1,
+            row=place,
         )
 
     def filled(self, role: str) -> list[Any]:
@@ -60,6 +65,15 @@ class Row:
 
     def first(self, role: str) -> str:
         return cell_text(cells[0]) if (cells := self.filled(role)) else ""
+
+    def _facet_cells(self, name: str) -> list[Any]:
+        cells = (self.cells[at] for at in self.layout.facets[name])
+        return [self.lists[name].get(cell, cell) if isinstance(cell, str) else cell for cell in cells]
+
+    def _under_best_name(self, role: str) -> list[Any]:
+        """An export repeats a column to hold several values, such as comments or keywords."""
+        places = [at for at in self.layout.roles[role] if _says_something(self.cells[at])]
+        return [self.cells[at] for at in places if self.layout.names[at] == self.layout.names[places[0]]]
 
     def _links(self) -> Iterator[str]:
         """A link behind a cell is absolute or else a local file, so `base_url` does not apply to it."""
@@ -76,7 +90,9 @@ class Row:
         return tuple(one for one in cited if self.layout.roles["id"] or not one.isdigit())
 
     def _paper_facets(self) -> dict[str, tuple[str, ...]]:
-        cells = {role: filled[0] for role in PAPER_FACETS if (filled := self.filled(role))}
+        filled = {role: self._under_best_name(role) for role in PAPER_FACETS}
+        cells = {role: found[0] for role, found in filled.items() if found}
+        cells |= {role: filled[role] for role in ("authors", "keywords") if len(filled[role]) > 1}
         if "authors" in cells:
             cells["authors"] = authors_as_listed(cells["authors"], self.layout.names)
         return paper_facets(cells)

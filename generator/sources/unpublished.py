@@ -190,8 +190,8 @@ class RowMarks:
     """
 
     def __init__(self, header: Sequence[str]) -> None:
-        self._keys = {place: key for place, name in enumerate(header) if (key := folded(name)) in _COLUMNS}
-        self._values: dict[int, list[str]] = {place: [] for place in self._keys}
+        self.columns = {place: key for place, name in enumerate(header) if (key := folded(name)) in _COLUMNS}
+        self._values: dict[int, list[str]] = {place: [] for place in self.columns}
         self._hidden: list[str] = []
 
     def add(self, row: Sequence[Any]) -> None:
@@ -203,7 +203,7 @@ class RowMarks:
         """Returns the reason for each row, in the order in which they were added."""
         reasons = self._hidden
         for place, values in self._values.items():
-            meanings = _meanings(self._keys[place], set(values) - {""})
+            meanings = _meanings(self.columns[place], set(values) - {""})
             reasons = [old or meanings.get(value, "") for old, value in zip(reasons, values, strict=True)]
         return reasons
 

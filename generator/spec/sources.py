@@ -77,6 +77,8 @@ class Columns(Section):
     """Separated by semicolons, or else by commas."""
     citations: str | None = None
     """How often the paper is cited."""
+    embedding: str | None = None
+    """Your own vector for each row, as a list of numbers. It is never published."""
 
 
 class _Withholding(Source):
@@ -104,6 +106,18 @@ class TableSource(_Local):
     """Of a workbook; by default the first that has a title or text column."""
     base_url: WebAddress | None = None
     """What relative links in the url column start from."""
+    day_first: bool | None = None
+    """Whether 01/02/2024 is in February. By default the column's other dates settle it."""
+    embeddings: SpecPath | None = None
+    """A `.npy` file with your own vector for each row."""
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_vectors(self) -> Self:
+        if self.embeddings and self.embeddings.suffix.lower() != ".npy":
+            raise ValueError('`embeddings` must be a .npy file; name a column as columns.embedding = "NAME"')
+        if self.embeddings and self.columns.embedding:
+            raise ValueError("takes either `embeddings` or `columns.embedding`, and not both")
+        return self
 
 
 class FilesSource(_Local):

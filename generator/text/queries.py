@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from re import escape, findall, search
+from unicodedata import category
 
 import numpy as np
 
 from generator.arrays import Flags, Floats, Ints
 from generator.documents import Document
+from generator.errors import UsageError
 from generator.text.tokens.stream import Stream
 from generator.text.weights import saturated
 
@@ -38,6 +40,8 @@ def select(
     for query in queries:
         chosen = [i for i in np.flatnonzero(searched).tolist() if query in documents[i].queries]
         if not searched.all():
+            if not any(map(str.isalnum, query)):
+                raise UsageError(f"query: {query!r} has no word to search for")
             scores = _scores(documents, stream, Query.parse(query), find) * ~searched
             chosen += np.argsort(-scores, kind="stable")[: min(limit, np.count_nonzero(scores))].tolist()
         for index in chosen:
@@ -50,10 +54,10 @@ def _scores(documents: tuple[Document, ...], stream: Stream, query: Query, find:
     lengths = np.diff(stream.starts)
 
     def frequency(words: str) -> Floats:
-        if not (
-            found := find(stream, words)
-        ):  # A handle or an address has no tokens, so the text is searched.
-            whole = rf"(?ai)(?<![\w@]){escape(words)}(?!\w)"
+        if not (found := find(stream, words)):
+            # A handle, an address or an emoji has no tokens, so the text is searched.
+            whole = escape(words.replace("\ufe0f", ""))
+            whole = rf"(?ai)(?<![\w@]){whole}(?!\w)" if any(map(str.isalnum, words)) else whole
             return np.array([bool(search(whole, f"{d.title} {d.text}")) for d in documents], float)
         places = np.unique(np.concatenate([np.zeros(0, int), *(places for places, _ in found)]))
         return np.bincount(stream.owners[places], 1.0 + stream.in_title[places], len(lengths)).astype(float)
@@ -61,7 +65,7 @@ def _scores(documents: tuple[Document, ...], stream: Stream, query: Query, find:
     scores = np.full(len(lengths), 1e-9)
     matches: Flags = np.ones(len(lengths), bool)
     for words in query.wanted:
-        if any(map(str.isalnum, words)):
+        if any(sign.isalnum() or category(sign) == "So" for sign in words):  # A lone "&" asks for nothing.
             counts = frequency(words)
             matches &= counts > 0
             idf = np.log1p(len(lengths) / (np.count_nonzero(counts) + 1 / 2))

@@ -15,6 +15,7 @@ from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Mod
 from generator.text.corpus import Corpus
 from generator.text.masking import Mask
 from generator.text.meaning.names import name_vectors
+from generator.text.meaning.supplied import supplied_vectors
 from generator.text.tokens.replies import divided
 from generator.text.tokens.splitting import cleaned
 
@@ -30,8 +31,10 @@ _SECONDS_PER_CHARACTER = 1e-5
 def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtime) -> Corpus:
     """Without the default model the build goes on, and the corpus says so."""
     wanted, embedder = settings.semantic, runtime.embedder
-    if runtime.embeddings or embedder:
-        vectors, groups_by_meaning = _supplied(corpus, runtime), True
+    if embedder or any(document.vector for document in corpus.documents):
+        if settings.regions == "keyword":
+            raise UsageError('keyword regions take no embeddings; set map.regions = "communities"')
+        vectors, groups_by_meaning = supplied_vectors(corpus.documents, embedder), True
     elif wanted is False:
         return corpus
     else:
@@ -66,18 +69,6 @@ def _summary(corpus: Corpus, document: int) -> str:
     entries = slice(*keywords.indptr[document : document + 2])
     terms = keywords.indices[entries][np.argsort(-keywords.data[entries], kind="stable")]
     return f"{title[:_SUMMARY_TITLE]}\n{', '.join(corpus.names[terms])}"
-
-
-def _supplied(corpus: Corpus, runtime: Runtime) -> Floats:
-    """Gives the calling program's vector for every document. Its embedder is shown each whole text."""
-    if runtime.embedder and not runtime.embeddings:
-        vectors = runtime.embedder(["\n".join(filter(None, (d.title, d.text))) for d in corpus.documents])
-    else:
-        vectors = np.array([runtime.embeddings[document.id] for document in corpus.documents])
-    if not (has_direction := vectors.any(axis=1)).all():
-        lacking = corpus.documents[has_direction.argmin()].id
-        raise UsageError(f"the vector of the document {lacking!r} is all zeros, so it has no direction")
-    return np.asarray(vectors)
 
 
 def _pays(corpus: Corpus) -> bool:

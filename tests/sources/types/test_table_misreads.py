@@ -73,11 +73,11 @@ def test_short_years_are_read_and_unclear_dates_are_counted(read):
         "31-Jul-18": "2018-07-31",
         "7/31/18": "2018-07-31",
         "1532995200000": "2018-07-31",
-        "01/02/03": "",
+        "1/2/3": "",
     }
     documents = read.table("t.csv", "text,date\n" + "".join(f"a,{date}\n" for date in dates)).documents
     assert [document.date for document in documents] == list(dates.values())
-    assert 'unclear, such as "01/02/03": 1' in read.said
+    assert 'unclear, such as "1/2/3": 1' in read.said
 
 
 def test_a_small_workbook_with_a_stray_cell_is_refused(read):

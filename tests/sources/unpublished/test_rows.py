@@ -163,4 +163,4 @@ def test_a_pattern_withholds_what_its_folder_would(read):
 
 def test_json_that_nests_without_end_is_refused(read):
     with pytest.raises(SomsiteError, match="nested too deeply"):
-        read.table("t.json", f'[{{"text": {"[" * 700}{"]" * 700}}}]')
+        read.table("t.json", f'[{{"text": {"[" * 1200}{"]" * 1200}}}]')

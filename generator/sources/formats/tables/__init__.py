@@ -17,6 +17,8 @@ class Table(NamedTuple):
     rows: Iterable[Sequence[Any]]
     unread_sheets: Sequence[str] = ()
     hidden_columns: frozenset[int] = frozenset()
+    is_grid: bool = False  # Unlike a list of records, it may have further headers and totals.
+    keeps_empty_rows: bool = False  # In a data frame such a row is a blank document, and not a gap.
 
 
 def best_header(rows: Iterable[Sequence[Any]], score: Score) -> tuple[int, int, list[str]]:

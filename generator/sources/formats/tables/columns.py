@@ -21,6 +21,13 @@ _USUAL = {
     "date": "date published publicationdate datepublished 日付 公開日 発行日 "
     "publicationyear year 発行年 出版年",
 }
+# These are read only where a table has no column of the names above. In one of papers they date the record.
+_OTHER_DATES = (
+    "publishedat publishdate pubdate postedat posted dateposted createdat created createdon createddate "
+    "datecreated creationdate createdtime createdutc submittedat submitted submitdate datesubmitted "
+    "recordeddate reviewdate datetime timestamp "
+    "投稿日 投稿日時 作成日 作成日時 回答日 回答日時 日時 タイムスタンプ"
+)
 _NAME_CHARACTERS = 200
 _LISTED_NAMES, _LISTED_CHARACTERS = 40, 40  # in a message
 
@@ -43,7 +50,7 @@ class Layout:
     """The numbers of the columns that fill each role and each facet."""
 
     roles: dict[str, list[int]]
-    facets: dict[str, int]
+    facets: dict[str, list[int]]
     names: Sequence[str]  # folded
     hidden: frozenset[int]
 
@@ -61,7 +68,7 @@ class Layout:
 
     @property
     def used(self) -> set[int]:
-        return {*self.facets.values(), *(place for places in self.roles.values() for place in places)}
+        return {place for places in (*self.facets.values(), *self.roles.values()) for place in places}
 
     def described(self, header: Sequence[str]) -> str:
         """Tells the author which columns were read, since they are guessed from their names."""
@@ -110,13 +117,14 @@ class Wanted:
         present = _listed(_noted(header, hidden)) or "none"
         for name in self.names:
             if folded(name) not in names:
-                raise UnreadableError(f'the spec names a column "{name}", but the columns are: {present}')
+                raise UnreadableError(f'a setting names a column "{name}", but the columns are: {present}')
         if not (roles["text"] or roles["title"]):
             raise UnreadableError(
                 f"no column is called text, title, abstract or the like (the columns are: {present}); "
-                'name yours under [source], as in columns = { text = "Comment" }'
+                'name yours under [source], as in columns = { text = "Comment" }; '
+                'in Python, columns={"text": "Comment"}'
             )
-        facets = {facet: names.index(folded(facet)) for facet in self.facets}
+        facets = {facet: _shown(_places(names)[folded(facet)], hidden) for facet in self.facets}
         return Layout(roles, facets, paper_columns.spelt_out(names), hidden)
 
     def _named(self, role: str) -> list[str] | None:
@@ -133,7 +141,14 @@ class Wanted:
             named = self._named(role)
             names, places = (usual[role], by_meant) if named is None else (map(folded, named), by_written)
             roles[role] = [place for name in dict.fromkeys(names) for place in places.get(name, ())]
+        if not roles["date"] and self.columns.date is None and usual is _NAMES:
+            roles["date"] = next((by_meant[name] for name in _OTHER_DATES.split() if name in by_meant), [])
         return roles
+
+
+def _shown(places: list[int], hidden: frozenset[int]) -> list[int]:
+    """Of several columns of one name, a hidden one is read only if all are hidden."""
+    return [place for place in places if place not in hidden] or places[:1]
 
 
 def _places(names: Sequence[str], hidden: frozenset[int] = frozenset()) -> dict[str, list[int]]:

@@ -24,7 +24,7 @@ def read_delimited(text: str, score: Score) -> Table:
     mark = max(headers, key=lambda mark: (headers[mark][0], len(headers[mark][2])))
     _, number, header = headers[mark]
     rows = _tab_separated(text, len(header)) if mark == "\t" else _checked_rows(text, mark, len(header))
-    return Table(header, islice(rows, number + 1, None))
+    return Table(header, islice(rows, number + 1, None), is_grid=True)
 
 
 def _lines(text: str) -> Iterator[str]:

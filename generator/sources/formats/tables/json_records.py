@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -32,11 +32,22 @@ def aligned(records: Sequence[Mapping[str, Any]], named: Sequence[str]) -> Table
     keys = list(dict.fromkeys(key for record in records for key in record))
     if len(keys) > limits.COLUMNS:
         raise UnreadableError(f"more than {limits.COLUMNS:,} different keys, the limit")
-    dotted = [name for name in named if "." in name and name not in keys]
-    columns = {name: [_inside(record, name.split(".")) for record in records] for name in dotted}
-    inner = {name: cells for name, cells in columns.items() if any(cell not in (None, []) for cell in cells)}
+    inner = inner_columns(keys, lambda key: [record.get(key) for record in records], named)
     rows = ([*map(one.get, keys), *cells] for one, *cells in zip(records, *inner.values(), strict=True))
     return Table([*keys, *inner] if records else ["text"], rows)
+
+
+def inner_columns(
+    header: Sequence[str], cells_of: Callable[[str], Sequence[Any]], named: Sequence[str]
+) -> dict[str, list[Any]]:
+    """The columns whose names lead into objects, as `content.raw` does."""
+    paths = {name: name.split(".") for name in named if name not in header and name.split(".")[0] in header}
+    columns = {name: [_inside(cell, keys) for cell in cells_of(key)] for name, (key, *keys) in paths.items()}
+    return {
+        name: cells
+        for name, cells in columns.items()
+        if any(len(cell) if isinstance(cell, list) else cell is not None for cell in cells)
+    }
 
 
 def _inside(value: Any, keys: Sequence[str]) -> Any:

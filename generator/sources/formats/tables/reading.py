@@ -13,7 +13,8 @@ from generator.sources.literature.exports import FORMATS_BY_KIND, format_of, tab
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".json", ".jsonl", ".ndjson")
-TABLE_KINDS = (".csv", ".tsv", *JSON, *WORKBOOKS, *FORMATS_BY_KIND)
+PARQUET = (".parquet", ".pq")
+TABLE_KINDS = (".csv", ".tsv", *PARQUET, *JSON, *WORKBOOKS, *FORMATS_BY_KIND)
 _CODE_FENCE = re.compile(r"```\w*\r?\n")  # around a table copied from a chat or a README
 
 
@@ -25,6 +26,10 @@ def read_table(
         raise UnreadableError("the file is empty")
     if kind in WORKBOOKS:
         return _workbook(data, score, sheet)
+    if kind in PARQUET or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
+        from generator.sources.formats.tables.frames import read_parquet
+
+        return read_parquet(data, named)
     text = decode_plain(data, encoding)
     if fenced := _CODE_FENCE.match(text):
         text = "\n" + text[fenced.end() :].rstrip().removesuffix("```")
@@ -55,7 +60,7 @@ def _workbook(data: bytes, score: Score, sheet: str | None) -> Table:
     tables = {}
     for name, rows, hidden in read_sheets(data, sheet):
         found, number, header = best_header(rows, score)
-        tables[name] = bool(found), Table(header, rows[number + 1 :], hidden_columns=hidden)
+        tables[name] = bool(found), Table(header, rows[number + 1 :], hidden_columns=hidden, is_grid=True)
     chosen = max(tables, key=lambda name: tables[name][0], default=None)
     unread = [name for name, (_, table) in tables.items() if name != chosen and table.rows]
     return Table([], []) if chosen is None else tables[chosen][1]._replace(unread_sheets=unread)
