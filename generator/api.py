@@ -77,7 +77,8 @@ class DocumentMap:
 
     def rows(self) -> list[dict[str, Any]]:
         """Gives each document with its cell and region, as `somsite export` prints them."""
-        return list(placed_documents(self.view, self._inputs.atlas.edition.new))
+        atlas = self._inputs.atlas
+        return list(placed_documents(self.view, atlas.edition.new, atlas.confidence(self.view)))
 
     def to_frame(self) -> Any:
         """Gives the region, sub-region, cell and confidence of every row of the input, in its order.

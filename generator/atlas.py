@@ -1,14 +1,19 @@
 """One spec's map and all its views. Build, export, watch and the notebook all go through it."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from generator import limits
+from generator.arrays import Floats
 from generator.curation.curator import Curator
+from generator.curation.topics import Topics
 from generator.documents import Collection
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
@@ -17,6 +22,8 @@ from generator.maps.feedback.plan import Chain, Plan, precompute, region_steps
 from generator.maps.feedback.reader_chains import ReaderChains
 from generator.maps.feedback.targets import with_terms_quoted
 from generator.maps.methods import method_for
+from generator.maps.regions.classifier import confidence_in
+from generator.maps.regions.topics import standing_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
 from generator.records.identity import binding_keys, name_digest
@@ -57,22 +64,64 @@ class Atlas:
     ) -> None:
         reuse_memory()
         self._last_edition, self._withheld = record.last_edition, collection.withheld
-        self._previous = cache(partial(PreviousBuild, parse_record(record), spec=spec, remap=runtime.remap))
-        self.forks = runtime.workers.forks
+        self._record, self.forks = parse_record(record), runtime.workers.forks
         collection, self.masked = redacted(collection, spec, self.forks)
-        self.spec, self.credits = spec, collection.credits
+        self.credits, self._search_again = collection.credits, search_again
         self._runtime, self.method = runtime, method_for(settings_of(spec))
-        self._requery = Requery(spec, runtime, search_again)
-        corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
-        self.missing_model = corpus.missing_model
+        self._corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
+        self.missing_model = self._corpus.missing_model
         self.skipped = (*(one for one in collection.skipped if not one.withheld), *wordless)
+        self._found: dict[bytes, View] = {}
+        self._follow_spec(spec)
+
+    def with_spec(self, spec: Spec) -> "Atlas":
+        """The atlas of a spec that differs only in `topics` and `feedback`. Nothing is read again."""
+        other = copy(self)
+        for name, member in vars(Atlas).items():
+            if isinstance(member, cached_property):
+                vars(other).pop(name, None)
+        other._follow_spec(spec)
+        return other
+
+    def _follow_spec(self, spec: Spec, pinned: Sequence[str] = ()) -> None:
+        """`pinned` are the keywords of pins that become topics."""
+        self.spec, self._requery = spec, Requery(spec, self._runtime, self._search_again)
+        self._previous = cache(partial(PreviousBuild, self._record, spec=spec, remap=self._runtime.remap))
+        self._topics = topics = Topics(spec, self.method.settings, self._corpus.documents, pinned)
+        corpus = topics.with_examples_apart(self._corpus)
         with repeatably():
-            self._curator = curator = Curator(self.method, corpus, spec.feedback, self._previous)
-            self._whole = first_view(
-                self.method, corpus, self._previous(corpus).whole_tree(curator.deleted_by)
-            )
-        self._start = curator.start
-        self._chains = Chains(self.method, curator.focus_trees, self.forks, requery=self._requery.is_on)
+            self._curator = curator = Curator(self.method, corpus, spec.feedback, topics, self._previous)
+            if (key := curator.deleted_by.tobytes() + corpus.twins.tobytes()) not in self._found:
+                tree = self._previous(corpus).whole_tree(curator.deleted_by)
+                self._found = {key: first_view(self.method, corpus, tree)}
+            self._whole = replace(self._found[key], corpus=corpus)
+            self._sorting = sorting = topics.sort(self._whole, self._previous(corpus))
+        self._start, again = curator.start, partial(topics.sort_again, first=sorting)
+        self._chains = Chains(
+            self.method, curator.focus_trees, self.forks, again, requery=self._requery.is_on
+        )
+
+    @property
+    def topic_documents(self) -> Mapping[str, Sequence[str]]:
+        """The ids of the documents in each topic, before any step. Hidden topics are among them."""
+        _ = self._curated  # Pins may add topics.
+        return self._sorting.documents
+
+    def examples_for(self, ids: Iterable[str]) -> list[str]:
+        """A few of these documents, with which a topic stands for the found places that they mostly fill."""
+        documents, wanted = self._whole.corpus.documents, set(ids)
+        chosen = np.array([document.id in wanted for document in documents])
+        return [documents[i].id for i in standing_for(self._whole, chosen)]
+
+    def confidence(self, view: View) -> Floats:
+        """For each document of the view, from 0 to 1: how clearly it belongs to its region."""
+        with repeatably():
+            sure = confidence_in(view, self.method.settings)
+        placed = [self._topics.is_placed(view.corpus.documents[i]) for i in view.documents.tolist()]
+        # A focus finds regions of its own, of which the author has said nothing.
+        is_given = np.array([region.basis == "given" for region in view.regions])[view.document_region]
+        is_whole = all(step.kind not in ("focus", "map") for step in view.steps)
+        return np.where((is_given | is_whole) & placed, 1, sure)
 
     @property
     def is_complete(self) -> bool:
@@ -100,7 +149,7 @@ class Atlas:
         """What the next build should keep to."""
         *on_the_way, first = self._curated
         others, curator = [*on_the_way, *self._variants.views[1:]], self._curator
-        steps = curator.bindings, curator.profiles
+        steps = curator.bindings | self._sorting.bindings, curator.profiles | self._sorting.profiles
         build = Build(
             self.spec, self._whole, first, others, *steps, self.edition, self.former_names(), self._withheld
         )
@@ -111,12 +160,15 @@ class Atlas:
         """A draft leaves out those that only the variants can tell."""
         *on_the_way, first = self._curated
         others = [*on_the_way, *(() if draft else self._variants.views[1:])]
-        return self._previous(first.corpus).former_names(first, others)
+        names = self._previous(first.corpus).former_names(first, others)
+        hidden = set(map(name_digest, self._topics.hidden_names))
+        return {key: name for key, name in names.items() if key not in hidden}
 
     @property
     def changes(self) -> list[str]:
         """What the author should know of this build, and how it differs from the last."""
-        notes, previous = list(self._curator.notes(self._curated[-1])), self._previous(self._whole.corpus)
+        first, previous = self._curated[-1], self._previous(self._whole.corpus)
+        notes = [*self._sorting.notes, *self._curator.notes(first)]
         if self._whole.tree and self._whole.tree.reorganised and previous.layout:
             cause = "a setting has changed" if previous.is_outdated else "its regions no longer fitted"
             notes.insert(
@@ -164,16 +216,26 @@ class Atlas:
 
     @cached_property
     def _curated(self) -> list[View]:
-        """The view after each step of `start`, and last the one with its pins and its earlier layout."""
-        views = [self._whole]
+        """The found view, those with the topics and after each step of `start`, and the first view."""
+        try:
+            return self._after_start()
+        except UsageError:
+            if not (pinned := self._curator.new_topics(self._sorting.view)):
+                raise
+        self._follow_spec(self.spec, pinned)
+        return self._after_start()
+
+    def _after_start(self) -> list[View]:
         with repeatably():
+            views = [self._curator.pinned(self._recognised(self._sorting.view))]
             for step, keys in zip(self._start, binding_keys(self._start), strict=True):
                 with _blaming(f"feedback.start: {step}"):
-                    views.append(self._take_authors(self._recognised(views[-1]), step, keys))
+                    taken = self._recognised(self._take_authors(views[-1], step, keys))
+                views.append(self._curator.pinned(taken, step, keys[0]))
             with _blaming("feedback.pins"):
-                first = self._curator.pinned(self._recognised(views[-1]))
-            earlier = self._previous(first.corpus).layout
-            return [*views, self.method.with_stable_layout(first, earlier) if earlier else first]
+                self._curator.check_pins()
+            first, earlier = views[-1], self._previous(views[-1].corpus).layout
+            return [self._whole, *views, self.method.with_stable_layout(first, earlier) if earlier else first]
 
     def _take_authors(self, view: View, step: Step, keys: Sequence[str]) -> View:
         if self._chains.searches(view, step) and (

@@ -135,9 +135,11 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
 
     for line in (*skipped_lines(atlas.skipped), *(f"  note: {note}" for note in notes)):
         runtime.reporter.say(line)
-    new = atlas.edition.new
+    new, confidence = atlas.edition.new, atlas.confidence(view)
     table = (
-        as_json(view, atlas.skipped, atlas.method.errors(view), new) if form == "json" else as_csv(view, new)
+        as_json(view, atlas.skipped, atlas.method.errors(view), new, confidence)
+        if form == "json"
+        else as_csv(view, new, confidence)
     )
     click.echo(table, nl=False)
 

@@ -22,6 +22,7 @@ class Document:
     links: tuple[
         str, ...
     ] = ()  # the ids of the documents that it links to or cites; until pooled, addresses too
+    topic: str = ""  # the name of a topic that it is an example of
     row: int = field(default=-1, compare=False, repr=False)  # its place among a table's rows, from 0
     vector: bytes = field(default=b"", repr=False)  # the user's own embedding, as 32-bit floats
 

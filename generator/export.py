@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Sequence, Set
 from typing import Any
 
-from generator.arrays import Flags
+from generator.arrays import Flags, Floats
 from generator.documents import Skipped
 from generator.maps.view import Region, View
 
@@ -27,18 +27,25 @@ _COLUMNS = (
     "mixed",
     "subregion_coverage",
     "subregion_mixed",
+    "confidence",
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DIGITS = 4
 
 
-def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float], new: Set[str]) -> bytes:
+def as_json(
+    view: View,
+    skipped: Sequence[Skipped],
+    errors: tuple[float, float],
+    new: Set[str],
+    confidence: Floats | None = None,
+) -> bytes:
     quantization, topographic = errors
     table = {
         "steps": [str(step) for step in view.steps],
         "rows": view.grid.rows,
         "cols": view.grid.cols,
-        "documents": list(placed_documents(view, new)),
+        "documents": list(placed_documents(view, new, confidence)),
         "cells": [
             {"keywords": [word for word in keywords if word], **_place(view, cell)}
             for cell, keywords in enumerate(view.cell_keywords)
@@ -55,7 +62,7 @@ def as_json(view: View, skipped: Sequence[Skipped], errors: tuple[float, float],
     return json.dumps(table, ensure_ascii=False, allow_nan=False).encode("utf-8", "replace") + b"\n"
 
 
-def as_csv(view: View, new: Set[str]) -> bytes:
+def as_csv(view: View, new: Set[str], confidence: Floats | None = None) -> bytes:
     """A row for each document, with its whole text and a column for each facet."""
     documents = [view.corpus.documents[index] for index in view.documents.tolist()]
     facets = sorted({name for document in documents for name in document.facets})
@@ -64,7 +71,7 @@ def as_csv(view: View, new: Set[str]) -> bytes:
     writer.writerow(
         map(_inert, [*_COLUMNS, *(f"facet {name}" if name in _COLUMNS else name for name in facets)])
     )
-    for row, document in zip(placed_documents(view, new), documents, strict=True):
+    for row, document in zip(placed_documents(view, new, confidence), documents, strict=True):
         row |= {"keywords": list(filter(None, view.cell_keywords[row["cell"]])), "text": document.text}
         region, part = view.regions[view.cell_region[row["cell"]]], view.cell_subregion[row["cell"]]
         for prefix, place in ("", region), ("subregion_", region.subregions[part] if part >= 0 else None):
@@ -75,10 +82,10 @@ def as_csv(view: View, new: Set[str]) -> bytes:
     return text.getvalue().encode("utf-8", "replace")
 
 
-def placed_documents(view: View, new: Set[str]) -> Iterator[dict[str, Any]]:
+def placed_documents(view: View, new: Set[str], confidence: Floats | None = None) -> Iterator[dict[str, Any]]:
     ids = {view.corpus.documents[document].id for document in view.documents.tolist()}
-    for document, cell, also in zip(
-        view.documents.tolist(), view.document_cell.tolist(), view.document_also.tolist(), strict=True
+    for row, (document, cell, also) in enumerate(
+        zip(view.documents.tolist(), view.document_cell.tolist(), view.document_also.tolist(), strict=True)
     ):
         document = view.corpus.documents[document]
         yield {
@@ -93,6 +100,7 @@ def placed_documents(view: View, new: Set[str]) -> Iterator[dict[str, Any]]:
             "facets": dict(document.facets),
             "links": [link for link in document.links if link in ids],
             "new": document.id in new,
+            "confidence": None if confidence is None else round(float(confidence[row]), _DIGITS),
         }
 
 

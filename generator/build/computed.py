@@ -77,7 +77,7 @@ class Inputs:
 
 def _digest_of(one: Document) -> str:
     described = one.id, one.title, one.url, one.queries, one.date, dict(one.facets), one.links
-    return digest(one.text, one.vector, repr(described))
+    return digest(one.text, one.vector, one.topic, repr(described))
 
 
 def inputs_of(path: Path, spec: Spec, runtime: Runtime) -> Inputs:
@@ -90,11 +90,13 @@ def record_for(path: Path, spec: Spec, root: Path) -> RecordFile:
     """A spec that was renamed without its record would publish what its steps have hidden, so it stops."""
     record = read_record(root, path)
     hiding = [step for step in map(parse_step, spec.feedback.start) if step.kind in ("delete", "focus")]
-    if record.content is None and hiding:
-        from generator.records.identity import binding_keys
+    hidden = [topic for topic in spec.topics if topic.hide]
+    if record.content is None and (hiding or hidden):
+        from generator.records.identity import binding_keys, hidden_key
 
+        keys = [*(key for (key,) in binding_keys(hiding)), *map(hidden_key, hidden)]
         for orphan in orphaned_records(root):
-            if any(key.encode() in (orphan.content or b"") for (key,) in binding_keys(hiding)):
+            if any(key.encode() in (orphan.content or b"") for key in keys):
                 raise SomsiteError(
                     f"{orphan.name} has no spec, and holds the pages of this one's steps. If the spec was "
                     f"renamed, rename that file to {record.name}; if not, delete it"

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 from scipy import sparse
 
 from generator.arrays import Flags, Ints
 from generator.curation import deleted_topics
+from generator.curation.topics import Topics
 from generator.errors import UsageError
 from generator.maps.feedback.next_view import focused_documents, next_view
 from generator.maps.feedback.targets import find_target, spelt_as_in, suggestions
@@ -20,18 +22,26 @@ from generator.maps.warm_start import overlaps, places_of
 from generator.records.identity import binding_keys, short_digest
 from generator.records.reading import Binding, PreviousBuild
 from generator.spec.model import Feedback
-from generator.steps import Step, fold, parse_step, quoted, unquoted
+from generator.steps import Step, fold, is_quoted, parse_step, quoted, unquoted
 from generator.text.corpus import Corpus
 
 _LISTED = 1000  # Only one build lists a document, and a pin needs its id.
+_SLIP = 0.8  # A keyword that is this like a name, by difflib's ratio, is taken to be misspelt.
 _FORMER_NAME = 0.15  # the least share of a region's documents that hold a term that may have named it
 
 
 class Curator:
     def __init__(
-        self, method: Method, corpus: Corpus, feedback: Feedback, previous: Callable[[Corpus], PreviousBuild]
+        self,
+        method: Method,
+        corpus: Corpus,
+        feedback: Feedback,
+        topics: Topics,
+        previous: Callable[[Corpus], PreviousBuild],
     ) -> None:
-        self._method, self._previous, self._pins = method, previous, feedback.pins
+        self._method, self._previous, self._topics, self._pins = method, previous, topics, topics.pins
+        self._pinned_to: dict[str, frozenset[str]] = {}  # for each keyword of a pin, the ids in its place
+        self._refusals: dict[str, UsageError] = {}  # why a pin's keyword has found no place
         self.start = [parse_step(step) for step in feedback.start]
         self.bindings: dict[str, frozenset[str]] = {}  # the ids of each keyword's documents
         self.profiles: dict[str, str] = {}
@@ -84,25 +94,76 @@ class Curator:
         keywords = tuple(self._method.written(target, view.folded_names) for target in targets)
         return spelt_as_in(self._method, view, Step(step.kind, keywords, name))
 
-    def pinned(self, view: View) -> View:
-        documents = view.corpus.documents
+    def pinned(self, view: View, step: Step | None = None, key: str = "") -> View:
+        """Applies the pins whose region is there after this step, whose key is given, or before any step.
+
+        So a later step acts on the map that the author saw. A focus has new regions, and pins apply again.
+        """
+        if not self._pins:
+            return view
+        documents, originals = view.corpus.documents, view.corpus.originals(view.documents)
         rows = {documents[document].id: row for row, document in enumerate(view.documents.tolist())}
-        originals = view.corpus.originals(view.documents) if self._pins else view.documents
-        moves = []
-        for id_, keyword in self._pins.items():
-            target = self._place(view, keyword, f"pin-{short_digest(fold(keyword))}")
-            if target.region < 0:
-                raise UsageError(f"{id_!r} needs a region, and {keyword} is a plain term")
-            if id_ in rows:
-                moves.append((originals == originals[rows[id_]], target))
-        return moved(view, moves) if moves else view
+        targets = {}
+        for keyword in dict.fromkeys(self._pins.values()):
+            if keyword not in self._pinned_to or (step and step.kind in ("focus", "map")):
+                try:
+                    targets[keyword] = target = self._pin_target(view, keyword, key)
+                except UsageError as error:
+                    self._refusals[keyword] = error
+                    continue
+                self._pinned_to[keyword] = _ids(view.corpus, view.documents[target.documents(view)])
+        moves = [
+            (originals == originals[rows[id_]], targets[keyword])
+            for id_, keyword in self._pins.items()
+            if id_ in rows and keyword in targets
+        ]
+        return moved(view, moves)
+
+    def check_pins(self) -> None:
+        if unplaced := self._unplaced():
+            raise self._refusals[unplaced[0]]
+
+    def new_topics(self, view: View) -> list[str]:
+        """The pins' keywords that have found no place, unless they look like a slip for one of the view's."""
+        return [
+            keyword
+            for keyword in self._unplaced()
+            if not is_quoted(keyword) and not get_close_matches(fold(keyword), view.folded_names, 1, _SLIP)
+        ]
+
+    def _unplaced(self) -> list[str]:
+        return [k for k in self._refusals if k not in self._pinned_to and not self._topics.has(k)]
+
+    def _pin_target(self, view: View, keyword: str, key: str) -> Target:
+        if self._topics.has(keyword):  # A topic keeps its name, so the pin needs no binding.
+            target = self._named(view, keyword)
+        else:
+            target = self._place(view, keyword, f"pin-{short_digest(fold(keyword), *filter(None, [key]))}")
+        if target.region < 0:
+            raise UsageError(f"a pin needs a region, and {keyword} is a plain term")
+        return target
+
+    def _with_pins(self, view: View, step: Step, chosen: Flags) -> Flags:
+        """A pinned document goes with the place that it is pinned to. Until that is there, it stays."""
+        ids = [view.corpus.documents[i].id for i in view.documents.tolist()]
+        keywords, result = np.array([self._pins.get(id_, "") for id_ in ids], object), chosen.copy()
+        for keyword in set(self._pins.values()):
+            place, own = self._pinned_to.get(keyword, frozenset()), keywords == keyword
+            others = chosen[np.array([id_ in place for id_ in ids]) & (keywords == "")]
+            if not len(others):
+                result[own] = chosen[own] if place else step.kind == "focus"
+            elif step.kind == "delete":
+                result[own] = others.all()
+            else:
+                result[own] = others.mean() > 1 / 2 or (chosen[own] & others.any())
+        return result
 
     def notes(self, first: View) -> Iterator[str]:
         for step, documents in self._left_out.items():
             yield from (f"new, and left out by {step}: {document}" for document in documents[:_LISTED])
             if len(documents) > _LISTED:
                 yield f"new, and left out by {step}: {len(documents) - _LISTED:,} more"
-        for id_ in sorted(self._pins.keys() - _ids(first.corpus, first.documents)):
+        for id_ in sorted(self._pins.keys() - {document.id for document in first.corpus.documents}):
             yield f"feedback.pins: no page of the map has the id {id_!r}"
 
     def _next(self, view: View, step: Step, targets: Sequence[Target]) -> View:
@@ -168,14 +229,13 @@ class Curator:
     def _selection(self, view: View, step: Step, key: str) -> Target:
         """The documents that a delete or a focus takes."""
         corpus, binding = view.corpus, self._previous(view.corpus).binding(key)
-        pinned = np.array([corpus.documents[i].id in self._pins for i in view.documents.tolist()])
         if self._method.takes_holders(step, view.folded_names):
             chosen = self._holders(view, step.keyword, binding)
         elif step.kind == "focus":
             chosen = self._focused(view, step, binding)
         else:
             chosen = self._deleted_from(view, step, key, binding)
-        chosen = chosen | pinned if step.kind == "focus" else chosen & ~pinned
+        chosen = self._with_pins(view, step, chosen) if self._pins else chosen
         taken = np.isin(np.arange(len(corpus.documents)), view.documents[chosen])
         if binding and step.kind == "delete":
             new = (corpus.documents[i] for i in np.flatnonzero(taken & binding.undecided).tolist())

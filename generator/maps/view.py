@@ -13,7 +13,7 @@ from typing_extensions import TypeVar
 from generator.arrays import Flags, Ints, Sparse, Strings
 from generator.maps.grid import Grid
 from generator.maps.labels import Groups, members
-from generator.maps.warm_start import Names, Place, Tree
+from generator.maps.warm_start import EarlierLayout, Names, Place, Tree
 from generator.steps import Step, fold
 from generator.text.corpus import Corpus
 
@@ -106,6 +106,14 @@ class View(Generic[State]):
     @property
     def groups(self) -> Groups:
         return Groups(self.document_region, self.document_subregion)
+
+    @property
+    def layout(self) -> EarlierLayout:
+        """For a later view of the same corpus to keep to."""
+        cells = np.full(len(self.corpus.documents), -1)
+        cells[self.documents] = self.document_cell
+        territories, colours = Groups(self.cell_region, self.cell_subregion), (r.colour for r in self.regions)
+        return EarlierLayout(self.grid, cells, territories, self.names, tuple(colours), changed=False)
 
     @property
     def stray_names(self) -> list[str]:

@@ -14,7 +14,7 @@ from generator.arrays import Floats, Ints
 from generator.documents import Document
 from generator.records.schema import Entry, document_key
 from generator.runtime.cache import digest
-from generator.spec.model import Spec
+from generator.spec.model import Spec, Topic
 from generator.spec.sources import TableSource
 from generator.steps import Step, fold
 
@@ -152,6 +152,11 @@ def binding_keys(steps: Iterable[Step], scope: str = "") -> list[list[str]]:
         return f"{'view' if scope else kind}-{short_digest(scope, kind, keyword, seen[kind, keyword])}"
 
     return [[key(step.kind, fold(keyword)) for keyword in step.keywords] for step in steps]
+
+
+def hidden_key(topic: Topic) -> str:
+    """A hidden topic is kept as a delete is. Its examples may change without releasing its documents."""
+    return f"delete-{short_digest('topic', fold(topic.name), sorted(map(fold, topic.words)))}"
 
 
 def name_digest(keyword: str) -> str:

@@ -44,6 +44,7 @@ def joined(first: Document, second: Document) -> Document:
         date=first.date or second.date,
         facets={**second.facets, **first.facets},
         links=first.links or second.links,
+        topic=first.topic or second.topic,
     )
 
 

@@ -52,6 +52,7 @@ class Row:
                 "",
             ),
             facets=named | self._paper_facets() if self.layout.has_paper_fields else named,
+            topic=" ".join(self.first("topic").split()),
             links=self._references() if self.layout.roles["references"] else (),
             row=place,
         )

@@ -16,8 +16,8 @@ from generator import limits
 from generator.errors import UsageError
 from generator.spec.section import Section, SpecPath, beside_spec, listed
 from generator.spec.source_types import AnySource
-from generator.spec.sources import Fetch, WebAddress
-from generator.steps import parse_step
+from generator.spec.sources import Fetch, TableSource, WebAddress
+from generator.steps import fold, parse_step
 
 
 def _checked_step(text: str) -> str:
@@ -89,6 +89,25 @@ class Map(Section):
     """How many regions the first view has; by default as many as are clear."""
 
 
+def _ids(value: object) -> object:
+    """An id that is a number may be written without quotes."""
+    ids = [value] if isinstance(value, str | int) else value
+    return [str(id_) if type(id_) is int else id_ for id_ in ids] if isinstance(ids, list | tuple) else ids
+
+
+class Topic(Section):
+    """A region of the author's own."""
+
+    name: Words
+    """The region's keyword. What it says and means also helps to find the documents."""
+    words: Annotated[tuple[Words, ...], BeforeValidator(listed)] = Field((), max_length=limits.TOPIC_WORDS)
+    """Words and phrases that its documents tend to say."""
+    examples: Annotated[tuple[Words, ...], BeforeValidator(_ids)] = ()
+    """The ids of documents that are always in it."""
+    hide: bool = False
+    """Keep the topic and its documents off the site."""
+
+
 class NamedView(Section):
     title: Words
     """Shown in the page's list of views."""
@@ -153,6 +172,8 @@ class Spec(Section):
     fetch: Fetch = Fetch()
     text: Text = Text()
     map: Map = Map()
+    topics: Annotated[tuple[Topic, ...], BeforeValidator(listed)] = Field((), max_length=limits.TOPICS)
+    """The author's own regions. Documents that fit none form found regions beside them."""
     feedback: Feedback = Feedback()
     page: Page = Page()
     naming: Naming | None = None
@@ -169,6 +190,13 @@ class Spec(Section):
         return self
 
     @model_validator(mode="after")
+    def _topics_have_their_own_names(self) -> Self:
+        names = [fold(topic.name) for topic in self.topics]
+        if repeated := [topic.name for i, topic in enumerate(self.topics) if names[i] in names[:i]]:
+            raise ValueError(f"topics: two are called {repeated[0]!r}; join them, or rename one")
+        return self
+
+    @model_validator(mode="after")
     def _keyword_regions_have_terms(self) -> Self:
         regions = self.map.regions or ("keyword" if self.method == "sano" else "communities")
         if self.text.weighting == "graph" and regions == "keyword":
@@ -182,6 +210,11 @@ class Spec(Section):
         if self.feedback.pins and regions == "keyword":
             raise ValueError(
                 'feedback.pins: its terms decide a page\'s keyword region; set map.regions = "communities"'
+            )
+        labelled = any(isinstance(source, TableSource) and source.columns.topic for source in self.source)
+        if (self.topics or labelled) and regions == "keyword":
+            raise ValueError(
+                'topics: its terms decide a document\'s keyword region; set map.regions = "communities"'
             )
         if self.map.region_count and regions == "keyword":
             raise ValueError(

@@ -79,6 +79,8 @@ class Columns(Section):
     """How often the paper is cited."""
     embedding: str | None = None
     """Your own vector for each row, as a list of numbers. It is never published."""
+    topic: str | None = None
+    """Labels on some of the rows. Each label becomes a topic, with its rows as examples."""
 
 
 class _Withholding(Source):

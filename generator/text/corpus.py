@@ -1,6 +1,6 @@
 """The documents as counts of terms."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -64,6 +64,7 @@ class Corpus:
     masked: tuple[Sparse, ...] = field(default=(), repr=False)  # documents × values, for each masked facet
     embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
     name_vectors: NameVectors | None = field(default=None, repr=False)
+    embed: Callable[[list[str]], Floats] | None = field(default=None, repr=False)  # for further texts
     missing_model: str = ""  # the sentence model that was wanted, and could not be had
     interface: Language = field(default_factory=english, repr=False)  # gives names such as "Other"
 

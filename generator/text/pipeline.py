@@ -49,7 +49,7 @@ def read_corpus(
         stream = stream.select(np.array(kept))
     queries = dict.fromkeys([*spec.query, *(query for document in mapped for query in document.queries)])
     query_words = _query_words(stream, list(queries), splitter)
-    mask = mask_of(mapped, facets, stream, partial(_readings, splitter, stream.ranked_languages))
+    mask = mask_of(mapped, facets, stream, partial(readings, splitter, stream.ranked_languages))
     stream = stream.without(mask.tokens | stream.quoted_or_signed())
     corpus = count_terms(mapped, stream, query_words, settings)
     interface = language_for(runtime.root, spec.page.language, corpus.language)
@@ -77,10 +77,10 @@ def _matching(
 
 def _find(splitter: Splitter, stream: Stream, words: str) -> list[tuple[Ints, int]]:
     """The places and length of a word or phrase."""
-    return [(stream.find(stems), len(stems)) for stems in _readings(splitter, stream.ranked_languages, words)]
+    return [(stream.find(stems), len(stems)) for stems in readings(splitter, stream.ranked_languages, words)]
 
 
-def _readings(splitter: Splitter, languages: Sequence[str], words: str) -> list[tuple[str, ...]]:
+def readings(splitter: Splitter, languages: Sequence[str], words: str) -> list[tuple[str, ...]]:
     """The stems of a word or phrase, as each of the documents' languages would split it."""
     readings: dict[tuple[str, ...], None] = {}
     for language in languages[:_QUERY_LANGUAGES]:

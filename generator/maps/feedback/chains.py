@@ -23,9 +23,16 @@ class Chains:
     """With `requery`, the caller asks `exclusions`, searches, and hands the result to `follow`."""
 
     def __init__(
-        self, method: Method, focuses: Mapping[Corpus, Sequence[EarlierTree]], forks: Forks, *, requery: bool
+        self,
+        method: Method,
+        focuses: Mapping[Corpus, Sequence[EarlierTree]],
+        forks: Forks,
+        with_topics: Callable[[View], View],
+        *,
+        requery: bool,
     ) -> None:
         self.method, self._focuses, self._forks, self._requery = method, focuses, forks, requery
+        self._with_topics = with_topics  # for the map of a new search
         self._views: dict[Move, View] = {}
 
     def follow(self, view: View, step: Step, found: Corpus | None = None) -> View:
@@ -81,7 +88,7 @@ class Chains:
         return None
 
     def _refilled(self, view: View, chain: tuple[Step, ...], found: Corpus) -> View:
-        fresh = refilled_view(self.method, view, found, _deleted(chain))
+        fresh = refilled_view(self.method, view, found, _deleted(chain), self._with_topics)
         for earlier in chain:
             if earlier.kind != "delete":
                 with suppress(UsageError):  # Its keyword may have gone with the old documents.

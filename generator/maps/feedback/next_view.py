@@ -1,6 +1,6 @@
 """The first view, and the one function that takes a view and a step to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +9,9 @@ from generator.arrays import Flags, Ints
 from generator.errors import UsageError
 from generator.maps.feedback.targets import targets_of
 from generator.maps.grid import grid_for
-from generator.maps.labels import Groups
 from generator.maps.methods.protocol import Method, Target
 from generator.maps.view import JOINED, View
-from generator.maps.warm_start import EarlierLayout, EarlierTree, most_like
+from generator.maps.warm_start import EarlierTree, most_like
 from generator.steps import Step
 from generator.text.corpus import Corpus
 
@@ -25,7 +24,13 @@ def first_view(method: Method, corpus: Corpus, earlier: EarlierTree | None = Non
     return method.new_map(corpus, documents, grid, (), earlier)
 
 
-def refilled_view(method: Method, parent: View, corpus: Corpus, without: tuple[str, ...]) -> View:
+def refilled_view(
+    method: Method,
+    parent: View,
+    corpus: Corpus,
+    without: tuple[str, ...],
+    with_topics: Callable[[View], View],
+) -> View:
     """A new search's documents that hold none of these keywords. The parent is to it as an earlier build."""
     documents: Ints = np.flatnonzero(~corpus.holders(corpus.terms_named(without)))
     if not len(documents):
@@ -33,14 +38,9 @@ def refilled_view(method: Method, parent: View, corpus: Corpus, without: tuple[s
     ids = (parent.corpus.documents[document].id for document in parent.documents)
     cell_of = dict(zip(ids, parent.document_cell.tolist(), strict=True))
     cells = np.array([cell_of.get(document.id, -1) for document in corpus.documents])
-    territories, colours = (
-        Groups(parent.cell_region, parent.cell_subregion),
-        [r.colour for r in parent.regions],
-    )
-    earlier = EarlierLayout(
-        parent.grid, cells, territories, parent.names, tuple(colours), changed=True, reshaped=True
-    )
-    return method.with_stable_layout(method.new_map(corpus, documents, parent.grid, without, None), earlier)
+    earlier = replace(parent.layout, document_cell=cells, changed=True, reshaped=True)
+    found = method.new_map(corpus, documents, parent.grid, without, None)
+    return method.with_stable_layout(with_topics(found), earlier)
 
 
 def next_view(

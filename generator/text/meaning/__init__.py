@@ -54,7 +54,9 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
     if names and mask.groups:  # No document says a masked value any more, so such a heading names nothing.
         masked = filter(mask.is_value, names.names[: len(names.under)])
         names = replace(names, must_be_said=names.must_be_said.union(masked))
-    return replace(corpus, embeddings=vectors if groups_by_meaning else None, name_vectors=names)
+    return replace(
+        corpus, embeddings=vectors if groups_by_meaning else None, name_vectors=names, embed=embedder
+    )
 
 
 def _opening(corpus: Corpus, document: int) -> str:

@@ -57,6 +57,8 @@ def moved(view: CommunityView, moves: Sequence[tuple[Flags, Target]]) -> Communi
             nearest = np.flatnonzero(inside)[(vectors[inside] @ vectors[chosen][0]).argmax()]
             region[chosen], subregion[chosen] = target.region, view.document_subregion[nearest]
             touched |= chosen
+    if not touched.any():
+        return view
     regions = region_edits.without(view.regions, "", view.documents[touched])
     return retrained(view, np.ones_like(touched), touched, Groups(region, subregion), regions, view.state)
 

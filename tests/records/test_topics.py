@@ -1,0 +1,204 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from generator.errors import UsageError
+from generator.maps.regions.classifier import classify, sorting_features
+from generator.records.identity import name_digest
+from tests.records.rebuilds import Rebuilds, cells_of, ids_of, places_of, topics_of
+from tests.topics import after, atlas_of, ids_by_region, spec_of, topic_documents
+
+DOCUMENTS = topic_documents()
+MORE = [replace(d, id=f"{d.id}-new", title=f"Later {i}") for i, d in enumerate(topic_documents(4, seed=1))]
+
+
+def ids(topic, documents=DOCUMENTS):
+    return {document.id for document in documents if document.id.startswith(topic)}
+
+
+@pytest.fixture(scope="module")
+def found():
+    return atlas_of(DOCUMENTS)
+
+
+def with_topics(found, *topics, **settings):
+    return found.with_spec(spec_of(topics=topics, **settings))
+
+
+def name_of(atlas, id_):
+    return places_of(atlas.view())[id_][0]
+
+
+@pytest.mark.parametrize(
+    "topic",
+    [
+        {"name": "Bread"},
+        {"name": "Kitchen", "words": ["dough", "yeast"]},
+        {"name": "Group A", "examples": ["bread-0", "bread-1"]},
+    ],
+)
+def test_a_topic_takes_its_documents_and_leaves_the_other_regions_alone(found, topic):
+    view, before = with_topics(found, topic).view(), ids_by_region(found.view())
+    del before[name_of(found, "bread-0")]
+    assert ids_by_region(view) == before | {topic["name"]: ids("bread")}
+    own = next(region for region in view.regions if region.keyword == topic["name"])
+    assert (own.mixed, own.coverage, len(own.subregions)) == (False, 1, 2)
+    assert cells_of(view) == cells_of(found.view())
+
+
+def test_a_topic_may_be_part_of_a_found_region_or_span_two(found):
+    flowers = {f"garden-{i}" for i in range(0, 24, 2)}
+    outdoors = found.examples_for(ids("ocean") | ids("football"))
+    topics = (
+        {"name": "Flowers", "examples": found.examples_for(flowers)},
+        {"name": "Out", "examples": outdoors},
+    )
+    regions = ids_by_region(with_topics(found, *topics).view())
+    assert (regions["Flowers"], regions["Out"]) == (flowers, ids("ocean") | ids("football"))
+    assert ids("garden") - flowers in regions.values()
+
+
+def test_a_renamed_region_is_not_swayed_by_its_name(found):
+    atlas = with_topics(found, {"name": "Space", "examples": found.examples_for(ids("music"))})
+    regions = ids_by_region(atlas.view())
+    assert regions["Space"] == ids("music")
+    assert sorted(map(len, regions.values())) == [24] * 6
+    assert len({name.lower() for name in regions}) == 6
+
+
+def test_a_correction_moves_the_documents_like_it():
+    alike = [replace(DOCUMENTS[i], id=f"gluten-{i}") for i in range(4)]
+    extra = " and the gluten and the allergy and the coeliac and the symptom and the doctor" * 3
+    found = atlas_of([*DOCUMENTS[4:], *(replace(d, text=d.text + extra) for d in alike)])
+    examples = [*found.examples_for(ids("garden")), "gluten-0"]
+    regions = ids_by_region(with_topics(found, {"name": "Mine", "examples": examples}).view())
+    assert regions["Mine"] == ids("garden") | ids("gluten", alike)
+
+
+def test_a_column_of_labels_gives_topics_and_the_spec_overrides_it():
+    labels = {"bread-0": "Food", "bread-1": "food", "space-0": "Sky", "space-1": "Sky", "music-0": "Sky"}
+    documents = [replace(document, topic=labels.get(document.id, "")) for document in DOCUMENTS]
+    regions = ids_by_region(atlas_of(documents, topics={"name": "Music", "examples": "music-0"}).view())
+    assert [regions[name] for name in ("Food", "Sky", "Music")] == [ids("bread"), ids("space"), ids("music")]
+
+
+def test_near_copies_that_are_examples_of_two_topics_are_in_both():
+    documents = [*DOCUMENTS, replace(DOCUMENTS[0], id="copy"), replace(DOCUMENTS[0], id="copy-2")]
+    topics = {"name": "Bread", "examples": "bread-0"}, {"name": "Space", "examples": "copy"}
+    regions = ids_by_region(atlas_of(documents, topics=topics).view())
+    assert "bread-0" in regions["Bread"]
+    assert "copy" in regions["Space"]
+
+
+def test_mistakes_are_reported(found):
+    atlas = with_topics(
+        found,
+        {"name": "Taxes"},
+        {"name": "Bread", "examples": ["bread-0", "bread-1", "nowhere"]},
+        {"name": "Space", "examples": ["space-0", "bread-0"]},
+    )
+    assert atlas.changes == [
+        "topics: 'Bread': no document of the map has the id 'nowhere'",
+        "topics: listed under 'Bread' and 'Space', and put in 'Bread': 'bread-0'",
+        "topics: nothing fits 'Taxes'; give it other words, or some examples",
+    ]
+    assert "Taxes" not in ids_by_region(atlas.view())
+
+
+def test_new_documents_are_sorted_and_old_ones_stay():
+    site = Rebuilds(topics=[{"name": "Kitchen", "words": "dough"}, {"name": "Sky", "examples": "space-3"}])
+    before, record = site.build(DOCUMENTS).view(), site.record
+    assert cells_of(site.build(DOCUMENTS).view()) == cells_of(before)
+    assert site.record == record
+    view = site.build(DOCUMENTS + MORE).view()
+    assert ids_by_region(view)["Kitchen"] == ids("bread", DOCUMENTS + MORE)
+    assert places_of(before).items() <= places_of(view).items()
+    assert "Kitchen" not in ids_by_region(site.build(DOCUMENTS, topics=[]).view())
+
+
+def test_a_hidden_topic_stays_hidden_when_its_examples_have_gone():
+    topic = {"name": "Secret", "examples": ["bread-0", "bread-1"]}
+    site = Rebuilds(topics=[topic])
+    site.build(DOCUMENTS)
+    site.settings["topics"] = [topic | {"hide": True}]
+    rest = [document for document in DOCUMENTS if document.id not in ids("bread")]
+    for documents in (DOCUMENTS, DOCUMENTS[2:] + MORE, rest + MORE):
+        atlas = site.build(documents)
+        assert set(ids_of(atlas.view())) == ids("", documents) - ids("bread", documents)
+        assert name_digest("Secret") not in atlas.former_names()
+    site.record = None
+    with pytest.raises(
+        UsageError, match="'Secret' is hidden, and no document of the map has the id 'bread-0'"
+    ):
+        site.build(rest + MORE)
+
+
+def test_a_hidden_topic_takes_all_that_say_its_words():
+    telling = replace(DOCUMENTS[30], text=f"{DOCUMENTS[30].text} a salary")
+    documents = [*DOCUMENTS[:30], telling, *DOCUMENTS[31:]]
+    atlas = atlas_of(documents, topics={"name": "Private", "words": ["dough", "salaries"], "hide": True})
+    assert set(ids_of(atlas.view())) == ids("") - ids("bread") - {telling.id}
+
+
+def test_steps_act_on_topics(found):
+    topics = {"name": "Kitchen", "words": "dough"}, {"name": "Sky", "words": "orbit"}
+    atlas = with_topics(found, *topics, feedback={"start": "delete:Sky"})
+    assert not ids("space") & set(ids_of(atlas.view()))
+    assert set(ids_of(after(atlas, "focus:kitchen"))) == ids("bread")
+
+
+def test_pins_to_a_new_name_make_a_topic_but_a_slip_is_an_error(found):
+    atlas = with_topics(found, feedback={"pins": {"bread-0": "Mine", "bread-1": "Mine"}})
+    assert ids_by_region(atlas.view())["Mine"] == ids("bread")
+    assert atlas.changes == ["feedback.pins: no region is called 'Mine', so it is a new topic"]
+    with pytest.raises(UsageError, match="no region is called"):
+        with_topics(found, feedback={"pins": {"bread-0": f"{name_of(found, 'music-0')}q"}}).view()
+
+
+@pytest.mark.parametrize("with_record", [False, True])
+@pytest.mark.parametrize("kind", ["delete", "focus"])
+@pytest.mark.parametrize("target", ["music-0", "space-0", "ocean-0", "bread-0"])
+def test_a_step_after_a_pin_takes_what_the_reader_saw(found, target, kind, with_record):
+    site = Rebuilds()
+    site.settings["feedback"]["pins"] = {"space-3": name_of(found, "music-0"), "bread-0": "Mine"}
+    pinned = site.build(DOCUMENTS)
+    step = f"{kind}:{name_of(pinned, target)}"
+    site.settings["feedback"]["start"], site.record = [step], site.record if with_record else None
+    for _ in range(2):
+        assert ids_of(site.build(DOCUMENTS).view()) == ids_of(after(pinned, step))
+
+
+@pytest.mark.parametrize("method", ["auto", "yasukawa", "sano"])
+def test_a_document_between_two_regions_is_the_least_certain(method):
+    text = f"{DOCUMENTS[0].text} {DOCUMENTS[30].text}"
+    atlas = atlas_of([*DOCUMENTS, replace(DOCUMENTS[0], id="both", text=text)], method=method)
+    confidence = dict(zip(ids_of(atlas.view()), atlas.confidence(atlas.view()), strict=True))
+    assert all(0 <= value <= 1 for value in confidence.values())
+    assert method == "sano" or confidence["both"] == min(confidence.values()) < 0.6
+
+
+def test_examples_are_certain(found):
+    atlas = with_topics(found, {"name": "Bread", "examples": "space-0"})
+    assert atlas.confidence(atlas.view())[ids_of(atlas.view()).index("space-0")] == 1
+
+
+def test_unseen_documents_are_sorted_or_fit_nowhere(found):
+    view = found.view()
+    known = np.array([not id_.startswith("ocean") and id_ != "bread-0" for id_ in ids_of(view)])
+    order = np.argsort(~known, kind="stable")
+    verdict = classify(sorting_features(view.corpus, order, found.method.settings), view.groups.take(known))
+    sorted_ = {ids_of(view)[row]: i for i, row in enumerate(order)}
+    bread, twin = sorted_["bread-0"], sorted_["bread-2"]
+    assert (verdict.region[bread], verdict.subregion[bread]) == (
+        verdict.region[twin],
+        verdict.subregion[twin],
+    )
+    assert {verdict.region[sorted_[id_]] for id_ in ids("ocean")} == {-1}
+
+
+def test_topics_under_the_papers_methods():
+    view = atlas_of(DOCUMENTS, method="yasukawa", topics={"name": "Kitchen", "words": "dough"}).view()
+    assert topics_of(view)["Kitchen"] == {"bread"}
+    with pytest.raises(ValueError, match="topics: its terms decide"):
+        spec_of(method="sano", topics={"name": "Kitchen"})
