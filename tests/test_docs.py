@@ -74,6 +74,7 @@ def test_the_reference_example_is_valid(project):
         ("Keys", model.Spec),
         ("[text]", model.Text),
         ("[map]", model.Map),
+        ("[[topics]]", model.Topic),
         ("[feedback]", model.Feedback),
         ("[page]", model.Page),
         ("[naming]", model.Naming),
@@ -84,7 +85,9 @@ def test_the_reference_lists_exactly_the_keys(heading, section):
     table = REFERENCE.partition(f"# {heading}\n")[2].partition("\n#")[0]
     listed = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", table))))
     tables = (
-        {"source", "fetch", "text", "map", "feedback", "page", "naming"} if section is model.Spec else set()
+        {"source", "fetch", "text", "map", "topics", "feedback", "page", "naming"}
+        if section is model.Spec
+        else set()
     )
     assert listed == section.model_fields.keys() - tables
 
