@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from generator.documents import Collection, Credit, Document, Skipped
+from generator.documents import Collection, Credit, Document, Heading, Skipped
 from generator.errors import SomsiteError, UsageError
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ __all__ = [
     "Credit",
     "Document",
     "DocumentMap",
+    "Heading",
     "Job",
     "Skipped",
     "SomsiteError",

@@ -99,6 +99,7 @@ def placed_documents(view: View, new: Set[str], confidence: Floats | None = None
             "date": document.date,
             "facets": dict(document.facets),
             "links": [link for link in document.links if link in ids],
+            "members": [member.id for member in document.members],
             "new": document.id in new,
             "confidence": None if confidence is None else round(float(confidence[row]), _DIGITS),
         }

@@ -77,7 +77,7 @@ def result_frame(atlas: Atlas, view: View, read: Sequence[Document], shape: Shap
 
 
 def _rows_of(document: Document) -> list[int]:
-    return [document.row]
+    return [one.row for one in document.members or [document]]
 
 
 def _of_most_text(parts: Sequence[tuple[int, dict[str, Any]]]) -> dict[str, Any]:

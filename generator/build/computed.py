@@ -77,7 +77,7 @@ class Inputs:
 
 def _digest_of(one: Document) -> str:
     described = one.id, one.title, one.url, one.queries, one.date, dict(one.facets), one.links
-    return digest(one.text, one.vector, one.topic, repr(described))
+    return digest(one.text, one.vector, one.topic, repr(described), repr((one.heading, one.members)))
 
 
 def inputs_of(path: Path, spec: Spec, runtime: Runtime) -> Inputs:

@@ -16,7 +16,7 @@ from generator.page.data import PageData
 from generator.page.facets import facets, skipped_rows
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
-from generator.page.published import PublishedDocuments, listing
+from generator.page.published import PublishedDocuments, listing, member_blocks
 from generator.page.related import link_blocks, order_block
 from generator.page.text_data import DOCUMENTS_A_BLOCK, TextData
 from generator.page.view_packets import pack_members, pack_views
@@ -111,7 +111,7 @@ def _map_blocks(
         "text": text,
         "regionsAreTerms": atlas.method.regions_are_terms,
     }
-    return {"core": pack(core, facet_arrays)} | blocks
+    return {"core": pack(core, facet_arrays)} | blocks | member_blocks(published.documents, text)
 
 
 def _moves(variants: Variants, atlas: Atlas) -> list[dict[str, int]]:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from generator.arrays import Ints
-from generator.documents import Document, safe_link
+from generator.documents import Document, excerpt, safe_link
 from generator.maps.view import View
+from generator.page.packet import pack
 from generator.runtime.cache import digest
 from generator.text.corpus import Corpus
 from generator.text.tokens.replies import divided
@@ -16,7 +17,6 @@ from generator.text.tokens.replies import divided
 _UNTITLED_CHARACTERS = 60
 _MAIL_ADDRESS = re.compile(r"[^@/]+@[\w-]+\.[^@/]+")
 _ID_DIGITS = 12
-_SPACE_ALLOWANCE = 4  # times an excerpt's length is read, since runs of spaces shrink
 
 
 class PublishedDocuments:
@@ -65,14 +65,6 @@ def own_excerpt(document: Document, length: int) -> str:
     return excerpt(divided(document.title, document.text).own, length)
 
 
-def excerpt(text: str, length: int) -> str:
-    """The opening, cut between words where the script has spaces."""
-    opening = " ".join(text.lstrip()[: _SPACE_ALLOWANCE * length].split())
-    if len(opening) <= length:
-        return opening
-    return re.sub(r" \S{0,20}$", "", opening[:length]).rstrip(" ,;:.、。") + "…"
-
-
 def listing(documents: list[Document], text: str) -> dict[str, Any]:
     """What the viewer lists of each document. An id is left empty where it is the link."""
     urls = [safe_link(document.url) for document in documents]
@@ -85,6 +77,12 @@ def listing(documents: list[Document], text: str) -> dict[str, Any]:
         "dates": [document.date for document in documents],
         "checksums": [_checksum(document, text) for document in documents],
     }
+
+
+def member_blocks(documents: list[Document], text: str) -> dict[str, str]:
+    """For each document, the title, link and date of each of its members, if any is a group."""
+    rows = [[(title_of(m, text), safe_link(m.url), m.date) for m in one.members] for one in documents]
+    return {"members": pack(rows)} if any(rows) else {}
 
 
 def _checksum(document: Document, text: str) -> int:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from generator import limits
-from generator.documents import Collection, Document, Skipped
+from generator.documents import Collection, Document, Heading, Skipped
 from generator.errors import SomsiteError
 from generator.runtime import Runtime
 from generator.sources.gitignore import ignore_files_above
@@ -17,6 +17,7 @@ from generator.sources.guess import guess_source
 from generator.sources.job import Job, check_count
 from generator.sources.pooling import pooled
 from generator.sources.table_files import fixed_part
+from generator.sources.units import as_units
 from generator.sources.unpublished import GIT_IGNORED
 from generator.spec.model import Spec
 from generator.spec.section import Source
@@ -27,7 +28,8 @@ __all__ = ["collect", "guess_source", "local_paths"]
 
 def collect(spec: Spec, runtime: Runtime, excluded: tuple[str, ...] = ()) -> Collection:
     """Reads the documents of all the spec's sources. Searches leave out what contains an `excluded` term."""
-    return pooled([_read(source, spec, runtime, excluded) for source in spec.source])
+    collection, sources = pooled([_read(source, spec, runtime, excluded) for source in spec.source])
+    return replace(collection, documents=as_units(collection.documents, sources, Job(spec, runtime)))
 
 
 def _read(source: Source, spec: Spec, runtime: Runtime, excluded: tuple[str, ...]) -> Collection:
@@ -77,6 +79,8 @@ def _check_types(document: object) -> None:
             raise TypeError(
                 f"a document's queries, links and facets must hold tuples of str, not {values!r:.60}"
             )
+    if not all(isinstance(heading, Heading) for heading in document.outline):
+        raise TypeError(f"a document's outline must be a tuple of Heading, not {document.outline!r:.60}")
 
 
 def local_paths(spec: Spec) -> list[Path]:

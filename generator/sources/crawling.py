@@ -14,6 +14,7 @@ from generator.runtime.cache import digest
 from generator.sources.blobs import Blob, read_blobs
 from generator.sources.formats.decoding import read_bytes
 from generator.sources.formats.extraction import read_page
+from generator.sources.formats.outlines import outline_of
 from generator.sources.job import Job
 from generator.sources.net.retrieval import Kind, Retrieval
 from generator.sources.net.url_snapshots import Result
@@ -112,7 +113,8 @@ class _Pages:
         else:
             title, date = page["title"] or seed.title, page.get("date") or seed.date
             links = tuple(web_link(link, page["url"]) for link in page.get("links", ()))
-            self.documents.append(replace(seed, title=title, text=page["text"], date=date, links=links))
+            filled = replace(seed, title=title, text=page["text"], date=date, links=links)
+            self.documents.append(replace(filled, outline=outline_of(page)))
 
     def _joined(self, first: Document, second: Document) -> Document:
         if first.id != second.id:

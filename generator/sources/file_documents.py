@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from generator.documents import Document
+from generator.documents import Document, Heading
 from generator.sources.file_links import FileLinks, FileNames
 from generator.sources.formats.dates import iso_date
+from generator.sources.formats.outlines import outline_of
 from generator.sources.formats.values import facet_values, folded
+from generator.sources.job import Job, check_count
 from generator.sources.site_generators.base import Page
 from generator.spec.sources import FilesSource
 
@@ -24,22 +26,54 @@ _DATE_IN_PATH = re.compile(r"(?<!\d)(?:19|20)\d\d(?:([-/_])\d\d?\1\d\d?(?![\d.]\
 _SHARED_HEADLINE, _SHARED_TITLE = 2, 3  # These count files. Two with one title may be two versions.
 
 
+def with_messages(files: Sequence[tuple[str, dict[str, Any]]], job: Job) -> list[tuple[str, dict[str, Any]]]:
+    """Puts the messages of each mail file in its place, without those that are withheld."""
+    others = [(name, found) for name, found in files if "messages" not in found]
+    if len(others) == len(files):
+        return others
+    from generator.sources.formats.mail import thread_names
+
+    messages = {}
+    for name, found in files:
+        for message in found.get("messages", ()):
+            if not job.withholds(message.get("withheld", "")):
+                own = name if name.lower().endswith(".eml") else f"{name}#{message['key']}"
+                messages[own] = {**message, "path": found["path"]}
+    check_count(len(messages), "the mail")
+    readable = [message for message in messages.values() if "failure" not in message]
+    for message, thread in zip(readable, thread_names(readable), strict=True):
+        message["front"] = {**message["front"], "thread": thread}
+    job.say(f"Mail messages: {len(readable):,}")
+    return [*others, *messages.items()]
+
+
 def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSource) -> list[Document]:
     """`files` holds what was read, by each file's name in the folder."""
     uses = Counter(
         title for found in files.values() for title in {found["title"], *found.get("other_titles", ())}
     )
     names = FileNames({name: found["front"] for name, found in files.items()})
-    documents = []
+    documents, published = [], [*source.facets, *filter(None, [source.group])]
     for name, found in files.items():
         path, front = PurePosixPath(name), found["front"]
         title, text = _title_and_text(path, found, uses)
         date = _date(path, found)
-        url = links.link(path, Page(found["path"], front, title, date))
+        outline = outline_of(found)
+        # A link to a message could only lead to its whole mailbox.
+        url = "" if "key" in found else links.link(path, Page(found["path"], front, title, date))
+        if (
+            source.split
+            and found.get("is_headline") is not None
+            and not front.get("title")
+            and _opens_one_of_several(title, outline)
+        ):
+            title = path.stem
         own = {"folder": name.rpartition("/")[0], **front}
-        facets = facet_values({facet: own.get(folded(facet)) for facet in source.facets})
+        facets = facet_values({facet: own.get(folded(facet)) for facet in published})
         references = tuple(names.resolved(link, name, url) for link in found.get("links", ()))
-        documents.append(Document(name, title, text, url, date=date, facets=facets, links=references))
+        documents.append(
+            Document(name, title, text, url, date=date, facets=facets, links=references, outline=outline)
+        )
     return documents
 
 
@@ -54,6 +88,13 @@ def _title_and_text(path: PurePosixPath, found: Found, uses: Counter[str]) -> tu
         title = ""
     name = path.parent.name if path.stem in ("index", "_index") and path.parent.name else path.stem
     return title or (name if text.strip() else ""), text
+
+
+def _opens_one_of_several(title: str, outline: Sequence[Heading]) -> bool:
+    """Whether the title is only the first chapter's heading, and so no name for the whole."""
+    headings = [heading for heading in outline if heading.title]
+    is_first = bool(headings) and headings[0].title == title
+    return is_first and any(other.level <= headings[0].level for other in headings[1:])
 
 
 def _date(path: PurePosixPath, found: Found) -> str:

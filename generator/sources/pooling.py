@@ -14,11 +14,13 @@ from generator.sources.linking import linked
 from generator.sources.web_links import doi_in, page_key
 
 Entry = tuple[int, Document]  # with the number of its source
+Renamed = dict[int, dict[str, str]]  # for each source, its documents' old and new ids
 
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
-def pooled(collections: Sequence[Collection]) -> Collection:
+def pooled(collections: Sequence[Collection]) -> tuple[Collection, list[int]]:
+    """Also gives the number of each document's source."""
     skipped = [entry for collection in collections for entry in collection.skipped]
     entries = []
     for source, document in _each_page_once(collections):
@@ -30,8 +32,9 @@ def pooled(collections: Sequence[Collection]) -> Collection:
             skipped.append(Skipped(document.id, BLANK, document=document))
     check_count(len(entries), "the spec's sources together")
     credits = dict.fromkeys(credit for collection in collections for credit in collection.credits)
-    documents, ids, repeats = _with_unique_ids(entries)
-    return Collection(linked(documents, ids), (*skipped, *repeats), tuple(credits))
+    entries, renamed, repeats = _with_unique_ids(entries)
+    documents = linked([document for _, document in entries], [renamed[source] for source, _ in entries])
+    return Collection(documents, (*skipped, *repeats), tuple(credits)), [source for source, _ in entries]
 
 
 def joined(first: Document, second: Document) -> Document:
@@ -39,6 +42,7 @@ def joined(first: Document, second: Document) -> Document:
     return replace(
         first,
         text=first.text or second.text,
+        outline=(first if first.text else second).outline,
         url=second.url if doi_in(second.url) and not doi_in(first.url) else first.url or second.url,
         queries=tuple(dict.fromkeys(first.queries + second.queries)),
         date=first.date or second.date,
@@ -82,15 +86,15 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def _with_unique_ids(entries: Sequence[Entry]) -> tuple[list[Document], list[dict[str, str]], list[Skipped]]:
+def _with_unique_ids(entries: Sequence[Entry]) -> tuple[list[Entry], Renamed, list[Skipped]]:
     """A repeated document is mapped once; another document under a used id gets a number.
 
-    With each document come the old and new ids of its source. A repeat is skipped under its original's id.
+    A repeat is skipped under its original's id.
     """
     taken = {document.id for _, document in entries}
     kept: dict[tuple[object, ...], Entry] = {}
     repeats = []
-    renamed: dict[int, dict[str, str]] = {source: {} for source, _ in entries}
+    renamed: Renamed = {source: {} for source, _ in entries}
     uses: Counter[str] = Counter()
     for source, document in entries:
         key = _identity(document)
@@ -98,9 +102,9 @@ def _with_unique_ids(entries: Sequence[Entry]) -> tuple[list[Document], list[dic
             repeats.append(Skipped(kept[key][1].id, REPEATED, document=document))
             kept[key] = kept[key][0], joined(kept[key][1], document)
         else:
-            kept[key] = source, _numbered(document, uses, taken)
+            kept[key] = source, numbered(document, uses, taken)
         renamed[source].setdefault(document.id, kept[key][1].id)
-    return [one for _, one in kept.values()], [renamed[source] for source, _ in kept.values()], repeats
+    return list(kept.values()), renamed, repeats
 
 
 def _identity(document: Document) -> tuple[object, ...]:
@@ -110,10 +114,10 @@ def _identity(document: Document) -> tuple[object, ...]:
     return document.id, document.title, document.text, *details
 
 
-def _numbered(document: Document, uses: Counter[str], taken: set[str]) -> Document:
+def numbered(document: Document, uses: Counter[str], taken: set[str]) -> Document:
     uses[document.id] += 1
     if uses[document.id] == 1:
         return document
-    while (numbered := f"{document.id} ({uses[document.id]})") in taken:
+    while (name := f"{document.id} ({uses[document.id]})") in taken:
         uses[document.id] += 1
-    return replace(document, id=numbered)
+    return replace(document, id=name)

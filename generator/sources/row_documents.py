@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from generator.documents import Document
+from generator.documents import Document, Heading
 from generator.sources.formats.markup.tex import without_tex
+from generator.sources.formats.outlines import headings_in_html
 from generator.sources.formats.tables.columns import Layout
 from generator.sources.formats.tables.workbooks import LinkedText
 from generator.sources.formats.values import cell_text, facet_values, prose
@@ -38,7 +39,8 @@ class Row:
     def document(self, number: int, place: int) -> Document:
         url, is_scholarly = next(filter(None, self._links()), ""), self.layout.is_scholarly
         pieces = self.filled("text") if self.source.columns.text else self._under_best_name("text")
-        text = without_tex(plain("\n\n".join(map(prose, pieces))), is_scholarly=is_scholarly)
+        written = "\n\n".join(map(prose, pieces))
+        text = without_tex(plain(written), is_scholarly=is_scholarly)
         title = prose(self.filled("title")[:1])
         named = facet_values({name: self._facet_cells(name) for name in self.layout.facets})
         return Document(
@@ -55,6 +57,7 @@ class Row:
             topic=" ".join(self.first("topic").split()),
             links=self._references() if self.layout.roles["references"] else (),
             row=place,
+            outline=tuple(Heading(*row) for row in headings_in_html(written)) if self.source.split else (),
         )
 
     def filled(self, role: str) -> list[Any]:

@@ -1,11 +1,12 @@
 """The base of every table in a spec, and the value types they share."""
 
+import inspect
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationInfo, model_validator
 
 
 class Section(BaseModel):
@@ -19,6 +20,21 @@ class Source(Section):
     is_search: ClassVar[bool] = (
         False  # A search needs a query, and can be run again without deleted keywords.
     )
+    split: Literal["sections", "passages"] | None = None
+    """Map the parts of each document: the sections under its headings, or passages of a few paragraphs."""
+    group: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
+    """Map as one the documents that share a `site`, a `folder`, or the value of a column or key."""
+
+    def unit(self, key: Literal["split", "group"]) -> str:
+        """The value of `split` or `group`, unless a package's source declares that key for its own use."""
+        declaring = next(kind for kind in type(self).__mro__ if key in inspect.get_annotations(kind))
+        return (getattr(self, key) or "") if declaring is Source else ""
+
+    @model_validator(mode="after")
+    def _has_one_unit(self) -> Self:
+        if self.unit("split") and self.unit("group"):
+            raise ValueError("takes either `split` or `group`, and not both")
+        return self
 
 
 def _file_name(text: str) -> str:

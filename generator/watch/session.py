@@ -107,7 +107,7 @@ class Session:
 
     def _collect(self, file: SpecFile, spec: Spec, runtime: Runtime) -> Collection:
         documents = self._states[file] - self._reads[file][0]
-        key = (spec.model_dump(include=_DECIDES_DOCUMENTS), runtime.site.contact, documents)
+        key = (spec.model_dump(include=_DECIDES_DOCUMENTS), spec.page.text, runtime.site.contact, documents)
         if file not in self._collections or self._collections[file][0] != key:
             self._collections[file] = key, collect(spec, runtime)
         return self._collections[file][1]

@@ -11,6 +11,7 @@ from generator.sources.literature.exports import format_of
 MARKDOWN, PLAIN, HTML, PDF = "text/markdown", "text/plain", "text/html", "application/pdf"
 RST, NOTEBOOK = "text/x-rst", "application/x-ipynb+json"
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+EPUB, MAIL = "application/epub+zip", "application/mbox"
 TYPES = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),
     **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), MARKDOWN),
@@ -19,6 +20,8 @@ TYPES = {
     ".pdf": PDF,
     ".docx": WORD,
     ".ipynb": NOTEBOOK,
+    ".epub": EPUB,
+    **dict.fromkeys((".mbox", ".eml"), MAIL),
 }
 
 _READABLE = re.compile(r"$|text/(html|plain|(x-)?markdown|x-rst|xml)|application/(xhtml|xml|octet-stream)")
@@ -36,6 +39,14 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
         from generator.sources.formats.word import read_word
 
         return read_word(data)
+    if kind == EPUB:
+        from generator.sources.formats.epub import read_epub
+
+        return read_epub(data)
+    if kind == MAIL and not url:
+        from generator.sources.formats.mail import read_mail
+
+        return read_mail(data)
     is_declared, given = url or kind == HTML, content_type.partition("charset=")[2]
     text = decode(data, content_type, url or None) if is_declared else decode_plain(data, given)
     if kind == NOTEBOOK:
@@ -49,8 +60,11 @@ def read_document(data: bytes, content_type: str, url: str) -> dict[str, Any]:
     if kind in (PLAIN, RST) or "markdown" in kind:
         if len(text) > limits.DOCUMENT_CHARACTERS:
             raise UnreadableError(too_long())
+        from generator.sources.formats.markup.aozora import is_aozora, read_aozora
         from generator.sources.formats.markup.markdown import read_markdown, read_plain, read_rst
 
+        if kind == PLAIN and is_aozora(text):
+            return read_aozora(text)
         return {PLAIN: read_plain, RST: read_rst}.get(kind, read_markdown)(text)
     from generator.sources.formats.web.pages import read_html
 

@@ -1,12 +1,12 @@
-"""The text and title of a PDF."""
+"""The text, title and headings of a PDF."""
 
 import math
 import re
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from itertools import groupby
+from contextlib import closing, suppress
+from itertools import accumulate, groupby, product
 from statistics import median
 from typing import Any
 
@@ -15,16 +15,21 @@ import pypdfium2
 from generator import limits
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError
+from generator.sources.formats.outlines import FOLLOWING_CHARACTERS, Row, letters
 
 Line = tuple[str, int]  # with the height of its type
+Entry = tuple[str, int, int]  # a heading's title, level and page
 
 # What word processors put in place of a title.
 _NO_TITLE = re.compile(
     r"^untitled|^Microsoft \w+ - |\.(docx?|pptx?|pdf|dvi|tex|indd|rtf|odt)$", re.IGNORECASE
 )
+_NUMBER = re.compile(r"(?:chapter|kapitel|appendix|part|第)?[a-z]?\d*章?")  # without its dots and spaces
 _TITLE_CHARACTERS, _TITLE_LETTERS = 200, 3
 _TITLE_WITHIN = 2500  # characters of the first page
 _UPRIGHT = 0.8  # the cosine of a letter's angle; italics lean
+_HEADING_HEIGHT = 1.15  # times that of the text
+_FOLLOWING_LINES = 8
 _MARGIN_LINES = 2  # at the top and at the bottom of a page
 _RUNNING_SHARE = 0.4  # of the pages: left and right ones may have different heads
 
@@ -35,25 +40,94 @@ def read_pdf(data: bytes) -> dict[str, Any]:
     try:
         with _pdfium, closing(pypdfium2.PdfDocument(data)) as pdf:
             title, created = pdf.get_metadata_value("Title"), pdf.get_metadata_value("CreationDate")
-            pages, opening = list(_pages(pdf)), _opening(pdf[0])
+            bookmarks, opening = list(_bookmarks(pdf)), _opening(pdf[0])
+            measured = list(_pages(pdf, measures=not bookmarks))
     except (pypdfium2.PdfiumError, UnicodeError):
         raise UnreadableError("a PDF that is damaged or needs a password") from None
-    if not (lines := _without_running_lines(pages, _small_head(opening))):
+    pages = _without_running_lines([[line for line, _ in page] for page in measured], _small_head(opening))
+    if not (lines := [line for page in pages for line in page]):
         raise UnreadableError("a PDF without text, perhaps a scan")
     given = [] if not title.strip() or _NO_TITLE.search(title) else [title]
     title, *others = dict.fromkeys([*given, *_large_lines(opening), lines[0][:_TITLE_CHARACTERS]])
     date = iso_date(created.removeprefix("D:")[:8])
-    return {"title": title, "other_titles": others[:1], "text": "\n".join(lines), "date": date}
+    outline = _outline(pages, bookmarks or _large_headings(measured, pages))
+    text = "\n".join(lines)
+    return {"title": title, "other_titles": others[:1], "text": text, "date": date, "outline": outline}
 
 
-def _pages(pdf: Any) -> Iterator[list[str]]:
+def _pages(pdf: Any, *, measures: bool) -> Iterator[list[Line]]:
     length = 0
     for page in pdf:
         with closing(page):
-            text = page.get_textpage().get_text_range()
-        yield list(filter(None, map(_unbroken, text.splitlines())))
+            characters = page.get_textpage()
+            written = (text := characters.get_text_range()).splitlines(keepends=True)
+            lines = zip(map(_unbroken, written), accumulate(map(len, written), initial=0), strict=False)
+            yield [
+                (line, _height(characters, start, line) if measures else 0) for line, start in lines if line
+            ]
         if (length := length + len(text)) > 2 * limits.DOCUMENT_CHARACTERS:
             break  # Already enough to be refused.
+
+
+def _height(characters: Any, start: int, line: str) -> int:
+    """The height of the type in the middle of a line."""
+    middle = next((at for at in range(len(line) // 2, len(line)) if line[at].isalnum()), 0)
+    if (place := pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(characters, start + middle)) < 0:
+        return 0
+    _, bottom, _, top = characters.get_charbox(place, loose=True)
+    return round(float(top - bottom))
+
+
+def _bookmarks(pdf: Any) -> Iterator[Entry]:
+    for bookmark in pdf.get_toc():
+        if (target := bookmark.get_dest()) and (page := target.get_index()) is not None:
+            with suppress(UnicodeError):
+                yield " ".join(bookmark.get_title().split()), bookmark.level + 1, page
+
+
+def _large_headings(measured: Sequence[list[Line]], pages: Sequence[list[str]]) -> list[Entry]:
+    """Without bookmarks, a heading is a run of lines in type larger than the text's."""
+    uses: Counter[int] = Counter()
+    for line, height in (line for page in measured for line in page):
+        uses[height] += len(line)
+    least, runs = _HEADING_HEIGHT * uses.most_common(1)[0][0], []
+    for number, (page, kept) in enumerate(zip(measured, map(set, pages), strict=True)):
+        for height, run in groupby((line for line in page if line[0] in kept), lambda line: line[1]):
+            title = " ".join(line for line, _ in run)
+            if height > least and len(title) <= _TITLE_CHARACTERS and sum(map(str.isalpha, title)) > 1:
+                runs.append((title, height, number))
+    heights = sorted({height for _, height, _ in runs}, reverse=True)
+    return [(title, 1 + heights.index(height), number) for title, height, number in runs]
+
+
+def _outline(pages: Sequence[list[str]], headings: Sequence[Entry]) -> list[Row]:
+    """The start of each page, and the headings on it. One that its page does not show stands at the top."""
+    lines, on_page = [line for page in pages for line in page], defaultdict(list)
+    for title, level, number in headings:
+        on_page[number].append((title, level))
+
+    def row(title: str, level: int, number: int, line: int) -> Row:
+        following = " ".join(lines[line : line + _FOLLOWING_LINES])[:FOLLOWING_CHARACTERS]
+        return title, level, f"page={number + 1}", following
+
+    rows = []
+    for number, (page, top) in enumerate(zip(pages, accumulate(map(len, pages), initial=0), strict=False)):
+        rows += [row("", 0, number, top)] * bool(page)
+        keys, after = list(map(letters, page)) if number in on_page else [], 0
+        for title, level in on_page[number]:
+            if span := _lines_of(letters(title), keys, after):
+                title, after = " ".join(page[span.start : span.stop]), span.stop
+            rows.append(row(title, level, number, top + after))
+    return rows
+
+
+def _lines_of(title: str, lines: Sequence[str], start: int) -> range | None:
+    """Finds the lines that spell the title, perhaps after a number that its bookmark lacks."""
+    for end, count in product(range(start + 1, len(lines) + 1), (3, 2, 1)):
+        spelt = "".join(lines[end - count : end]) if end - count >= start else ""
+        if title and spelt.endswith(title) and _NUMBER.fullmatch(spelt.removesuffix(title)):
+            return range(end - count, end)
+    return None
 
 
 def _unbroken(line: str) -> str:
@@ -96,7 +170,7 @@ def _small_head(lines: Sequence[Line]) -> set[str]:
     return {line for line, height in top[:title] if height < body}
 
 
-def _without_running_lines(pages: Sequence[list[str]], heads: set[str]) -> list[str]:
+def _without_running_lines(pages: Sequence[list[str]], heads: set[str]) -> list[list[str]]:
     """Drops headers and footers, which are the same on many pages apart from the page number."""
 
     def margins(page: list[str]) -> dict[int, str]:
@@ -106,8 +180,8 @@ def _without_running_lines(pages: Sequence[list[str]], heads: set[str]) -> list[
 
     counts = Counter(line for page in pages for line in set(margins(page).values()))
     running = {line for line, count in counts.items() if count >= max(2, _RUNNING_SHARE * len(pages))}
-    lines = []
+    kept = []
     for page in pages:
         dropped = {place for place, line in margins(page).items() if line in running or page[place] in heads}
-        lines += [line for place, line in enumerate(page) if place not in dropped]
-    return lines
+        kept.append([line for place, line in enumerate(page) if place not in dropped])
+    return kept

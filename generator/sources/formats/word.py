@@ -2,9 +2,11 @@
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -12,6 +14,7 @@ from lxml import etree
 from generator import limits
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, too_large
+from generator.sources.formats.outlines import FOLLOWING_CHARACTERS, Row
 from generator.sources.redaction.passwords import secret_cells
 
 _NAMESPACES = {
@@ -33,6 +36,7 @@ _UNSHOWN = (
     ".//*[local-name()='Fallback']",  # A text box is written twice, the second time as a fallback.
 )
 _CHARACTERS = {f"{_W}p": "\n", f"{_W}br": "\n", f"{_W}tab": " ", f"{_W}noBreakHyphen": "-"}
+_FOLLOWING_PARAGRAPHS = 5
 
 
 def read_word(data: bytes) -> dict[str, Any]:
@@ -97,6 +101,7 @@ def _read(package: _Package) -> dict[str, Any]:
         "date": iso_date(about.findtext("{*}created", "")),
         "front": {"status": about.findtext("{*}contentStatus", "")},
         "links": [targets[key] for key in _find(body, ".//w:hyperlink/@r:id") if key in targets],
+        "outline": _outline(body, styles),
     }
 
 
@@ -141,6 +146,25 @@ def _first_in_style(body: Any, styles: Any, name: str) -> str:
     keys = _find(styles, "w:style[translate(w:name/@w:val, 'TH', 'th')=$name]/@w:styleId", name=name)
     paragraphs = (one for key in keys for one in _find(body, ".//w:p[w:pPr/w:pStyle/@w:val=$key]", key=key))
     return next(filter(None, map(_text, paragraphs)), "")
+
+
+def _outline(body: Any, styles: Any) -> list[Row]:
+    """A heading is a paragraph that has an outline level, of its own or by its style."""
+
+    def level_of(element: Any) -> int:
+        name = re.fullmatch(r"[Hh]eading ([1-9])", _find(element, "string(w:name/@w:val)"))
+        own = re.fullmatch("[0-8]", _find(element, "string(w:pPr/w:outlineLvl/@w:val)"))
+        return int(name[1]) if name else int(own[0]) + 1 if own else 0
+
+    levels = {style.get(f"{_W}styleId"): level_of(style) for style in styles.iter(f"{_W}style")}
+    marks = (one for one in body.iter(f"{_W}pStyle", f"{_W}outlineLvl") if levels.get(one.get(f"{_W}val"), 1))
+    rows = []
+    for paragraph in dict.fromkeys(mark.getparent().getparent() for mark in marks):
+        level = level_of(paragraph) or levels.get(_find(paragraph, "string(w:pPr/w:pStyle/@w:val)"))
+        if level and (title := " ".join(_text(paragraph).split())):
+            following = "".join(map(_text, islice(paragraph.itersiblings(), _FOLLOWING_PARAGRAPHS)))
+            rows.append((title, level, "", following[:FOLLOWING_CHARACTERS]))
+    return rows
 
 
 def _cited_notes(package: _Package, main: str, body: Any) -> Iterator[Any]:

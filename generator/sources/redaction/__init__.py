@@ -53,9 +53,21 @@ def _redacted(document: Document, *, keeps_text: bool) -> Document | None:
     title, text, url = map(without_credentials, (document.title, document.text, document.url))
     title, text = masked(title, is_title=True), text if keeps_text else masked(text)
     facets = {name: tuple(map(without_credentials, values)) for name, values in document.facets.items()}
-    if (title, text, url, facets) == (document.title, document.text, document.url, document.facets):
+    members = tuple(_redacted_member(member, keeps_text=keeps_text) for member in document.members)
+    old = document.title, document.text, document.url, document.facets, document.members
+    if (title, text, url, facets, members) == old:
         return None
-    return replace(document, title=title, text=text, url=url, facets=facets)
+    return replace(document, title=title, text=text, url=url, facets=facets, members=members)
+
+
+def _redacted_member(member: Document, *, keeps_text: bool) -> Document:
+    clean = _redacted(member, keeps_text=keeps_text) or member
+    return clean if (name := without_credentials(clean.id)) == clean.id else replace(clean, id=name)
+
+
+def shown_name(text: str) -> str:
+    """Masks a text from which an id or a facet is made, since those are published as they are."""
+    return masked(without_credentials(text))
 
 
 def _with_clean_ids(documents: Sequence[Document]) -> Iterator[Document]:

@@ -8,6 +8,7 @@ from typing import Any
 from generator import limits
 from generator.documents import Collection, Credit, Document
 from generator.sources.crawling import crawl, is_emptied, read_listing
+from generator.sources.formats.outlines import outline_of
 from generator.sources.formats.web.feeds import read_feed
 from generator.sources.job import Job
 from generator.sources.net.retrieval import Kind
@@ -26,7 +27,9 @@ def read(source: FeedSource, job: Job) -> Collection:
     credits = (Credit(feed["title"], feed["home"]),) if feed["title"] else ()
     seeds = [entry for entry in entries[: job.stop_at] if entry.url and source.pages]
     pages, withdrawn = crawl(job, seeds, [seed.url for seed in seeds] if source.path else ())
-    fetched: dict[str, Any] = {page.id: {"text": page.text, "links": page.links} for page in pages.documents}
+    fetched: dict[str, Any] = {
+        page.id: {"text": page.text, "links": page.links, "outline": page.outline} for page in pages.documents
+    }
     filled = (replace(one, **fetched.get(one.id, {})) for one in entries if one.id not in withdrawn)
     return Collection(tuple(filled), tuple(one for one in pages.skipped if one.id in withdrawn), credits)
 
@@ -52,5 +55,11 @@ def _document(number: int, entry: dict[str, Any]) -> Document:
     url, guid = entry["url"], "" if entry["id"].startswith(("file:", "/")) else entry["id"]
     links = tuple(web_link(link, url) for link in entry["links"])
     return Document(
-        url or guid or str(number), entry["title"], entry["text"], url, date=entry["date"], links=links
+        url or guid or str(number),
+        entry["title"],
+        entry["text"],
+        url,
+        date=entry["date"],
+        links=links,
+        outline=outline_of(entry),
     )

@@ -13,7 +13,7 @@ from generator.documents import Collection, Skipped
 from generator.errors import SomsiteError
 from generator.runtime.cache import digest
 from generator.sources.blobs import Blob, read_blobs
-from generator.sources.file_documents import file_documents
+from generator.sources.file_documents import file_documents, with_messages
 from generator.sources.file_links import FileLinks
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
 from generator.sources.formats.extraction import TYPES, read_document
@@ -38,12 +38,15 @@ def read(source: FilesSource, job: Job) -> Collection:
     if not source.path.exists():
         raise SomsiteError(f"{source.path}: no such file or folder")
     if is_export(source.path):
-        shared = source.model_dump(include={"path", "facets", "encoding", "unpublished", "gitignore"})
+        shared = source.model_dump(
+            include={"path", "facets", "encoding", "unpublished", "gitignore", "group"}
+        )
         return table.read(TableSource.model_construct(type="table", **shared), job)
     top = source.path.resolve()
     folder = top if top.is_dir() else top.parent
     generators = Generators(source.path if top.is_dir() else folder, plain=source.plain)
     files = _published(_listed(top, generators, source, job), folder, generators, source, job)
+    files = with_messages(files, job)
     readable = {name: found for name, found in files if "failure" not in found}
     documents = file_documents(readable, FileLinks(source, folder, generators), source)
     skipped = [Skipped(name, found["failure"]) for name, found in files if "failure" in found]
@@ -95,7 +98,7 @@ def _readable(files: Sequence[File], wanted: Container[str], source: FilesSource
     counts = ", ".join(f"{kind} ({count:,})" for kind, count in others.most_common(_KINDS_LISTED))
     if not readable:
         raise SomsiteError(
-            f"{source.path}: no HTML, Markdown, text, PDF, Word or notebook file"
+            f"{source.path}: no HTML, Markdown, text, PDF, Word, EPUB, mail or notebook file"
             + f", only {counts}" * bool(counts)
         )
     if others:

@@ -38,7 +38,7 @@ def read(source: TableSource, job: Job) -> Collection:
         try:
             data, wanted = file_bytes(path, limits.TABLE_BYTES), tables.wanted
             tables.add(
-                read_table(data, kind_of(path), wanted.score, wanted.names, source.sheet, source.encoding)
+                read_table(data, kind_of(path), wanted.score, wanted.sought, source.sheet, source.encoding)
             )
         except UnreadableError as error:
             raise SomsiteError(f"{path}: {error}") from None
@@ -53,7 +53,7 @@ def _read_frame(tables: "_Tables", frame: Any, vectors: Any) -> Collection:
     from generator.sources.formats.tables.frames import read_frame
 
     try:
-        tables.add(read_frame(frame, tables.wanted.names))
+        tables.add(read_frame(frame, tables.wanted.sought))
     except UnreadableError as error:
         raise UsageError(f"map_table: {error}") from None
     return tables.collection(vectors)
@@ -63,7 +63,7 @@ class _Tables:
     """Gathers the rows of a source's tables. A row's place counts every row, and its number only the data."""
 
     def __init__(self, source: TableSource, job: Job) -> None:
-        self.wanted = Wanted(source.columns, source.facets)
+        self.wanted = Wanted(source.columns, source.facets, source.group or "")
         self._source, self._job, self._numbers = source, job, count(1)
         self._documents: list[Document] = []
         self._exports: list[list[Document]] = []

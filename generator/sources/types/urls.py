@@ -81,7 +81,7 @@ def _bookmarks(text: str, source: UrlsSource, job: Job) -> Iterator[Document]:
             del folders[-1:]
         elif not job.withholds(PRIVATE if re.search(r'\bprivate="1"', match[0], re.IGNORECASE) else ""):
             url = web_link(re.sub("&amp;", "&", match[2], flags=re.IGNORECASE))
-            facets = facet_values(dict.fromkeys(source.facets, folders[-1:]))
+            facets = facet_values(dict.fromkeys({"folder"} & {*source.facets, source.group}, folders[-1:]))
             yield from [Document(url, html.unescape(match[3]), "", url, facets=facets)] * bool(url)
 
 

@@ -7,10 +7,11 @@ from functools import partial
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from generator.documents import Collection, Document
+from generator.documents import Collection, Document, Heading
 from generator.runtime.progress import Reporter
 from generator.sources.crawling import fetch_pages
 from generator.sources.formats.markup.tex import without_formula_code
+from generator.sources.formats.outlines import FOLLOWING_CHARACTERS
 from generator.sources.job import Job
 from generator.sources.net.mediawiki import DELAY_SECONDS, Cursor, Pages, least_delay, query_pages
 from generator.sources.searching import Results, Service, search
@@ -19,6 +20,7 @@ from generator.spec.sources import WikipediaSource
 
 _BATCH = 20  # One reply may hold this many extracts.
 _LIST = 500  # Without extracts, one reply may hold this many hits.
+_HEADING = re.compile(r"\n\n\n(\S.{0,200})$", re.MULTILINE)  # An extract has two empty lines before each.
 _NEGATED = re.compile(r' -("[^"]*"|\S+)')
 
 
@@ -26,11 +28,19 @@ def read(source: WikipediaSource, job: Job) -> Collection:
     url = _api_address(source, job)
     found = _found(source, url, job)
     if any(document.text for document in found.documents):
-        cleaned = (replace(one, text=without_formula_code(one.text)) for one in found.documents)
-        return replace(found, documents=tuple(cleaned))
+        return replace(found, documents=tuple(map(_cleaned, found.documents)))
     # Only a wiki with the TextExtracts extension gives texts.
     seeds = [replace(document, text=document.title) for document in found.documents]
     return replace(fetch_pages(job, seeds), credits=found.credits)
+
+
+def _cleaned(article: Document) -> Document:
+    text = without_formula_code(article.text)
+    outline = (
+        Heading(line[1], 2, line[1].replace(" ", "_"), text[line.end() : line.end() + FOLLOWING_CHARACTERS])
+        for line in _HEADING.finditer(text)
+    )
+    return replace(article, text=text, outline=tuple(outline))
 
 
 def _found(source: WikipediaSource, url: str, job: Job) -> Collection:

@@ -61,13 +61,13 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
 
 def _opening(corpus: Corpus, document: int) -> str:
     """The model reads what terms are made of: the author's own words, without addresses and @handles."""
-    title, text = corpus.documents[document].title, corpus.documents[document].text
+    title, text = corpus.documents[document].own_title, corpus.documents[document].text
     return cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
 
 
 def _summary(corpus: Corpus, document: int) -> str:
     """A long text's title and keywords tell its subject as well as its opening does, and cost far less."""
-    title, keywords = cleaned(corpus.documents[document].title, gap=" "), corpus.keywords
+    title, keywords = cleaned(corpus.documents[document].own_title, gap=" "), corpus.keywords
     entries = slice(*keywords.indptr[document : document + 2])
     terms = keywords.indices[entries][np.argsort(-keywords.data[entries], kind="stable")]
     return f"{title[:_SUMMARY_TITLE]}\n{', '.join(corpus.names[terms])}"

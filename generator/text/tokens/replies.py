@@ -9,6 +9,8 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+from generator.documents import MEMBER_BREAK
+
 _REPLY_TITLE = re.compile(r"(?i)\s*(?:\[[^]]{1,40}\]\s*)?(?:re|aw|sv|回复)(?:\[\d+\])?\s?[:：]")
 _QUOTED = re.compile(r"[ \t]{0,8}(?:[A-Za-z]{1,4}|[|:#] ?)?[>＞](?!= ?\d|[_.]<)|:(?:\s|$)")
 _OTHER_QUOTE_MARKS = tuple(":|#%})]=+*$")  # They count only under an attribution.
@@ -67,6 +69,9 @@ def divided(title: str, text: str) -> Message:
     """Other prose is all its author's own, and so is a quotation that stands alone."""
     if not _MAY_BE_MESSAGE.search(f"\n{text}"):
         return Message(text)
+    if MEMBER_BREAK in text:  # One member's signature does not end a group.
+        messages = [divided(member.partition("\n")[0], member) for member in text.split(MEMBER_BREAK)]
+        return Message(*("\n\n".join(filter(None, parts)) for parts in zip(*messages, strict=True)))
     lines = [line if line == _DELIMITER else line.rstrip() for line in text.splitlines()]
     parts = [_Part.OWN] * len(lines)
     is_reply = bool(_REPLY_TITLE.match(title))

@@ -42,10 +42,10 @@ def tokenize(
     languages = [language] * len(documents)
     if language == "auto":
         languages = identify(
-            [f"{document.title}\n{document.text}" for document in documents], runtime.workers.forks
+            [f"{document.own_title}\n{document.text}" for document in documents], runtime.workers.forks
         )
     settings = digest(repr(splitter))
-    keys = [digest(settings, code, d.title, d.text) for d, code in zip(documents, languages, strict=True)]
+    keys = [digest(settings, code, d.own_title, d.text) for d, code in zip(documents, languages, strict=True)]
 
     def seconds(i: int) -> float:
         return (
@@ -54,7 +54,7 @@ def tokenize(
         )
 
     def arguments(i: int) -> tuple[Splitter, str, str, str]:
-        return splitter, documents[i].title, documents[i].text, languages[i]
+        return splitter, documents[i].own_title, documents[i].text, languages[i]
 
     return runtime.derive("tokenizing", split_document, keys, arguments, seconds, "forks"), languages
 

@@ -7,7 +7,7 @@ import { eachValue } from "../model/grouping";
 import { type Lookup, lookUp, waysToDivide } from "./lookup";
 import { isUnspaced, type MatchOptions } from "./patterns";
 import type { Clause } from "./query";
-import { textsHave, titleLines, valueLines } from "./texts";
+import { memberLines, textsHave, titleLines, valueLines } from "./texts";
 
 export interface Match {
   /** For each document, 0 if it does not match, and more for more uses. */
@@ -68,6 +68,7 @@ async function match({ text, quoted, unwanted }: Omit<Clause, "span">): Promise<
     titled[doc] = 1;
     strengths[doc] ||= WRITTEN;
   }
+  for (const doc of (await memberLines()).matching(whole.pattern)) strengths[doc] ||= WRITTEN;
   await markFacets(whole, strengths);
   if (isSettled(index, text, whole)) return { strengths, titled, unsure, whole, parts: [] };
 

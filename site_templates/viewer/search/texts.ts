@@ -1,8 +1,9 @@
 /** Scans what the page holds word for word: titles, facets' values, and as much text as is published. */
 
 import { core, type Facet, TEXT_BLOCKS_KEPT, textBlock, titles } from "../data/core";
+import { allMembers } from "../data/members";
 import { hasBlock, offsets } from "../data/packet";
-import { memo } from "../memo";
+import { memo, once } from "../memo";
 import { plain, plainWithParts, withoutSymbols } from "./query";
 
 const CHARACTERS_A_BATCH = 40_000;
@@ -62,6 +63,11 @@ const titleLinesOf = memo(
 export const titleLines = () => titleLinesOf(titles.length);
 
 export const valueLines = memo((facet: Facet) => linesOf(facet.values), 64);
+
+/** For each group, the titles of its members. */
+export const memberLines = once(async () =>
+  linesOf((await allMembers()).map((members) => members.map(([title]) => title).join("\0"))),
+);
 
 const textLines = memo(async (block: number) => linesOf((await textBlock(block)).head), TEXT_BLOCKS_KEPT);
 const blockOf = (doc: number) => Math.floor(doc / core.textsPerBlock);

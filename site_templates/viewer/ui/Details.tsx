@@ -19,6 +19,7 @@ import { WhatIsNew } from "./Filters";
 import { Icon, IconButton } from "./Icon";
 import { PlaceLink, PlaceList, PlaceSwatch, Section, Terms } from "./lists";
 import { useLoaded } from "./loading";
+import { Members } from "./Members";
 import { Marked } from "./Reasons";
 import { DocumentTick } from "./Ticks";
 import { Trends } from "./Trends";
@@ -184,6 +185,7 @@ export function DocumentDetails({ doc }: { doc: number }) {
           <PlaceLink place={{ region: also, sub: -1 }} />
         </Section>
       )}
+      <Members doc={doc} />
       <Related title={t("links_to")} documents={links?.to} />
       <Related title={t("linked_from")} documents={links?.from} />
       <Related title={t("similar")} documents={contents?.similar} />

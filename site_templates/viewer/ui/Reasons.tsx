@@ -1,6 +1,7 @@
 /** Why a document matched the search, with the words marked. */
 
 import { contentsOf, facets, valuesOf } from "../data/core";
+import { allMembers, type Member } from "../data/members";
 import { type Index, wordIndex } from "../data/words";
 import { facetName } from "../facets/wording";
 import type { Finding } from "../model/search";
@@ -67,6 +68,16 @@ function valuesShowing(doc: number, finding: Finding): Reason[] {
   ];
 }
 
+/** The members of a group whose titles show some of the search, those that show most of it first. */
+export async function matchingMembers(doc: number): Promise<Member[]> {
+  const findings = wanted();
+  return ((await allMembers())[doc] ?? [])
+    .map((member) => ({ member, count: findings.filter((finding) => shows(member[0], finding)).length }))
+    .filter(({ count }) => count)
+    .sort((a, b) => b.count - a.count)
+    .map(({ member }) => member);
+}
+
 function wordsFound(index: Index, doc: number, { whole, parts }: Finding): string[] {
   const used = (whole.strengths[doc] ? [whole] : parts).filter(({ strengths }) => strengths[doc]);
   const words = [...new Set(used.map(({ entries }) => index.written[entries[doc]]))];
@@ -76,7 +87,8 @@ function wordsFound(index: Index, doc: number, { whole, parts }: Finding): strin
 async function reasonsFor(doc: number, title: string) {
   const findings = wanted();
   const [index, { text }] = await Promise.all([wordIndex(), contentsOf(doc)]);
-  const passage = text === title ? "" : snippet(text, findings);
+  const [member] = await matchingMembers(doc);
+  const passage = member?.[0] ?? (text === title ? "" : snippet(text, findings));
   const unseen = findings.filter((finding) => !shows(title, finding) && !shows(passage, finding));
   const values = new Map(
     unseen.flatMap((each) => valuesShowing(doc, each)).map((each) => [each.join(), each]),

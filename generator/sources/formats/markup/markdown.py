@@ -18,6 +18,8 @@ from generator.sources.formats.markup.rst import (
     without_directives,
     without_marks,
 )
+from generator.sources.formats.outlines import headings_in_text, headings_in_tree, letters, slug, with_slugs
+from generator.sources.formats.values import unaccented
 from generator.sources.formats.web.fragments import (
     WIKI_SCHEME,
     links_in_tree,
@@ -44,6 +46,7 @@ _TAGS_WITH_DRAFT = re.compile(r"^(?=.*[#/]draft\b)#\S++(?: #\S++)*+$", re.MULTIL
 _DATE_KEYS = ("date", "date.created", "publishdate", "pubdate", "published", "created")
 _renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _mdx_renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+_OWN_ANCHOR = re.compile(r"^#{1,6} (.{1,300}?)\{:? ?#([^\s{}]+)[^{}\n]*\}$", re.MULTILINE)
 _HEADING_WITHIN = 5000  # characters
 
 
@@ -70,11 +73,14 @@ def read_body(front: Mapping[str, str], body: str, *, shows_code: bool) -> dict[
     tree = shown_tree(markup)
     front = {**front, **_withholding_tags(markup)}
     links, heading = links_in_tree(tree), None if front.get("title") else _heading(tree)
+    anchors = {letters(title): anchor for title, anchor in _OWN_ANCHOR.findall(body)}
+    outline = with_slugs(headings_in_tree(tree), lambda title: anchors.get(letters(title)) or slug(title))
     title = "" if heading is None else text_of_tree(heading)
     if heading is not None:
         heading.clear(keep_tail=True)
     is_headline = heading is not None and heading.tag != "h1"
-    return {**_described(front, title, text_of_tree(tree)), "is_headline": is_headline, "links": links}
+    found = _described(front, title, text_of_tree(tree))
+    return {**found, "is_headline": is_headline, "links": links, "outline": outline}
 
 
 def _withholding_tags(markup: str) -> dict[str, str]:
@@ -102,20 +108,28 @@ def _heading(tree: Any) -> Any:
 
 def read_plain(text: str) -> dict[str, Any]:
     values, body = split_front_matter(text, is_markup=False)
-    return _headlined(flattened(values), body)
+    return {**_headlined(flattened(values), body), "outline": headings_in_text(body.lstrip())}
 
 
 def read_rst(text: str) -> dict[str, Any]:
     values, body = split_front_matter(text)
     shown = shown_text(body)
-    found = _headlined(flattened({"robots": robots_of(body), **values}), without_directives(shown))
+    prose = without_directives(shown)
+    found = _headlined(flattened({"robots": robots_of(body), **values}), prose)
+    headings = headings_in_text(prose.lstrip())
+    outline = [(without_marks(title), level, "", without_marks(rest)) for title, level, _, rest in headings]
     links = [WIKI_SCHEME + name for name in documents_named(shown)]
     return {
         **found,
         "title": without_marks(found["title"]),
         "text": without_marks(found["text"]),
         "links": links,
+        "outline": with_slugs(outline, _docutils_anchor),
     }
+
+
+def _docutils_anchor(title: str) -> str:
+    return re.sub(r"^[-\d]+|-+$", "", re.sub(r"[^a-z\d]+", "-", unaccented(title).lower()))
 
 
 def _headlined(front: Mapping[str, str], body: str) -> dict[str, Any]:

@@ -100,11 +100,17 @@ def _listed(names: Sequence[str]) -> str:
 class Wanted:
     columns: Columns
     facets: tuple[str, ...] = ()
+    group: str = ""  # It becomes a facet if there is such a column.
 
     @property
     def names(self) -> list[str]:
         """The names of the columns that the spec asks for."""
         return [*(name for role in Columns.model_fields for name in self._named(role) or ()), *self.facets]
+
+    @property
+    def sought(self) -> list[str]:
+        """Those, and the one that may be absent."""
+        return [*self.names, *filter(None, [self.group])]
 
     def score(self, header: Sequence[str]) -> int:
         """How many roles this row would fill if it were the header. Without a title or text, it is 0."""
@@ -124,7 +130,9 @@ class Wanted:
                 'name yours under [source], as in columns = { text = "Comment" }; '
                 'in Python, columns={"text": "Comment"}'
             )
-        facets = {facet: _shown(_places(names)[folded(facet)], hidden) for facet in self.facets}
+        is_new = self.group and folded(self.group) in {*names} - {*map(folded, self.facets)}
+        published = [*self.facets, *[self.group] * bool(is_new)]
+        facets = {facet: _shown(_places(names)[folded(facet)], hidden) for facet in published}
         return Layout(roles, facets, paper_columns.spelt_out(names), hidden)
 
     def _named(self, role: str) -> list[str] | None:

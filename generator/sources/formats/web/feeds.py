@@ -9,6 +9,7 @@ from typing import Any
 from generator import limits
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, decode, unpacked
+from generator.sources.formats.outlines import headings_in_html
 from generator.sources.formats.values import cell_text
 from generator.sources.formats.web.fragments import links_in_tree, plain, shown_tree, text_of_html, unescaped
 from generator.sources.web_links import web_link
@@ -77,6 +78,7 @@ def _xml_entry(entry: Any, base: str) -> dict[str, Any]:
         "title": _detail(entry.get("title_detail")),
         "text": _SHORTCODE.sub("", max(texts, key=len) or plain(entry.get("summary", ""))),
         "links": _links(detail["value"] for detail in details if detail and "html" in detail["type"]),
+        "outline": max((headings_in_html(one["value"]) for one in details if one), key=len, default=[]),
         "url": web_link(entry.get("feedburner_origlink") or entry.get("link", ""), base),
         "date": iso_date(
             fields.get("published") or fields.get("wp_post_date") or fields.get("updated") or ""
@@ -104,6 +106,7 @@ def _json_entry(item: Mapping[str, str], base: str) -> dict[str, Any]:
         or text_of_html(item.get("content_html", ""))
         or item.get("summary", ""),
         "links": _links([item.get("content_html", "")]),
+        "outline": headings_in_html(item.get("content_html", "")),
         "url": web_link(item.get("url", ""), base),
         "date": iso_date(item.get("date_published", "")),
     }

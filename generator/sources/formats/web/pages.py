@@ -13,6 +13,7 @@ from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError
 from generator.sources.formats.markup.comments import without_template_comments
 from generator.sources.formats.markup.front_matter import flattened, split_front_matter
+from generator.sources.formats.outlines import headings_in_tree
 from generator.sources.formats.web.fragments import (
     UNSHOWN,
     label_secret_cells,
@@ -75,6 +76,7 @@ def read_html(markup: str) -> dict[str, Any]:
     about |= {
         "other_titles": list(filter(None, headings)),
         "links": links_in_tree(_without_boilerplate(tree)),
+        "outline": headings_in_tree(tree),
     }
     text = _main_text(_repaired(tree, markup), fast=True)
     # The fallbacks double the cost, and seldom gain unless the fast pass found little.

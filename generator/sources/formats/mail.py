@@ -1,0 +1,133 @@
+"""Mail: the messages of an mbox file, or the one of an .eml file. Attachments are never read."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import parseaddr, parsedate_tz
+from typing import Any
+
+from generator.runtime.cache import digest
+from generator.sources.formats.dates import iso_date
+from generator.sources.formats.decoding import UnreadableError, decode, decode_plain
+from generator.sources.formats.web.fragments import shown_tree, text_of_tree
+
+# Some programs do not escape a "From " in a body, so the line must also have a time, and a header under it.
+_SEPARATOR = re.compile(rb"^From (?:.{0,300}\d:\d\d.*|\S*[ \t]*)\n(?=[!-9;-~]+:)", re.MULTILINE)
+_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_MESSAGE_ID = re.compile(r"<[^<>\s]+>")
+_REPLY = re.compile(r"(?i)^(\[[^]]{1,40}\]\s*)?(?:(?:re|aw|sv|回复)(?:\[\d+\])?\s?[:：]\s*)+")
+_LABELS = {
+    "draft": "draft",
+    "drafts": "draft",
+    "trash": "deleted mail",
+    "bin": "deleted mail",
+    "spam": "spam",
+}
+_LABELS |= {"junk": "spam", "下書き": "draft", "ゴミ箱": "deleted mail", "迷惑メール": "spam"}
+_EXPUNGED = re.compile(r"(?i)[\da-f]{3}[89a-f]")  # Thunderbird keeps a deleted message, and sets this bit.
+_ID_DIGITS = 12
+
+
+def read_mail(data: bytes) -> dict[str, Any]:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = data.decode("utf-16", "replace").encode()
+    data = re.sub(rb"\r\n?", b"\n", data.removeprefix(b"\xef\xbb\xbf")).lstrip()
+    first, *others = _SEPARATOR.split(data) if data.startswith(b"From ") else [data]
+    raws = [_ESCAPED_FROM.sub(rb"\1", one) for one in others] or [first]
+    if not re.match(rb"[!-9;-~]+:", raws[0]):
+        raise UnreadableError("no mail message")
+    return {"messages": list(map(_message, raws))}
+
+
+def _message(raw: bytes) -> dict[str, Any]:
+    try:
+        message = message_from_bytes(raw, policy=policy.default)
+        return _read(message)
+    except (ValueError, LookupError, AttributeError, TypeError, RecursionError, UnreadableError):
+        return {"key": digest(raw)[:_ID_DIGITS], "failure": "a mail message that is too malformed to read"}
+
+
+def _read(message: EmailMessage) -> dict[str, Any]:
+    headers = {name.lower(): value for name, value in message.raw_items()}
+
+    def header(name: str) -> str:
+        """The standard parsers of dates and addresses raise on what real programs write, so none is used."""
+        written = " ".join(headers.get(name, "").split()).encode("utf-8", "surrogateescape")
+        text = decode_plain(written, "iso2022_jp_ext" if b"\x1b$" in written else None)
+        return str(policy.default.header_factory("subject", text))
+
+    date, text, own = parsedate_tz(header("date")), _body(message), _MESSAGE_ID.findall(header("message-id"))
+    name, address = parseaddr(header("from"))
+    labels = [label.strip(' "') for label in (header("x-gmail-labels") or header("x-keywords")).split(",")]
+    key = digest(*own[:1] or (header("subject"), header("date"), text))[:_ID_DIGITS]
+    parents = _MESSAGE_ID.findall(f"{header('references')} {header('in-reply-to')}")
+    marks = {
+        "deleted mail": _EXPUNGED.fullmatch(header("x-mozilla-status")) or "D" in header("x-status"),
+        "draft": header("x-unsent") == "1" or header("x-mozilla-draft-info") or "T" in header("x-status"),
+        "spam": header("x-spam-flag").lower() == "yes",
+        "private": header("sensitivity").lower() not in ("", "normal"),
+        **{_LABELS[label.lower()]: True for label in labels if label.lower() in _LABELS},
+    }
+    return {
+        "key": key,
+        "parents": [digest(parent)[:_ID_DIGITS] for parent in parents],
+        "withheld": next((reason for reason, is_set in marks.items() if is_set), ""),
+        "title": header("subject"),
+        "text": text,
+        "date": iso_date("{}-{}-{}".format(*date) if date else header("date")),
+        # A facet is published, so a sender is known by name, and never by a whole address.
+        "front": {"from": (name or address).partition("@")[0], "labels": "; ".join(labels)},
+    }
+
+
+def _body(message: EmailMessage) -> str:
+    """Gives the plain text, or else that of the HTML."""
+    for part in filter(None, (message.get_body((kind,)) for kind in ("plain", "html"))):
+        data, charset = part.get_payload(decode=True), part.get_content_charset()
+        assert isinstance(data, bytes)
+        if not charset and b"\x1b$" in data:
+            charset = "iso-2022-jp"
+        is_declared = charset not in (None, "us-ascii", "unknown-8bit")
+        text = decode(data, f"text/plain; charset={charset}") if is_declared else decode_plain(data)
+        if part.get_content_subtype() == "html":
+            tree = shown_tree(text)
+            for quotation in tree.xpath(
+                "//title | //blockquote[@type='cite'] | //*[contains(@class, 'gmail_quote')]"
+            ):
+                quotation.clear(keep_tail=True)
+            text = text_of_tree(tree)
+        elif str(part.get_param("delsp")).lower() == "yes":  # These lines were wrapped inside their words.
+            text = re.sub(r"(?<!^--) \r?\n", "", text, flags=re.MULTILINE)
+        if text.strip():
+            return text
+    return ""
+
+
+def thread_names(messages: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Names each message's thread by its first subject. A reply without references goes by its subject."""
+    roots: dict[str, str] = {}
+
+    def root(key: str) -> str:
+        while (parent := roots.setdefault(key, key)) != key:
+            roots[key] = key = roots[parent]
+        return key
+
+    def subject(message: Mapping[str, Any]) -> str:
+        return _REPLY.sub(r"\1", message["title"]).strip()
+
+    in_order = sorted(messages, key=lambda one: (one["date"], subject(one) != one["title"], one["key"]))
+    latest: dict[str, str] = {}
+    for message in in_order:
+        earlier = latest.get(subject(message)) if subject(message) != message["title"] else None
+        for parent in message["parents"] or filter(None, [earlier]):
+            roots[root(message["key"])] = root(parent)
+        latest[subject(message)] = message["key"]
+    names: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    for message in in_order:
+        if (thread := root(message["key"])) not in names:
+            uses[name := subject(message).replace(";", ",") or "…"] += 1
+            names[thread] = name if uses[name] == 1 else f"{name} ({uses[name]})"
+    return [names[root(message["key"])] for message in messages]
