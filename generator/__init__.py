@@ -9,6 +9,7 @@ from generator.errors import SomsiteError, UsageError
 if TYPE_CHECKING:
     from generator.api import DocumentMap, Topic, map_spec, map_table, map_texts
     from generator.sources.crawling import fetch_pages
+    from generator.sources.formats.decoding import read_text
     from generator.sources.job import Job
     from generator.spec.section import Source, SpecPath
 
@@ -29,12 +30,14 @@ __all__ = [
     "map_spec",
     "map_table",
     "map_texts",
+    "read_text",
 ]
 _MODULES = {
     "Source": "spec.section",
     "SpecPath": "spec.section",
     "Job": "sources.job",
     "fetch_pages": "sources.crawling",
+    "read_text": "sources.formats.decoding",
 }
 
 

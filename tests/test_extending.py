@@ -1,5 +1,7 @@
 """Builds the manual's example of a source as a package of its own, installs it, and runs the examples."""
 
+import csv
+import io
 import json
 import os
 import re
@@ -15,6 +17,7 @@ from tests.loopback import article
 from tests.projects import TOPICS, articles
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
+EXAMPLES = Path(__file__).parents[1] / "examples"
 FILES = dict(re.findall(r"(?ms)^```\w+\n# (\S+)\n(.*?)^```", MANUAL))
 SPEC = FILES["queries/terms.toml"]
 IMPORTS = "from typing import Literal\nfrom generator import *\n"
@@ -27,9 +30,12 @@ def installed(tmp_path_factory):
     package, target = tmp_path_factory.mktemp("package"), tmp_path_factory.mktemp("site-packages")
     for name in ("somsite_glossary.py", "pyproject.toml"):
         (package / name).write_text(FILES[name])
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=package, check=True)
-    with zipfile.ZipFile(next(package.glob("dist/*.whl"))) as wheel:
-        wheel.extractall(target)
+    for folder in (package, *EXAMPLES.glob("somsite-*")):
+        build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", package / "dist"]
+        subprocess.run(build, cwd=folder, check=True)
+    for path in package.glob("dist/*.whl"):
+        with zipfile.ZipFile(path) as wheel:
+            wheel.extractall(target)
     return target
 
 
@@ -151,3 +157,77 @@ def test_a_source_can_fetch_pages_and_then_works_offline(run, install, serve):
     server.stop()
     assert {row["title"] for row in json.loads(online)["documents"]} == {f"About {topic}" for topic in TOPICS}
     assert export("--offline").stdout == online
+
+
+def documents_of(run, project, source):
+    project.write("queries/other.toml", f"[source]\n{source}\n[text]\nsemantic = false")
+    exported = run("export", "other")
+    return {one["id"]: one for one in json.loads(exported.stdout)["documents"]}, exported.stderr
+
+
+def test_a_source_that_has_its_own_split_or_group_keeps_them(run, project, install):
+    keys = f"{KEYS}    split: str\n    group: str\n"
+    install(f"{keys}def read(source: Keys, job): return [Document(source.split, source.group, 'Owls hunt.')]")
+    documents, _ = documents_of(run, project, 'type = "other"\nsplit = "train"\ngroup = "birds"')
+    assert documents["train"]["title"] == "birds"
+
+
+def test_a_source_can_give_its_headings(run, project, install):
+    outline = "(Heading('Owls', 1, 'a'), Heading('Larks', 1, 'b'))"
+    text = "Owls\nThey hunt.\nLarks\nThey sing."
+    book = f"Document('book', 'Birds', {text!r}, 'https://e.org/', outline={outline})"
+    install(f"{KEYS}def read(source: Keys, job): return [{book}]")
+    documents, _ = documents_of(run, project, 'type = "other"\nsplit = "sections"')
+    assert {one["title"]: one["url"] for one in documents.values()} == {
+        "Owls — Birds": "https://e.org/#a",
+        "Larks — Birds": "https://e.org/#b",
+    }
+
+
+def test_the_subtitles_example(run, project):
+    cues = (f"{n}\n{n:02}:00.000 --> {n:02}:30.000\n<v Ann>{row['text']}" for n, row in enumerate(articles()))
+    project.write("talks/long talk.vtt", "WEBVTT\n\nNOTE not for viewers\n\n" + "\n\n".join(cues))
+    rolling = "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>Café</i>\n\n"
+    rolling += "2\n00:00:02,000 --> 00:00:03,000\nCafé\ncrème"
+    project.write("talks/short.SRT", rolling.replace("\n", "\r\n").encode("utf-16"))
+    project.write("talks/broken.vtt", "no subtitles")
+    source = 'type = "subtitles"\npath = "../talks"\nlink = "https://e.org/{name}.mp4"\nsplit = "passages"'
+    documents, _ = documents_of(run, project, source)
+    rows = {
+        row["id"]: row for row in csv.DictReader(io.StringIO(run("export", "other", "--format=csv").stdout))
+    }
+    assert rows.pop("short.SRT")["text"] == "Café crème"
+    assert 3 < len(rows) == len(documents) - 1
+    for row in rows.values():
+        address, _, second = row["url"].partition("#t=")
+        assert address == "https://e.org/long%20talk.mp4"
+        assert row["text"].startswith(articles()[int(second) // 60]["text"])
+
+
+@pytest.mark.parametrize("path", ["export", "export.zip"])
+def test_the_slack_example(run, project, path):
+    first, reply = "1709546400.000100", "1709632800.000200"
+    files = {
+        "channels": [{"id": "C1", "name": "birds"}],
+        "users": [{"id": "U1", "real_name": "Ann Lee"}],
+        "birds/2024-03-04": [
+            {"subtype": "channel_join", "text": "<@U1> has joined", "ts": "1709546300.000100"},
+            {"user": "U1", "text": "<@U1> owls &amp; <https://e.org|larks> :tada:", "ts": first},
+        ],
+        "birds/2024-03-05": [{"user": "U2", "text": "<!here> They hunt.", "ts": reply, "thread_ts": first}],
+        "D1/2024-03-05": [{"user": "U1", "text": "Between us", "ts": reply}],
+    }
+    with zipfile.ZipFile(project.root / "export.zip", "w") as archive:
+        for name, records in files.items():
+            archive.write(project.write(f"export/{name}.json", json.dumps(records)), f"{name}.json")
+    source = f'type = "slack"\npath = "../{path}"\nworkspace = "team"\n'
+    documents, said = documents_of(run, project, source)
+    assert "Left out as unpublished: private (1)" in said
+    assert [(one["date"], one["facets"]["author"]) for one in documents.values()] == [
+        ("2024-03-04", ["Ann Lee"]),
+        ("2024-03-05", [""]),
+    ]
+    assert documents[f"birds/{first}"]["url"] == "https://team.slack.com/archives/C1/p1709546400000100"
+    assert "@Ann_Lee owls & larks," in run("export", "other", "--format=csv").stdout
+    [thread] = documents_of(run, project, source + 'group = "thread"')[0].values()
+    assert (thread["title"], thread["members"]) == ("#birds, 2024-03-04 10:00:00", list(documents))

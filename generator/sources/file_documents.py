@@ -9,7 +9,7 @@ from typing import Any
 from generator.documents import Document, Heading
 from generator.sources.file_links import FileLinks, FileNames
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.outlines import outline_of
+from generator.sources.formats.outlines import letters, outline_of
 from generator.sources.formats.values import facet_values, folded
 from generator.sources.job import Job, check_count
 from generator.sources.site_generators.base import Page
@@ -93,7 +93,7 @@ def _title_and_text(path: PurePosixPath, found: Found, uses: Counter[str]) -> tu
 def _opens_one_of_several(title: str, outline: Sequence[Heading]) -> bool:
     """Whether the title is only the first chapter's heading, and so no name for the whole."""
     headings = [heading for heading in outline if heading.title]
-    is_first = bool(headings) and headings[0].title == title
+    is_first = bool(headings) and letters(headings[0].title) == letters(title)
     return is_first and any(other.level <= headings[0].level for other in headings[1:])
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from generator import limits
+from generator.documents import excerpt
 from generator.page import overview, payload
 from generator.page.data import Card, PageData
 from generator.page.payload import page_data
-from generator.page.published import excerpt
 from tests.projects import SOURCE, articles
 from tests.topics import atlas_of, topic_documents
 

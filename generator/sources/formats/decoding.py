@@ -60,6 +60,14 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
         raise SomsiteError(f"{path}: {error}") from None
 
 
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The same for a text file, whose encoding is detected unless it is given."""
+    try:
+        return decode_plain(file_bytes(path, limits.FILE_BYTES), encoding)
+    except UnreadableError as error:
+        raise SomsiteError(f"{path}: {error}") from None
+
+
 def decode(data: bytes, content_type: str | None = None, url: str | None = None) -> str:
     """Decodes HTML, XML or anything fetched, as a browser does."""
     from w3lib.encoding import html_to_unicode

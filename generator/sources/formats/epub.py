@@ -91,7 +91,10 @@ class _Book:
         return data
 
     def _xml(self, name: str) -> Any:
-        return etree.fromstring(self._member(name), etree.XMLParser(resolve_entities=False, recover=True))
+        root = etree.fromstring(self._member(name), etree.XMLParser(resolve_entities=False, recover=True))
+        if root is None:
+            raise KeyError(name)
+        return root
 
     def _html(self, name: str) -> Any:
         tree = shown_tree(_SELF_CLOSED.sub(r"<\1\2 ></\1>", decode(self._member(name))))
