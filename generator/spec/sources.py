@@ -123,7 +123,7 @@ class TableSource(_Local):
 
 
 class FilesSource(_Local):
-    """One document a file: HTML, Markdown, text, PDF, Word or a notebook."""
+    """One document a file (HTML, Markdown, text, PDF, Word, EPUB or a notebook), or a mail message."""
 
     type: Literal["files"]
     path: SpecPath

@@ -65,6 +65,7 @@ def _group(value: str, members: list[Document], key: str) -> Document:
         date=members[-1].date,
         facets={facet: _union(member.facets.get(facet, ()) for member in members) for facet in facets},
         links=_union(member.links for member in members),
+        vector=_mean([member.vector for member in members if member.vector]),
         # Only an untitled member is listed by its text.
         members=tuple(
             Document(m.id, m.title, "" if m.title else m.text, m.url, date=m.date, row=m.row) for m in members
@@ -75,6 +76,14 @@ def _group(value: str, members: list[Document], key: str) -> Document:
 
 def _union(rows: Iterable[Sequence[str]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(value for row in rows for value in row))
+
+
+def _mean(vectors: Sequence[bytes]) -> bytes:
+    if not vectors:
+        return b""
+    import numpy as np
+
+    return bytes(np.mean([np.frombuffer(vector, np.float32) for vector in vectors], axis=0).tobytes())
 
 
 def _text(members: Sequence[Document]) -> str:

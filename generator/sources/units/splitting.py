@@ -64,6 +64,8 @@ def parts_of(document: Document, parent: str, *, into_passages: bool, quotes_tex
                 document.date,
                 facets,
                 () if parts else document.links,
+                row=document.row,
+                vector=document.vector,
                 heading=shown_name(document.title) if title == parent else heading,
             )
             parts.append(part)
