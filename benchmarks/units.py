@@ -1,4 +1,4 @@
-"""Regions against people's labels (adjusted Rand index), for articles apart, joined into books, and in groups."""
+"""Regions against labels (adjusted Rand index), for articles apart, joined into books, and in groups."""
 
 import json
 import re
