@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from statistics import mode
 from urllib.parse import unquote, urlsplit
 
 from generator import limits
@@ -65,6 +66,7 @@ def _group(value: str, members: list[Document], key: str) -> Document:
         date=members[-1].date,
         facets={facet: _union(member.facets.get(facet, ()) for member in members) for facet in facets},
         links=_union(member.links for member in members),
+        topic=mode([member.topic for member in members if member.topic] or [""]),
         vector=_mean([member.vector for member in members if member.vector]),
         # Only an untitled member is listed by its text.
         members=tuple(

@@ -55,17 +55,14 @@ def parts_of(document: Document, parent: str, *, into_passages: bool, quotes_tex
                 opening = quotes_text and excerpt(text, _OPENING_CHARACTERS)
                 title = f"{opening} — {parent}" if opening else f"{parent} ({len(parts) + 1})"
             fragment = name if heading and not start else _hashed(text)
-            part = Document(
-                f"{document.id}#{fragment}" if parts or heading or len(starts) > 1 else document.id,
-                title,
-                text if start else section.above + text,
-                _link(document.url, anchor),
-                document.queries,
-                document.date,
-                facets,
-                () if parts else document.links,
-                row=document.row,
-                vector=document.vector,
+            part = replace(
+                document,
+                id=f"{document.id}#{fragment}" if parts or heading or len(starts) > 1 else document.id,
+                title=title,
+                text=text if start else section.above + text,
+                url=_link(document.url, anchor),
+                facets=facets,
+                links=() if parts else document.links,
                 heading=shown_name(document.title) if title == parent else heading,
             )
             parts.append(part)
