@@ -8,6 +8,7 @@ import pytest
 from generator.documents import Document
 from generator.maps.labels import Groups
 from generator.maps.names.description import describe_regions
+from generator.maps.warm_start import Names, Tree
 from tests.topics import corpus_of
 
 FILLER = [
@@ -207,3 +208,15 @@ def test_a_word_of_every_title_lengthens_no_name():
     topics = ("violin", "bread", "telescope")
     groups = ([(f"{topic} note", text) for text in prose(topic)] for topic in topics)
     assert [region.keyword for region in regions(*groups)] == list(topics)
+
+
+def test_a_name_that_is_given_up_blocks_no_companion():
+    """Otherwise the next build, which no longer knows that name, would give another page."""
+    texts = prose("violin", "violin", "violin", "violin near the rosin") + prose("bread")
+    corpus = corpus_of([Document(f"{i:02}", "", text) for i, text in enumerate(texts)])
+    rows, groups = np.arange(40), Groups(np.arange(40) // 20, np.full(40, -1))
+    earlier = Tree(rows, groups, (Names("rosin"), Names("bread")), np.ones(40, bool), 40)
+    _, found = describe_regions(
+        corpus, rows, np.ones((40, 2)), groups, (), by_documents=True, earlier=earlier
+    )
+    assert (found[0].keyword, found[0].companion) == ("violin", "rosin")

@@ -64,6 +64,10 @@ def describe_regions(
         parts[i] = named_parts(namer, parts[i], vectors, elsewhere[j], is_settled=is_settled)
         for k, part in enumerate(parts[i]):
             subregion[part.rows] = k
+    # Former names that were given up are free again, as they will be in the next build.
+    namer = Namer(table, aliases=namer.aliases)
+    for name in (*hidden, *(draft.keyword for draft in chain(wholes, *parts))):
+        namer.reserve(name)
     for draft in chain(*parts):
         draft.take_alias(namer)
     regions = [
