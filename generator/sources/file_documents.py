@@ -9,6 +9,7 @@ from typing import Any
 from generator.documents import Document, Heading
 from generator.sources.file_links import FileLinks, FileNames
 from generator.sources.formats.dates import iso_date
+from generator.sources.formats.markup.front_matter import shown_properties
 from generator.sources.formats.outlines import letters, outline_of
 from generator.sources.formats.values import facet_values, folded
 from generator.sources.job import Job, check_count
@@ -68,7 +69,7 @@ def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSo
             and _opens_one_of_several(title, outline)
         ):
             title = path.stem
-        own = {"folder": name.rpartition("/")[0], **front}
+        own = {"folder": name.rpartition("/")[0], **shown_properties(front), **front}
         facets = facet_values({facet: own.get(folded(facet)) for facet in published})
         references = tuple(names.resolved(link, name, url) for link in found.get("links", ()))
         documents.append(

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from generator.sources.formats.dates import iso_date
+from generator.sources.formats.markup.front_matter import shown_properties
 from generator.sources.formats.tables.hidden_cells import HiddenRow
 from generator.sources.formats.values import cell_text, folded
 
@@ -164,14 +165,25 @@ def file_reasons(
     vaults = {one for one in above if any(os.path.lexists(one / sign) for sign in _NOTE_TOOLS)}
     reasons = {}
     for path, front in fronts.items():
-        is_subject = _is_about_a_draft(front, texts[path]) and vaults.isdisjoint(path.parents)
+        is_subject = _is_about_a_draft(
+            shown_properties(front) | dict(front), texts[path]
+        ) and vaults.isdisjoint(path.parents)
         subjects = set(_TAGS) if path in generated else {"draft"} if is_subject else set()
         # Jekyll dates a post by its name.
         dated = {"date": path.name[: len("YYYY-MM-DD")]} if "_posts" in path.parts else {}
         reasons[path] = reason_in({**dated, **front}, subjects)
+        if not reasons[path] and path not in generated:
+            reasons[path] = _by_properties(shown_properties(front), subjects)
     if marked := {path for key in _OPT_IN for path in _opted_in(key, fronts, folder)}:
         reasons |= {path: reasons[path] or "not marked for publishing" for path in fronts.keys() - marked}
     return reasons
+
+
+def _by_properties(properties: Fields, subjects: Collection[str]) -> str:
+    """The lines under a note's heading were a row of a database, so they are judged as a row is."""
+    values = {key: value.casefold() for key, value in properties.items() if key in _COLUMNS and value}
+    marks = (_meanings(key, {value}).get(value, "") for key, value in values.items())
+    return next(filter(None, marks), "") or _by_tags(properties, subjects)
 
 
 def _opted_in(key: str, fronts: Mapping[Path, Fields], folder: Path) -> list[Path]:

@@ -104,7 +104,7 @@ def _in_order(numbers: Sequence[str], order: str) -> str:
 
 
 def _tidied(written: str) -> str:
-    return unicodedata.normalize("NFKC", written[:_DATE_CHARACTERS]).strip()
+    return unicodedata.normalize("NFKC", written[:_DATE_CHARACTERS]).strip().removeprefix("@")
 
 
 def _from_era(match: re.Match[str]) -> str:

@@ -77,10 +77,12 @@ def _shown(nested: dict[str, Any], text_of: Callable[[Any], str]) -> str:
 
 
 def facet_values(cells: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
-    """A list, or a text with semicolons, gives several values. Names contain commas, so see `comma_lists`."""
+    """A list, or a text with semicolons, gives several values. So do commas, but only among tags."""
     facets = {}
     for name, cell in cells.items():
-        parts = re.split(r"[;；]", unicodedata.normalize("NFC", cell_text(cell)))
+        text = unicodedata.normalize("NFC", cell_text(cell))
+        has_commas = isinstance(cell, str) and folded(name) in _LISTS and not re.search("[;；]", text)
+        parts = _SEPARATOR.split(text) if has_commas else re.split("[;；]", text)
         if values := tuple(dict.fromkeys(" ".join(part.split()) for part in parts if part.strip())):
             facets[name] = values
     return facets

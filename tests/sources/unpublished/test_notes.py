@@ -238,3 +238,23 @@ def test_a_translated_section_withholds_its_own_language(read):
 def test_a_slip_in_front_matter_lets_no_nested_key_take_the_title(read):
     read.write("docs/a.md", yaml("title: Owls: a life\nauthor:\n  title: Dr"))
     assert read(FILES).documents[0].title == "Owls: a life"
+
+
+def test_property_lines_under_a_heading_are_no_text_and_can_withhold(read):
+    notes = {
+        "a": "Created: March 6, 2024 9:15 AM\nTags: login, customer\nLast edited by: Mira\nStatus: Pending",
+        "b": "Created: March 7, 2024\nStatus: Draft",
+        "c": "Due date: 2024-03-08\nPrivate: Yes",
+        "d": "Mira: Is it out?\nKen: Not yet.",
+        "e": "Date: 2999-01-02\nSource: [a](a.md)",
+    }
+    for name, lines in notes.items():
+        read.write(f"notes/{name}.md", f"# Note {name}\n\n{lines}\n\nThe body.")
+    first, talk, event = read({"type": "files", "path": "notes", "facets": "Tags"}).documents
+    assert (first.text, first.date, first.facets) == (
+        "The body.",
+        "2024-03-06",
+        {"Tags": ("login", "customer")},
+    )
+    assert talk.text.startswith("Mira: Is it out?")
+    assert (event.date, event.links) == ("2999-01-02", ("a.md",))

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from generator.sources.formats.dates import iso_date
 from generator.sources.formats.values import cell_text, folded
 
 Values = Mapping[str, Any]
@@ -34,6 +35,11 @@ _RST_FIELDS = re.compile(
     + _LINES.format(key=r":\w[\w -]*:(?!\S)")
     + ")"
 )
+# Note tools export a page's properties as `Key: value` lines under its heading.
+_UNDER_HEADING = re.compile(r"(\s*+# .*\n\s*+)((?:\w[\w ()/-]{0,39}[:：](?: .*)?(?:\n|$)){1,100}+)(?=\n|$)")
+_PROPERTY_KEYS = {"status", "tags", "category", "visibility", "draft", "private", "タグ", "ステータス"}
+_PROPERTY_CHARACTERS = 120
+SHOWN = "shown:"  # It stands before the key of such a property, which no site generator obeys.
 _HEADER_KEYS = {"title", "status", "draft", "published", "private"}
 _KEYS, _VALUE_ITEMS, _VALUE_CHARACTERS = 500, 200, 2000
 # Hugo, Zola and Eleventy keep a site's own keys in these.
@@ -51,6 +57,30 @@ def split_front_matter(text: str, *, is_markup: bool = True) -> tuple[Values, st
         return values, text[fenced.end() :]
     values, rest = _json_object(text) or _unfenced(text) or ({}, text)
     return values, rest if is_markup else text
+
+
+def split_properties(text: str) -> tuple[dict[str, str], str]:
+    """Returns the properties under the heading, and the text without them. Links and long values stay in it.
+
+    One of them must be a date or have a usual name, and none may recur, since a dialogue looks much the same.
+    A note that has nothing else keeps them as its text.
+    """
+    if not (match := _UNDER_HEADING.match(text)):
+        return {}, text
+    lines = match[2].strip().split("\n")
+    pairs = (re.split("[:：]", line, maxsplit=1) for line in lines)
+    values = {folded(key): value.strip()[:_VALUE_CHARACTERS] for key, value in pairs}
+    is_dated = any(len(iso_date(value)) == len("YYYY-MM-DD") for value in values.values())
+    if len(values) < len(lines) or not (is_dated or _PROPERTY_KEYS & values.keys()):
+        return {}, text
+    kept = (line for line in lines if len(line) > _PROPERTY_CHARACTERS or re.search(r"\]\(|\[\[", line))
+    shown = {SHOWN + key: value for key, value in values.items()}
+    body = text[match.end() :]
+    return shown, match[1] + "\n".join(kept) + "\n" + body if body.strip() else text
+
+
+def shown_properties(front: Mapping[str, str]) -> dict[str, str]:
+    return {key.removeprefix(SHOWN): value for key, value in front.items() if key.startswith(SHOWN)}
 
 
 def _json_object(text: str) -> tuple[Values, str] | None:

@@ -10,7 +10,12 @@ from markdown_it import MarkdownIt
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.markup.comments import has_components, without_comments
 from generator.sources.formats.markup.dialects import as_commonmark, with_blocks_opened
-from generator.sources.formats.markup.front_matter import flattened, split_front_matter
+from generator.sources.formats.markup.front_matter import (
+    SHOWN,
+    flattened,
+    split_front_matter,
+    split_properties,
+)
 from generator.sources.formats.markup.rst import (
     documents_named,
     robots_of,
@@ -43,7 +48,10 @@ _TAGS = {
 }
 # Beside other tags it may be a subject, as in "#nfl #draft", so these lines are judged with the front matter.
 _TAGS_WITH_DRAFT = re.compile(r"^(?=.*[#/]draft\b)#\S++(?: #\S++)*+$", re.MULTILINE)
-_DATE_KEYS = ("date", "date.created", "publishdate", "pubdate", "published", "created")
+_DATE_KEYS: tuple[str, ...] = ("date", "date.created", "publishdate", "pubdate", "published", "created")
+_DATE_KEYS += tuple(
+    SHOWN + key for key in (*_DATE_KEYS, "createdtime", "datecreated", "日付", "作成日", "作成日時")
+)
 _renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _mdx_renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
 _OWN_ANCHOR = re.compile(r"^#{1,6} (.{1,300}?)\{:? ?#([^\s{}]+)[^{}\n]*\}$", re.MULTILINE)
@@ -52,7 +60,8 @@ _HEADING_WITHIN = 5000  # characters
 
 def read_markdown(text: str) -> dict[str, Any]:
     values, body = split_front_matter(text)
-    front = flattened(values)
+    properties, body = split_properties(body)
+    front = flattened(values) | properties
     return read_body(front, body, shows_code=not hides_code(front, text))
 
 
