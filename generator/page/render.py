@@ -34,6 +34,7 @@ _STYLESHEETS = {
         "facets.css",
         "map.css",
         "devices.css",
+        "report.css",
         "custom.css",
     ),
     "index": ("base.css", "index.css", "custom.css"),

@@ -7,6 +7,7 @@ import { pathOf } from "./model/resolve";
 import { address, flat, shown } from "./model/state";
 import { regionsOf, sizesOf } from "./model/view";
 import { t } from "./phrases";
+import { Comparison } from "./ui/Comparison";
 import { pendingLoads } from "./ui/loading";
 import { Panel } from "./ui/Panel";
 import { keepPositions } from "./ui/positions";
@@ -78,6 +79,7 @@ render(
   <>
     <Trail />
     <Stage />
+    <Comparison />
     <Controls />
     <Panel />
   </>,

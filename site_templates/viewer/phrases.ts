@@ -19,7 +19,13 @@ function numberFormat(options?: Intl.NumberFormatOptions): (value: number) => st
 }
 
 export const number = numberFormat();
-export const percent = numberFormat({ style: "percent" });
+export const twoDigits = numberFormat({ minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
+
+const wholePercent = numberFormat({ style: "percent" });
+const smallPercent = numberFormat({ style: "percent", maximumSignificantDigits: 1 });
+
+/** A small share is not written as none. */
+export const percent = (share: number) => (share < 0.01 ? smallPercent(share) : wholePercent(share));
 
 const pluralRules = new Map<string, Intl.PluralRules>();
 

@@ -111,6 +111,7 @@ def test_a_range_is_dragged_pressed_or_chosen(reader, rated):
     assert page.url.endswith("date=2014..2017")
     bars.nth(9).click()
     expect(page.locator(".filters .chip")).to_have_text(["Date: 2014 – 2017 ×", "Date: 2021 ×"])
+    expect(page.get_by_label("Date: To").locator(":checked")).to_have_text("To")
     page.get_by_label("Date: From").select_option("2020")
     is_found(reader, ids(lambda row: "2020" <= row["date"] < "2022"))
 

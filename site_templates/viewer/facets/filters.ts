@@ -55,24 +55,39 @@ export function valuesCovering({ bins }: Scale, flags: boolean[]): string[] {
   });
 }
 
-function having(facet: Facet, values: string[]): (doc: number) => boolean {
-  const { starts, ids } = facet;
-  const scale = scaleOf(facet);
-  const ranges = scale ? rangesOf(scale, values) : [];
-  const named = facet.values.map((value) => values.includes(value));
+/** What one facet's filters accept: values by their id, and places on its scale. */
+interface Accepted {
+  named: boolean[];
+  inRange(place: number): boolean;
+}
+
+/** A test for each facet that filters. Nothing passes the test of a facet that the map lacks. */
+export function facetTests<Item>(
+  filters: Filter[],
+  testFor: (facet: Facet, accepted: Accepted) => (item: Item) => boolean,
+): ((item: Item) => boolean)[] {
+  return [...new Map(filters).keys()].map((key) => {
+    const facet = facetAt(key);
+    if (!facet) return () => false;
+    const [values, scale] = [chosenOf(filters, facet), scaleOf(facet)];
+    const ranges = scale ? rangesOf(scale, values) : [];
+    return testFor(facet, {
+      named: facet.values.map((value) => values.includes(value)),
+      inRange: (place) => ranges.some(([low, high]) => low <= place && place <= high),
+    });
+  });
+}
+
+function having(facet: Facet, { named, inRange }: Accepted): (doc: number) => boolean {
+  const [{ starts, ids }, scale] = [facet, scaleOf(facet)];
   return (doc) => {
     for (let i = starts[doc]; i < starts[doc + 1]; i++) if (named[ids[i]]) return true;
-    const place = scale?.places[doc] ?? Number.NaN;
-    return ranges.some(([low, high]) => low <= place && place <= high);
+    return inRange(scale?.places[doc] ?? Number.NaN);
   };
 }
 
 const passingWritten = memo((written: string) => {
-  const filters: Filter[] = JSON.parse(written);
-  const tests = [...new Map(filters).keys()].map((key) => {
-    const facet = facetAt(key);
-    return facet ? having(facet, chosenOf(filters, facet)) : () => false;
-  });
+  const tests = facetTests(JSON.parse(written), having);
   return Uint8Array.from(titles, (_, doc) => Number(tests.every((test) => test(doc))));
 });
 

@@ -27,6 +27,11 @@ function datePlace(date: string, filler: "0" | "9"): number {
   return /^\d{4}(-\d\d){0,2}$/.test(date) ? Number(date.replaceAll("-", "").padEnd(8, filler)) : Number.NaN;
 }
 
+/** The place of a number or a date on its axis. */
+export function placeOf(reading: number | string | null): number {
+  return typeof reading === "string" ? datePlace(reading, "0") : (reading ?? Number.NaN);
+}
+
 function yearsOf(date: string): number {
   const year = date.slice(0, 4);
   return Number(year) + (Date.parse(date) - Date.parse(year)) / DAY_MILLISECONDS / DAYS_A_YEAR;
@@ -50,7 +55,7 @@ function binned(scale: Omit<Scale, "documentBin">): Scale {
 }
 
 function dateScale(facet: Facet, each: string[]): Scale {
-  const places = Float64Array.from(each, (date) => datePlace(date, "0"));
+  const places = Float64Array.from(each, placeOf);
   const bins = dateIntervals(each.filter(Boolean).sort());
   return binned({
     facet,

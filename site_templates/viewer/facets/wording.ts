@@ -1,7 +1,7 @@
 /** Facets as text for the reader: their names, values and filters, and a document's byline. */
 
 import { dates, type Facet, facets, siteOf, valuesOf } from "../data/core";
-import { t } from "../phrases";
+import { percent, t, twoDigits } from "../phrases";
 import type { Interval } from "./bins";
 import { type Filter, facetAt, intervalOf } from "./filters";
 import { isOrdered } from "./scale";
@@ -24,9 +24,14 @@ export function intervalText(interval: Interval): string {
   return from === to ? from : `${from} – ${to}`;
 }
 
+/** Leaves out the numbers by which DBLP tells authors of the same name apart. */
+export function plainValue({ name }: Facet, value: string): string {
+  return /author|autor|著者/i.test(name) ? value.replace(/ 0\d{3}$/, "") : value;
+}
+
 export function valueText(facet: Facet, value: string): string {
   if (facet.kind === "new") return t("new_since");
-  return isOrdered(facet) ? intervalText(intervalOf(value)) : value;
+  return isOrdered(facet) ? intervalText(intervalOf(value)) : plainValue(facet, value);
 }
 
 export function filterText([key, value]: Filter): string {
@@ -35,16 +40,26 @@ export function filterText([key, value]: Filter): string {
   return facet.kind === "new" ? t("new") : `${facetName(facet)}: ${valueText(facet, value)}`;
 }
 
+export function standingMark({ standing }: { standing: number }): string {
+  return ["▼\u00a0", "", "▲\u00a0"][standing + 1];
+}
+
+export function ratioText({ ratio }: { ratio: number }): string {
+  return `×${ratio ? twoDigits(ratio) : 0}`;
+}
+
+export function rateText({ share, usual }: { share: number; usual: number }): string {
+  return t("rate", { share: percent(share), usual: percent(usual) });
+}
+
 const AUTHORS_NAMED = 2;
 
 function column(name: RegExp): (doc: number) => string[] {
   const facet = facets.find((each) => each.kind === "column" && name.test(each.name));
-  return (doc) => (facet ? valuesOf(facet, doc) : []);
+  return (doc) => (facet ? valuesOf(facet, doc).map((value) => plainValue(facet, value)) : []);
 }
 
-const writtenAuthors = column(/^(authors?|著者名?)$/i);
-/** Leaves out the numbers by which DBLP tells authors of the same name apart. */
-export const authorsOf = (doc: number) => writtenAuthors(doc).map((name) => name.replace(/ 0\d{3}$/, ""));
+export const authorsOf = column(/^(authors?|著者名?)$/i);
 export const venuesOf = column(/^(venue|journal)$/i);
 export const keywordsOf = column(/^(keywords|tags)$/i);
 

@@ -4,7 +4,7 @@ import { core } from "../data/core";
 import { type Filter, isFacetKey } from "../facets/filters";
 import { parseStep, type Step, stepText } from "./steps";
 
-const KEYS = ["q", "region", "sub", "cell", "page", "by", "sort"] as const;
+const KEYS = ["q", "region", "sub", "cell", "page", "by", "sort", "compare"] as const;
 
 export interface Address extends Record<(typeof KEYS)[number], string> {
   steps: Step[];
@@ -13,7 +13,15 @@ export interface Address extends Record<(typeof KEYS)[number], string> {
 }
 
 export const NO_SELECTION = { region: "", sub: "", cell: "", page: "" };
-export const FIRST: Address = { steps: [], filters: [], q: "", by: "", sort: "", ...NO_SELECTION };
+export const FIRST: Address = {
+  steps: [],
+  filters: [],
+  q: "",
+  by: "",
+  sort: "",
+  compare: "",
+  ...NO_SELECTION,
+};
 
 /** Each filter is a parameter whose name is its facet's key. */
 function filtersIn(parameters: URLSearchParams): Filter[] {

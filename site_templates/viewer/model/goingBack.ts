@@ -45,7 +45,7 @@ export function goBack(): void {
 
 /** Closes the innermost thing that is open. */
 export function goUp(): void {
-  const open = (["page", "cell", "sub", "region", "q"] as const).find((key) => address.value[key]);
+  const open = (["page", "cell", "sub", "region", "q", "compare"] as const).find((key) => address.value[key]);
   if (picked.value) picked.value = undefined;
   else if (open) close({ [open]: "" });
   else close({ filters: [] });

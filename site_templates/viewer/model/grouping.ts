@@ -5,6 +5,7 @@ import { facetAt } from "../facets/filters";
 import { type Scale, scaleOf } from "../facets/scale";
 import { intervalText, valueText } from "../facets/wording";
 import { memo } from "../memo";
+import { t } from "../phrases";
 
 const MOST_GROUPS = 12;
 const MOST_STEPS = 8; // The eye tells no more steps of a sequential scale apart.
@@ -56,6 +57,10 @@ export const groupingBy = memo((by: string): Grouping | undefined => {
   const scale = facet && scaleOf(facet);
   return scale ? byBins(scale) : facet && byValues(facet);
 });
+
+export function greyName({ scale, groups, names }: Grouping): string {
+  return t(scale || groups.length === names.length ? "no_value" : "other_or_none");
+}
 
 /** Calls `visit` for each value of each document. */
 export function eachValue(facet: Facet, visit: (doc: number, id: number) => void): void {

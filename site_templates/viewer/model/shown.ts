@@ -22,6 +22,8 @@ export interface Shown extends Selection {
   grouping?: Grouping;
   /** Set if each cell is coloured by its mean, and not by its groups. */
   means?: Means;
+  /** Flags the documents that the search finds, if there is one. */
+  found?: Uint8Array;
   /** Flags the documents that pass the search and the filters, if there is either. */
   hits?: Uint8Array;
   /** What each clause of the search has found. */
@@ -45,6 +47,7 @@ export async function shownAt(address: Address): Promise<Shown> {
     ...selection,
     address,
     subjects: await Promise.all(address.steps.map(subjectOf)),
+    found,
     hits,
     grouping,
     unfiltered,
@@ -76,6 +79,19 @@ async function documentsOf({ view, place, cell }: Selection, found?: Uint8Array)
 export function documentsWithoutFilter({ address, unfiltered }: Shown, facet: Facet): number[] {
   const passes = passing(choosing(address.filters, facet, []));
   return passes ? unfiltered.filter((doc) => passes[doc]) : unfiltered;
+}
+
+/** The documents of the whole view that pass everything but the facet's own filter. */
+export function viewWithoutFilter({ view, address, found }: Shown, facet: Facet): number[] {
+  const passes = passing(choosing(address.filters, facet, []), found);
+  return documentsWhere(view, (doc) => !passes || passes[doc]);
+}
+
+/** What a breakdown compares with: what closing the open place would leave, or else the search or the filters. */
+export function wholeFor(shown: Shown, facet: Facet): number[] {
+  if (shown.place) return viewWithoutFilter(shown, facet);
+  if (shown.found) return viewWithoutFilter({ ...shown, found: undefined }, facet);
+  return documentsWhere(shown.view, () => true);
 }
 
 /** Counts the hits that the latest edition brought. It is undefined if nothing is new. */

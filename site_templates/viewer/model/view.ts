@@ -137,6 +137,17 @@ export function tally(view: View, flags?: Uint8Array): Tally {
   return { total, cells, of: ({ region, sub }) => counts[region][sub + 1] };
 }
 
+/** Sorts the documents, which the view must hold, into its places. They keep their order. */
+export function documentsByPlace(view: View, documents: number[]): (place: Place) => number[] {
+  const lists = view.regions.map((region) => [region, ...region.subregions].map((): number[] => []));
+  for (const doc of documents) {
+    const cell = view.documentCell[doc];
+    lists[view.cellRegion[cell]][0].push(doc);
+    if (view.cellSubregion[cell] >= 0) lists[view.cellRegion[cell]][view.cellSubregion[cell] + 1].push(doc);
+  }
+  return ({ region, sub }) => lists[region][sub + 1];
+}
+
 export const sizesOf = memo((view: View) => tally(view));
 
 export function largestFirst(some: Place[], counts: Tally): Place[] {

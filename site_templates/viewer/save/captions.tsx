@@ -5,6 +5,7 @@ import { amountText } from "../facets/scale";
 import { facetName, filterText, intervalText } from "../facets/wording";
 import { amountColour, css, groupColour, type Theme } from "../map/colours";
 import { FONT } from "../map/placing";
+import { greyName } from "../model/grouping";
 import { titleOf } from "../model/names";
 import { criteriaOf, criteriaText } from "../model/search";
 import type { Shown } from "../model/shown";
@@ -38,28 +39,40 @@ function stepInWords(step: Step): string {
   return step.kind === "map" ? `${t("map_of")} ${criteriaText(criteriaOf(step))}` : stepText(step, String);
 }
 
-export function captionOf({ address, view, hits, counts, place }: Shown, width: number): Entry[] {
-  const all = sizesOf(view).total;
-  const lines = [
-    `${document.title} · ${hits ? t("found_of", { found: counts.total, count: all }) : t("documents", { count: all })}`,
+/** Counts the open place, which is what a picture then shows, or else the whole view. */
+export function countOf({ view, hits, counts, place }: Shown): string {
+  const [found, count] = [counts, sizesOf(view)].map((each) => (place ? each.of(place) : each.total));
+  return hits ? t("found_of", { found, count }) : t("documents", { count });
+}
+
+/** A line for each of the steps, the open place, the search and the filters that there are. */
+export function scopeOf({ address, view, place }: Shown): string[] {
+  return [
     address.steps.length && `${t("steps")}: ${address.steps.map(stepInWords).join(" / ")}`,
     place && `${t("region")}: ${titleOf(regionAt(view, place))}`,
     address.q.trim() && `${t("search")}: ${address.q.trim()}`,
-    documentsWhere(view, (doc) => isNew(doc) && (!hits || hits[doc])).length && `● ${t("new_since")}`,
     address.filters.length && `${t("filters")}: ${address.filters.map(filterText).join(" · ")}`,
+  ].flatMap((line) => line || []);
+}
+
+export function captionOf(shown: Shown, width: number): Entry[] {
+  const { view, hits } = shown;
+  const lines = [
+    `${document.title} · ${countOf(shown)}`,
+    ...scopeOf(shown),
+    documentsWhere(view, (doc) => isNew(doc) && (!hits || hits[doc])).length && `● ${t("new_since")}`,
   ];
   return lines.flatMap((line) => (line ? wrapped(line, width - 2 * MARGIN) : [])).map((line) => [line]);
 }
 
-export function legendOf({ grouping, means }: Shown): Entry[] {
+export function legendOf({ view, grouping, means }: Shown): Entry[] {
   if (!grouping) return [];
   const { facet, names, documentGroup } = grouping;
+  const hasGrey = documentsWhere(view, (doc) => documentGroup[doc] === names.length).length > 0;
+  const grey: Entry[] = hasGrey ? [[greyName(grouping), css(groupColour(grouping, names.length))]] : [];
   if (!means) {
-    const all = documentGroup.includes(names.length) ? [...names, t("other_or_none")] : names;
-    return [
-      [facetName(facet)],
-      ...all.map((name, group): Entry => [name, css(groupColour(grouping, group))]),
-    ];
+    const groups = names.map((name, group): Entry => [name, css(groupColour(grouping, group))]);
+    return [[facetName(facet)], ...groups, ...grey];
   }
   const [low, high] = means.ends;
   const steps = Array.from({ length: Number.isFinite(low) ? RAMP_STEPS : 0 }, (_, step): Entry => {
@@ -70,7 +83,7 @@ export function legendOf({ grouping, means }: Shown): Entry[] {
       css(amountColour(means, amount)),
     ];
   });
-  return [[t("mean_of", { facet: facetName(facet) })], ...steps];
+  return [[t("mean_of", { facet: facetName(facet) })], ...steps, ...grey];
 }
 
 export function Lines({ entries, at: [x, y], theme }: { entries: Entry[]; at: number[]; theme: Theme }) {

@@ -4,15 +4,10 @@ import { dates, facets, idOf, isNew, parsedUrl, textsOf, titles, urls, valuesOf 
 import { authorsOf, keywordsOf, venuesOf } from "../facets/wording";
 import { titleOf } from "../model/names";
 import type { Region, View } from "../model/view";
-
-/** A spreadsheet would run a value that begins like a formula. */
-function field(value: string): string {
-  const inert = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(value) ? `'${value}` : value;
-  return `"${inert.replaceAll('"', '""')}"`;
-}
+import { csvOf, written } from "./files";
 
 /** Relative links are resolved only on the web: from `file://` they would name the reader's own folders. */
-function linkOf(doc: number): string {
+export function linkOf(doc: number): string {
   const resolvable = urls[doc] && location.protocol.startsWith("http");
   return (resolvable && parsedUrl(urls[doc], location.href)?.href) || urls[doc];
 }
@@ -29,8 +24,6 @@ const COLUMNS = [
   "text",
   "new",
 ].concat(["coverage", "mixed", "subregion_coverage", "subregion_mixed"]);
-
-const written = (flag: boolean) => (flag ? "True" : "False");
 
 function fitFields(place?: Region): string[] {
   return place ? [`${place.coverage?.toFixed(2) ?? ""}`, written(place.mixed)] : ["", ""];
@@ -57,9 +50,7 @@ export async function csvFile(view: View, documents: number[]): Promise<Blob> {
       ...columns.map((facet) => valuesOf(facet, doc).join("; ")),
     ];
   });
-  const lines = [header, ...rows].map((row) => `${row.map(field).join(",")}\r\n`);
-  // Excel reads UTF-8 only after a byte order mark.
-  return new Blob(["\ufeff", lines.join("")], { type: "text/csv" });
+  return csvOf([header, ...rows]);
 }
 
 function escaped(text: string): string {

@@ -9,57 +9,74 @@ import type { Shown } from "../model/shown";
 import { captionOf, LINE_HEIGHT, Lines, legendOf, MARGIN, textWidth } from "./captions";
 
 const PICTURE_SIZE: Point = [1200, 1040];
+const PRINTED_SIZE: Point = [800, 600];
 const PNG_SCALE = 2;
 
-/** The picture grows to take a caption below, and a legend beside it where a facet colours the map. */
-function svgText(
-  shown: Shown,
-  theme: Theme,
-  [mapWidth, mapHeight]: Point,
-  content: ComponentChildren,
-): string {
-  const legend = legendOf(shown);
-  const width = Math.ceil(mapWidth + Math.max(0, ...legend.map(([text]) => textWidth(text) + 3 * MARGIN)));
-  const caption = captionOf(shown, width);
-  const captionTop = Math.max(mapHeight, 2 * MARGIN + LINE_HEIGHT * legend.length) + MARGIN;
-  const height = captionTop + LINE_HEIGHT * caption.length;
-  const holder = document.createElement("div");
-  render(
-    <svg width={width} height={height} viewBox={`0 0 ${width} ${height}`}>
-      <title>{document.title}</title>
-      {content}
-      <Lines entries={legend} at={[mapWidth + MARGIN, 2 * MARGIN]} theme={theme} />
-      <Lines entries={caption} at={[MARGIN, captionTop]} theme={theme} />
-    </svg>,
-    holder,
-  );
-  return new XMLSerializer().serializeToString(holder.children[0]);
+interface FrameProps {
+  shown: Shown;
+  theme: Theme;
+  size: Point;
+  captioned?: boolean;
+  children: ComponentChildren;
 }
 
-function flatMap(shown: Shown, theme: Theme): string {
-  const picture = flatPictureOf(shown, theme, PICTURE_SIZE);
-  return svgText(
-    shown,
-    theme,
-    PICTURE_SIZE,
-    <>
+/** The picture grows to take a caption below, and a legend beside it where a facet colours the map. */
+function Frame({ shown, theme, size: [mapWidth, mapHeight], captioned = true, children }: FrameProps) {
+  const legend = legendOf(shown);
+  const width = Math.ceil(mapWidth + Math.max(0, ...legend.map(([text]) => textWidth(text) + 3 * MARGIN)));
+  const caption = captioned ? captionOf(shown, width) : [];
+  const captionTop = Math.max(mapHeight, 2 * MARGIN + LINE_HEIGHT * legend.length) + MARGIN;
+  const height = captionTop + LINE_HEIGHT * caption.length;
+  return (
+    <svg width={width} height={height} viewBox={`0 0 ${width} ${height}`}>
+      <title>{document.title}</title>
+      {children}
+      <Lines entries={legend} at={[mapWidth + MARGIN, 2 * MARGIN]} theme={theme} />
+      <Lines entries={caption} at={[MARGIN, captionTop]} theme={theme} />
+    </svg>
+  );
+}
+
+function FlatMap(props: Omit<FrameProps, "children">) {
+  const { shown, theme, size } = props;
+  const picture = flatPictureOf(shown, theme, size);
+  return (
+    <Frame {...props}>
       <rect width="100%" height="100%" fill={css(theme.ground)} />
       <Tiles picture={picture} />
       <LabelShapes labels={picture.labels} theme={theme} />
-    </>,
+    </Frame>
   );
 }
 
+/** The map for a report. It is drawn at about the size of the paper, so that its labels can be read. */
+export function PrintedMap({ shown }: { shown: Shown }) {
+  return <FlatMap shown={shown} theme={PRINT} size={PRINTED_SIZE} captioned={false} />;
+}
+
+function svgText(svg: ComponentChildren): string {
+  const holder = document.createElement("div");
+  render(svg, holder);
+  return new XMLSerializer().serializeToString(holder.children[0]);
+}
+
 export function svgFile(shown: Shown): Blob {
-  return new Blob([flatMap(shown, PRINT)], { type: "image/svg+xml" });
+  const svg = svgText(<FlatMap shown={shown} theme={PRINT} size={PICTURE_SIZE} />);
+  return new Blob([svg], { type: "image/svg+xml" });
 }
 
 /** The map as the reader sees it. */
 export async function pngFile(shown: Shown, theme: Theme, scene?: MapScene): Promise<Blob> {
   const size: Point = scene ? [scene.canvas.clientWidth, scene.canvas.clientHeight] : PICTURE_SIZE;
-  const svg = scene
-    ? svgText(shown, theme, size, <LabelShapes labels={scene.labels.value} theme={theme} />)
-    : flatMap(shown, theme);
+  const svg = svgText(
+    scene ? (
+      <Frame shown={shown} theme={theme} size={size}>
+        <LabelShapes labels={scene.labels.value} theme={theme} />
+      </Frame>
+    ) : (
+      <FlatMap shown={shown} theme={theme} size={size} />
+    ),
+  );
   const overlay = new Image();
   overlay.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   await overlay.decode();

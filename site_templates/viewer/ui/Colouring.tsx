@@ -5,12 +5,14 @@ import { facetKey } from "../facets/filters";
 import type { Means } from "../facets/means";
 import { amountText, isOrdered } from "../facets/scale";
 import { facetName, intervalText } from "../facets/wording";
-import { css, LOW_TO_HIGH } from "../map/colours";
-import { MEAN } from "../model/grouping";
+import { css, groupColour, LOW_TO_HIGH } from "../map/colours";
+import { type Grouping, greyName, MEAN } from "../model/grouping";
+import { documentsWithoutFilter } from "../model/shown";
 import { go, shown } from "../model/state";
-import { t } from "../phrases";
-import { scaleInBrief, ValueList } from "./Breakdown";
+import { number, t } from "../phrases";
+import { meanInBrief, ValueList } from "./Breakdown";
 import { Histogram } from "./Histogram";
+import { Swatch } from "./lists";
 
 const CHOICES = [
   ["", t("region")],
@@ -32,14 +34,25 @@ function Ramp({ means: { scale, ends } }: { means: Means }) {
   );
 }
 
-function Legend() {
-  const { grouping, means, documents } = shown.value;
+function Grey({ grouping }: { grouping: Grouping }) {
+  const grey = grouping.names.length;
+  const documents = documentsWithoutFilter(shown.value, grouping.facet);
+  const count = documents.filter((doc) => grouping.documentGroup[doc] === grey).length;
+  return count ? (
+    <p class="hint grey">
+      <Swatch colour={css(groupColour(grouping, grey))} /> {greyName(grouping)}: {number(count)}
+    </p>
+  ) : null;
+}
+
+function Legend({ grouping }: { grouping: Grouping }) {
+  const { means } = shown.value;
   if (means) return <Ramp means={means} />;
-  if (!grouping?.scale) return grouping ? <ValueList facet={grouping.facet} first={12} /> : null;
+  if (!grouping.scale) return <ValueList facet={grouping.facet} first={12} />;
   return (
     <div class="legend">
       <Histogram scale={grouping.scale} />
-      <p class="hint">{scaleInBrief(grouping.scale, documents)}</p>
+      <p class="hint">{meanInBrief(grouping.scale)}</p>
     </div>
   );
 }
@@ -62,7 +75,8 @@ export function Colouring() {
           ))}
         </select>
       </label>
-      <Legend />
+      {grouping && <Legend grouping={grouping} />}
+      {grouping && <Grey grouping={grouping} />}
     </section>
   );
 }

@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { contentsOf, core, facets, isNew, titles, urls, valuesOf } from "../data/core";
 import { linksOf } from "../data/related";
-import { byline } from "../facets/wording";
+import { byline, plainValue } from "../facets/wording";
 import { goBack } from "../model/goingBack";
 import { valueCounts } from "../model/grouping";
 import { method } from "../model/method";
@@ -172,7 +172,10 @@ export function DocumentDetails({ doc }: { doc: number }) {
       )}
       {columns.map((facet) => (
         <p key={facet.name} class="hint">
-          {facet.kind === "query" ? t("query") : facet.name}: {valuesOf(facet, doc).join("; ")}
+          {facet.kind === "query" ? t("query") : facet.name}:{" "}
+          {valuesOf(facet, doc)
+            .map((value) => plainValue(facet, value))
+            .join("; ")}
         </p>
       ))}
       {urls[doc] && (

@@ -3,10 +3,12 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { choosing, chosenOf, coveredBins, valuesCovering } from "../facets/filters";
+import { rateOf } from "../facets/rates";
 import { binCounts, type Scale } from "../facets/scale";
-import { endText, facetName, intervalText } from "../facets/wording";
+import { skippedWith } from "../facets/skipped";
+import { endText, facetName, intervalText, rateText } from "../facets/wording";
 import { css, groupColour } from "../map/colours";
-import { documentsWithoutFilter } from "../model/shown";
+import { documentsWithoutFilter, wholeFor } from "../model/shown";
 import { go, shown } from "../model/state";
 import { number, t } from "../phrases";
 
@@ -22,6 +24,8 @@ interface RangeProps {
 function RangeMenus({ scale, covered, onChoose }: RangeProps) {
   const whole: Span = [0, scale.bins.length - 1];
   const span: Span = covered.includes(true) ? [covered.indexOf(true), covered.lastIndexOf(true)] : whole;
+  // Separate bars are no range, so the menus name no ends for them.
+  const isBroken = covered.slice(span[0], span[1] + 1).includes(false) && covered.includes(true);
   const move = (end: number, bin: number) => {
     const moved: Span = end ? [Math.min(span[0], bin), bin] : [bin, Math.max(span[1], bin)];
     onChoose(`${moved}` === `${whole}` ? undefined : moved);
@@ -32,9 +36,14 @@ function RangeMenus({ scale, covered, onChoose }: RangeProps) {
         <select
           key={label}
           aria-label={`${facetName(scale.facet)}: ${label}`}
-          value={span[end]}
+          value={isBroken ? -1 : span[end]}
           onChange={(event) => move(end, Number(event.currentTarget.value))}
         >
+          {isBroken && (
+            <option value={-1} disabled>
+              {label}
+            </option>
+          )}
           {scale.bins.map((bin, i) => (
             <option key={bin[0]} value={i}>
               {endText(bin[end])}
@@ -106,10 +115,16 @@ export function Histogram({ scale }: { scale: Scale }) {
   const { address, documents, grouping, means } = shown.value;
   const { handlers, dragged } = useDrag(scale);
   const covered = coveredBins(scale, chosenOf(address.filters, scale.facet));
-  const [offered, left] = [documentsWithoutFilter(shown.value, scale.facet), documents].map((some) =>
-    binCounts(scale, some),
+  const [documentsOffered, whole] = [documentsWithoutFilter, wholeFor].map((of) =>
+    of(shown.value, scale.facet),
   );
-  const most = Math.max(...offered, 1);
+  const [offered, left, inWhole] = [documentsOffered, documents, whole].map((some) => binCounts(scale, some));
+  const isCompared = documentsOffered.length > 0 && documentsOffered.length < whole.length;
+  const rates = offered.map((count, bin) =>
+    rateOf(count, documentsOffered.length, inWhole[bin], whole.length),
+  );
+  const expected = rates.map(({ usual }) => (isCompared ? usual * documentsOffered.length : 0));
+  const most = Math.ceil(Math.max(...offered, ...expected, 1));
   const few = scale.bins.length <= FEW_BINS;
   const every = Math.ceil(scale.bins.length / TICKS);
   const isTicked = (bin: number) => bin > 0 && bin % every === 0 && bin + every / 2 < scale.bins.length;
@@ -120,19 +135,28 @@ export function Histogram({ scale }: { scale: Scale }) {
       <div class="bins" data-most={number(most)} {...handlers}>
         {scale.bins.map((interval, bin) => {
           const solid = dragged ? Number(dragged[bin]) : left[bin] / (offered[bin] || 1);
+          const skipped = skippedWith(shown.value, scale.facet, interval.join(".."));
+          const notes = [
+            t("documents", { count: offered[bin] }),
+            expected[bin] && rateText(rates[bin]),
+            skipped && t("skipped_more", { count: skipped }),
+          ];
           return (
             <Bar
               key={interval[0]}
-              label={`${intervalText(interval)}: ${t("documents", { count: offered[bin] })}`}
+              label={`${intervalText(interval)}: ${notes.filter(Boolean).join(" · ")}`}
               pressed={dragged?.[bin] ?? covered[bin]}
               isButton={few}
               onClick={() => choose(scale, covered.with(bin, !covered[bin]))}
             >
-              {few && <small>{number(offered[bin])}</small>}
-              <i
-                style={{ "--share": offered[bin] / most, "--solid": solid, color: colourOf(bin) }}
-                hidden={!offered[bin]}
-              />
+              {few && <small>{number(offered[bin]) + (skipped ? ` +${number(skipped)}` : "")}</small>}
+              <span
+                class="column"
+                style={{ "--share": offered[bin] / most, "--usual": expected[bin] / most }}
+              >
+                <i style={{ "--solid": solid, color: colourOf(bin) }} hidden={!offered[bin]} />
+                {expected[bin] > 0 && <span class="usual" />}
+              </span>
               {few ? (
                 <b>{intervalText(interval)}</b>
               ) : (
@@ -142,6 +166,7 @@ export function Histogram({ scale }: { scale: Scale }) {
           );
         })}
       </div>
+      {isCompared && <small class="usual-key">{t("if_usual")}</small>}
       {!few && (
         <RangeMenus
           scale={scale}

@@ -2,6 +2,7 @@
 
 import { allFacets, core } from "../data/core";
 import { isOrdered } from "../facets/scale";
+import { skippedNote } from "../facets/skipped";
 import { method } from "../model/method";
 import { pathOf } from "../model/resolve";
 import { goToSteps, shown } from "../model/state";
@@ -10,6 +11,7 @@ import { places, regionsOf } from "../model/view";
 import { t } from "../phrases";
 import { Breakdown } from "./Breakdown";
 import { Colouring } from "./Colouring";
+import { CompareButton } from "./Comparison";
 import { SortedDocuments } from "./DocumentList";
 import { MapThese } from "./Feedback";
 import { WhatIsNew } from "./Filters";
@@ -19,17 +21,19 @@ import { Trends } from "./Trends";
 
 export function Overview() {
   const { view, hits, documents, address } = shown.value;
+  const skipped = skippedNote(address, documents.length);
   return (
     <>
       <h2 class="unseen" tabIndex={-1}>
         {t("whole_map")}
       </h2>
       {!address.steps.length && <p class="hint intro">{t("intro")}</p>}
+      {skipped && <p class="hint skipped">{skipped}</p>}
       {core.named.length > 0 && <NamedViews />}
       <WhatIsNew />
       <Colouring />
       <MapThese />
-      <Section title={t("region_list")}>
+      <Section title={t("region_list")} action={<CompareButton />}>
         {method.explanation && <p class="hint">{t(method.explanation)}</p>}
         <PlaceList places={regionsOf(view)} detailed />
       </Section>

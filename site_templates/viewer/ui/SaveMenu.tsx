@@ -1,4 +1,4 @@
-/** The menu that downloads the documents in view, or a picture of the map. */
+/** The menu that downloads documents, the regions' figures, or a picture of the map. */
 
 import { useState } from "preact/hooks";
 import { urls } from "../data/core";
@@ -6,18 +6,14 @@ import { themeOf } from "../map/colours";
 import type { Shown } from "../model/shown";
 import { dark, shown, ticked } from "../model/state";
 import { t } from "../phrases";
+import { download } from "../save/files";
 import { bookmarksFile, csvFile, risFile } from "../save/lists";
 import { pngFile, svgFile } from "../save/pictures";
+import { reportFile } from "../save/report";
+import { summaryOf } from "../save/summary";
+import { topicTableFile } from "../save/tables";
 import { Menu } from "./Menu";
 import { scene } from "./Stage";
-
-function download(extension: string, content: Blob): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(content);
-  link.download = `${document.title.trim() || "map"}.${extension}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
 interface ChoiceProps {
   label: string;
@@ -81,6 +77,23 @@ export function SaveMenu() {
   return (
     <Menu id="save" label={t("save")} icon="save">
       <DocumentChoices />
+      {now.counts.total > 0 && (
+        <>
+          <p class="hint">{t("save_topics", { count: now.counts.total })}</p>
+          <p class="chips">
+            <Choice
+              label={t("topic_table")}
+              extension="topics.csv"
+              file={async () => topicTableFile(await summaryOf(now))}
+            />
+            <Choice
+              label={t("report")}
+              extension="report.html"
+              file={async () => reportFile(await summaryOf(now))}
+            />
+          </p>
+        </>
+      )}
       <p class="hint">{t("save_map")}</p>
       <p class="chips">
         <Choice label="PNG" extension="png" file={() => pngFile(now, themeOf(dark.value), scene.value)} />

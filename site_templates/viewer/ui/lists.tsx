@@ -13,10 +13,24 @@ import { number, t } from "../phrases";
 import { Icon } from "./Icon";
 import { useLimit } from "./positions";
 
-export function Section({ title, children }: { title: string; children: ComponentChildren }) {
+interface SectionProps {
+  title: string;
+  /** A button that shares the title's line. */
+  action?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Section({ title, action, children }: SectionProps) {
   return (
     <section>
-      <h3>{title}</h3>
+      {action ? (
+        <div class="titled">
+          <h3>{title}</h3>
+          {action}
+        </div>
+      ) : (
+        <h3>{title}</h3>
+      )}
       {children}
     </section>
   );
