@@ -52,12 +52,11 @@ def sections(rows: list[Row]) -> list[tuple[str, str]]:
 def passages(rows: list[Row]) -> list[tuple[str, str]]:
     """One text without headings. A passage has the label of the article that its middle is in."""
     texts = [re.sub(r"\s*\n\s*", "\n\n", f"{row['title']}\n{row['text']}".strip()) + "\n\n" for row in rows]
-    book = json.dumps([{"title": "Book", "text": "".join(texts)}])
-    parts = mapped({"book.json": book}, 'type = "table"\nsplit = "passages"\n[page]\ntext = "none"')
-    parts.sort(key=lambda part: int(re.findall(r"\((\d+)\)", part[0].title)[-1]))
-    ends, lengths = list(accumulate(map(len, texts))), np.array([len(one.text) + 2 for one, _ in parts])
-    middles = (np.cumsum(lengths) - lengths / 2) * ends[-1] / lengths.sum()
-    return [(rows[bisect_right(ends, at)]["label"], part[1]) for at, part in zip(middles, parts, strict=True)]
+    book, ends = "".join(texts), list(accumulate(map(len, texts)))
+    spec = 'type = "table"\nsplit = "passages"\n[page]\ntext = "full"'
+    parts = mapped({"book.json": json.dumps([{"title": "Book", "text": book}])}, spec)
+    middles = [(book.find(one.text[len(one.text) // 2 :][:40]), region) for one, region in parts]
+    return [(rows[bisect_right(ends, at)]["label"], region) for at, region in middles if at >= 0]
 
 
 def groups(rows: list[Row]) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """`split`: makes a document of each section or passage of a long one."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -41,32 +42,27 @@ def parts_of(document: Document, parent: str, *, into_passages: bool, quotes_tex
     facets = {**document.facets, "parent document" if "parent" in document.facets else "parent": (parent,)}
     parts: list[Document] = []
     for section, name in zip(sections, _names(sections), strict=True):
-        starts = passage_starts(section.text) if into_passages else [0]
-        heading, anchors, anchor = "".join(section.headings[-1:]), list(reversed(section.anchors)), ""
-        for number, (start, end) in enumerate(pairwise([*starts, len(section.text)]), 1):
-            text = section.text[start:end].strip()
-            while anchors and anchors[-1][0] <= start:
-                anchor = anchors.pop()[1]
-            if heading:
-                title = f"{heading}{f' ({number})' * (len(starts) > 1)} — {parent}"
-            elif len(starts) == 1 and not parts:
-                title = parent
+        pieces = list(_pieces(section, passage_starts(section.text) if into_passages else [0]))
+        for number, (text, anchor) in enumerate(pieces):
+            part = replace(document, url=_link(document.url, anchor), facets=facets)
+            if section.headings and not number:
+                heading, text = section.headings[-1], section.above + text
+                part = replace(part, id=f"{part.id}#{name}", title=f"{heading} — {parent}", heading=heading)
+            elif not parts and len(pieces) == 1:
+                part = replace(part, title=parent, heading=shown_name(document.title))
             else:
                 opening = quotes_text and excerpt(text, _OPENING_CHARACTERS)
                 title = f"{opening} — {parent}" if opening else f"{parent} ({len(parts) + 1})"
-            fragment = name if heading and not start else _hashed(text)
-            part = replace(
-                document,
-                id=f"{document.id}#{fragment}" if parts or heading or len(starts) > 1 else document.id,
-                title=title,
-                text=text if start else section.above + text,
-                url=_link(document.url, anchor),
-                facets=facets,
-                links=() if parts else document.links,
-                heading=shown_name(document.title) if title == parent else heading,
-            )
-            parts.append(part)
+                part = replace(part, id=f"{part.id}#{_hashed(text)}", title=title, heading="")
+            parts.append(replace(part, text=text, links=() if parts else part.links))
     return parts if len(parts) > 1 else []
+
+
+def _pieces(section: _Section, starts: Sequence[int]) -> Iterator[tuple[str, str]]:
+    """The text from each start to the next, with the last anchor before it."""
+    for start, end in pairwise([*starts, len(section.text)]):
+        passed = bisect_right(section.anchors, start, key=lambda anchor: anchor[0])
+        yield section.text[start:end].strip(), section.anchors[passed - 1][1] if passed else ""
 
 
 def _sections(document: Document) -> Iterator[_Section]:
