@@ -43,7 +43,7 @@ def read(source: Subtitles, job: Job) -> Collection:
 
 
 def _document(path: Path, name: Path, link: str) -> Document:
-    lines = [line.rstrip() for line in read_text(path).strip().splitlines()]
+    lines = [line.rstrip() for line in read_text(path).replace("\0", "").strip().splitlines()]
     captions = webvtt.WebVTT.from_buffer(lines, format=path.suffix.lower().removeprefix("."))
     paragraphs = list(_paragraphs(captions))
     return Document(

@@ -34,11 +34,13 @@ def with_messages(files: Sequence[tuple[str, dict[str, Any]]], job: Job) -> list
         return others
     from generator.sources.formats.mail import thread_names
 
-    messages = {}
+    messages, uses = {}, Counter[str]()
     for name, found in files:
         for message in found.get("messages", ()):
             if not job.withholds(message.get("withheld", "")):
                 own = name if name.lower().endswith(".eml") else f"{name}#{message['key']}"
+                uses[own] += 1  # Some programs give several messages one id.
+                own += f" ({uses[own]})" * (uses[own] > 1)
                 messages[own] = {**message, "path": found["path"]}
     check_count(len(messages), "the mail")
     readable = [message for message in messages.values() if "failure" not in message]
@@ -62,12 +64,8 @@ def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSo
         outline = outline_of(found)
         # A link to a message could only lead to its whole mailbox.
         url = "" if "key" in found else links.link(path, Page(found["path"], front, title, date))
-        if (
-            source.split
-            and found.get("is_headline") is not None
-            and not front.get("title")
-            and _opens_one_of_several(title, outline)
-        ):
+        is_heading = "is_headline" in found and not front.get("title")
+        if source.split and is_heading and _opens_one_of_several(title, outline):
             title = path.stem
         own = {"folder": name.rpartition("/")[0], **shown_properties(front), **front}
         facets = facet_values({facet: own.get(folded(facet)) for facet in published})
@@ -81,6 +79,8 @@ def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSo
 def _title_and_text(path: PurePosixPath, found: Found, uses: Counter[str]) -> tuple[str, str]:
     """A title that many files share is a template's heading, or the name of their site or journal."""
     title, text = found["title"], found["text"]
+    if "key" in found:  # A message without a subject is not named after its mailbox.
+        return title, text
     if found.get("is_headline") and uses[title] >= _SHARED_HEADLINE:
         title, text = "", f"{title}\n{text}"
     elif uses[title] >= _SHARED_TITLE:

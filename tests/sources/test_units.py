@@ -304,3 +304,9 @@ def test_a_growing_group_is_not_new_and_its_members_are_masked(project):
     groups = list(csv.DictReader(io.StringIO(project.run("export", "news", "--format=csv").stdout)))
     assert [one["new"] for one in groups] == ["False"] * 20
     assert "ann@" not in repr(groups)
+
+
+def test_prose_in_a_headings_style_and_deep_markup_lose_nothing(read):
+    deep = "<b>" * 1500 + LARKS + "</b>" * 1500
+    parts = split(read, "a.md", f"# Birds\n\n## Owls\n\n### {OWLS * 5}\n\n## Larks\n\n<div>{deep}</div>")
+    assert [one.text for one in parts] == [OWLS * 5, LARKS]

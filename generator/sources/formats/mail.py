@@ -12,6 +12,7 @@ from generator.runtime.cache import digest
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError, decode, decode_plain
 from generator.sources.formats.web.fragments import shown_tree, text_of_tree
+from generator.sources.redaction import shown_name
 
 # Some programs do not escape a "From " in a body, so the line must also have a time, and a header under it.
 _SEPARATOR = re.compile(rb"^From (?:.{0,300}\d:\d\d.*|\S*[ \t]*)\n(?=[!-9;-~]+:)", re.MULTILINE)
@@ -27,7 +28,7 @@ _LABELS = {
 }
 _LABELS |= {"junk": "spam", "下書き": "draft", "ゴミ箱": "deleted mail", "迷惑メール": "spam"}
 _EXPUNGED = re.compile(r"(?i)[\da-f]{3}[89a-f]")  # Thunderbird keeps a deleted message, and sets this bit.
-_ID_DIGITS = 12
+_ID_DIGITS, _HEADER_CHARACTERS = 12, 2000
 
 
 def read_mail(data: bytes) -> dict[str, Any]:
@@ -55,12 +56,16 @@ def _read(message: EmailMessage) -> dict[str, Any]:
     def header(name: str) -> str:
         """The standard parsers of dates and addresses raise on what real programs write, so none is used."""
         written = " ".join(headers.get(name, "").split()).encode("utf-8", "surrogateescape")
-        text = decode_plain(written, "iso2022_jp_ext" if b"\x1b$" in written else None)
-        return str(policy.default.header_factory("subject", text))
+        return decode_plain(written, "iso2022_jp_ext" if b"\x1b$" in written else None)
+
+    def words(encoded: str) -> str:
+        return str(policy.default.header_factory("subject", encoded[:_HEADER_CHARACTERS]))
 
     date, text, own = parsedate_tz(header("date")), _body(message), _MESSAGE_ID.findall(header("message-id"))
     name, address = parseaddr(header("from"))
-    labels = [label.strip(' "') for label in (header("x-gmail-labels") or header("x-keywords")).split(",")]
+    labels = [
+        label.strip(' "') for label in words(header("x-gmail-labels") or header("x-keywords")).split(",")
+    ]
     key = digest(*own[:1] or (header("subject"), header("date"), text))[:_ID_DIGITS]
     parents = _MESSAGE_ID.findall(f"{header('references')} {header('in-reply-to')}")
     marks = {
@@ -74,11 +79,11 @@ def _read(message: EmailMessage) -> dict[str, Any]:
         "key": key,
         "parents": [digest(parent)[:_ID_DIGITS] for parent in parents],
         "withheld": next((reason for reason, is_set in marks.items() if is_set), ""),
-        "title": header("subject"),
+        "title": words(header("subject")),
         "text": text,
         "date": iso_date("{}-{}-{}".format(*date) if date else header("date")),
         # A facet is published, so a sender is known by name, and never by a whole address.
-        "front": {"from": (name or address).partition("@")[0], "labels": "; ".join(labels)},
+        "front": {"from": words(name or address).partition("@")[0], "labels": "; ".join(labels)},
     }
 
 
@@ -128,6 +133,6 @@ def thread_names(messages: Sequence[Mapping[str, Any]]) -> list[str]:
     uses: Counter[str] = Counter()
     for message in in_order:
         if (thread := root(message["key"])) not in names:
-            uses[name := subject(message).replace(";", ",") or "…"] += 1
+            uses[name := shown_name(subject(message)).replace(";", ",") or "…"] += 1
             names[thread] = name if uses[name] == 1 else f"{name} ({uses[name]})"
     return [names[root(message["key"])] for message in messages]

@@ -8,17 +8,19 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
-from generator.documents import Heading
+from generator.documents import Document, Heading
 from generator.sources.formats.web.fragments import UNSHOWN, shown_tree, unescaped
 
 Row = tuple[str, int, str, str]  # the fields of a Heading, as a reader gives them
 Place = tuple[Heading, int, int]  # with its first line, and that of the text under it
 
+VERY_LONG = 30_000  # bytes of UTF-8, or about ten printed pages
 FOLLOWING_CHARACTERS = 200
 _COMPARED_LETTERS = 40
+_LONGEST_HEADING = 300  # characters; a longer one is prose in a heading's style
 _TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNREAD = (*UNSHOWN, "nav", "aside", "svg", "button", "noscript")
 _NO_LETTERS = re.compile(r"[\W_]+")
@@ -69,8 +71,9 @@ def outline_of(found: Mapping[str, Any]) -> tuple[Heading, ...]:
 def headings_in_tree(tree: Any) -> list[Row]:
     rows = []
     for heading in tree.iter(*_TAGS):
-        title = unescaped(" ".join("".join(_texts(heading)).split())).strip("¶#§🔗\u200b ")
-        if letters(title):
+        written = "".join(islice(_texts(heading), _LONGEST_HEADING))
+        title = unescaped(" ".join(written.split())).strip("¶#§🔗\u200b ")
+        if len(title) <= _LONGEST_HEADING and letters(title):
             rows.append((title, int(heading.tag[1]), _anchor(heading), text_from(heading, inside=False)))
     return rows
 
@@ -80,12 +83,17 @@ def headings_in_html(markup: str) -> list[Row]:
     return headings_in_tree(shown_tree(markup)) if "</" in markup and re.search("</[hH]\\d", markup) else []
 
 
-def _texts(element: Any) -> Iterator[str]:
-    if isinstance(element.tag, str) and element.tag not in _UNREAD:
-        yield " " if element.tag == "br" else element.text or ""
-        for child in element:
-            yield from _texts(child)
-            yield child.tail or ""
+def _texts(root: Any) -> Iterator[str]:
+    from lxml import etree
+
+    walk = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
+    for event, element in walk:
+        if event != "start":
+            yield (element is not root and element.tail) or ""
+        elif element.tag in _UNREAD:
+            walk.skip_subtree()
+        else:
+            yield " " if element.tag == "br" else element.text or ""
 
 
 def text_from(element: Any, *, inside: bool) -> str:
@@ -96,7 +104,7 @@ def text_from(element: Any, *, inside: bool) -> str:
         while element is not None:
             yield element.tail or ""
             for sibling in element.itersiblings():
-                yield from _texts(sibling)
+                yield from _texts(sibling) if isinstance(sibling.tag, str) else ()
                 yield sibling.tail or ""
             element = element.getparent()
 
@@ -136,17 +144,15 @@ def headings_in_text(text: str) -> list[Row]:
 
     def marked(match: re.Match[str]) -> tuple[str, int]:
         if match["rule"]:
-            return match["underlined"], styles.setdefault(
-                (bool(match["over"]), match["rule"]), len(styles) + 1
-            )
-        return (match["wiki"] or match["markdown"].removesuffix(match["hashes"])), len(
-            match["signs"] or match["hashes"]
-        )
+            style = bool(match["over"]), match["rule"]
+            return match["underlined"], styles.setdefault(style, len(styles) + 1)
+        if match["wiki"]:
+            return match["wiki"], len(match["signs"])
+        return match["markdown"].removesuffix(f" {match['hashes']}"), len(match["hashes"])
 
     def numbered(match: re.Match[str]) -> tuple[str, int]:
-        return match["title"], 1 if match["part"] else 2 if match["chapter"] else 3 + match["section"].count(
-            "."
-        )
+        level = 1 if match["part"] else 2 if match["chapter"] else 3 + match["section"].count(".")
+        return match["title"], level
 
     def rows(pattern: re.Pattern[str], read: Callable[[re.Match[str]], tuple[str, int]]) -> list[Row]:
         found = ((*read(match), match.end()) for match in pattern.finditer(prose))
@@ -156,7 +162,17 @@ def headings_in_text(text: str) -> list[Row]:
             if letters(title)
         ]
 
-    return first if len(first := rows(_MARKED, marked)) > 1 else rows(_NUMBERED, numbered) or first
+    if len(sure := rows(_MARKED, marked)) > 1:
+        return sure
+    return likely if len(likely := rows(_NUMBERED, numbered)) > 1 else sure
+
+
+def size_of(document: Document) -> int:
+    return len(document.text.encode("utf-8", "replace"))
+
+
+def headings_of(document: Document) -> Sequence[Heading]:
+    return document.outline or [Heading(*row) for row in headings_in_text(document.text)]
 
 
 def located(outline: Sequence[Heading], lines: Sequence[str]) -> list[Place]:
@@ -171,18 +187,12 @@ def located(outline: Sequence[Heading], lines: Sequence[str]) -> list[Place]:
         by_line[keys[line]].append(line)
         by_opening[whole[starts[line] : starts[line] + _COMPARED_LETTERS]].append(line)
     found, bound = [], len(lines)
-    for heading in reversed(outline):
+    for heading in (one for one in reversed(outline) if len(one.title) <= _LONGEST_HEADING):
         title, following = letters(heading.title), letters(heading.following)
-        together, without_title = (
-            by_opening[text[:_COMPARED_LETTERS]] for text in (title + following, following)
-        )
+        together, alone = by_opening[(title + following)[:_COMPARED_LETTERS]], by_line[title]
         # A reader may have dropped the heading itself, or what came after it.
-        for places in (
-            together,
-            by_line[title] if len(by_line[title]) == 1 else [],
-            without_title,
-            by_line[title],
-        ):
+        without_title = by_opening[following[:_COMPARED_LETTERS]]
+        for places in (together, alone if len(alone) == 1 else [], without_title, alone):
             if (place := bisect_left(places, bound + (places is without_title))) or len(places) == 1:
                 line = places[max(place - 1, 0)]
                 end = starts[line] + len(title) * whole.startswith(title, starts[line])

@@ -1,16 +1,13 @@
 """The unit of a map: a source's documents as they are, their parts, or groups of them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from generator.documents import Document
+from generator.sources.formats.outlines import VERY_LONG, headings_of, size_of
 from generator.sources.job import Job, check_count
 from generator.sources.pooling import numbered
-from generator.sources.redaction import Changed, shown_name
-from generator.sources.redaction.masking import masked
-from generator.sources.units.grouping import grouped
-from generator.sources.units.splitting import VERY_LONG, headings_of, parts_of, size_of
 
 _FEW_LONG, _TOO_FEW_TO_MAP, _MANY_HEADINGS = 50, 10, 5
 
@@ -23,11 +20,15 @@ def as_units(documents: Sequence[Document], sources: Sequence[int], job: Job) ->
     if not any(map(any, choices)):
         _suggest_split(documents, job)
         return tuple(replace(one, outline=()) if one.outline else one for one in documents)
+    from generator.sources.units.grouping import grouped
+    from generator.sources.units.splitting import parts_of_each
+
     units: list[Unit] = []
     for split, key in dict.fromkeys(choices):  # Sources that have the same `group` share their groups.
         own = [one for one, source in zip(documents, sources, strict=True) if choices[source] == (split, key)]
         if split:
-            units += _split(own, split, job)
+            for whole, (first, *others) in zip(own, parts_of_each(own, split, job), strict=True):
+                units += [(first, [whole.id]), *((part, []) for part in others)]
         elif key:
             groups = grouped(own, key)
             units += [(one, [member.id for member in one.members] or [one.id]) for one in groups]
@@ -36,33 +37,6 @@ def as_units(documents: Sequence[Document], sources: Sequence[int], job: Job) ->
             units += [(one, [one.id]) for one in own]
         check_count(len(units), "the collection, once split or grouped,")
     return _relinked(units)
-
-
-def _split(documents: Sequence[Document], split: str, job: Job) -> Iterator[Unit]:
-    """A text is masked while it is whole, since a cut could part a secret from what gives it away."""
-    shown, uses = job.spec.page.text, Counter(document.title for document in documents)
-    count = secrets = 0
-    for document in documents:
-        is_clear = document.title and uses[document.title] == 1
-        name = (
-            document.title
-            if is_clear
-            else f"{document.title} ({document.id})"
-            if document.title
-            else document.id
-        )
-        safe = document if shown == "full" else replace(document, text=masked(document.text))
-        parts = parts_of(
-            safe, shown_name(name), into_passages=split == "passages", quotes_text=shown != "none"
-        )
-        secrets += bool(parts) and safe.text != document.text
-        check_count(count := count + (len(parts) or 1), "the source, once split,")
-        yield from ((part, [] if place else [document.id]) for place, part in enumerate(parts or [document]))
-    advice = '. Without headings, `split = "passages"` cuts at paragraph ends'
-    is_futile = split == "sections" and count == len(documents)
-    job.say(f"Split into {split}: {len(documents):,} into {count:,} documents{advice * is_futile}")
-    for note in Changed(titles=0, texts=secrets, links=0).notes:
-        job.say(f"note: {note}")
 
 
 def _relinked(units: Sequence[Unit]) -> tuple[Document, ...]:

@@ -9,13 +9,22 @@ from urllib.parse import quote
 
 from generator.documents import Document, Heading, excerpt
 from generator.runtime.cache import digest
-from generator.sources.formats.outlines import Place, headings_in_text, letters, located, slug, unnumbered
-from generator.sources.redaction import shown_name
+from generator.sources.formats.outlines import (
+    VERY_LONG,
+    Place,
+    headings_of,
+    letters,
+    located,
+    size_of,
+    slug,
+    unnumbered,
+)
+from generator.sources.job import Job, check_count
+from generator.sources.redaction import Changed, shown_name
+from generator.sources.redaction.masking import masked
 from generator.sources.units.passages import passage_starts
 
-VERY_LONG = 30_000  # bytes of UTF-8, or about ten printed pages
-
-_TITLE_CHARACTERS, _OPENING_CHARACTERS, _SLUG_CHARACTERS = 200, 50, 60
+_OPENING_CHARACTERS, _SLUG_CHARACTERS = 50, 60
 _HASHED_LETTERS, _HASH_DIGITS = 40, 6
 
 
@@ -27,15 +36,38 @@ class _Section:
     above: str = ""  # the headings just before it that have no text of their own
 
 
-def size_of(document: Document) -> int:
-    return len(document.text.encode("utf-8", "replace"))
+def parts_of_each(documents: Sequence[Document], split: str, job: Job) -> Iterator[list[Document]]:
+    """A text is masked while it is whole, since a cut could part a secret from what gives it away."""
+    shown, uses = job.spec.page.text, Counter(document.title for document in documents)
+    count = secrets = 0
+    for document in documents:
+        is_clear = document.title and uses[document.title] == 1
+        name = (
+            document.title
+            if is_clear
+            else f"{document.title} ({document.id})"
+            if document.title
+            else document.id
+        )
+        safe = document if shown == "full" else _masked(document)
+        parts = _parts(safe, shown_name(name), into_passages=split == "passages", quotes_text=shown != "none")
+        secrets += bool(parts) and safe.text != document.text
+        check_count(count := count + (len(parts) or 1), "the source, once split,")
+        yield parts or [document]
+    advice = '. Without headings, `split = "passages"` cuts at paragraph ends'
+    is_futile = split == "sections" and count == len(documents)
+    job.say(f"Split into {split}: {len(documents):,} into {count:,} documents{advice * is_futile}")
+    for note in Changed(titles=0, texts=secrets, links=0).notes:
+        job.say(f"note: {note}")
 
 
-def headings_of(document: Document) -> Sequence[Heading]:
-    return document.outline or [Heading(*row) for row in headings_in_text(document.text)]
+def _masked(document: Document) -> Document:
+    """The words under each heading are masked too, since it is found by them."""
+    outline = tuple(replace(heading, following=masked(heading.following)) for heading in document.outline)
+    return replace(document, text=masked(document.text), outline=outline)
 
 
-def parts_of(document: Document, parent: str, *, into_passages: bool, quotes_text: bool) -> list[Document]:
+def _parts(document: Document, parent: str, *, into_passages: bool, quotes_text: bool) -> list[Document]:
     """`parent` is what the parts call the document. One that cannot be divided gives no parts."""
     sections = list(_sections(document))
     into_passages |= len(sections) == 1 and size_of(document) >= VERY_LONG
@@ -66,31 +98,31 @@ def _pieces(section: _Section, starts: Sequence[int]) -> Iterator[tuple[str, str
 
 
 def _sections(document: Document) -> Iterator[_Section]:
-    """Where there are no headings, each page is a section."""
+    """Where there are no headings, each page of a PDF is a section."""
     lines = document.text.split("\n")
     found = _without_title(located(headings_of(document), lines), document.title)
     has_headings = any(heading.title for heading, *_ in found)
-    path: list[Heading] = []
-    text: list[str] = []
-    length, anchors, above = 0, list[tuple[int, str]](), ""
-    entries = [(Heading(""), 0, 0), *found, (Heading("end"), len(lines), len(lines))]
-    for (heading, _, below), (following, end, _) in pairwise(entries):
-        if heading.title:
-            title = shown_name(heading.title)
-            path = [one for one in path if one.level < heading.level]
-            path.append(replace(heading, title=title[:_TITLE_CHARACTERS]))
-            heading = (
-                heading if title == heading.title else replace(heading, anchor="")
-            )  # It spells the secret.
-        anchors += [(length, heading.anchor)] * bool(heading.anchor)
+    path, above = list[Heading](), list[str]()
+    text, length, anchors = list[str](), 0, list[tuple[int, str]]()
+    places = [(Heading(""), 0, 0), *found, (Heading("the end"), len(lines), len(lines))]
+    for (heading, _, below), (following, end, _) in pairwise(places):
+        title = shown_name(heading.title)
+        if title:
+            path = [*(one for one in path if one.level < heading.level), replace(heading, title=title)]
+        if heading.anchor and title == heading.title:  # The anchor of a masked heading may spell its secret.
+            anchors.append((length, heading.anchor))
         for line in lines[below:end]:
             if text or letters(line):  # This passes over the rule under a heading.
                 text.append(line)
                 length += len(line) + 1
-        if following.title or not has_headings:
+        if following.title or (not has_headings and following.anchor.startswith("page=")):
             if text:
-                yield _Section(tuple(one.title for one in path), "\n".join(text), tuple(anchors), above)
-            above = "" if text or not path else f"{above}{path[-1].title}\n"
+                yield _Section(
+                    tuple(one.title for one in path), "\n".join(text), tuple(anchors), "".join(above)
+                )
+                above = []
+            else:
+                above += [f"{one.title}\n" for one in path[-1:]]
             text, length, anchors = [], 0, []
 
 

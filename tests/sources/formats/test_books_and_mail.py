@@ -175,3 +175,11 @@ def test_aozoras_marks_legend_and_colophon_are_dropped(read):
 
 def test_a_draft_in_aozoras_notation_is_still_withheld(read):
     assert files(read, "a.txt", "---\ndraft: true\n---\n\n本文［＃改ページ］").withheld == 1
+
+
+def test_odd_messages_are_kept_and_a_thread_names_no_secret(read):
+    sender = "From: =?utf-8?q?M=C3=BCller=2C_Bo?= <bo@example.org>"
+    mailbox = mail(1, "Ask ann@example.org", "Owls", sender) + mail(1, "", "Larks")
+    first, second = files(read, "a.mbox", mailbox, facets=["thread", "from"]).documents
+    assert first.facets == {"thread": ("Ask […]",), "from": ("Müller, Bo",)}
+    assert (second.title, second.text) == ("", "Larks")

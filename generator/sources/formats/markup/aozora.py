@@ -38,7 +38,7 @@ def read_aozora(text: str) -> dict[str, Any]:
     text = re.sub(r"\r\n?", "\n", text).strip()
     header, _, body = _LEGEND.sub("\n", text, count=1).partition("\n\n")
     lines = [line.strip() for line in _plain(header).split("\n")]
-    if len(lines) > _HEADER_LINES or not body or _HEADING.search(header):
+    if len(lines) > _HEADER_LINES or not body or _HEADING.search(header) or header.endswith(("。", "」")):
         lines, body = [], f"{header}\n\n{body}"
     while len(lines) > 2 and _HELPER.search(lines[-1]):
         lines.pop()
