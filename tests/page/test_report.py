@@ -4,6 +4,7 @@ import csv
 import io
 import random
 from collections import Counter
+from contextlib import chdir
 from statistics import mean
 from xml.etree import ElementTree
 
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 
 from tests.browser import settle
 from tests.projects import SOURCE, articles
+from tests.test_docs import examples, follow
 
 MARKUP = "</style><img src=x onerror=alert(1)>"
 NORTH, SOUTH, WEST = "North", "South", f"={MARKUP}"
@@ -204,7 +206,7 @@ def test_the_counts_add_up_to_the_source(reader, site, address):
     page = reader.open(site, f"#/{address}")
     mapped = len(reader.saved_rows())
     expect(page.locator(".skipped")).to_have_text(
-        f"The source has {mapped + 3} such rows: {mapped} on the map · 3 blank."
+        f"Skipped rows that pass the filters: 3 blank. With the {mapped} on the map, that makes {mapped + 3}."
     )
     [skipped] = having_level(table(reader.save("Topic table")), "skipped")
     assert (skipped["name"], skipped["count"]) == ("blank", "3")
@@ -229,3 +231,22 @@ def test_a_legend_explains_grey_and_a_caption_counts_the_open_region(reader, sit
     assert any(
         text.endswith("21 of 48 pages") for text in ElementTree.fromstring(reader.save("SVG")).itertext()
     )
+
+
+def test_the_guide_from_a_table_to_a_report(reader, project, monkeypatch):
+    names = {"id": "Ticket", "text": "Complaint", "date": "Received", "branch": "Branch", "stars": "Stars"}
+    rows = [{name: row[key] for key, name in names.items()} for row in ROWS + BLANK + ROWS[:2]]
+    project.write_articles(rows, "complaints.csv")
+    *commands, (_, code) = examples("complaints.md")
+    follow(project, monkeypatch, commands, "queries/complaints.toml")
+    reader.page.goto((project.root / "output" / "complaints.html").as_uri())
+    settle(reader.page)
+    expect(reader.page.locator(".skipped")).to_contain_text("5 blank · 2 repeated")
+    reader.press("Save")
+    with reader.page.expect_download() as download:
+        reader.page.get_by_role("button", name="Topic table").click()
+    download.value.save_as(project.root / download.value.suggested_filename)
+    found = {}
+    with chdir(project.root):
+        exec(code, found)
+    assert (found["rows"], len(found["worst"])) == (len(rows), 3)

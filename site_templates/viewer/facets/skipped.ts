@@ -59,6 +59,6 @@ export function skippedNote(address: Address, mapped: number): string {
   );
   if (!reasons.length) return "";
   const isFiltered = address.filters.length || address.steps.some(({ kind }) => kind === "map");
-  const values = { count: mapped + skippedCount(address), mapped, reasons: reasons.join(" · ") };
+  const values = { total: mapped + skippedCount(address), mapped, reasons: reasons.join(" · ") };
   return t(isFiltered ? "skipped_filtered" : "skipped_rows", values);
 }

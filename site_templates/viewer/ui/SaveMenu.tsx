@@ -49,7 +49,9 @@ function DocumentChoices() {
         <div class="rows" role="radiogroup" aria-label={t("document_list")}>
           {lists.map((list, i) => (
             <label key={list.label}>
-              <input type="radio" name="saved" checked={i === chosen} onChange={() => choose(i)} />
+              <span class="tick-box">
+                <input type="radio" name="saved" checked={i === chosen} onChange={() => choose(i)} />
+              </span>
               {list.label}
             </label>
           ))}
