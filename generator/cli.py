@@ -165,23 +165,31 @@ def watch(port: int | None, open_browser: bool, **options: Any) -> None:
 @click.option(
     "--from", "origin", metavar="PATH_OR_URL", default="", help="The documents; by default Wikipedia."
 )
+@click.option("--sample", is_flag=True, help="Write sample.csv, the tutorial's documents, and map that.")
 @click.option("--title", default="", help="By default NAME.")
 @click.option("--language", metavar="CODE", default="", help="Such as en or ja; by default identified.")
 @click.option(
     "--github-pages", is_flag=True, help="Add a workflow that publishes the site. NAME may be left out."
 )
 def new(
-    name: str, queries: tuple[str, ...], origin: str, title: str, language: str, github_pages: bool
+    name: str,
+    queries: tuple[str, ...],
+    origin: str,
+    sample: bool,
+    title: str,
+    language: str,
+    github_pages: bool,
 ) -> None:
     """Write queries/NAME.toml, and the rest of a site if it is missing."""
     from generator.scaffold import new_spec, new_workflow
     from generator.spec.names import readable
 
-    if not name and (queries or origin or not github_pages):
+    if not name and (queries or origin or sample or not github_pages):
         raise click.UsageError("Missing argument 'NAME'.")
     done: list[str] = []
     if name:
-        done += new_spec(Path.cwd(), name, list(map(readable, queries)), origin, readable(title), language)
+        words = list(map(readable, queries))
+        done += new_spec(Path.cwd(), name, words, origin, readable(title), language, sample=sample)
     if github_pages:
         done += new_workflow(Path.cwd())
     _reporter().say("\n".join([*done, "Next: `somsite watch --open`, or `somsite build`."]))

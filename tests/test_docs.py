@@ -49,11 +49,6 @@ def test_the_guides(project, monkeypatch):
         assert len(json.loads(project.run("export", name).stdout)["documents"]) == len(topic_documents(6))
 
 
-def test_the_tutorial_from_start_to_end(project, monkeypatch):
-    follow(project, monkeypatch, examples("tutorial.md") + examples("publishing.md"), "queries/news.toml")
-    assert {region["keyword"] for region in project.export()["regions"]} == {"astronomy", "bread", "football"}
-
-
 def test_the_python_examples(project):
     names = {}
     with chdir(project.root):

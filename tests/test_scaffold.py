@@ -40,6 +40,8 @@ def test_the_commented_keys_are_all_valid(project):
         (["x", "--from", "absent.csv"], "absent.csv"),
         (["x", "--query", "x", "--language", "english"], "language"),
         (["--query", "x"], "NAME"),
+        (["x", "--sample", "--from", "articles.csv"], "exclude"),
+        (["x", "--sample", "--language", "english"], "language"),
     ],
 )
 def test_a_refusal_writes_nothing(project, arguments, told):

@@ -151,7 +151,7 @@ def _render(kind: str, root: Path, live: bool, code: str, **context: Any) -> str
     allowed = [*scripts, _bundle("viewer")] if is_map else scripts  # The loader starts the viewer.
     environment = _environment(root, templates_digest(root))
     try:
-        style = "".join(_stylesheet(root, name) for name in _STYLESHEETS[kind])
+        style = "".join(_stylesheet(root, name) for name in [*["editor.css"] * live, *_STYLESHEETS[kind]])
         return environment.get_template(f"{kind}.html").render(
             policy=Markup(_policy(style, allowed, live)),
             style=Markup(style),

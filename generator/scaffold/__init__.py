@@ -20,6 +20,7 @@ from generator.spec.names import SpecFile, comparable, find_specs, readable, sho
 from generator.spec.schema import schema_text
 
 WORKFLOW = Path(".github/workflows/pages.yml")
+_SAMPLE = Path("sample.csv")  # made-up messages to a railway's help desk, which the tutorial uses
 _IGNORED = ("snapshots/", ".somsite/")
 # A site moves between systems, so a name must be a file name on all of them.
 _UNUSABLE_NAME = re.compile(
@@ -30,18 +31,32 @@ _LONGEST_NAME = 200  # bytes
 
 
 def new_spec(
-    root: Path, name: str, queries: Sequence[str], origin: str, title: str, language: str
+    root: Path,
+    name: str,
+    queries: Sequence[str],
+    origin: str,
+    title: str,
+    language: str,
+    *,
+    sample: bool = False,
 ) -> Iterator[str]:
     """Yields what it has done."""
     file = _free_file(root, name.removesuffix(".toml"))
-    if not (queries or origin):
+    if sample and origin:
+        raise UsageError("--sample and --from exclude each other")
+    if not (queries or origin or sample):
         raise UsageError(
-            'say what to map: --query "some words" searches Wikipedia; --from takes a path or URL'
+            'say what to map: --query "some words" searches Wikipedia; --from takes a path or URL; '
+            "--sample gives documents to try"
         )
     source = _source_table(origin, file.path.parent) if origin else {"type": "wikipedia"}
+    source = {"type": "table", "path": f"../{_SAMPLE}"} if sample else source
     text = _filled("spec.toml", title=title or file.name, queries=queries, language=language, source=source)
     validated(Spec, tomllib.loads(text), shown(file.path), file.path.parent)
     yield from _create(root, file.path.relative_to(root), text)
+    if sample:
+        rows = (Path(__file__).parent / _SAMPLE).read_text("utf-8")
+        yield from list(_create(root, _SAMPLE, rows)) or [f"kept {_SAMPLE}, which the map reads as it is"]
     yield from _create(root, Path("site.toml"), _filled("site.toml"))
     yield from _create(root, Path("spec.schema.json"), schema_text())
     yield from _ignore_private_files(root / ".gitignore")

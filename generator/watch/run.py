@@ -25,7 +25,7 @@ def watch(runtime: Runtime, port: int | None, *, open_browser: bool = False) -> 
     session = Session(runtime, Broadcast())
     with (
         suppress(KeyboardInterrupt),
-        serving(session.broadcast, runtime.root / "output", port) as address,
+        serving(session, port) as address,
         closing(Alarm(session.own_folders)) as alarm,
     ):
         runtime.reporter.say(f"serving {address} (Ctrl-C stops)")
@@ -41,6 +41,8 @@ def watch(runtime: Runtime, port: int | None, *, open_browser: bool = False) -> 
                 gc.collect()  # the maps that were replaced; a build itself hardly ever collects
                 runtime.reporter.say("watching for changes")
             alarm.wait(rest)
+    for name in session.unsaved:
+        runtime.reporter.say(f"note: the edits of {name} were not saved")
 
 
 def _warm_up() -> None:

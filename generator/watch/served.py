@@ -22,8 +22,9 @@ def waiting_html(state: SiteState, name: str, output: Path) -> bytes:
     style = "iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }"
     earlier = f'<iframe title="The last good page" src="./{quote(name)}?live=file"></iframe>'
     return (
-        f"<!doctype html><title>{escape(name)}</title><style>{style}</style><script>{script}</script>"
+        f"<!doctype html><title>{escape(name)}</title><style>{style}</style>"
         f"<body>{earlier if read_stamp(output / name) else ''}{_state(state, name)}"
+        f"<script type=module>{script}</script>"
     ).encode()
 
 

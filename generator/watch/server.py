@@ -1,9 +1,10 @@
-"""Serves `output/` and live views on 127.0.0.1, and nothing else."""
+"""Serves `output/`, live views and the editor on 127.0.0.1, and nothing else."""
 
 import json
 import mimetypes
 import os
 import re
+import secrets
 import sys
 import threading
 from collections.abc import Iterator
@@ -11,29 +12,34 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, unquote
 
+from pydantic import ValidationError
+
 from generator import limits
-from generator.errors import SomsiteError, UsageError
+from generator.errors import SomsiteError, UsageError, explained
 from generator.spec.names import GALLERY
 from generator.steps import parse_step
 from generator.watch.answers import ANSWERS
+from generator.watch.edits import RefusalError, Request
 from generator.watch.served import live_html, waiting_html
-from generator.watch.state import Broadcast
+from generator.watch.session import Session
+from generator.watch.state import SECRET
 
 _USUAL_PORT = 8000
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 _HEARTBEAT_SECONDS = 15
 _POLL_SECONDS = 0.1
+_REQUEST_BYTES = 10 * limits.DOCUMENTS  # room for the number of every document
 
 
 class _Handler(BaseHTTPRequestHandler):
     timeout = 60
 
-    def __init__(self, broadcast: Broadcast, output: Path, *arguments: Any) -> None:
-        self._broadcast, self._output = broadcast, output
+    def __init__(self, session: Session, *arguments: Any) -> None:
+        self._session, self._broadcast = session, session.broadcast
+        self._output = session.runtime.root / "output"
         with suppress(ConnectionError):  # The reader has left.
             super().__init__(*arguments)
 
@@ -58,6 +64,31 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_HEAD(self) -> None:
         self.do_GET()
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "")
+        if not self._is_from_own_page():
+            return self._send(b"Only a page of this server may edit.", status=HTTPStatus.FORBIDDEN)
+        if not re.fullmatch(r"[0-9]{1,9}", length) or int(length) > _REQUEST_BYTES:
+            return self._send(b"The request is too large.", status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        name, status = unquote(self.path.partition("?")[0]).removeprefix("/"), HTTPStatus.OK
+        try:
+            reply = self._session.edit(name, Request.model_validate_json(self.rfile.read(int(length))))
+        except ValidationError as error:
+            mistake = error.errors()[0]
+            message = ": ".join(map(str, (*mistake["loc"], mistake["msg"])))
+            reply, status = {"message": message}, HTTPStatus.BAD_REQUEST
+        except RefusalError as error:
+            reply, status = {"phrase": str(error)}, HTTPStatus.CONFLICT
+        except Exception as error:  # The author must hear of any failure, and keeps the edits so far.
+            reply, status = {"message": explained(error)}, HTTPStatus.UNPROCESSABLE_ENTITY
+        return self._send(json.dumps(reply).encode(), "application/json", status)
+
+    def _is_from_own_page(self) -> bool:
+        """A browser lets no page forge its origin, and lets no other site read the secret."""
+        host, secret = self.headers.get("Host", ""), self.headers.get("Somsite-Secret", "")
+        is_own = _OWN_HOST.fullmatch(host) and self.headers.get("Origin") == f"http://{host}"
+        return bool(is_own) and secrets.compare_digest(secret.encode(), SECRET.encode())
 
     def _send_page(self, name: str) -> None:
         current = self._broadcast.current
@@ -101,7 +132,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, body: bytes, kind: str = "text/plain", status: HTTPStatus = HTTPStatus.OK) -> None:
         self._send_headers(status, kind, len(body))
-        if self.command == "GET":
+        if self.command != "HEAD":
             self.wfile.write(body)
 
     def _send_headers(self, status: HTTPStatus, kind: str, length: int | None = None) -> None:
@@ -128,11 +159,9 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(broadcast: Broadcast, output: Path, port: int | None) -> Iterator[str]:
+def serving(session: Session, port: int | None) -> Iterator[str]:
     """Yields the address. With no port given it takes the usual one, or else any that is free."""
-    with _listen(
-        partial(_Handler, broadcast, output), [_USUAL_PORT, 0] if port is None else [port]
-    ) as server:
+    with _listen(partial(_Handler, session), [_USUAL_PORT, 0] if port is None else [port]) as server:
         threading.Thread(target=server.serve_forever, args=[_POLL_SECONDS], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"

@@ -1,5 +1,6 @@
 """What the builder announces and the server reads: the last good pages, and the current errors."""
 
+import secrets
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +9,9 @@ from typing import Any
 from generator.build.computed import Inputs
 from generator.spec.names import GALLERY
 
+# A request to edit must carry this, and no other site can read it from a page.
+SECRET = secrets.token_urlsafe()
+
 
 @dataclass(frozen=True)
 class LivePage:
@@ -15,6 +19,9 @@ class LivePage:
     version: str  # the browser loads the page again when this changes
     inputs: Inputs | None = None  # of a map
     notes: tuple[str, ...] = ()  # what its build told the author
+    content: bytes = b""  # of the spec that it was built from
+    is_draft: bool = False
+    editor: Mapping[str, Any] | None = None  # what the editor's panel shows
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +43,8 @@ class SiteState:
             "version": page.version if page else "",
             "errors": list(dict.fromkeys(errors)),
             "notes": list(page.notes) if page else [],
-            "start": list(page.inputs.spec.feedback.start) if page and page.inputs else [],
+            "editor": page.editor if page else None,
+            "secret": SECRET,
         }
 
 

@@ -2,9 +2,12 @@
 
 import { computed, effect } from "@preact/signals";
 import { render } from "preact";
+import { titles } from "./data/core";
+import type { Viewer } from "./live/viewer";
 import { goUp } from "./model/goingBack";
-import { pathOf } from "./model/resolve";
-import { address, flat, shown } from "./model/state";
+import { titleOf } from "./model/names";
+import { pathOf, viewAfter } from "./model/resolve";
+import { address, flat, openDocument, shown, takeStep, ticked } from "./model/state";
 import { regionsOf, sizesOf } from "./model/view";
 import { t } from "./phrases";
 import { Comparison } from "./ui/Comparison";
@@ -91,3 +94,12 @@ announceViews();
 announceLoading();
 addEventListener("keydown", onKeyDown);
 if (window.somsiteLive) keepCameraAcrossReloads();
+window.somsiteLive?.startEditor?.({
+  shown,
+  ticked,
+  titles,
+  titleOf,
+  openDocument,
+  takeStep,
+  viewAfter,
+} satisfies Viewer);

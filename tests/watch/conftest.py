@@ -35,10 +35,14 @@ class Watcher:
         except queue.Empty:
             return True
 
-    def get(self, path, **headers):
+    def get(self, path, body=None, **headers):
+        """With a body, it posts."""
         connection = HTTPConnection(urlsplit(self.url).netloc, timeout=60)
         connection.request(
-            "GET", path, headers={key.replace("_", "-"): value for key, value in headers.items()}
+            "POST" if body else "GET",
+            path,
+            body,
+            headers={key.replace("_", "-"): value for key, value in headers.items()},
         )
         with connection.getresponse() as reply:
             return reply.status, reply.read().decode()

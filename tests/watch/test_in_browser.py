@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser import LOADED
 from tests.projects import SOURCE, SPEC, articles
 from tests.topics import reviews
+from tests.watch.editing import edit, press, save
 
 CHAIN = "delete:violin/merge:Kicks %26 crumbs=bread,football/enlarge:telescope"
 
@@ -28,8 +29,6 @@ def test_each_kind_of_save_reloads_and_keeps_the_view(project, watcher, page):
     expect(page.get_by_text("bagel").locator("visible=true").first).to_be_visible()
     shows(page, "delete:violin")
     assert page.url.endswith("#/delete:violin?q=flour")
-    # A request that is still on its way when the map goes would be logged as an error.
-    expect(page.get_by_text("Keep this view")).to_be_visible()
     (project.root / "queries" / "news.toml").rename(project.root / "queries" / "later.toml")
     expect(page).to_have_url(watcher.url)
     project.write("site.toml", 'title = "Our gallery"')
@@ -76,52 +75,38 @@ def test_a_spec_that_is_broken_from_the_start_recovers(project, start_watch, pag
     shows(page, "")
 
 
-def test_any_chain_is_trained_and_its_lines_keep_it(project, watcher, page):
+def test_any_chain_is_trained_and_can_be_kept(project, watcher, page):
     page.goto(f"{watcher.url}news.html#/{CHAIN}")
     shows(page, re.compile("enlarge:telescope$"))
     expect(page.locator("html")).to_have_attribute("data-layout", "trained")
-    page.get_by_text("Keep this view").click()
-    start, views = page.locator("#somsite-keep pre").all_inner_texts()
-    assert start == 'start = ["delete:violin", "merge:Kicks & crumbs=bread,football", "enlarge:telescope"]'
-
-    project.write("queries/offered.toml", SPEC + views)
-    assert "error" not in watcher.until()
-    project.write("queries/news.toml", SPEC + start)
+    press(page, "Keep this view")
+    page.get_by_label("Or offer it under a title").fill("Mine")
+    edit(page, "Offer this view")
+    shows(page, re.compile("enlarge:telescope$"))
+    press(page, "Keep this view")
+    edit(page, "Open the map like this")
     shows(page, "")
-    expect(page.get_by_text("Kicks & crumbs").locator("visible=true").first).to_be_visible()
+    save(page, watcher)
     assert {region["keyword"] for region in project.export()["regions"]} == {"Kicks & crumbs", "telescope"}
+    assert 'title = "Mine"' in (project.root / "queries" / "news.toml").read_text()
 
 
-def test_the_lines_are_in_the_pages_language_and_never_those_of_another_view(project, watcher, page):
+def test_the_editor_speaks_the_pages_language_and_is_in_no_frame(project, watcher, page):
     project.write("queries/news.toml", f"{SPEC}[page]\nlanguage = 'ja'")
     watcher.until()
-    page.goto(f"{watcher.url}news.html#/delete:violin")
-    expect(page.get_by_text("この表示を残す")).to_be_visible()
-    project.write("site_templates/languages/ja.toml", "[watch]\nkeep_view = 'この地図を残す'")
-    page.get_by_text("この地図を残す").click()
-    stale = page.evaluate("""() => new Promise(done => {
-        const lines = () => document.querySelector("#somsite-keep")?.textContent;
-        document.addEventListener("somsite:view", () => done(lines()));
-        location.hash += "/delete:bread";
-    })""")
-    assert stale is None
-    expect(page.locator("#somsite-keep[open]")).to_contain_text("delete:bread")
+    page.goto(f"{watcher.url}news.html#/?region=bread")
+    press(page, "名前を変更")
+    page.get_by_label("新しい名前").fill("Violin")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("すでにあります")
+    page.get_by_label("新しい名前").fill("<b>パン</b>")
+    edit(page, "名前を変更")
+    expect(page.locator(".content h2")).to_contain_text("<b>パン</b>")
 
-
-def test_back_does_not_replay_steps_that_start_has_taken(project, watcher, page):
-    page.goto(f"{watcher.url}news.html")
-    for keyword in ("violin", "bread"):
-        page.locator(".places b").get_by_text(keyword, exact=True).click()
-        page.locator(".steps").get_by_role("button", name="Delete").click()
-    shows(page, "delete:violin/delete:bread")
-    page.get_by_text("Keep this view").click()
-    expect(page.locator("#somsite-keep")).to_contain_text("delete:bread")
-    project.write("queries/news.toml", SPEC + "\n".join(page.locator("#somsite-keep pre").all_inner_texts()))
-    shows(page, "")
-    page.go_back()
-    expect(page.get_by_role("alert")).to_have_text("The region “bread” is no longer on this map.")
-    expect(page).to_have_url(re.compile(r"#/$"))
-    expect(page.locator("html")).to_have_attribute("data-pages", "30")
+    project.write("output/frame.html", '<iframe src="news.html" width="900" height="600"></iframe>')
+    page.goto(f"{watcher.url}frame.html")
+    expect(page.frame_locator("iframe").locator(LOADED)).to_be_attached()
+    expect(page.frame_locator("iframe").locator("#somsite-editor")).to_have_count(0)
 
 
 def test_a_draft_searches_by_the_index_of_the_page_that_follows_it(project, watcher, page):
@@ -146,4 +131,7 @@ def test_a_filter_is_mapped_by_the_server_and_can_be_kept(project, start_watch, 
         page.goto(f"{watcher.url}news.html#/{steps}")
         shows(page, steps)
         expect(page.locator("html")).to_have_attribute("data-layout", layout)
-    assert '\\"rating: 1\\"' in watcher.get("/news.html?live=keep&step=map:,.rating,1")[1]
+    page.goto(f"{watcher.url}news.html#/map:,.rating,1")
+    press(page, "Keep this view")
+    edit(page, "Open the map like this")
+    expect(page.locator("html")).to_have_attribute("data-pages", "60")

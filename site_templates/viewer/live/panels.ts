@@ -1,13 +1,6 @@
-// What a live page shows over the map: the errors and notes of the build, and the lines that keep a view.
+// What a live page shows over the map: the errors and notes of the build.
 
 import { t } from "../phrases";
-
-export interface KeepingLines {
-  start: string;
-  views: string;
-  /** How many of the view's steps these lines keep. */
-  kept: number;
-}
 
 type Style = Partial<Record<keyof CSSStyleDeclaration, string>>;
 
@@ -26,13 +19,6 @@ const FLOATING: Style = {
   boxShadow: "0 2px 12px #0006",
   color: "#fff",
   font: "14px/1.5 system-ui, sans-serif",
-};
-const BUTTON: Style = {
-  marginLeft: "0.6rem",
-  padding: "0 0.5rem",
-  border: "1px solid",
-  borderRadius: "4px",
-  font: "inherit",
 };
 const CODE: Style = {
   margin: "0.4rem 0",
@@ -77,33 +63,9 @@ export function showNotes(notes: string[]): void {
     element("summary", { cursor: "pointer" }, t("build_notes")),
     ...notes.map((note) => element("pre", CODE, note)),
   );
-  panel.open = true;
+  // Each edit reloads the page, and notes that were shown before then stay folded.
+  const key = `somsite notes ${location.pathname}`;
+  panel.open = sessionStorage.getItem(key) !== notes.join("\n");
+  sessionStorage.setItem(key, notes.join("\n"));
   replace("somsite-notes", notes.length ? panel : undefined);
-}
-
-function offer(purpose: string, line: string): HTMLElement {
-  const copy = element("button", BUTTON, t("copy"));
-  copy.onclick = async () => {
-    await navigator.clipboard.writeText(line);
-    copy.textContent = t("copied");
-  };
-  const code = element("pre", { ...CODE, userSelect: "all" }, line);
-  return element("div", { marginTop: "0.6rem" }, purpose, copy, code);
-}
-
-/** All views share this element, so that it stays open or closed from one to the next. */
-const keeping = element("details", { ...FLOATING, bottom: "4rem", background: "#1f2937" });
-
-export function hideKeepingLines(): void {
-  keeping.remove();
-}
-
-export function showKeepingLines(lines: KeepingLines, steps: number): void {
-  keeping.replaceChildren(
-    element("summary", { cursor: "pointer" }, t("keep_view")),
-    lines.kept < steps ? t("kept_up_to", { step: lines.kept }) : "",
-    offer(t("as_start"), lines.start),
-    offer(t("as_view"), lines.views),
-  );
-  replace("somsite-keep", keeping);
 }

@@ -13,7 +13,7 @@ import { findPlace, type View } from "./view";
 declare global {
   interface Window {
     somsiteLive?: {
-      start?: string[];
+      startEditor?(viewer: unknown): void;
       fetchView(steps: string[]): Promise<unknown>;
       fetchIndex(): Promise<Record<string, string>>;
     };

@@ -23,7 +23,7 @@ function newVisit(hash: string, from?: Visit): Visit {
 
 function write({ id, hash }: Visit, method: "pushState" | "replaceState"): void {
   // The whole address is written, since in a `srcdoc` frame a bare hash would resolve against the parent.
-  history[method]({ id, start: window.somsiteLive?.start }, "", location.href.split("#")[0] + hash);
+  history[method]({ id }, "", location.href.split("#")[0] + hash);
 }
 
 function inTurn(action: () => void): void {
