@@ -14,7 +14,7 @@ from generator.presets import Settings
 from generator.text.corpus import Corpus
 
 SAMPLE = 2000  # The kernel is dense, so no more documents than this are learnt from.
-_RIDGE = 0.5
+_RIDGE = 1.0
 _SUMMARY_MEANING = 0.3  # the share of a similarity for the vector of a long text's title and keywords
 _SHARPNESS = 4.0  # This turns scores, on which a usual document has 1 for its region, into odds.
 _FITS = 0.25  # of a usual document's score for its region

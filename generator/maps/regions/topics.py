@@ -3,25 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from generator.arrays import Flags, Floats, Ints
 from generator.maps.labels import one_hot
-from generator.maps.regions.classifier import Ridge, sample_of
 from generator.maps.regions.features import Features
+from generator.maps.regions.self_training import learnt
 from generator.maps.view import Region, View, places_in
 from generator.text.cues import Cues
 
-_WORDS, _EXAMPLES = 1.7, 0.7  # what these weigh as evidence, against the meaning of a name
-_ROUNDS, _NEIGHBOURS, _SHARPNESS = 5, 10, 2
-_STANDS_OUT = 1.4
-_CLAIMED = 0.5
-_FEWEST = 5
-_DOUBT = 0.1
 # The examples that are chosen for a place, and for each sub-region of a region. They are more than it
 # takes, since other documents become typical as the collection grows.
 _CENTRAL, _OF_A_PART = 10, 3
 _MOST_TYPICAL, _MOST_PARTS = 0.8, 2 / 3
+_LEAST_LIKENESS = 0.2  # of a document that follows a correction
+_CORRECTIONS, _CORRECTIONS_A_BLOCK = 2000, 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +43,11 @@ def sorted_into_topics(view: View, features: Features, guidance: Guidance) -> In
     labels = count + view.document_region
     if is_learnt.any():
         own = np.where(np.append(is_learnt, False)[example_of], example_of, -1)
-        labels = _learnt(view, features, guidance, own, is_learnt)
+        labels = learnt(view, features, cues, own, is_learnt, guidance.is_hidden)
     labels = np.where((owner >= 0) & (labels >= count), owner, labels)
     labels = _corrected(features, labels, example_of, guidance.is_listed)
     for topic in np.flatnonzero(guidance.is_hidden & is_learnt).tolist():
-        says = cues.says_words[:, topic] | cues.says_name[:, topic]
-        labels[originals[says]] = topic
+        labels[originals[cues.says[:, topic]]] = topic
     return np.where(example_of >= 0, example_of, labels[originals])
 
 
@@ -92,67 +86,6 @@ def standing_for(view: View, chosen: Flags) -> list[int]:
     return [i for i in dict.fromkeys(examples) if chosen[np.searchsorted(view.documents, i)]]
 
 
-def _standardised(values: Floats, among: Flags) -> Floats:
-    usual = values[among] if among.sum() > 1 else values
-    return np.asarray((values - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6))
-
-
-def _evidence(features: Features, cues: Cues, example_of: Ints) -> Floats:
-    """Documents × topics: how far each stands out by the topic's name, words and examples."""
-    others = example_of < 0
-    evidence = _WORDS * cues.by_words
-    if cues.by_meaning is not None:
-        evidence = evidence + _standardised(cues.by_meaning, others)
-    if not others.all():
-        rows = np.flatnonzero(~others)[sample_of(example_of[~others])]
-        like = Ridge(features, rows).predicted(np.eye(evidence.shape[1], dtype=np.float32)[example_of[rows]])
-        evidence = evidence + _EXAMPLES * _standardised(like, others)
-    return _standardised(evidence, others).astype(np.float32)
-
-
-def _learnt(view: View, features: Features, guidance: Guidance, example_of: Ints, is_learnt: Flags) -> Ints:
-    count, found = len(is_learnt), view.document_region
-    evidence = _evidence(features, guidance.cues, example_of)
-    distinct = np.unique(view.corpus.originals(view.documents))
-    rows = distinct[sample_of(np.where(example_of >= 0, example_of, count + found)[distinct])]
-    ridge, fixed = Ridge(features, rows), example_of[rows] >= 0
-    alive = np.append(is_learnt & evidence.any(axis=0), np.ones(found.max() + 1, bool))
-    prior = np.hstack([evidence, np.full((len(found), found.max() + 1), _STANDS_OUT / 2, np.float32)])
-    smooth = _standardised(evidence[rows] + ridge.left_out(evidence[rows]), ~fixed)
-    scores = np.hstack([smooth, np.where(one_hot(found)[rows] > 0, _STANDS_OUT, -9)])
-
-    def chances(scores: Floats) -> Floats:
-        result = special.softmax(_SHARPNESS * np.where(alive, scores, -99), axis=1).astype(np.float32)
-        result[fixed] = np.eye(len(alive), dtype=np.float32)[example_of[rows][fixed]]
-        return np.asarray(result)
-
-    for last in (False, False, True):
-        for _ in range(_ROUNDS):
-            scores = prior[rows] + _NEIGHBOURS * ridge.left_out(chances(scores))
-        if not last:
-            labels = chances(scores).argmax(axis=1)
-            usual = np.array(
-                [
-                    evidence[rows[(labels == t) & ~fixed], t].mean() if ((labels == t) & ~fixed).any() else 9
-                    for t in range(count)
-                ]
-            )
-            fit = (evidence[rows] / usual).max(axis=1)
-            for group in range(count, len(alive)):
-                inside = labels == group
-                alive[group] &= inside.sum() >= _FEWEST and fit[inside].mean() <= _CLAIMED
-    if not alive.any():
-        return count + found
-    final = special.softmax(
-        _SHARPNESS * np.where(alive, prior + _NEIGHBOURS * ridge.predicted(chances(scores)), -99), axis=1
-    )
-    labels = final.argmax(axis=1)
-    labels = np.where((labels >= count) & alive[count + found], count + found, labels)
-    hidden = final[:, :count] * guidance.is_hidden
-    labels = np.where(hidden.max(axis=1) > _DOUBT, hidden.argmax(axis=1), labels)
-    return np.where(view.corpus.non_answers[view.documents], count + found, labels)
-
-
 def _corrected(features: Features, labels: Ints, example_of: Ints, is_listed: Flags) -> Ints:
     """An example that would have gone elsewhere takes the documents that are more like it than their own."""
     moved = np.flatnonzero(is_listed & (example_of >= 0) & (example_of != labels))
@@ -164,12 +97,10 @@ def _corrected(features: Features, labels: Ints, example_of: Ints, is_listed: Fl
     sums = features.weighted_sums(everyone, one_hot(labels))[everyone, labels]
     squares = np.bincount(labels, sums)[labels] - 2 * sums + 1
     best = np.maximum((sums - 1) / np.sqrt(np.maximum(squares, 1)), _LEAST_LIKENESS)
-    for block in np.array_split(moved, len(moved) // 64 + 1):
+    moved = moved[:: len(moved) // _CORRECTIONS + 1]
+    for block in np.array_split(moved, len(moved) // _CORRECTIONS_A_BLOCK + 1):
         likeness = features.weighted_sums(block, np.eye(len(block), dtype=np.float32))
         follows = likeness.max(axis=1) > best
         labels[follows] = example_of[block[likeness.argmax(axis=1)[follows]]]
         best = np.maximum(best, likeness.max(axis=1))
     return labels
-
-
-_LEAST_LIKENESS = 0.2

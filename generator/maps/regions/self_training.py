@@ -1,0 +1,163 @@
+"""Learns topics from their names, words and examples, with the help of the collection's own structure.
+
+The cues alone place a document badly, but documents that are alike belong together. So the topics and the
+found regions compete for the documents in rounds, in each of which a document's score is its own evidence
+plus what all the others predict for it. Found regions that turn out to be part of a topic drop out, and
+the remaining ones hold what the author has not listed.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import special
+
+from generator.arrays import Flags, Floats, Ints, unit_rows
+from generator.maps.regions.classifier import Ridge, sample_of
+from generator.maps.regions.features import Features
+from generator.maps.view import View
+from generator.text.cues import Cues
+
+
+@dataclass(frozen=True)
+class _Balance:
+    """Evidence is counted in standard deviations."""
+
+    seed: float  # A document with this much evidence starts in the topic, and not in its found region.
+    found: float  # the evidence that any document has for a found region
+    others: float  # the weight of what the other documents predict
+
+
+# Words alone tell less than a model does, so less is asked of them.
+_WITH_MEANING, _BY_WORDS = _Balance(1.7, 0.9, 8), _Balance(1.1, 0.6, 5)
+_GRAPH_SHARE = 0.15  # Without a model, the map's own vectors have this share of a similarity.
+_SAID, _STRESSED = 1.0, 1.5  # what words add to the evidence of a model
+_EXAMPLES = 0.85  # what likeness to the examples weighs against the name
+_STAGES, _ROUNDS, _SHARPNESS = 4, 6, 2.5
+_NOWHERE = 0.05  # A document for which the others predict less than this belongs nowhere.
+_FEWEST = 5  # documents that keep a found region in the running
+# A found region is part of a topic if it has this much evidence on average, and adds this many times what
+# would leave the topic's correlation with its evidence as it is.
+_PART_EVIDENCE, _PART_GAIN = 0.5, 1.2
+# It is made of several topics' documents if they have this share of their topics' usual evidence.
+_SHARED_OUT, _LEAST_USUAL = 0.5, 1.5
+# A name is borne out by this mean nearness or this share of mentions, and one mention or very near document.
+_NEAR, _MENTIONED, _VERY_NEAR = 0.15, 0.05, 0.8
+_DOUBT = 2  # A hidden topic takes the documents for which its score is within this of the best.
+
+
+def learnt(
+    view: View, features: Features, cues: Cues, example_of: Ints, wanted: Flags, hidden: Flags
+) -> Ints:
+    """For each document a `wanted` topic, or else the number of topics plus that of a found region.
+
+    An example gets the topic that the others predict for it, which may not be its own.
+    """
+    if not features.share:
+        vectors = view.state.vectors
+        features = replace(features, meaning=unit_rows(vectors - vectors.mean(axis=0)), share=_GRAPH_SHARE)
+    count, found = len(wanted), view.document_region
+    distinct = np.unique(view.corpus.originals(view.documents))
+    rows = distinct[sample_of(np.where(example_of >= 0, example_of, count + found)[distinct])]
+    ridge, has_examples = Ridge(features, rows), np.isin(np.arange(count), example_of)
+    evidence = _evidence(ridge, cues, example_of)
+    balance = _BY_WORDS if cues.by_meaning is None else _WITH_MEANING
+    running = wanted & evidence.any(axis=0)
+    while True:
+        scores = _scores(ridge, evidence, example_of, found, running, balance)
+        best = scores.argmax(axis=1)
+        if not (failed := running & ~has_examples & ~_is_borne_out(cues, best)).any():
+            break
+        running = running & ~failed
+    # The found regions are not redrawn. Only the documents of one that dropped out join another.
+    stays = (best >= count) & np.isfinite(scores[0, count + found])
+    stays |= scores.max(axis=1) < balance.found + balance.others * _NOWHERE
+    labels = np.where(stays | view.corpus.non_answers[view.documents], count + found, best)
+    # A topic that is no cluster of these documents still has those that are plainly about it.
+    plain = cues.mentions & (cues.by_words >= cues.by_words.max(axis=0) / 2)
+    if cues.by_meaning is not None:
+        plain |= cues.by_meaning >= 1
+    claims = wanted & (cues.stresses | (plain & ~running)) & (labels >= count)[:, None]
+    doubts = hidden & running & (scores[:, :count] >= scores.max(axis=1, keepdims=True) - _DOUBT)
+    for taking in (claims, doubts):
+        labels = np.where(taking.any(axis=1), np.where(taking, evidence, -np.inf).argmax(axis=1), labels)
+    return labels
+
+
+def _standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6), np.float32)
+
+
+def _evidence(ridge: Ridge, cues: Cues, example_of: Ints) -> Floats:
+    """Documents × topics: how far each stands out by the topic's name, words and examples."""
+    said = _SAID * cues.by_words + _STRESSED * cues.stresses
+    if cues.by_meaning is None:  # Few documents say a word, so those that are like them count too.
+        evidence = _standardised(said) + _standardised(ridge.predicted(_standardised(said)[ridge.rows]))
+    else:
+        evidence = _standardised(cues.by_meaning) + said
+    if len(examples := np.flatnonzero(example_of >= 0)):
+        rows = examples[sample_of(example_of[examples])]
+        topics = np.eye(evidence.shape[1], dtype=np.float32)[example_of[rows]]
+        like = Ridge(ridge.features, rows).predicted(topics)
+        evidence = evidence + _EXAMPLES * _standardised(like) * topics.any(axis=0)
+    return _standardised(evidence)
+
+
+def _scores(
+    ridge: Ridge, evidence: Floats, example_of: Ints, found: Ints, topics: Flags, balance: _Balance
+) -> Floats:
+    """Each document's for each topic and each found region. One that is out scores -inf."""
+    rows, regions = ridge.rows, int(found.max()) + 1
+    own, examples = evidence[rows], example_of[rows]
+    running = np.append(topics, np.ones(regions, bool))
+    prior = np.hstack([evidence, np.full((len(found), regions), balance.found, np.float32)])
+
+    def chances(scores: Floats) -> Floats:
+        result = special.softmax(_SHARPNESS * np.where(running, scores, -np.inf), axis=1).astype(np.float32)
+        result[examples >= 0] = np.eye(len(running), dtype=np.float32)[examples[examples >= 0]]
+        return np.asarray(result)
+
+    start = np.where(np.eye(regions, dtype=bool)[found[rows]], balance.seed, -np.inf)
+    now = chances(np.hstack([_standardised(own + ridge.left_out(own)), start]))
+    for stage in range(_STAGES):
+        for group, topic in _dropping_out(own, now, topics).items() if stage and topics.any() else ():
+            if running[group] and topic >= 0:
+                now[:, topic] += now[:, group]
+            running[group], now[:, group] = False, 0
+        for _ in range(_ROUNDS):
+            now = chances(prior[rows] + balance.others * ridge.left_out(now))
+    return np.where(running, prior + balance.others * ridge.predicted(now), -np.inf)
+
+
+def _dropping_out(evidence: Floats, chances: Floats, topics: Flags) -> dict[int, int]:
+    """The found regions that hold nothing of their own, each with the topic that it is part of, or -1."""
+    labels, count = chances.argmax(axis=1), len(topics)
+    evidence = evidence * topics
+    membership = np.eye(chances.shape[1], dtype=np.float32)[labels]
+    sizes, sums = membership.sum(axis=0), membership.T @ evidence
+    own = np.diag(sums)
+    fit = (evidence / np.maximum(own / (sizes[:count] + 1), _LEAST_USUAL)).max(axis=1)
+
+    def spread(size: Floats) -> Floats:
+        return np.sqrt(np.maximum(size * (len(labels) - size), 1))
+
+    dropping = {}
+    for group in range(count, len(sizes)):
+        # A correlation is the sum of the members' evidence over `spread`.
+        needed = own * (spread(sizes[:count] + sizes[group]) / spread(sizes[:count]) - 1)
+        gains = np.where(sums[group] > _PART_EVIDENCE * sizes[group], sums[group], 0) / needed.clip(1e-6)
+        if sizes[group] >= _FEWEST and gains.max() > _PART_GAIN:
+            dropping[group] = int(gains.argmax())
+        elif sizes[group] < _FEWEST or fit[labels == group].mean() > _SHARED_OUT:
+            dropping[group] = -1
+    return dropping
+
+
+def _is_borne_out(cues: Cues, labels: Ints) -> Flags:
+    """Whether each topic's documents are about it. Even a name that fits nothing has its nearest ones."""
+    inside = labels[:, None] == np.arange(cues.mentions.shape[1])
+    sizes, mentions = inside.sum(axis=0).clip(1), (cues.mentions & inside).sum(axis=0)
+    if cues.by_meaning is None:
+        return np.asarray(mentions >= _MENTIONED * sizes)
+    near = cues.by_meaning * inside
+    is_anchored = (mentions > 0) | (near.max(axis=0) >= _VERY_NEAR)
+    return np.asarray(is_anchored & ((near.sum(axis=0) >= _NEAR * sizes) | (mentions > sizes / 4)))
