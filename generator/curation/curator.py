@@ -101,9 +101,7 @@ class Curator:
         """
         if not self._pins:
             return view
-        documents, originals = view.corpus.documents, view.corpus.originals(view.documents)
-        rows = {documents[document].id: row for row, document in enumerate(view.documents.tolist())}
-        targets = {}
+        rows, originals, targets = _rows_by_id(view), view.corpus.originals(view.documents), {}
         for keyword in dict.fromkeys(self._pins.values()):
             if keyword not in self._pinned_to or (step and step.kind in ("focus", "map")):
                 try:
@@ -145,11 +143,11 @@ class Curator:
 
     def _with_pins(self, view: View, step: Step, chosen: Flags) -> Flags:
         """A pinned document goes with the place that it is pinned to. Until that is there, it stays."""
-        ids = [view.corpus.documents[i].id for i in view.documents.tolist()]
-        keywords, result = np.array([self._pins.get(id_, "") for id_ in ids], object), chosen.copy()
+        rows, result = _rows_by_id(view), chosen.copy()
         for keyword in set(self._pins.values()):
-            place, own = self._pinned_to.get(keyword, frozenset()), keywords == keyword
-            others = chosen[np.array([id_ in place for id_ in ids]) & (keywords == "")]
+            own = [rows[id_] for id_, name in self._pins.items() if name == keyword and id_ in rows]
+            place = self._pinned_to.get(keyword, frozenset())
+            others = chosen[[rows[id_] for id_ in place if id_ in rows and id_ not in self._pins]]
             if not len(others):
                 result[own] = chosen[own] if place else step.kind == "focus"
             elif step.kind == "delete":
@@ -294,3 +292,7 @@ class Curator:
 
 def _ids(corpus: Corpus, documents: Ints) -> frozenset[str]:
     return frozenset(corpus.documents[document].id for document in documents.tolist())
+
+
+def _rows_by_id(view: View) -> dict[str, int]:
+    return {view.corpus.documents[document].id: row for row, document in enumerate(view.documents.tolist())}

@@ -8,9 +8,10 @@ import base64
 import zlib
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from generator.arrays import Flags, Floats, Ints, Sparse, keep_columns, unit_sparse_rows
+from generator.maps.regions.classifier import Ridge
 from generator.maps.regions.features import Features, features_of
 from generator.presets import Settings
 from generator.records.reading import Binding
@@ -53,13 +54,11 @@ def _sample(chosen: Flags) -> Ints:
 
 
 def _classified(features: Features, deleted: Ints, published: Ints) -> Flags:
-    """Ridge regression without an intercept, so that a document that is like neither side scores zero."""
+    """A document that is like neither side scores zero."""
     rows = np.concatenate([deleted, published])
-    inverse = linalg.inv(features.similarity(rows) + _RIDGE * np.eye(len(rows), dtype=np.float32))
-    dual = inverse[:, : len(deleted)].sum(axis=1)
-    # This is what each deleted document would score if it were left out of the examples.
-    usual = np.median((1 - dual / np.diag(inverse))[: len(deleted)])
-    return np.asarray(features.weighted_sums(rows, dual) >= max(_CLEARLY * usual, _LEAST_SCORE))
+    is_deleted = np.isin(rows, deleted)[:, None].astype(np.float32)
+    scores = Ridge(features, rows, _RIDGE).predicted(is_deleted)[:, 0]
+    return np.asarray(scores >= max(_CLEARLY * float(np.median(scores[deleted])), _LEAST_SCORE))
 
 
 def _like_profile(corpus: Corpus, features: Features, profile: str) -> Flags:

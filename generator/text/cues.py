@@ -87,7 +87,7 @@ def _share_said(stream: Stream, stems: Stems) -> Floats:
     scores, most = np.zeros(len(lengths)), 1e-9
     for stem in filter(partial(_counts, stream), dict.fromkeys(stems)):
         uses = _uses(stream, (stem,))
-        rarity = np.log1p(len(lengths) / max(np.count_nonzero(uses), 1))
+        rarity = np.log1p(len(lengths) / max(int(np.count_nonzero(uses)), 1))
         scores, most = scores + rarity * saturated(uses, lengths), most + rarity
     return scores / most
 

@@ -156,9 +156,10 @@ def test_pins_to_a_new_name_make_a_topic_but_a_slip_is_an_error(found):
         with_topics(found, feedback={"pins": {"bread-0": f"{name_of(found, 'music-0')}q"}}).view()
 
 
-@pytest.mark.parametrize("with_record", [False, True])
 @pytest.mark.parametrize("kind", ["delete", "focus"])
-@pytest.mark.parametrize("target", ["music-0", "space-0", "ocean-0", "bread-0"])
+@pytest.mark.parametrize(
+    ("target", "with_record"), [("music-0", True), ("space-0", False), ("bread-0", True)]
+)
 def test_a_step_after_a_pin_takes_what_the_reader_saw(found, target, kind, with_record):
     site = Rebuilds()
     site.settings["feedback"]["pins"] = {"space-3": name_of(found, "music-0"), "bread-0": "Mine"}

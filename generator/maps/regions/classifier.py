@@ -14,7 +14,6 @@ from generator.presets import Settings
 from generator.text.corpus import Corpus
 
 SAMPLE = 2000  # The kernel is dense, so no more documents than this are learnt from.
-_RIDGE = 1.0
 _SUMMARY_MEANING = 0.3  # the share of a similarity for the vector of a long text's title and keywords
 _SHARPNESS = 4.0  # This turns scores, on which a usual document has 1 for its region, into odds.
 _FITS = 0.25  # of a usual document's score for its region
@@ -22,13 +21,14 @@ _FITS = 0.25  # of a usual document's score for its region
 
 def sorting_features(corpus: Corpus, documents: Ints, settings: Settings) -> Features:
     """Documents are sorted by all their terms, whatever the map is trained on, and by any meaning."""
-    features = features_of(corpus, documents, np.zeros(0, int), replace(settings, weighting="graph"))
-    if not corpus.name_vectors or (features.share and features.complete.all()):
-        return features
+    settings, nothing = replace(settings, weighting="graph"), np.zeros(0, int)
+    if not corpus.name_vectors or corpus.is_embedded.all():
+        return features_of(corpus, documents, nothing, settings)
     # These vectors are also there for long texts, and for documents that the model has not read.
-    everyone = replace(corpus, embeddings=corpus.name_vectors.documents)
-    filled = features_of(everyone, documents, np.zeros(0, int), replace(settings, weighting="graph"))
-    return filled if features.share else replace(filled, share=_SUMMARY_MEANING)
+    features = features_of(
+        replace(corpus, embeddings=corpus.name_vectors.documents), documents, nothing, settings
+    )
+    return replace(features, share=_SUMMARY_MEANING) if corpus.embeddings is None else features
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,7 @@ class Ridge:
 
     features: Features
     rows: Ints  # the documents that it learns from
+    penalty: float = 1.0
 
     @cached_property
     def _usable(self) -> Features:
@@ -44,7 +45,7 @@ class Ridge:
 
     @cached_property
     def _inverse(self) -> Floats:
-        kernel = self._usable.similarity(self.rows) + _RIDGE * np.eye(len(self.rows), dtype=np.float32)
+        kernel = self._usable.similarity(self.rows) + self.penalty * np.eye(len(self.rows), dtype=np.float32)
         return np.asarray(linalg.inv(kernel, assume_a="pos", check_finite=False))
 
     def left_out(self, values: Floats) -> Floats:

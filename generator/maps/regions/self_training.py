@@ -89,6 +89,7 @@ def _standardised(values: Floats) -> Floats:
 
 def _evidence(ridge: Ridge, cues: Cues, example_of: Ints) -> Floats:
     """Documents × topics: how far each stands out by the topic's name, words and examples."""
+    evidence: Floats
     said = _SAID * cues.by_words + _STRESSED * cues.stresses
     if cues.by_meaning is None:  # Few documents say a word, so those that are like them count too.
         evidence = _standardised(said) + _standardised(ridge.predicted(_standardised(said)[ridge.rows]))
