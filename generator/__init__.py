@@ -7,7 +7,7 @@ from generator.documents import Collection, Credit, Document, Heading, Skipped
 from generator.errors import SomsiteError, UsageError
 
 if TYPE_CHECKING:
-    from generator.api import DocumentMap, Topic, map_spec, map_table, map_texts
+    from generator.api import DocumentMap, Prediction, Topic, map_spec, map_table, map_texts
     from generator.sources.crawling import fetch_pages
     from generator.sources.formats.decoding import read_text
     from generator.sources.job import Job
@@ -20,6 +20,7 @@ __all__ = [
     "DocumentMap",
     "Heading",
     "Job",
+    "Prediction",
     "Skipped",
     "SomsiteError",
     "Source",

@@ -1,6 +1,7 @@
 """The Python API: map texts, a table or a spec, apply steps, read regions, save the page."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
@@ -52,6 +53,15 @@ class Topic:
     mixed: bool = False  # No name is true of it, so the keyword only serves to address it.
 
 
+@dataclass(frozen=True)
+class Prediction:
+    """Where a text belongs on a map. Where no region fits, both keywords are None and the confidence is 0."""
+
+    region: str | None
+    subregion: str | None
+    confidence: float
+
+
 class DocumentMap:
     """One view of a map. A step returns a new one and leaves this one as it is."""
 
@@ -86,6 +96,30 @@ class DocumentMap:
         The frame has the input's library and index. `skipped` says why a row is not on the map.
         """
         return result_frame(self._inputs.atlas, self.view, self._inputs.collection.documents, self._shape)
+
+    def predict(self, texts: Iterable[str | Document], *, embeddings: Any = None) -> list[Prediction]:
+        """Sorts new texts into the regions, and leaves the map as it is.
+
+        A map of ready vectors takes those of the texts as `embeddings`. Without them, it goes by words.
+        """
+        documents = [_document(item, row, "predict") for row, item in enumerate(_listed(texts, "predict"))]
+        if embeddings is not None:
+            if (own := self.view.corpus.embeddings) is None:
+                raise UsageError("predict: this map goes by words, so it takes no embeddings")
+            documents = _with_vectors(documents, embeddings, own.shape[1])
+        if not documents:
+            return []
+        places, confidence = self._inputs.atlas.predict(self.view, documents)
+
+        def prediction(number: int, part: int, sure: float) -> Prediction:
+            if number < 0:
+                return Prediction(None, None, 0.0)
+            region = self.view.regions[number]
+            return Prediction(
+                region.keyword, region.subregions[part].keyword if part >= 0 else None, round(sure, 4)
+            )
+
+        return list(map(prediction, places.region.tolist(), places.subregion.tolist(), confidence.tolist()))
 
     def apply(self, *steps: str) -> Self:
         """Applies steps as a spec writes them, such as `merge:hosts=france,korea`."""
@@ -192,10 +226,11 @@ def map_texts(
     items = _listed(texts, "map_texts")
     # The texts stand in for a table's rows, so `query` and `limit` act as on any local source.
     spec = validated(Spec, {**settings, "source": {"type": "table", "path": "."}}, "map_texts", Path.cwd())
-    documents = _documents(items)
+    documents = [_document(item, row, "map_texts") for row, item in enumerate(items)]
+    if repeated := [name for name, uses in Counter(one.id for one in documents).items() if uses > 1]:
+        raise UsageError(f"map_texts: two documents have the id {repeated[0]!r}")
     if embeddings is not None:
-        vectors = packed_vectors(embeddings, [document.id for document in documents], "embeddings")
-        documents = [replace(one, vector=vector) for one, vector in zip(documents, vectors, strict=True)]
+        documents = _with_vectors(documents, embeddings)
     runtime = Runtime(Path.cwd(), reporter=Reporter(sys.stderr if progress else None))
     inputs = _with_embedder(Inputs(spec, Collection(tuple(documents)), runtime), embedder)
     return DocumentMap(inputs, title_of(spec, "Map"), shape=Shape.of(texts if _is_series(texts) else items))
@@ -268,21 +303,19 @@ def _listed(texts: Any, caller: str) -> list[str | Document]:
     return items
 
 
-def _documents(items: Sequence[str | Document], caller: str = "map_texts") -> list[Document]:
-    documents: dict[str, Document] = {}
-    for number, item in enumerate(items):
-        document = (
-            _as_text(item, number)
-            if isinstance(item, Document)
-            else Document(str(number), "", str(item), row=number)
-        )
-        if document.id in documents:
-            raise UsageError(f"{caller}: two documents have the id {document.id!r}")
-        if number >= limits.DOCUMENTS or len(document.text) > limits.DOCUMENT_CHARACTERS:
-            most = f"{limits.DOCUMENTS:,} documents of {limits.DOCUMENT_CHARACTERS:,} characters"
-            raise UsageError(f"{caller}: item {number} is past the limit of {most}")
-        documents[document.id] = document
-    return list(documents.values())
+def _document(item: str | Document, row: int, caller: str) -> Document:
+    document = (
+        _as_text(item, row) if isinstance(item, Document) else Document(str(row), "", str(item), row=row)
+    )
+    if row >= limits.DOCUMENTS or len(document.text) > limits.DOCUMENT_CHARACTERS:
+        most = f"{limits.DOCUMENTS:,} documents of {limits.DOCUMENT_CHARACTERS:,} characters"
+        raise UsageError(f"{caller}: item {row} is past the limit of {most}")
+    return document
+
+
+def _with_vectors(documents: Sequence[Document], embeddings: Any, width: int = 0) -> list[Document]:
+    vectors = packed_vectors(embeddings, [document.id for document in documents], "embeddings", width)
+    return [replace(one, vector=vector) for one, vector in zip(documents, vectors, strict=True)]
 
 
 def _as_text(given: Document, number: int) -> Document:

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,15 +15,18 @@ from generator import limits
 from generator.arrays import Floats
 from generator.curation.curator import Curator
 from generator.curation.topics import Topics
-from generator.documents import Collection
+from generator.documents import Collection, Document
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.next_view import first_view
 from generator.maps.feedback.plan import Chain, Plan, precompute, region_steps
 from generator.maps.feedback.reader_chains import ReaderChains
 from generator.maps.feedback.targets import with_terms_quoted
+from generator.maps.labels import Groups
 from generator.maps.methods import method_for
 from generator.maps.regions.classifier import confidence_in
+from generator.maps.regions.features import meaning_share
+from generator.maps.regions.prediction import Predictor
 from generator.maps.regions.topics import standing_for
 from generator.maps.view import Variants, View
 from generator.presets import settings_of
@@ -34,12 +38,14 @@ from generator.records.writing import Build, record_of
 from generator.requery import Requery, SearchAgain
 from generator.runtime import Runtime
 from generator.runtime.arithmetic import repeatably, reuse_memory
+from generator.runtime.cache import Cache
 from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
 from generator.steps import Step, fold, overlap, parse_step
 from generator.text.masking import repeated_facet
 from generator.text.pipeline import read_corpus
+from generator.text.unseen import read_unseen
 
 if TYPE_CHECKING:
     from generator.model_names import ModelNames
@@ -72,6 +78,7 @@ class Atlas:
         self.missing_model = self._corpus.missing_model
         self.skipped = (*(one for one in collection.skipped if not one.withheld), *wordless)
         self._found: dict[bytes, View] = {}
+        self._predictors: WeakKeyDictionary[View, dict[float, Predictor]] = WeakKeyDictionary()
         self._follow_spec(spec)
 
     def with_spec(self, spec: Spec) -> "Atlas":
@@ -112,6 +119,22 @@ class Atlas:
         documents, wanted = self._whole.corpus.documents, set(ids)
         chosen = np.array([document.id in wanted for document in documents])
         return [documents[i].id for i in standing_for(self._whole, chosen)]
+
+    def predict(self, view: View, documents: Sequence[Document]) -> tuple[Groups, Floats]:
+        """Sorts further documents into the view's regions, and gives the confidence of each."""
+        masked = redacted(Collection(tuple(documents)), self.spec)[0].documents
+        texts = read_unseen(masked, view.corpus, self.spec, replace(self._runtime, cache=Cache()))
+        share = 0 if texts.embeddings is None else meaning_share(view.corpus, view.documents)
+        fitted = self._predictors.setdefault(view, {})
+        with repeatably():
+            if share not in fitted:
+                # A facet's other values say nothing of a text's subject, as a deleted topic does.
+                is_filtered = any(step.kind == "map" for step in (*self._start, *view.steps))
+                others = np.setdiff1d(
+                    np.arange(0 if is_filtered else len(view.corpus.documents)), view.documents
+                )
+                fitted[share] = Predictor(view, others, share)
+            return fitted[share](texts if share else replace(texts, embeddings=None))
 
     def confidence(self, view: View) -> Floats:
         """For each document of the view, from 0 to 1: how clearly it belongs to its region."""

@@ -51,12 +51,14 @@ def result_frame(atlas: Atlas, view: View, read: Sequence[Document], shape: Shap
     `read` are the source's documents, also those that the query or the limit left out.
     """
     documents, placed = view.corpus.documents, {}
-    for index, cell in zip(view.documents.tolist(), view.document_cell.tolist(), strict=True):
+    columns = view.documents.tolist(), view.document_cell.tolist(), atlas.confidence(view).tolist()
+    for index, cell, confidence in zip(*columns, strict=True):
         region, part = view.regions[view.cell_region[cell]], view.cell_subregion[cell]
         placed[index] = {
             "region": region.keyword,
             "subregion": region.subregions[part].keyword if part >= 0 else None,
             "cell": cell,
+            "confidence": round(confidence, 4),
             "mixed": region.mixed,
         }
     if shape is None:

@@ -43,6 +43,17 @@ def test_every_row_comes_back_on_the_frames_own_index():
     assert list(frame.region[3:49]) == list(table.desk[3:49])
     assert set(frame.skipped[49:]) == {"left out by the query, the limit or a step"}
     assert frame.cell.dtype == "Int64"
+    assert frame.confidence[3:49].between(0.5, 1).all()
+
+
+def test_rows_that_are_grouped_or_split_stand_where_their_text_does():
+    table = pandas.DataFrame(ROWS).assign(thread=[i // 3 for i in range(60)])
+    assert list(map_table(table, columns=SAID, group="thread").to_frame().region) == list(table.desk)
+    books = [
+        "".join(f"<h2>Part {i}</h2><p>{ROWS[i]['Said'] * 3}</p>" for i in range(at, 60, 5)) for at in range(5)
+    ]
+    frame = map_table([{"text": book} for book in books], split="sections").to_frame()
+    assert (len(frame), frame.region.notna().all()) == (5, True)
 
 
 def test_a_repeated_row_and_a_reused_id_keep_their_places():

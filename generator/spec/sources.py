@@ -119,6 +119,10 @@ class TableSource(_Local):
             raise ValueError('`embeddings` must be a .npy file; name a column as columns.embedding = "NAME"')
         if self.embeddings and self.columns.embedding:
             raise ValueError("takes either `embeddings` or `columns.embedding`, and not both")
+        if self.split and (self.embeddings or self.columns.embedding):
+            raise ValueError(
+                "a row's own vector says nothing of its parts, so it cannot be used with `split`"
+            )
         return self
 
 

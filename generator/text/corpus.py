@@ -63,6 +63,7 @@ class Corpus:
     titles_may_name: bool = True  # a region that has no term left
     masked: tuple[Sparse, ...] = field(default=(), repr=False)  # documents × values, for each masked facet
     embeddings: Floats | None = field(default=None, repr=False)  # zero for a document that was not embedded
+    word_agreement: float = 1  # with ready vectors, from about 0 for none to 1
     name_vectors: NameVectors | None = field(default=None, repr=False)
     embed: Callable[[list[str]], Floats] | None = field(default=None, repr=False)  # for further texts
     missing_model: str = ""  # the sentence model that was wanted, and could not be had

@@ -37,7 +37,7 @@ def read_corpus(
     facets = facets_named(spec.text.mask, collection.documents, has_query=bool(spec.query))
     splitter = splitter_for(spec.text)
     stream = stream_of(*tokenize(documents, spec.language, splitter, runtime), runtime.workers.forks)
-    stream = _with_authors_words(with_short_names(stream), spec, splitter)
+    stream = with_authors_words(with_short_names(stream), spec, splitter, stream.ranked_languages[0])
     chosen = _matching(documents, stream, spec, splitter) if spec.query else dict(enumerate(documents))
     worded = stream.word_counts > 0
     skipped = tuple(Skipped(one.id, NO_WORDS, document=one) for i, one in chosen.items() if not worded[i])
@@ -90,13 +90,12 @@ def readings(splitter: Splitter, languages: Sequence[str], words: str) -> list[t
     return list(readings)
 
 
-def _with_authors_words(stream: Stream, spec: Spec, splitter: Splitter) -> Stream:
+def with_authors_words(stream: Stream, spec: Spec, splitter: Splitter, language: str) -> Stream:
     """Apply the spec's stop words and synonyms."""
     wanted = [(words, Role.STOP, words) for words in spec.text.stop_words]
     wanted += [
         (words, Role.WORD, name) for name, others in spec.text.synonyms.items() for words in (name, *others)
     ]
-    language = stream.ranked_languages[0]
     changes = []
     for words, role, name in wanted:
         stem = " ".join(read_token(token, language).stem for token in splitter(name, language).split())

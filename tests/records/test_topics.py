@@ -1,10 +1,8 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from generator.errors import UsageError
-from generator.maps.regions.classifier import classify, sorting_features
 from generator.records.identity import name_digest
 from tests.records.rebuilds import Rebuilds, cells_of, ids_of, places_of, topics_of
 from tests.topics import after, atlas_of, ids_by_region, spec_of, topic_documents
@@ -182,20 +180,6 @@ def test_a_document_between_two_regions_is_the_least_certain(method):
 def test_examples_are_certain(found):
     atlas = with_topics(found, {"name": "Bread", "examples": "space-0"})
     assert atlas.confidence(atlas.view())[ids_of(atlas.view()).index("space-0")] == 1
-
-
-def test_unseen_documents_are_sorted_or_fit_nowhere(found):
-    view = found.view()
-    known = np.array([not id_.startswith("ocean") and id_ != "bread-0" for id_ in ids_of(view)])
-    order = np.argsort(~known, kind="stable")
-    verdict = classify(sorting_features(view.corpus, order, found.method.settings), view.groups.take(known))
-    sorted_ = {ids_of(view)[row]: i for i, row in enumerate(order)}
-    bread, twin = sorted_["bread-0"], sorted_["bread-2"]
-    assert (verdict.region[bread], verdict.subregion[bread]) == (
-        verdict.region[twin],
-        verdict.subregion[twin],
-    )
-    assert {verdict.region[sorted_[id_]] for id_ in ids("ocean")} == {-1}
 
 
 def test_topics_under_the_papers_methods():

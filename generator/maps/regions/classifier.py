@@ -5,15 +5,17 @@ from functools import cached_property
 
 import numpy as np
 from scipy import linalg, special
+from scipy.sparse.linalg import LinearOperator, cg
 
-from generator.arrays import Flags, Floats, Ints
-from generator.maps.labels import Groups, members, one_hot
+from generator.arrays import Floats, Ints
+from generator.maps.labels import members, one_hot
 from generator.maps.regions.features import Features, features_of
 from generator.maps.view import View
 from generator.presets import Settings
 from generator.text.corpus import Corpus
 
 SAMPLE = 2000  # The kernel is dense, so no more documents than this are learnt from.
+_TOLERANCE = 0.003
 _SUMMARY_MEANING = 0.3  # the share of a similarity for the vector of a long text's title and keywords
 _SHARPNESS = 4.0  # This turns scores, on which a usual document has 1 for its region, into odds.
 _FITS = 0.25  # of a usual document's score for its region
@@ -58,6 +60,22 @@ class Ridge:
         result[self.rows] = self.left_out(values)
         return result
 
+    def iterated(self, values: Floats) -> tuple[Floats, Floats]:
+        """The weights of `rows`, and roughly what `left_out` gives, by conjugate gradients.
+
+        This needs no dense kernel, so it serves for many rows. Only a large penalty is solved in few steps.
+        """
+
+        def product(flat: Floats) -> Floats:
+            weights = flat.reshape(values.shape)
+            return (
+                self._usable.weighted_sums(self.rows, weights)[self.rows] + self.penalty * weights
+            ).ravel()
+
+        kernel = LinearOperator((values.size, values.size), product, dtype=np.float32)
+        weights = cg(kernel, values.ravel(), rtol=_TOLERANCE)[0].reshape(values.shape)
+        return weights, values - (self.penalty + 1) * weights
+
 
 def sample_of(labels: Ints, size: int = SAMPLE) -> Ints:
     """About so many rows. Large groups are thinned out evenly, and small ones are kept whole."""
@@ -69,40 +87,21 @@ def sample_of(labels: Ints, size: int = SAMPLE) -> Ints:
     return np.sort(np.concatenate(list(thinned)))
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    """For each document. Region and sub-region are -1 where there is none."""
+def chances_of(scores: Floats) -> Floats:
+    """Turns documents × regions of scores, on which a usual document has 1, into probabilities.
 
-    region: Ints
-    subregion: Ints
-    confidence: Floats  # from 0 to 1: how clearly the other documents predict this region for it
-
-
-def classify(features: Features, groups: Groups, distinct: Flags | None = None) -> Verdict:
-    """The first rows of `features` have these `groups`, and stay in them. Any further rows are sorted.
-
-    Only the `distinct` ones are learnt from, since a near copy would vouch for its original.
+    Belonging nowhere is one more possibility, so a document that is like no other is never certain.
     """
-    known = len(groups.region)
-    _, first, leaf = np.unique(groups.leaves, return_index=True, return_inverse=True)
-    candidates = np.arange(known) if distinct is None else np.flatnonzero(distinct)
-    rows = candidates[sample_of(groups.region[candidates])]
-    by_leaf = Ridge(features, rows).predicted(np.eye(len(first), dtype=np.float32)[leaf[rows]])
-    scores = by_leaf @ one_hot(groups.region[first])
-    usual = max(float(np.median(scores[rows, groups.region[rows]])), _FITS)
-    region = np.append(groups.region, scores[known:].argmax(axis=1))
-    # Belonging nowhere is one more possibility, so a document that is like no other is never certain.
-    odds = np.column_stack([scores / usual, np.full(len(scores), _FITS)])
-    chances = special.softmax(_SHARPNESS * odds, axis=1)
-    own_leaves = np.where(groups.region[first] == region[known:, None], by_leaf[known:], -np.inf)
-    subregion = np.append(groups.subregion, groups.subregion[first][own_leaves.argmax(axis=1)])
-    everyone = np.arange(len(scores))
-    fits_none = (everyone >= known) & (odds[everyone, region] < _FITS)
-    region[fits_none] = subregion[fits_none] = -1
-    return Verdict(region, subregion, chances[everyone, region])
+    odds = np.column_stack([scores, np.full(len(scores), _FITS)])
+    return np.asarray(special.softmax(_SHARPNESS * odds, axis=1)[:, :-1])
 
 
 def confidence_in(view: View, settings: Settings) -> Floats:
-    originals = view.corpus.originals(view.documents)
+    """From 0 to 1: how clearly the other documents predict each one's region. A near copy does not count."""
+    originals, region = view.corpus.originals(view.documents), view.document_region
+    distinct = np.flatnonzero(originals == np.arange(len(originals)))
+    rows = distinct[sample_of(region[distinct])]
     features = sorting_features(view.corpus, view.documents, settings)
-    return classify(features, view.groups, originals == np.arange(len(originals))).confidence[originals]
+    scores = Ridge(features, rows).predicted(one_hot(region)[rows])
+    usual = max(float(np.median(scores[rows, region[rows]])), _FITS)
+    return chances_of(scores / usual)[np.arange(len(region)), region][originals]

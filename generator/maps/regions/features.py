@@ -14,6 +14,8 @@ from generator.text.weights import most_frequent, saturated_tfidf, term_frequenc
 
 _MEANING = 0.4  # its share of a similarity
 _MEANING_ACROSS_LANGUAGES = 0.75  # shared words draw each language together
+# Words sharpen ready vectors that they agree with. Where they do not, the user's vectors decide.
+_WORD_AGREEMENT, _OWN_VECTORS = (0.2, 0.5), 0.95
 _LANGUAGE_OFFSET = 0.6  # of a language's own mean that is removed; the rest may be a topic that only it has
 _FEW_IN_A_LANGUAGE = 10
 _ENOUGH_EMBEDDED = 200  # of documents that the model has not all read
@@ -61,18 +63,22 @@ class Features:
 def features_of(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) -> Features:
     masked = [groups[documents] for groups in corpus.masked]
     terms = without_group_terms(_term_vectors(corpus, documents, hidden, settings), masked)
-    if corpus.embeddings is not None:
-        meaning = corpus.embeddings[documents]
-        read = corpus.is_embedded[documents]
-        if np.count_nonzero(read) >= min(_ENOUGH_EMBEDDED, len(documents)):
-            languages = np.array(corpus.stream.languages)[documents[read]]
-            plain = meaning.copy()
-            plain[read] = without_group_means(meaning[read], (groups[read] for groups in masked))
-            meaning[read] = _centred(plain[read], languages)
-            if corpus.is_multilingual:
-                return Features(terms, meaning, _MEANING_ACROSS_LANGUAGES)
-            return Features(terms, meaning, _MEANING, plain)
-    return Features(terms, np.zeros((len(documents), 0), np.float32), 0)
+    if corpus.embeddings is None or not (share := meaning_share(corpus, documents)):
+        return Features(terms, np.zeros((len(documents), 0), np.float32), 0)
+    meaning, read = corpus.embeddings[documents], corpus.is_embedded[documents]
+    languages = np.array(corpus.stream.languages)[documents[read]]
+    plain = meaning.copy()
+    plain[read] = without_group_means(meaning[read], (groups[read] for groups in masked))
+    meaning[read] = _centred(plain[read], languages)
+    return Features(terms, meaning, share, None if corpus.is_multilingual else plain)
+
+
+def meaning_share(corpus: Corpus, documents: Ints) -> float:
+    """The share of meaning in these documents' similarity. It is 0 unless the model has read enough."""
+    if np.count_nonzero(corpus.is_embedded[documents]) < min(_ENOUGH_EMBEDDED, len(documents)):
+        return 0
+    usual = _MEANING_ACROSS_LANGUAGES if corpus.is_multilingual else _MEANING
+    return float(np.interp(corpus.word_agreement, _WORD_AGREEMENT, (_OWN_VECTORS, usual)))
 
 
 def _centred(embeddings: Floats, languages: Strings) -> Floats:

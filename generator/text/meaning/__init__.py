@@ -1,21 +1,24 @@
 """Gives a corpus its sentence embeddings, which help to group short texts and to name any."""
 
 import base64
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from generator.arrays import Floats, Ints, unit_rows
+from generator.documents import Document
 from generator.errors import UsageError
 from generator.presets import Settings
 from generator.runtime import Runtime
+from generator.runtime.arithmetic import repeatably
 from generator.runtime.cache import digest
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
 from generator.text.corpus import Corpus
 from generator.text.masking import Mask
 from generator.text.meaning.names import name_vectors
-from generator.text.meaning.supplied import supplied_vectors
+from generator.text.meaning.supplied import supplied_vectors, word_agreement
 from generator.text.tokens.replies import divided
 from generator.text.tokens.splitting import cleaned
 
@@ -35,6 +38,12 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
         if settings.regions == "keyword":
             raise UsageError('keyword regions take no embeddings; set map.regions = "communities"')
         vectors, groups_by_meaning = supplied_vectors(corpus.documents, embedder), True
+        if not (has_direction := vectors.any(axis=1)).all():
+            lacking = corpus.documents[has_direction.argmin()].id
+            raise UsageError(f"the vector of the document {lacking!r} is all zeros, so it has no direction")
+        if corpus.documents[0].vector:
+            with repeatably():
+                corpus = replace(corpus, word_agreement=word_agreement(corpus.counts, vectors))
     elif wanted is False:
         return corpus
     else:
@@ -44,8 +53,11 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
             return replace(corpus, missing_model=default)
         embedder, chosen = partial(embed, model=model, runtime=runtime), _affordable(corpus)
         groups_by_meaning = bool(wanted) or _pays(corpus)
-        shown = _opening if groups_by_meaning else _summary
-        texts = (mask.without_values(shown(corpus, i), i) for i in chosen.tolist())
+        shown = {
+            i: _opening(corpus.documents[i]) if groups_by_meaning else _summary(corpus, i)
+            for i in chosen.tolist()
+        }
+        texts = (mask.without_values(text, i) for i, text in shown.items())
         read = embedder([text if text.strip() else _NO_WORDS for text in texts])
         vectors = np.zeros((len(corpus.documents), read.shape[1]), np.float32)
         vectors[chosen] = read
@@ -59,9 +71,22 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
     )
 
 
-def _opening(corpus: Corpus, document: int) -> str:
+def unseen_vectors(documents: Sequence[Document], corpus: Corpus, runtime: Runtime) -> Floats | None:
+    """Embeds further documents as the corpus's own were, if it is grouped by meaning and that can be done."""
+    if corpus.embeddings is None:
+        return None
+    if runtime.embedder or any(document.vector for document in documents):
+        filled = [
+            one if (one.title + one.text).strip() else replace(one, text=_NO_WORDS) for one in documents
+        ]
+        return supplied_vectors(filled, runtime.embedder)
+    texts = [text if text.strip() else _NO_WORDS for text in map(_opening, documents)]
+    return corpus.embed(texts) if corpus.embed else None
+
+
+def _opening(document: Document) -> str:
     """The model reads what terms are made of: the author's own words, without addresses and @handles."""
-    title, text = corpus.documents[document].own_title, corpus.documents[document].text
+    title, text = document.own_title, document.text
     return cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
 
 

@@ -5,32 +5,41 @@ from typing import Any
 
 import numpy as np
 
-from generator.arrays import Floats
+from generator.arrays import Floats, Sparse
 from generator.documents import Document
 from generator.errors import UsageError
 from generator.sources.formats.vectors import packed_vectors
+from generator.text.weights import saturated_tfidf
 
 Embedder = Callable[[list[str]], Any]  # It gives one vector for each text, in any form that numpy reads.
 
+_JUDGED = 2000  # documents
 _BYTES = 4  # of a number in `Document.vector`
 
 
 def supplied_vectors(documents: Sequence[Document], embedder: Embedder | None) -> Floats:
     """Gives every document its own vector. If they have none, the embedder is shown each whole text."""
     if embedder and not any(document.vector for document in documents):
-        vectors = embedder(["\n".join(filter(None, (one.title, one.text))) for one in documents])
-    elif lacking := next((one.id for one in documents if not one.vector), None):
+        return np.asarray(embedder(["\n".join(filter(None, (d.own_title, d.text))) for d in documents]))
+    if lacking := next((one.id for one in documents if not one.vector), None):
         raise UsageError(
-            f"the document {lacking!r} has no vector, though others have; give every source vectors"
+            f"the document {lacking!r} has no vector, though others have; every source needs them"
         )
-    elif len({len(document.vector) for document in documents}) > 1:
+    if len({len(document.vector) for document in documents}) > 1:
         raise UsageError("the sources' vectors must be all of one length, and from one model")
-    else:
-        vectors = _matrix([document.vector for document in documents])
-    if not (has_direction := vectors.any(axis=1)).all():
-        lacking = documents[has_direction.argmin()].id
-        raise UsageError(f"the vector of the document {lacking!r} is all zeros, so it has no direction")
-    return np.asarray(vectors)
+    return _matrix([document.vector for document in documents])
+
+
+def word_agreement(counts: Sparse, vectors: Floats) -> float:
+    """Compares each document's words with those of its nearest by the vectors, and with a random one's.
+
+    It is 1 if the nearest is always more alike, and about 0 if the vectors have nothing to do with the words.
+    """
+    rows = np.random.default_rng(0).permutation(len(vectors))[:_JUDGED]
+    terms, cosines = saturated_tfidf(counts[rows], np.zeros(0, int)), vectors[rows] @ vectors[rows].T
+    np.fill_diagonal(cosines, -1)
+    nearest, other = terms[cosines.argmax(axis=1)], terms[np.roll(np.arange(len(rows)), 1)]
+    return float(np.sign(terms.multiply(nearest - other).sum(axis=1)).mean())
 
 
 def _matrix(vectors: Sequence[bytes]) -> Floats:

@@ -34,18 +34,23 @@ _AGREEING_SHARE = 0.08  # of all texts: so many short ones are not given one lan
 _CODES = {"iw": "he", "nn": "no", "ja": _UNKNOWN, "und": _UNKNOWN}  # Japanese is told by its kana
 
 
-def identify(texts: Sequence[str], forks: Forks = NO_FORKS) -> list[str]:
-    """A language code for each. A text too short to tell takes that of its script, or of most others."""
+def identify(texts: Sequence[str], forks: Forks = NO_FORKS, known: Sequence[str] = ()) -> list[str]:
+    """A language code for each. A text too short to tell takes that of its script, or of most others.
+
+    If the languages of a corpus are `known`, its documents are those others.
+    """
     glances = forks.each(_glance, texts, len(texts) * _SECONDS_A_TEXT)
     samples, guesses = [sample for sample, _ in glances], [guess for _, guess in glances]
-    votes = Counter(
+    votes = Counter(known) or Counter(
         guess for guess, sample in zip(guesses, samples, strict=True) if _is_borne_out(guess, sample)
     )
     found = [
-        guess if votes[guess] > max(_AGREEING_SHARE * len(texts), 1) or _is_sure(sample) else _UNKNOWN
+        guess
+        if votes[guess] > max(_AGREEING_SHARE * len(known or texts), 1) or _is_sure(sample)
+        else _UNKNOWN
         for guess, sample in zip(guesses, samples, strict=True)
     ]
-    counts = Counter(filter(None, found))
+    counts = Counter(known or filter(None, found))
     usual = max(counts, key=lambda code: (counts[code], code), default="en")
     return [code or _by_script(sample, counts) or usual for code, sample in zip(found, samples, strict=True)]
 

@@ -36,13 +36,17 @@ def splitter_for(settings: Text) -> Splitter:
 
 
 def tokenize(
-    documents: Sequence[Document], language: str, splitter: Splitter, runtime: Runtime
+    documents: Sequence[Document],
+    language: str,
+    splitter: Splitter,
+    runtime: Runtime,
+    known: Sequence[str] = (),
 ) -> tuple[list[str], list[str]]:
-    """Each document's tokens, and its language."""
+    """Each document's tokens, and its language. `known` are the languages of a corpus to go by."""
     languages = [language] * len(documents)
     if language == "auto":
         languages = identify(
-            [f"{document.own_title}\n{document.text}" for document in documents], runtime.workers.forks
+            [f"{document.own_title}\n{document.text}" for document in documents], runtime.workers.forks, known
         )
     settings = digest(repr(splitter))
     keys = [digest(settings, code, d.own_title, d.text) for d, code in zip(documents, languages, strict=True)]

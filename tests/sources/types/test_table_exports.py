@@ -27,6 +27,7 @@ def texts(found):
         + ANSWERS,
         "id,date,Q1,text\n回答者,回答日,満足度,ご意見\n" + ANSWERS,
         "id,date,Q1,text\n,,Response,Open-Ended Response\n" + ANSWERS,
+        "id,date,Q1,text\n,-,(points),\n" + ANSWERS,
         "id,date,Q1,text\n" + ANSWERS + "Total,,15,\n",
         "id,date,Q1,text\n" + ANSWERS + "\nGrand total (5 rows):,,15,\nAverage,,3.0,\n",
         "id,date,Q1,text\n" + ANSWERS.replace("R_3", "小計,,3,\nR_3") + ",,,合計\n",

@@ -16,6 +16,7 @@ _SAMPLED_ROWS = 200
 _USUAL = 0.9  # of a column's cells
 _FIGURE_CHARACTERS, _LABEL_CHARACTERS = 40, 60
 _ENOUGH_SIGNS = 2
+_UNIT = re.compile(r"\W+|[(\[].{1,20}[)\]]")
 _TOTAL = re.compile(
     r"(?:(?:grand|overall) )?totals?(?: (?:count|rows|records|responses|results?|general))?"
     r"|(?P<part>sub[ -]?total|小計)"
@@ -37,7 +38,7 @@ def further_headers(header: Sequence[str], rows: Rows) -> int:
 
 
 def _is_header(row: Sequence[str], header: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
-    signs, gaps = 0, []
+    signs, gaps, units = 0, [], 0
     for place, (cell, name, column) in enumerate(zip(row, header, columns, strict=False)):
         filled = Counter(value for value in column if value and not NO_VALUE.fullmatch(value))
         has_figures = (
@@ -47,6 +48,8 @@ def _is_header(row: Sequence[str], header: Sequence[str], columns: Sequence[Sequ
             gaps += [place] * (has_figures and filled.total() == len(column))
         elif cell in filled or (has_figures and _is_figure(cell)):
             return False
+        elif has_figures and _UNIT.fullmatch(cell):
+            units += 1
         elif not NO_VALUE.fullmatch(cell):
             is_closed = has_figures or 0 < 2 * len(filled) <= filled.total()
             is_code = cell.startswith('{"') and bool(filled) and not any(one[0] == "{" for one in filled)
@@ -57,7 +60,7 @@ def _is_header(row: Sequence[str], header: Sequence[str], columns: Sequence[Sequ
         len(cell) <= _LABEL_CHARACTERS and not cell.endswith((".", "。", "!")) for cell in row
     ):
         signs += len(gaps) // 2 * any(row)
-    return signs >= _ENOUGH_SIGNS
+    return signs >= _ENOUGH_SIGNS or 0 < units == sum(map(bool, row))
 
 
 def totals(rows: Rows, worded: Collection[int]) -> set[int]:
