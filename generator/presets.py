@@ -24,17 +24,22 @@ class Settings:
     sets_strays_apart: bool = True
     detail: float = 0.325  # higher gives more regions; from 0.28 to 0.34 the mean score is the same
     region_count: int | None = None
+    least_regions: int = 2
     training: Literal["batch", "online"] = "batch"
     epochs: int | None = None
     rows: int | None = None
     cols: int | None = None
     seed: int = 0
 
-    def for_focus(self) -> Self:
-        """Terms may be weighted in another way, and the documents are known to belong together."""
+    def for_focus(self, seen: int = 0) -> Self:
+        """The documents are known to belong together, and the reader has `seen` so many parts of them."""
         reweighted = self.focus_weighting if self.weighting != "graph" else None
         return replace(
-            self, weighting=reweighted or self.weighting, region_count=None, sets_strays_apart=False
+            self,
+            weighting=reweighted or self.weighting,
+            region_count=None,
+            least_regions=max(seen, self.least_regions),
+            sets_strays_apart=False,
         )
 
 

@@ -10,7 +10,15 @@ from hypothesis import strategies as st
 from generator.errors import UsageError
 from generator.maps.feedback.plan import region_steps
 from generator.steps import KINDS, Step, fold, parse_step
-from tests.topics import COMMON, after, atlas_of, cells_by_region, ids_by_region, topic_documents
+from tests.topics import (
+    COMMON,
+    after,
+    atlas_of,
+    cells_by_region,
+    ids_by_region,
+    loose_documents,
+    topic_documents,
+)
 
 
 @cache
@@ -73,6 +81,12 @@ def test_focus_maps_exactly_the_regions_pages_anew():
         assert view.grid.size == 25
         assert len(view.regions) > 1
         assert keyword not in ids_by_region(view)
+
+
+def test_a_focus_is_never_coarser_than_the_subregions_that_were_seen():
+    whole = atlas_of(loose_documents())
+    for seen in whole.view().regions:
+        assert len(after(whole, f"focus:{seen.keyword}").regions) >= len(seen.subregions) > 3
 
 
 @pytest.mark.parametrize("method", ["auto", "sano"])

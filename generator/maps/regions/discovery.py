@@ -58,7 +58,7 @@ class Survey:
         region = (
             exact_regions(self.graph, min(count, most))
             if count
-            else find_regions(self.graph, most, self.settings.detail, seed)
+            else find_regions(self.graph, self.settings.least_regions, most, self.settings.detail, seed)
         )
         subregion = find_subregions(self.graph, region, seed)
         if not count:

@@ -57,18 +57,21 @@ def smallest_subregion(documents: int) -> int:
     return max(_SMALLEST, int(documents * _SMALLEST_SUBREGION_SHARE))
 
 
-def find_regions(graph: Graph, most: int, detail: float, seed: int) -> Ints:
-    """The clearest of many partitions."""
+def find_regions(graph: Graph, least: int, most: int, detail: float, seed: int) -> Ints:
+    """The clearest of many partitions that have between `least` and `most` groups."""
     whole = np.zeros(len(graph.near), np.int64)
     if len(whole) < _TOO_FEW_FOR_REGIONS or not graph.near.any():
         return whole
     predictor, smallest = leave_one_out(graph), smallest_region(len(whole))
+    least, most = min(least, most), min(most, MOST_REGIONS)
     candidates = (
-        absorb_small(corrected(labels, predictor), graph.similarity, smallest, min(most, MOST_REGIONS))
+        absorb_small(corrected(labels, predictor), graph.similarity, smallest, most)
         for labels in _partitions(graph, seed)
     )
-    best = max(candidates, key=lambda labels: clarity(graph, labels, detail))
-    return best if best.max() or most == 1 else exact_regions(graph, 2)
+    fine_enough = [labels for labels in candidates if labels.max() + 1 >= least]
+    if not fine_enough:
+        return exact_regions(graph, least)
+    return max(fine_enough, key=lambda labels: clarity(graph, labels, detail))
 
 
 def _partitions(graph: Graph, seed: int) -> Iterator[Ints]:

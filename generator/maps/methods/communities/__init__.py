@@ -3,6 +3,8 @@
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from generator.arrays import Floats, Ints
 from generator.maps.grid import Grid
 from generator.maps.methods.communities import region_edits, steps
@@ -68,10 +70,8 @@ class CommunityMethod:
         self, view: CommunityView, target: Target, documents: Ints, grid: Grid, earlier: EarlierTree | None
     ) -> CommunityView:
         # The keyword is now the whole map's subject, as a query is.
-        hidden, settings = (
-            (*view.state.hidden, *(target.subject or [target.keyword])),
-            self.settings.for_focus(),
-        )
+        hidden = (*view.state.hidden, *(target.subject or [target.keyword]))
+        settings = self.settings.for_focus(_subregions_among(view, documents))
         if not target.keyword:  # The documents that a filter leaves need not belong together.
             settings = replace(settings, sets_strays_apart=self.settings.sets_strays_apart)
         return region_edits.with_given_names(
@@ -85,3 +85,11 @@ class CommunityMethod:
         vectors, weights = view.state.vectors, view.state.weights
         prototypes = training.update(view.grid, vectors, weights, view.document_cell, training.FINAL_SIGMA)
         return som_errors(view.grid, vectors, prototypes)
+
+
+def _subregions_among(view: View, documents: Ints) -> int:
+    """How many sub-regions lie mostly among these documents, if all of those are of one region."""
+    inside = np.isin(view.documents, documents)
+    _, leaf = np.unique(view.groups.leaves, return_inverse=True)
+    is_one_region = len(np.unique(view.document_region[inside])) == 1
+    return is_one_region * int(np.count_nonzero(2 * np.bincount(leaf, inside) > np.bincount(leaf)))
