@@ -18,10 +18,10 @@ def leiden(graph: Floats, resolutions: Sequence[float], seed: int) -> list[Ints]
     """Modularity communities at each resolution."""
     links = sparse.csr_array(graph, dtype=np.float64)
     if not links.nnz:
-        return [np.zeros(len(graph), np.int64) for _ in resolutions]
-    network = links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data, len(graph)
+        return [np.zeros(graph.shape[0], np.int64) for _ in resolutions]
+    network = links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data, graph.shape[0]
     found = (leiden_csr(*network, r, iterations=_LEIDEN_ROUNDS, seed=seed)[1] for r in resolutions)
-    return [np.array([community[node] for node in range(len(graph))]) for community in found]
+    return [np.array([community[node] for node in range(graph.shape[0])]) for community in found]
 
 
 def spectral(spectrum: Floats, count: int) -> Ints:
