@@ -28,9 +28,8 @@ def crowded(build):
     topics = [["".join(chance.choices("bcdfgklmnp", k=11)) + "a" for _ in range(6)] for _ in range(20)]
     texts = [" ".join(words[:1] * 6 + chance.sample(words[1:], 3)) for words in topics for _ in range(6)]
     rows = [{"title": f"note {number}", "text": text} for number, text in enumerate(texts)]
-    return build(
-        "[map]\nregions = 'keyword'\n[text]\nweighting = 'frequency'\n[feedback]\nvariants = 0", rows
-    )
+    settings = "[map]\nregions = 'keyword'\nrows = 14\ncols = 14\n[text]\nweighting = 'frequency'"
+    return build(f"{settings}\n[feedback]\nvariants = 0", rows)
 
 
 def resize(page, size):

@@ -65,7 +65,7 @@ def _checked(view: View, place: Region, documents: Ints) -> Region:
         share = float(fitted(view, place, documents).mean())
 
     def held(terms: Sequence[str]) -> tuple[str, ...]:
-        shares = (view.holding(corpus.terms_named([term]))[documents].mean() for term in terms)
+        shares = (view.holding(view.terms_under(term))[documents].mean() for term in terms)
         return tuple(term for term, own in zip(terms, shares, strict=True) if own >= LEAST_HOLDERS)
 
     return replace(

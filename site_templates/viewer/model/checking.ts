@@ -3,7 +3,7 @@
 import { core } from "../data/core";
 import { type Fit, fitTable } from "../data/fits";
 import { termTable } from "../data/terms";
-import { holdersOf } from "./targets";
+import { holdersOf, termsUnder } from "./targets";
 import { type Draft, holds, type Region, regionAt, sizesOf, type View } from "./view";
 
 /** A share that is just enough must not fail by a rounding error, which Python would not repeat. */
@@ -55,9 +55,10 @@ async function checkedPlace(source: View, place: Region, documents: number[]): P
   if (before && sizesOf(source).of(before) === documents.length) return place;
   const [fit, { spelt }] = [await fitIn(source, place), await termTable()];
   const isHeld = (term: string) => {
-    const holders = spelt(term)?.documents;
+    const known = termsUnder(source, term).flatMap((each) => spelt(each) ?? []);
+    const holders = documents.filter((doc) => known.some((each) => each.documents[doc]));
     // A term that the page cannot look up stays only while no document has gone.
-    return holders ? shareOf(holders, documents) >= core.least.holders : !before;
+    return known.length ? holders.length / documents.length >= core.least.holders : !before;
   };
   const described: Region = {
     ...place,
