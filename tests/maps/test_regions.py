@@ -9,7 +9,7 @@ from generator.documents import Document
 from generator.errors import SomsiteError
 from generator.maps.regions import discovery
 from generator.page.related import similar_documents
-from tests.topics import TOPICS, after, atlas_of, ids_by_region, topic_documents
+from tests.topics import TOPICS, after, atlas_of, ids_by_region, loose_documents, topic_documents
 
 METHODS = ["auto", "sano", "yasukawa"]
 
@@ -114,6 +114,16 @@ def test_pages_beyond_the_sample_join_their_topic(monkeypatch):
     view = atlas_of(topic_documents(60)).view()
     assert sorted(map(len, ids_by_region(view).values())) == [60] * 6
     assert all(len(topics) == 1 for topics in topics_by_region(view).values())
+
+
+def test_a_clear_topic_that_the_sample_misses_gets_a_place_of_its_own(monkeypatch):
+    monkeypatch.setattr(discovery, "_SAMPLE", 60)
+    texts = [*loose_documents(1500), *topic_documents(50, ["music"])[::2]]
+    view = atlas_of([Document(str(i), f"Ticket {i}", d.text) for i, d in enumerate(texts)]).view()
+    is_small = view.documents >= 1500
+    leaves = view.groups.leaves
+    own = leaves == np.bincount(leaves[is_small]).argmax()
+    assert (own & is_small).sum() >= 0.8 * max(own.sum(), 25)
 
 
 def test_a_page_on_two_topics_names_its_second_region():

@@ -116,7 +116,8 @@ class Namer:
         yield term
         if is_region:
             said = terms(SAID)
-            yield from (f"{heading}{AND}{each}" for each in said if heading and not overlap(heading, each))
+            if is_apt(heading):
+                yield from (f"{heading}{AND}{each}" for each in said if not overlap(heading, each))
             yield from cluster.true_pairs(said, terms(ADDED))
 
     def _heading(self, cluster: Cluster, subject: Subject) -> str:

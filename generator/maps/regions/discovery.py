@@ -10,12 +10,12 @@ from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
 from generator.maps.regions.features import Features, features_of
 from generator.maps.regions.similarity_graph import Eigensolver, Graph, graph_of, latent, without_diagonal
+from generator.maps.regions.small_topics import with_missed_topics, with_small_topics
 from generator.maps.regions.tree import (
     MOST_REGIONS,
     exact_regions,
     find_regions,
     find_subregions,
-    with_small_topics,
 )
 from generator.presets import Settings
 from generator.text.corpus import Corpus
@@ -35,6 +35,7 @@ class Survey:
 
     features: Features
     strays: Flags  # those that say nothing, or are like no other
+    series: Ints  # the same number for the documents of one thread or author
     sample: Ints  # no stray is in it
     graph: Graph
     settings: Settings
@@ -54,20 +55,24 @@ class Survey:
         return max(cells - int(self.strays.any()), 1)
 
     def fresh_leaves(self, cells: int) -> Ints:
-        most, seed, count = self.most_regions(cells), self.settings.seed, self.settings.region_count
+        room, seed, count = self.most_regions(cells), self.settings.seed, self.settings.region_count
+        most = min(room, MOST_REGIONS)
         region = (
-            exact_regions(self.graph, min(count, most))
+            exact_regions(self.graph, min(count, room))
             if count
             else find_regions(self.graph, self.settings.least_regions, most, self.settings.detail, seed)
         )
         subregion = find_subregions(self.graph, region, seed)
         if not count:
             similarity = self.features.uncentred().similarity(self.sample)
-            better = with_small_topics(region, subregion, similarity, min(most, MOST_REGIONS))
+            better = with_small_topics(region, subregion, similarity, most)
             if not np.array_equal(better, region):
                 region, subregion = better, find_subregions(self.graph, better, seed)
         leaves = self.assigned(self.sample, leaf_of(region, subregion))
-        return np.where(self.strays & (cells > 1), STRAY_LEAF, leaves)
+        leaves = np.where(self.strays & (cells > 1), STRAY_LEAF, leaves)
+        if len(leaves) <= _SAMPLE:
+            return leaves
+        return with_missed_topics(leaves, self.features.terms, self.series)
 
     def assigned(self, rows: Ints, leaves: Ints, region: Ints | None = None) -> Ints:
         """A leaf for every document, given those of `rows`: within its `region`, or else its likeliest."""
@@ -107,7 +112,9 @@ def survey(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) ->
         strays[sample[alone]] = True
         sample, similarity = sample[~alone], similarity[np.ix_(~alone, ~alone)]
     solve = Eigensolver(settings.seed, len(corpus.documents))
-    return Survey(features, strays, sample, graph_of(similarity, solve), settings, solve)
+    return Survey(
+        features, strays, corpus.series[documents], sample, graph_of(similarity, solve), settings, solve
+    )
 
 
 def _shares_nothing(corpus: Corpus, documents: Ints, features: Features) -> Flags:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from generator.arrays import Floats, Ints
-from generator.maps.labels import by_size, leaf_of, members, one_hot
+from generator.maps.labels import by_size, members, one_hot
 from generator.maps.regions.partitions import absorb_small, corrected, leave_one_out, leiden, spectral
-from generator.maps.regions.similarity_graph import Graph, without_diagonal
+from generator.maps.regions.similarity_graph import Graph
 
 MOST_REGIONS = 25  # unless the author asks for more
 
@@ -19,9 +19,6 @@ _DOCUMENTS_A_REGION = 6  # at the least, on average
 _RESOLUTIONS = (0.3, 0.5, 0.8, 1.3)
 _NEAR_WEIGHT = 0.65
 _SMALLEST, _SMALLEST_SHARE, _ALWAYS_ENOUGH = 3, 1 / 70, 12  # documents of a region
-_UNRELATED = 0.2  # This share of all pairs of sub-regions is taken to have no topic in common.
-_APART = 0.17  # Below this correlation, two groups are on different topics.
-_SMALLEST_TOPIC = 6
 _SUBREGION_RESOLUTIONS = (1.0, 1.4, 2.0)
 _SMALLEST_SUBREGION_SHARE = 1 / 20
 # A large region holds more topics than modularity resolves by itself: its documents, and a finer resolution.
@@ -63,7 +60,7 @@ def find_regions(graph: Graph, least: int, most: int, detail: float, seed: int) 
     if len(whole) < _TOO_FEW_FOR_REGIONS or not graph.near.any():
         return whole
     predictor, smallest = leave_one_out(graph), smallest_region(len(whole))
-    least, most = min(least, most), min(most, MOST_REGIONS)
+    least = min(least, most)
     candidates = (
         absorb_small(corrected(labels, predictor), graph.similarity, smallest, most)
         for labels in _partitions(graph, seed)
@@ -79,39 +76,6 @@ def _partitions(graph: Graph, seed: int) -> Iterator[Ints]:
     most = max(len(graph.near) // _DOCUMENTS_A_REGION, 2)
     yield from (spectral(graph.spectrum, count) for count in _COUNTS if count <= most)
     yield from leiden(graph.near, _RESOLUTIONS, seed)
-
-
-def with_small_topics(regions: Ints, subregions: Ints, similarity: Floats, most: int) -> Ints:
-    """Makes a region of each sub-region that has little in common with the rest of its own.
-
-    Clarity would rather cut up a large topic than spend a region on a small one, so small ones get lumped.
-    """
-    _, first, leaf = np.unique(leaf_of(regions, subregions), return_index=True, return_inverse=True)
-    membership, region = one_hot(leaf), regions[first]
-    sums, sizes = membership.T @ without_diagonal(similarity) @ membership, membership.sum(axis=0)
-
-    def means(groups: Floats) -> Floats:
-        counts = sizes @ groups
-        return np.asarray(
-            groups.T @ sums @ groups / np.maximum(np.outer(counts, counts) - np.diag(counts), 1)
-        )
-
-    # Even unrelated topics share some words, and how many differs from one collection to the next.
-    each = np.eye(len(sizes))
-    unrelated = np.quantile(means(each)[each == 0], _UNRELATED) if len(sizes) > 1 else 0
-
-    def correlation(first: Floats, second: Floats) -> float:
-        above = means(np.column_stack([first, second])) - unrelated
-        return float(above[0, 1] / np.sqrt(np.maximum(np.diag(above), 1e-9).prod()))
-
-    while region.max() + 1 < most:
-        rests = (region == region[:, None]) - each
-        parts = np.flatnonzero(rests.any(axis=1) & (sizes >= _SMALLEST_TOPIC)).tolist()
-        likeness = {i: correlation(each[i], rests[i]) for i in parts}
-        if not (apart := [i for i in parts if likeness[i] < _APART]):
-            break
-        region[min(apart, key=likeness.__getitem__)] = region.max() + 1
-    return by_size(region[leaf])
 
 
 def exact_regions(graph: Graph, count: int) -> Ints:
