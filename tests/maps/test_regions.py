@@ -119,7 +119,8 @@ def test_pages_beyond_the_sample_join_their_topic(monkeypatch):
 def test_a_clear_topic_that_the_sample_misses_gets_a_place_of_its_own(monkeypatch):
     monkeypatch.setattr(discovery, "_SAMPLE", 60)
     texts = [*loose_documents(1500), *topic_documents(50, ["music"])[::2]]
-    view = atlas_of([Document(str(i), f"Ticket {i}", d.text) for i, d in enumerate(texts)]).view()
+    tickets = [Document(str(i), f"Ticket {i}", document.text) for i, document in enumerate(texts)]
+    view = atlas_of(tickets, language="en").view()
     is_small = view.documents >= 1500
     leaves = view.groups.leaves
     own = leaves == np.bincount(leaves[is_small]).argmax()

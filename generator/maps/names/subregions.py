@@ -44,10 +44,7 @@ def named_parts(
             namer, rest, rows, min(names.count("") + 1, MOST_SUBREGIONS - 1 - len(rows)), smallest, elsewhere
         )
         rows, kept = rows + carved, kept + [""] * len(carved)
-        grown = _shared_out(rest, rows, vectors) if len(rows) > 1 else []
-        # A part that the rest outnumbers would no longer be about its own subject.
-        is_swamped = any(len(after) > 2 * len(before) for after, before in zip(grown, rows, strict=False))
-        drafts = named(grown, kept) if grown and not is_swamped else []
+        drafts = named(_shared_out(rest, rows, vectors), kept) if len(rows) > 1 else []
         while rows and len(rest) and not (drafts and all(draft.keyword for draft in drafts)):
             drafts = named([*rows, rest], [*kept, ""])
             if not (failed := [i for i in range(len(rows)) if not drafts[i].keyword]):
