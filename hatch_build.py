@@ -18,7 +18,12 @@ BUNDLES = ROOT / "site_templates" / "dist"
 ENGLISH = ROOT / "site_templates" / "languages" / "en.toml"
 MODULES = ROOT / "node_modules"
 SETTINGS = [ROOT / name for name in ("package.json", "package-lock.json", "tsconfig.json")]
-ENTRIES = {"viewer": VIEWER / "main.tsx", "loader": VIEWER / "loader.ts", "live": VIEWER / "live" / "main.ts"}
+ENTRIES = {
+    "related": VIEWER / "related.ts",
+    "viewer": VIEWER / "main.tsx",
+    "loader": VIEWER / "loader.ts",
+    "live": VIEWER / "live" / "main.ts",
+}
 BUNDLED_LIBRARIES = ("three", "preact", "@preact/signals")
 
 

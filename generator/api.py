@@ -18,7 +18,7 @@ from generator.build.map_page import counted
 from generator.build.setup import open_site, title_of, with_settings
 from generator.documents import Collection, Document, Skipped
 from generator.errors import UsageError
-from generator.export import placed_documents
+from generator.export import exported_documents
 from generator.frames import Shape, result_frame
 from generator.maps.view import Region, View
 from generator.page.render import render_map
@@ -88,7 +88,9 @@ class DocumentMap:
     def rows(self) -> list[dict[str, Any]]:
         """Gives each document with its cell and region, as `somsite export` prints them."""
         atlas = self._inputs.atlas
-        return list(placed_documents(self.view, atlas.edition.new, atlas.confidence(self.view)))
+        return exported_documents(
+            self.view, atlas.edition.new, atlas.confidence(self.view), atlas.spec.page.text
+        )
 
     def to_frame(self) -> Any:
         """Gives the region, sub-region, cell and confidence of every row of the input, in its order.
@@ -156,6 +158,7 @@ class DocumentMap:
             file_name=target.name,
             site=inputs.runtime.site,
             root=inputs.runtime.root,
+            look=inputs.spec.page,
         )
         write_atomically(target, html.encode("utf-8", "replace"))
         return target

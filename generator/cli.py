@@ -84,8 +84,16 @@ def _runtime(*, offline: bool, refresh: bool, remap: bool, workers: int | None, 
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @_runtime_options
 @click.option("--open", "open_result", is_flag=True, help="Open the result in the browser.")
-def build(names: tuple[str, ...], open_result: bool, **options: Any) -> None:
+@click.option(
+    "--into",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    help="Also keep a copy of output/ in this folder of your site, such as public/map.",
+)
+def build(names: tuple[str, ...], open_result: bool, into: Path | None, **options: Any) -> None:
     """Build queries/NAME.toml into output/NAME.html; by default every spec."""
+    from dataclasses import replace
+
     from generator.build import site
     from generator.build.setup import with_settings
     from generator.spec.names import GALLERY, choose, find_specs
@@ -93,7 +101,7 @@ def build(names: tuple[str, ...], open_result: bool, **options: Any) -> None:
     known = find_specs(Path.cwd())
     files = list(dict.fromkeys(choose(known, name) for name in names)) or known
     runtime = with_settings(_runtime(**options))
-    outcome = site.build(files, runtime)
+    outcome = site.build(files, replace(runtime, into=into))
     if not files:
         raise UsageError("queries/ holds no .toml file; write one with `somsite new`")
     if len(files) > 1:
@@ -137,7 +145,7 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
         runtime.reporter.say(line)
     new, confidence = atlas.edition.new, atlas.confidence(view)
     table = (
-        as_json(view, atlas.skipped, atlas.method.errors(view), new, confidence)
+        as_json(view, atlas.skipped, atlas.method.errors(view), new, confidence, spec.page.text)
         if form == "json"
         else as_csv(view, new, confidence)
     )

@@ -9,6 +9,7 @@ from typing import Any
 from generator.arrays import Flags, Floats
 from generator.documents import Skipped
 from generator.maps.view import Region, View
+from generator.page.related import related_documents
 
 _COLUMNS = (
     "id",
@@ -39,13 +40,14 @@ def as_json(
     errors: tuple[float, float],
     new: Set[str],
     confidence: Floats | None = None,
+    text: str = "excerpt",
 ) -> bytes:
     quantization, topographic = errors
     table = {
         "steps": [str(step) for step in view.steps],
         "rows": view.grid.rows,
         "cols": view.grid.cols,
-        "documents": list(placed_documents(view, new, confidence)),
+        "documents": exported_documents(view, new, confidence, text),
         "cells": [
             {"keywords": [word for word in keywords if word], **_place(view, cell)}
             for cell, keywords in enumerate(view.cell_keywords)
@@ -80,6 +82,14 @@ def as_csv(view: View, new: Set[str], confidence: Floats | None = None) -> bytes
         values = (list(document.facets.get(name, ())) for name in facets)
         writer.writerow(map(_inert, [*(row[column] for column in _COLUMNS), *values]))
     return text.getvalue().encode("utf-8", "replace")
+
+
+def exported_documents(
+    view: View, new: Set[str], confidence: Floats | None, text: str
+) -> list[dict[str, Any]]:
+    """`text` is the spec's `page.text`, on which a document's address depends."""
+    pairs = zip(placed_documents(view, new, confidence), related_documents(view, text), strict=True)
+    return [placed | related for placed, related in pairs]
 
 
 def placed_documents(view: View, new: Set[str], confidence: Floats | None = None) -> Iterator[dict[str, Any]]:

@@ -30,6 +30,8 @@ def follow(project, monkeypatch, blocks, spec):
     monkeypatch.setattr(webbrowser, "open", lambda _url: True)
     monkeypatch.setattr(run, "watch", lambda *_, **__: None)  # tests/watch runs the real one
     for language, code in blocks:
+        if language == "html":
+            continue  # tests/page/test_part_of_a_site.py puts the tag into a site.
         if language == "toml":
             project.write(spec, code)
         for line in ["somsite build"] if language == "toml" else code.splitlines():
@@ -42,8 +44,9 @@ def test_the_guides(project, monkeypatch):
     for number, document in enumerate(topic_documents(6)):
         paper = f"TY  - JOUR\nTI  - Paper {number}\nAB  - {document.text}\nER  - \n"
         project.write(f"exports/{number}.ris", paper)
-        project.write(f"content/{number}.md", f"---\ntitle: Post {number}\ntags: [a]\n---\n{document.text}")
-    project.write("content/legal/terms.md", "# Terms\n\nThe bread and the violin.")
+        project.write(f"public/{number}.html", f"<h1>Post {number}</h1><p>{document.text}</p>")
+    project.write("public/index.html", '<a href="0.html">Post 0</a>')
+    project.write("public/legal/terms.html", "<h1>Terms</h1><p>The bread and the violin.</p>")
     follow(project, monkeypatch, examples("guides.md"), "queries/posts.toml")
     for name in ("review", "posts"):
         assert len(json.loads(project.run("export", name).stdout)["documents"]) == len(topic_documents(6))

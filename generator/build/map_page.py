@@ -9,7 +9,7 @@ from generator.build.setup import title_of
 from generator.documents import Skipped
 from generator.limits import CLOUDFLARE_BYTES, NETLIFY_BYTES
 from generator.page.data import PageData
-from generator.page.render import render_map
+from generator.page.render import related_names, render_map, render_related
 from generator.publish.output import Output, Stamp
 from generator.records.storage import write_record
 from generator.spec.names import SpecFile, readable
@@ -42,7 +42,18 @@ class MapPage:
         """The record first: what is published must never be ahead of it."""
         html, inputs = self.render(), self.inputs
         write_record(inputs.runtime.root, self.file.path, inputs.record, self.computed.record)
+        self._publish_related(output)
         return output.write(self.file.page, html, self.stamp)
+
+    def _publish_related(self, output: Output) -> None:
+        """These go before the page, so that they never hold a document that the page has lost."""
+        data, names = self.computed.data, related_names(self.file.page)
+        if not self.inputs.spec.page.related:
+            output.remove(*names)
+            return
+        texts = render_related(data, readable(self.file.page), self.inputs.runtime.root)
+        for name, text in zip(names, texts, strict=True):
+            output.write(name, text, Stamp(readable(name)))
 
 
 def rendered(file: SpecFile, inputs: Inputs, data: PageData, *, live: bool) -> str:
@@ -54,6 +65,8 @@ def rendered(file: SpecFile, inputs: Inputs, data: PageData, *, live: bool) -> s
         site=inputs.runtime.site,
         root=inputs.runtime.root,
         live=live,
+        look=inputs.spec.page,
+        warn=None if live else inputs.runtime.reporter.say,
     )
 
 
@@ -71,6 +84,8 @@ def report(page: MapPage, size: int, seconds: float) -> Iterator[str]:
     )
     yield from skipped_lines(skipped)
     yield from (f"  note: {notice}" for notice in (*page.computed.changes, *data.notices))
+    if data.related and not any(document["url"] for document in data.related):
+        yield "  warning: related pages need links, and the documents have none; set `base_url`"
     if limit := next((words for most, words in _HOST_LIMITS.items() if size > most), ""):
         smaller_text = {"full": '[page] text = "excerpt", ', "excerpt": '[page] text = "none", ', "none": ""}
         settings = f"{smaller_text[page.inputs.spec.page.text]}a lower [feedback] variants or a lower limit"

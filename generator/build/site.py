@@ -10,6 +10,7 @@ from generator.build.computed import Inputs, compute, inputs_of
 from generator.build.map_page import MapPage, report
 from generator.errors import SomsiteError, UsageError, explained
 from generator.languages import language_for
+from generator.page.render import related_names
 from generator.publish.gallery import publish_gallery
 from generator.publish.output import Output, site_lock
 from generator.records.storage import orphaned_records, read_record
@@ -19,6 +20,8 @@ from generator.spec.model import Spec
 from generator.spec.names import GALLERY, SpecFile, comparable, find_specs, readable, shown
 
 Gatherer = Callable[[SpecFile, Spec, Runtime], Inputs]
+
+_COPY = "--into"  # stands for a file's name among the failures
 
 
 @dataclass
@@ -56,6 +59,10 @@ def build(
                 on_built(_build_map(file, spec, runtime, gather, output, outcome))
         with _recording(GALLERY, "", outcome, runtime):
             publish_gallery(output, [*known, *_kept_after_failure(output, known, outcome, runtime)], runtime)
+        if runtime.into:
+            with _recording(_COPY, "", outcome, runtime):
+                Output(runtime.into, shown(runtime.into)).mirror(output, runtime.reporter.say)
+                runtime.reporter.say(f"copied output/ to {shown(runtime.into)}/")
         runtime.cache.trim(began)
     return outcome
 
@@ -70,7 +77,7 @@ def _build_map(
         page = MapPage(file, inputs, compute(inputs))
         size = page.publish(output)
     except Exception:
-        if _withholds_more(inputs) and output.remove(file.page):
+        if _withholds_more(inputs) and output.remove(file.page, *related_names(file.page)):
             outcome.taken_down.append(readable(file.page))
             runtime.reporter.say(
                 f"took down output/{readable(file.page)}, as it may show pages that are now withheld"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any, Self
 
@@ -88,6 +88,7 @@ class PageData:
     outline: tuple[Section, ...]
     credits: tuple[Credit, ...]
     blocks: dict[str, str]  # packets by name, which the viewer unpacks when it needs them
+    related: list[dict[str, Any]] = field(default_factory=list)  # for the pages of the author's site
 
     @property
     def pages(self) -> int:
@@ -110,4 +111,5 @@ class PageData:
             tuple(Section(**section) for section in fields["outline"]),
             tuple(Credit(**credit) for credit in fields["credits"]),
             fields["blocks"],
+            fields["related"],
         )

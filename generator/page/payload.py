@@ -17,7 +17,7 @@ from generator.page.facets import facets, skipped_rows
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
 from generator.page.published import PublishedDocuments, listing, member_blocks
-from generator.page.related import link_blocks, order_block
+from generator.page.related import link_blocks, order_block, related_table
 from generator.page.text_data import DOCUMENTS_A_BLOCK, TextData
 from generator.page.view_packets import pack_members, pack_views
 from generator.runtime.arithmetic import repeatably
@@ -58,6 +58,7 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
         outline=outline_of(first, spec.page.text),
         credits=tuple(atlas.credits),
         blocks=blocks | texts,
+        related=related_table(first, spec.page.text) if spec.page.related and not draft else [],
     )
 
 

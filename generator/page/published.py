@@ -2,6 +2,8 @@
 
 import re
 import zlib
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -83,6 +85,19 @@ def member_blocks(documents: list[Document], text: str) -> dict[str, str]:
     """For each document, the title, link and date of each of its members, if any is a group."""
     rows = [[(title_of(m, text), safe_link(m.url), m.date) for m in one.members] for one in documents]
     return {"members": pack(rows)} if any(rows) else {}
+
+
+def addresses_of(documents: list[Document], text: str) -> Iterator[str]:
+    """The fragment that opens each document, as `documentKey` in the viewer's `permalinks.ts` writes it."""
+    listed = listing(documents, text)
+    uses, columns = Counter(listed["titles"]), (listed[key] for key in ("ids", "titles", "urls", "checksums"))
+    for name, title, url, checksum in zip(*columns, strict=True):
+        is_untitled = title == (name or url)
+        marks = (
+            zlib.crc32(one.encode("utf-8", "replace")) for one in (name or url, "" if is_untitled else title)
+        )
+        key = "-".join(np.base_repr(mark, 36).lower() for mark in (*marks, checksum))
+        yield f"#/?page={key}{'-s' * (is_untitled or uses[title] > 1)}"
 
 
 def _checksum(document: Document, text: str) -> int:

@@ -1,10 +1,9 @@
 """Pages from templates. A site's own `site_templates/` overrides the built-in ones, file by file."""
 
-import base64
-import hashlib
+import json
 import traceback
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -19,8 +18,9 @@ from generator.documents import safe_link
 from generator.errors import SomsiteError
 from generator.languages import ENGLISH, Language, language_for
 from generator.page.data import Card, PageData
+from generator.page.policy import Policy
 from generator.runtime.cache import digest
-from generator.spec.model import SiteSettings
+from generator.spec.model import Page, SiteSettings
 
 FOLDER = "site_templates"
 BUILT_IN = Path(__file__).parents[2] / FOLDER
@@ -39,6 +39,9 @@ _STYLESHEETS = {
     ),
     "index": ("base.css", "index.css", "custom.css"),
 }
+_OWN_LOOK = Page()
+
+Warn = Callable[[str], None]  # is told what the templates ask for in vain
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,12 @@ def picture_name(file_name: str) -> str:
     return file_name.removesuffix(".html") + ".png"
 
 
+def related_names(file_name: str) -> tuple[str, str]:
+    """The file names of a map's related documents and of their script, which lie beside its page."""
+    name = file_name.removesuffix(".html")
+    return f"{name}.related.json", f"{name}.related.js"
+
+
 def render_map(
     data: PageData,
     *,
@@ -65,19 +74,31 @@ def render_map(
     site: SiteSettings,
     root: Path,
     live: bool = False,
+    look: Page = _OWN_LOOK,
+    warn: Warn | None = None,
 ) -> str:
     page = {"title": title, "description": description, "url": _public_url(site, file_name)}
     page["image"] = _public_url(site, picture_name(file_name))
-    return _render("map", root, live, data.card.language, site=site, data=data, **page)
+    return _render("map", root, live, data.card.language, look, warn, site=site, data=data, **page)
 
 
-def render_index(entries: Sequence[Entry], *, site: SiteSettings, root: Path, live: bool = False) -> str:
+def render_index(
+    entries: Sequence[Entry], *, site: SiteSettings, root: Path, live: bool = False, warn: Warn | None = None
+) -> str:
     """The gallery is in the language of most maps. English wins a tie."""
     uses = Counter(entry.card.language for entry in entries)
     language = max([ENGLISH, *sorted(uses)], key=uses.__getitem__)
     page = {"title": site.title, "description": site.description, "url": _public_url(site, "")}
     page["image"] = _public_url(site, picture_name(entries[0].file_name)) if entries else ""
-    return _render("index", root, live, language, site=site, entries=entries, **page)
+    return _render("index", root, live, language, _OWN_LOOK, warn, site=site, entries=entries, **page)
+
+
+def render_related(data: PageData, file_name: str, root: Path) -> tuple[str, str]:
+    """The JSON of a map's related documents, and the script that shows them on the pages of a site."""
+    table = {"map": quote(file_name), "documents": data.related}
+    phrases = htmlsafe_json_dumps(language_for(root, "auto", data.card.language).table("related"))
+    script = f"((somsiteRelated)=>{{{_bundle('related')}}})({phrases});"
+    return json.dumps(table, ensure_ascii=False, separators=(",", ":")), script
 
 
 def templates_digest(root: Path) -> str:
@@ -108,19 +129,6 @@ def _bundle(name: str) -> str:
     return path.read_text("utf-8")
 
 
-def _policy(style: str, scripts: list[str], live: bool) -> str:
-    def allow(text: str) -> str:
-        return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
-
-    rules = ["default-src 'none'", "base-uri 'none'", "form-action 'none'", "img-src data:", "font-src data:"]
-    rules.append(f"style-src {allow(style)}")
-    if scripts:
-        rules.append(f"script-src {' '.join(map(allow, scripts))}")
-    if live:
-        rules.append("connect-src 'self'")
-    return "; ".join(rules)
-
-
 @lru_cache(maxsize=4)
 def _environment(root: Path, _templates: str) -> jinja2.Environment:
     """A new one is made when the templates' digest changes. Jinja itself would trust their file times."""
@@ -142,7 +150,18 @@ def _stylesheet(root: Path, name: str) -> str:
     return (own if own.exists() else BUILT_IN / name).read_text("utf-8-sig")
 
 
-def _render(kind: str, root: Path, live: bool, code: str, **context: Any) -> str:
+def _style(kind: str, root: Path, look: Page, *, live: bool) -> str:
+    """The site's style sheets lie in a layer under the page's own, so that they cannot break its layout."""
+    *own, custom = (_stylesheet(root, name) for name in [*["editor.css"] * live, *_STYLESHEETS[kind]])
+    if not look.stylesheets:
+        return "".join([*own, custom])
+    imports = (f'@import "{address}" layer(site);' for address in look.stylesheets)
+    return "".join(["@layer plain,site,guard;", *imports, *own, _stylesheet(root, "site.css"), custom])
+
+
+def _render(
+    kind: str, root: Path, live: bool, code: str, look: Page, warn: Warn | None, **context: Any
+) -> str:
     # A map that was built earlier may be in a language whose catalogue has since been removed.
     language, is_map = language_for(root, "auto", code), kind == "map"
     tables = ["viewer"] * is_map + ["watch"] * live
@@ -151,17 +170,22 @@ def _render(kind: str, root: Path, live: bool, code: str, **context: Any) -> str
     allowed = [*scripts, _bundle("viewer")] if is_map else scripts  # The loader starts the viewer.
     environment = _environment(root, templates_digest(root))
     try:
-        style = "".join(_stylesheet(root, name) for name in [*["editor.css"] * live, *_STYLESHEETS[kind]])
-        return environment.get_template(f"{kind}.html").render(
-            policy=Markup(_policy(style, allowed, live)),
+        style = _style(kind, root, look, live=live)
+        policy = Policy.of(style, allowed, look, live=live)
+        html = environment.get_template(f"{kind}.html").render(
+            policy=Markup(str(policy)),
             style=Markup(style),
             scripts=[Markup(script) for script in scripts],
             language=language.code,
             say=language.say,
+            look=look,
             **context,
         )
     except Exception as error:  # A template is the author's code, and can raise anything.
         raise SomsiteError(f"{_place(error)}: {_cause(error)}") from None
+    if warn and (root / FOLDER).is_dir() and (blocked := policy.blocked_in(html)):
+        warn(f"  warning: {FOLDER}/ asks for what the page's policy blocks: {blocked}")
+    return html
 
 
 def _place(error: Exception) -> str:

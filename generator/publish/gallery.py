@@ -7,7 +7,7 @@ from html import escape
 from urllib.parse import quote
 
 from generator.page.data import CELL_CORNERS, Card
-from generator.page.render import Entry, picture_name, render_index
+from generator.page.render import Entry, picture_name, related_names, render_index
 from generator.publish.output import ForeignFileError, Output, Stamp, read_stamp
 from generator.runtime import Runtime
 from generator.spec.names import GALLERY, SpecFile
@@ -35,7 +35,9 @@ def publish_gallery(output: Output, specs: Sequence[SpecFile], runtime: Runtime)
     """Also removes the pages of removed specs, once nothing links to them."""
     files = {}
     if entries := gallery_entries(output, specs):
-        files[GALLERY] = render_index(entries, site=runtime.site, root=runtime.root)
+        files[GALLERY] = render_index(
+            entries, site=runtime.site, root=runtime.root, warn=runtime.reporter.say
+        )
         if runtime.site.url:
             files[_SITEMAP] = _sitemap(runtime.site.url, entries)
     for file_name, text in files.items():
@@ -44,7 +46,8 @@ def publish_gallery(output: Output, specs: Sequence[SpecFile], runtime: Runtime)
         except ForeignFileError as error:
             runtime.reporter.say(f"note: {error}")
     pictures = [_publish_picture(output, entry) for entry in entries if runtime.site.url]
-    for file_name in output.keep_only([*files, *pictures, *(spec.page for spec in specs)]):
+    related = [name for spec in specs if output.holds(spec.page) for name in related_names(spec.page)]
+    for file_name in output.keep_only([*files, *pictures, *related, *(spec.page for spec in specs)]):
         runtime.reporter.say(f"removed output/{file_name}")
 
 

@@ -4,7 +4,7 @@ import base64
 import json
 import mmap
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from generator.runtime.progress import Reporter
 from generator.spec.names import comparable, readable
 
 _OPEN, _CLOSE = b"<!--somsite ", b"-->\n"
+_SUFFIXES = (".html", ".xml", ".png", ".json", ".js")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Stamp:
 
 def read_stamp(path: Path) -> Stamp | None:
     """None for a file that somsite did not write."""
-    if not path.is_file():
+    if not (path.suffix in _SUFFIXES and path.is_file()):
         return None
     try:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -51,32 +52,40 @@ class ForeignFileError(SomsiteError):
     """The name is taken by a file of the user's."""
 
 
-@contextmanager
-def _changing(file_name: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        reason = error.strerror or error
-        raise SomsiteError(
-            f"cannot write output/{readable(file_name)}: {reason}; it is left as it was"
-        ) from None
-
-
 @dataclass(frozen=True)
 class Output:
     folder: Path
+    name: str = "output"  # in messages
 
     def write(self, file_name: str, content: str | bytes, stamp: Stamp) -> int:
         """Returns the file's size. An unchanged file keeps its time, so that uploads skip it."""
         path = self.folder / file_name
         body = content if isinstance(content, bytes) else content.rstrip().encode("utf-8", "replace")
-        data = body + b"\n" + stamp.to_bytes()
-        with _changing(file_name):
+        if path.suffix == ".json":  # JSON has no comments, so the stamp is its object's last value.
+            return self._put(
+                path, b'%s,"stamp":"%s"}\n' % (body.removesuffix(b"}"), stamp.to_bytes().rstrip())
+            )
+        return self._put(path, body + b"\n" + b"//" * (path.suffix == ".js") + stamp.to_bytes())
+
+    def mirror(self, origin: "Output", say: Callable[[str], None]) -> None:
+        """Makes somsite's files here the same as those of `origin`."""
+        files = [path for path in sorted(origin.folder.glob("*")) if read_stamp(path)]
+        self.keep_only([path.name for path in files])
+        for path in files:
+            try:
+                self._put(self.folder / path.name, path.read_bytes())
+            except ForeignFileError as error:
+                if (stamp := read_stamp(path)) and stamp.card and path.suffix == ".html":
+                    raise
+                say(f"note: {error}")
+
+    def _put(self, path: Path, data: bytes) -> int:
+        with self._changing(path.name):
             if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
                 return len(data)
             if path.exists() and not read_stamp(path):
                 raise ForeignFileError(
-                    f"output/{stamp.file_name} was not written by somsite and is left alone; "
+                    f"{self.name}/{readable(path.name)} was not written by somsite and is left alone; "
                     "move it away to have it built"
                 )
             write_atomically(path, data)
@@ -86,26 +95,37 @@ class Output:
         """Whether there is such a file, and somsite wrote it."""
         return read_stamp(self.folder / file_name) is not None
 
-    def remove(self, file_name: str) -> bool:
+    def remove(self, *file_names: str) -> bool:
         """Returns whether there was a file of somsite's to remove."""
-        if is_there := self.holds(file_name):
-            with _changing(file_name):
+        present = list(filter(self.holds, file_names))
+        for file_name in present:
+            with self._changing(file_name):
                 (self.folder / file_name).unlink()
-        return is_there
+        return bool(present)
 
     def keep_only(self, file_names: Collection[str]) -> list[str]:
         """Removes somsite's other files, and what a killed build left. Returns the names of the former."""
         wanted = set(map(readable, file_names))
         removed = []
         for path in sorted(self.folder.glob("*")):
-            stamp = read_stamp(path) if path.suffix in (".html", ".xml", ".png") else None
+            stamp = read_stamp(path)
             stale = stamp is not None and stamp.file_name not in wanted
             if stale or path.name.endswith(TEMPORARY_SUFFIX):
-                with _changing(path.name):
+                with self._changing(path.name):
                     path.unlink(missing_ok=True)
             if stale:
                 removed.append(readable(path.name))
         return removed
+
+    @contextmanager
+    def _changing(self, file_name: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            reason = error.strerror or error
+            raise SomsiteError(
+                f"cannot write {self.name}/{readable(file_name)}: {reason}; it is left as it was"
+            ) from None
 
 
 @contextmanager

@@ -24,6 +24,7 @@ class Runtime:
     offline: bool = False
     refresh: bool = False
     remap: bool = False  # lay maps out afresh, whatever their records hold
+    into: Path | None = None  # a folder of another site, which gets a copy of output/
     embedder: Callable[[list[str]], Any] | None = None  # a program's own, in place of a sentence model
     frame: tuple[Any, Any] | None = (
         None  # a program's table and any vectors, in place of a table source's files

@@ -14,6 +14,7 @@ import jinja2
 from generator.errors import UsageError
 from generator.runtime.atomic import write_atomically
 from generator.sources import guess_source
+from generator.sources.guess import holds_built_site
 from generator.spec.load import toml, validated
 from generator.spec.model import Spec
 from generator.spec.names import SpecFile, comparable, find_specs, readable, shown
@@ -51,7 +52,15 @@ def new_spec(
         )
     source = _source_table(origin, file.path.parent) if origin else {"type": "wikipedia"}
     source = {"type": "table", "path": f"../{_SAMPLE}"} if sample else source
-    text = _filled("spec.toml", title=title or file.name, queries=queries, language=language, source=source)
+    is_site = source["type"] == "files" and holds_built_site(Path(origin).expanduser())
+    text = _filled(
+        "spec.toml",
+        title=title or file.name,
+        queries=queries,
+        language=language,
+        source=source,
+        is_site=is_site,
+    )
     validated(Spec, tomllib.loads(text), shown(file.path), file.path.parent)
     yield from _create(root, file.path.relative_to(root), text)
     if sample:

@@ -67,7 +67,12 @@ def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSo
         is_heading = "is_headline" in found and not front.get("title")
         if source.split and is_heading and _opens_one_of_several(title, outline):
             title = path.stem
-        own = {"folder": name.rpartition("/")[0], **shown_properties(front), **front}
+        own = {
+            "folder": name.rpartition("/")[0],
+            **found.get("metadata", {}),
+            **shown_properties(front),
+            **front,
+        }
         facets = facet_values({facet: own.get(folded(facet)) for facet in published})
         references = tuple(names.resolved(link, name, url) for link in found.get("links", ()))
         documents.append(

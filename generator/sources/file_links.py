@@ -24,8 +24,9 @@ _PAGE_ENDING = re.compile(r"\.(?:x?html?|mdx?|markdown|[qr]md|ipynb|rst)$")
 class FileLinks:
     """Gives a file its address by the spec's pattern, by its site generator's rules, or by its name."""
 
-    def __init__(self, source: FilesSource, folder: Path, generators: Generators) -> None:
-        self._source, self._generators = source, generators
+    def __init__(self, source: FilesSource, folder: Path, generators: Generators, found: str = "") -> None:
+        """`found` is the address of a built folder, for when neither the spec nor the generator has one."""
+        self._source, self._generators, self._found = source, generators, found
         self._base = source.base_url.rstrip("/") + "/" if source.base_url else ""
         # A link to the file itself is the same whatever the generator makes of it.
         leads_to_files = self._base.startswith(".") or _CODE_HOST.search(self._base)
@@ -36,6 +37,9 @@ class FileLinks:
 
     def link(self, name: PurePosixPath, page: Page) -> str:
         """`name` is the file's path within the source's folder."""
+        return self._stated(name, page) or _joined(self._found, served_as(name.as_posix()))
+
+    def _stated(self, name: PurePosixPath, page: Page) -> str:
         if self._source.link:
             return _by_pattern(self._source.link, name, page, self._base)
         if self._is_generated and (address := self._generators.address(page)) is not None:
@@ -53,6 +57,11 @@ class FileLinks:
         if suffix == "/" and path.stem.lower() in _INDEXES:
             return f"{path.parent}/"
         return posixpath.join(path.parent, (suffix != ".md" and page.front.get("slug")) or path.stem) + suffix
+
+
+def served_as(name: str) -> str:
+    """A web server gives out a folder's `index.html` under the folder's own address."""
+    return re.sub(r"(^|/)index\.html?$", r"\1", name)
 
 
 def _escaped(address: str) -> str:
@@ -87,7 +96,7 @@ def _by_pattern(pattern: str, file: PurePosixPath, page: Page, base: str) -> str
     return web_link(re.sub(r"(?<!:)/(?:\.?/)+", "/", filled)) or _joined(base, unquote(filled))
 
 
-def _key(name: str) -> str:
+def file_key(name: str) -> str:
     """Returns a name that is the same for a file and for the page that is built from it."""
     page = _PAGE_ENDING.sub(
         "", posixpath.normpath("/" + unicodedata.normalize("NFC", name).lower().lstrip("/"))
@@ -99,16 +108,16 @@ class FileNames:
     """Finds a file by its path, by the end of its path, or by an alias in its front matter."""
 
     def __init__(self, fronts: Mapping[str, Mapping[str, str]]) -> None:
-        self._by_path = {_key(name): name for name in fronts}
+        self._by_path = {file_key(name): name for name in fronts}
         self._by_ending: dict[str, str] = {}
         for name in sorted(fronts, key=lambda name: name.count("/")):
-            parts, front = _key(name).split("/"), fronts[name]
+            parts, front = file_key(name).split("/"), fronts[name]
             aliases = f"{front.get('aliases', '')};{front.get('alias', '')}".split(";")
             for ending in (
                 *("/".join(parts[start:]) for start in range(len(parts))),
                 *map(str.strip, aliases),
             ):
-                self._by_ending.setdefault(_key(ending), name)
+                self._by_ending.setdefault(file_key(ending), name)
         self._by_ending.pop("", None)
 
     def resolved(self, link: str, origin: str, origin_url: str) -> str:
@@ -116,8 +125,8 @@ class FileNames:
         if address := web_link(link):
             return address
         target = unquote(link.removeprefix(WIKI_SCHEME).removeprefix("@").partition("?")[0])
-        beside = self._by_path.get(_key(posixpath.join(posixpath.dirname(origin), target)))
+        beside = self._by_path.get(file_key(posixpath.join(posixpath.dirname(origin), target)))
         if link.startswith(WIKI_SCHEME):
-            return (beside or self._by_ending.get(_key(target), "")) if target else ""
-        aliased = self._by_ending.get(_key(target)) if link.startswith("/") else None
+            return (beside or self._by_ending.get(file_key(target), "")) if target else ""
+        aliased = self._by_ending.get(file_key(target)) if link.startswith("/") else None
         return beside or aliased or web_link(link, origin_url)

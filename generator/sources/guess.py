@@ -6,10 +6,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from generator.errors import UsageError
+from generator.sources.built_sites import is_built_site
 from generator.sources.formats.decoding import decode, kind_of, read_bytes
 from generator.sources.formats.extraction import TYPES
 from generator.sources.formats.tables.reading import JSON
 from generator.sources.patterns import Patterns
+from generator.sources.site_generators import Generators
 from generator.sources.table_files import fixed_part, is_table, table_files
 from generator.sources.walking import walk
 from generator.sources.web_links import typed_link, web_link
@@ -30,8 +32,15 @@ def guess_source(path_or_url: str) -> dict[str, str]:
     return {"type": _folder_type(path) if path.is_dir() else _file_type(path), "path": path_or_url}
 
 
+def holds_built_site(folder: Path) -> bool:
+    top = folder.resolve()
+    return top.is_dir() and is_built_site(top, Generators(top), list(walk(top, Patterns([]), Path.cwd())))
+
+
 def _folder_type(folder: Path) -> str:
     """Judges a folder by what it mostly holds. JSON beside documents is usually some tool's settings."""
+    if holds_built_site(folder):
+        return "files"
     files = [file.path for file in islice(walk(folder.resolve(), Patterns([]), Path.cwd()), _SAMPLED_FILES)]
     tables = set(filter(is_table, files))
     others = (path for path in files if path not in tables and path.stem.lower() != "readme")

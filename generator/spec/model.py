@@ -1,7 +1,9 @@
 """A map's spec and the site's shared settings. Each bound stands beside its default."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import quote, urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -35,6 +37,18 @@ def _model_or_folder(model: bool | str, info: ValidationInfo) -> bool | str:
     return model
 
 
+def _site_address(url: str) -> str:
+    """The result needs no escaping in a style sheet, and its host none in the page's policy."""
+    parts = urlsplit(url := url.strip())
+    is_web = parts.scheme in ("http", "https") and re.fullmatch(
+        r"[a-zA-Z\d.-]+(:\d+)?", parts.netloc, re.ASCII
+    )
+    if not (is_web or (url and not parts.scheme and not url.startswith("//") and "\\" not in url)):
+        raise ValueError("must be a path on your site, such as /site.css, or a whole http(s) address")
+    return quote(url, safe="/:?#=&%+,;@~!$*")
+
+
+SiteAddress = Annotated[str, AfterValidator(_site_address)]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Chain = Annotated[
     tuple[Annotated[str, AfterValidator(_checked_step)], ...],
@@ -132,6 +146,13 @@ class Feedback(Section):
     """The vectors that focus rebuilds, where the map is trained on terms."""
 
 
+class Link(Section):
+    title: Words
+    """The link's text."""
+    url: SiteAddress
+    """Where it leads."""
+
+
 class Page(Section):
     """What is published."""
 
@@ -139,6 +160,14 @@ class Page(Section):
     """How much of each document the page holds."""
     language: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=35)] = "auto"
     """The interface's language: `en`, `ja`, or one that the site adds. `auto` follows the documents."""
+    related: bool = False
+    """Also write each document's similar ones as JSON, and a script that shows them on your site's pages."""
+    stylesheets: Annotated[tuple[SiteAddress, ...], BeforeValidator(listed)] = ()
+    """The addresses of your site's style sheets, from which the page takes its fonts and colours."""
+    icon: SiteAddress | None = None
+    """The address of your site's icon."""
+    navigation: tuple[Link, ...] = ()
+    """Links to the rest of your site, which stand above the title."""
 
 
 class Naming(Section):

@@ -32,7 +32,9 @@ def term_frequencies(corpus: Corpus, documents: Ints, terms: Ints, *, idf: bool)
     return vectors
 
 
-def saturated_tfidf(counts: Sparse, banned: Ints, known: Sparse | None = None) -> Sparse:
+def saturated_tfidf(
+    counts: Sparse, banned: Ints, known: Sparse | None = None, k: float = _SATURATION, idf_power: float = 1
+) -> Sparse:
     """Unit vectors with BM25's term frequency, over the terms that two documents share and that most lack.
 
     If the counts of `known` documents are given, only those decide the terms and their weights.
@@ -42,10 +44,10 @@ def saturated_tfidf(counts: Sparse, banned: Ints, known: Sparse | None = None) -
     spread = np.bincount(known.indices, minlength=counts.shape[1])
     spread[banned] = 0
     terms = np.flatnonzero((spread >= 2) & (spread <= max(documents * _MOST_SPREAD, _FEW_DOCUMENTS)))
-    weights = np.log((1 + documents) / (1 + spread[terms])) + 1
+    weights = (np.log((1 + documents) / (1 + spread[terms])) + 1) ** idf_power
     sizes = np.bincount(row_of_entries(counts), counts.data, counts.shape[0])
     lengths = (sizes / max(known.data.sum(dtype=float) / documents, 1)).astype(np.float32)
     vectors = keep_columns(counts, terms)
-    frequencies = saturated(vectors.data, lengths[row_of_entries(vectors)])
+    frequencies = saturated(vectors.data, lengths[row_of_entries(vectors)], k)
     vectors.data = frequencies * weights.astype(np.float32)[vectors.indices]
     return unit_sparse_rows(vectors)

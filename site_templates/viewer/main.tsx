@@ -16,6 +16,7 @@ import { Panel } from "./ui/Panel";
 import { keepPositions } from "./ui/positions";
 import { Controls, Stage, scene } from "./ui/Stage";
 import { startSheet } from "./ui/sheet";
+import { followSiteColours } from "./ui/siteColours";
 import { Trail } from "./ui/Trail";
 
 /** Keeps the header's counts and the documented attributes of `<html>` up to date. */
@@ -78,6 +79,7 @@ const viewer = document.getElementById("viewer") as HTMLElement;
 document.documentElement.classList.add("interactive");
 document.getElementById("outline")?.remove();
 dropDeadGalleryLink();
+if ("siteStyle" in document.documentElement.dataset) followSiteColours();
 render(
   <>
     <Trail />

@@ -78,6 +78,10 @@ class Generators:
     def _nearest(self, path: Path) -> Generator | None:
         return next(iter(self._around(path.parent)), None)
 
+    def is_source(self, path: Path) -> bool:
+        """Returns whether some generator builds a site from this file's folder."""
+        return self._nearest(path) is not None
+
     def has_rules_for(self, path: Path) -> bool:
         return not isinstance(self._nearest(path), others.Unknown | None)
 

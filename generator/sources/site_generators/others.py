@@ -69,9 +69,9 @@ class Unknown(Generator):
         files = [path for path in folder.rglob("*.*") if path.is_file()]
         kinds = Counter(path.suffix.lower() for path in files)
         is_mostly_html = kinds[".html"] >= max(1, sum(kinds[kind] for kind in _SOURCE_KINDS))
-        return is_mostly_html and not any(_is_template(path) for path in files if path.suffix == ".html")
+        return is_mostly_html and not any(is_template(path) for path in files if path.suffix == ".html")
 
 
-def _is_template(path: Path) -> bool:
+def is_template(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(8).removeprefix(b"\xef\xbb\xbf").startswith((b"---", b"+++"))

@@ -12,24 +12,28 @@ from generator import limits
 from generator.documents import Collection, Skipped
 from generator.errors import SomsiteError
 from generator.runtime.cache import digest
-from generator.sources.blobs import Blob, read_blobs
+from generator.sources.blobs import Blob, Reader, read_blobs
+from generator.sources.built_sites import BuiltSite, is_built_site
 from generator.sources.file_documents import file_documents, with_messages
 from generator.sources.file_links import FileLinks
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
-from generator.sources.formats.extraction import TYPES, read_document
+from generator.sources.formats.extraction import HTML, TYPES, read_document
+from generator.sources.formats.web.surveys import OWN_PAGE, read_survey
 from generator.sources.gitignore import GitIgnore
 from generator.sources.job import Job, check_count
 from generator.sources.patterns import Patterns
 from generator.sources.site_generators import Generators
 from generator.sources.table_files import is_export
 from generator.sources.types import table
-from generator.sources.unpublished import EXCLUDED, file_reasons
+from generator.sources.unpublished import EXCLUDED, file_reasons, reason_in
 from generator.sources.walking import File, walk
 from generator.spec.sources import FilesSource, TableSource
 
+Files = list[tuple[str, dict[str, Any]]]  # by name, what was read or why nothing was
+
 _HELD_BYTES = 200_000_000
-# Any other text in a built site is a copy of a page's source, or is for machines, as robots.txt is.
-_BUILT_KINDS = (".html", ".htm", ".xhtml", ".pdf", ".docx")
+# Any other file of a built site is an attachment, a copy of a page's source, or for machines.
+_BUILT_KINDS = [kind for kind in TYPES if TYPES[kind] == HTML]
 _OWN_PAGE_END = re.compile(rb"<!--somsite [\w+/=]+-->\s*\Z")
 _KINDS_LISTED = 6  # of the files that are not read
 
@@ -45,36 +49,62 @@ def read(source: FilesSource, job: Job) -> Collection:
     top = source.path.resolve()
     folder = top if top.is_dir() else top.parent
     generators = Generators(source.path if top.is_dir() else folder, plain=source.plain)
-    files = _published(_listed(top, generators, source, job), folder, generators, source, job)
-    files = with_messages(files, job)
+    paths, is_built = _listed(top, generators, source, job)
+    if is_built:
+        files, home = _built_pages(paths, folder, generators, source, job)
+    else:
+        files, home = with_messages(_published(paths, folder, generators, source, job), job), ""
     readable = {name: found for name, found in files if "failure" not in found}
-    documents = file_documents(readable, FileLinks(source, folder, generators), source)
+    documents = file_documents(readable, FileLinks(source, folder, generators, home), source)
     skipped = [Skipped(name, found["failure"]) for name, found in files if "failure" in found]
     if documents and not any(document.url for document in documents):
         job.say("The documents have no links; `base_url` under [source] says where readers can open them")
     return Collection(tuple(documents), tuple(skipped))
 
 
-def _listed(top: Path, generators: Generators, source: FilesSource, job: Job) -> list[Path]:
-    """Returns the files to read: those of a known type that neither git nor a site generator withholds."""
+def _listed(top: Path, generators: Generators, source: FilesSource, job: Job) -> tuple[list[Path], bool]:
+    """Returns the files that neither git nor a generator withholds, and whether they are a built site."""
     exclude, git = Patterns.typed(source.exclude), GitIgnore(top) if source.gitignore else None
     if git and git.covers_top and generators.builder:
         git = None  # A built site is public as a whole, whatever keeps it out of the repository.
     files = list(walk(top, exclude, job.runtime.root.resolve(), git))
     job.report_unmatched(exclude.unmatched)
-    kinds = _BUILT_KINDS if generators.builder and top.is_dir() else TYPES.keys()
+    is_built = not source.plain and is_built_site(top, generators, files)
+    kinds = _BUILT_KINDS if is_built else TYPES.keys()
     listed = []
     for file in _readable(files, kinds, source, job):
         is_judged = top.is_dir() and not (file.reason or job.maps_unpublished)
         if not job.withholds(EXCLUDED if is_judged and generators.leave_out(file.path) else file.reason):
             listed.append(file.path)
     check_count(len(listed), source.path)
-    return listed
+    return listed, is_built
+
+
+def _built_pages(
+    paths: Sequence[Path], folder: Path, generators: Generators, source: FilesSource, job: Job
+) -> tuple[Files, str]:
+    """Returns the pages of a built site, and its address. Only its documents are read in full."""
+    surveys = {
+        _name(path, folder): (path, found) for path, found in _contents(paths, source, job, read_survey)
+    }
+    site = BuiltSite({name: found for name, (_, found) in surveys.items()}, folder)
+    documents = [path for name, (path, _) in surveys.items() if name not in site.others]
+    files = [
+        (name, found if "failure" in found else site.completed(name, found))
+        for name, found in _published(documents, folder, generators, source, job)
+    ]
+    named = (name for name in site.others if not reason_in(surveys[name][1].get("front", {})))
+    # The map's own copy goes unmentioned, so that publishing it does not change the next build.
+    files += [(name, {"failure": site.others[name]}) for name in named if site.others[name] != OWN_PAGE]
+    into = job.runtime.into
+    if into and into.is_relative_to(folder) and not site.addresses.home:
+        return files, "../" * len(into.relative_to(folder).parts) or "./"
+    return files, site.addresses.home
 
 
 def _published(
     paths: Sequence[Path], folder: Path, generators: Generators, source: FilesSource, job: Job
-) -> list[tuple[str, dict[str, Any]]]:
+) -> Files:
     """Returns the name and contents of each file that its front matter does not withhold."""
     found: dict[Path, dict[str, Any]] = {
         path: contents | {"path": path, "front": generators.front_matter(path, contents.get("front", {}))}
@@ -106,7 +136,9 @@ def _readable(files: Sequence[File], wanted: Container[str], source: FilesSource
     return readable
 
 
-def _contents(paths: Sequence[Path], source: FilesSource, job: Job) -> Iterator[tuple[Path, dict[str, Any]]]:
+def _contents(
+    paths: Sequence[Path], source: FilesSource, job: Job, reader: Reader = read_document
+) -> Iterator[tuple[Path, dict[str, Any]]]:
     blobs: dict[Path, Blob] = {}
     held, wanted = 0, set(paths)
     for path in paths:
@@ -116,7 +148,7 @@ def _contents(paths: Sequence[Path], source: FilesSource, job: Job) -> Iterator[
         except UnreadableError as error:
             yield path, {"failure": str(error)}
         if held > _HELD_BYTES or path is paths[-1]:
-            contents = read_blobs(job, "Reading files", read_document, list(blobs.values()))
+            contents = read_blobs(job, "Reading files", reader, list(blobs.values()))
             yield from zip(blobs, contents, strict=True)
             blobs, held = {}, 0
 
@@ -126,5 +158,5 @@ def _blob(path: Path, wanted: set[Path], encoding: str | None) -> Blob:
         raise UnreadableError("a link that leads out of the folder, or to a file that is left out")
     data = file_bytes(path, limits.FILE_BYTES)
     if _OWN_PAGE_END.search(data):
-        raise UnreadableError("a page that somsite made")
+        raise UnreadableError(OWN_PAGE)
     return Blob(data, digest(data), TYPES[kind_of(path)] + (f"; charset={encoding}" if encoding else ""))

@@ -38,7 +38,10 @@ export const PRINT: Theme = { dark: false, ground: new Color("#ffffff"), ink: ne
 
 /** The theme is read from the style sheet, so that a site's own colours reach the map. */
 export const themeOf = memo((dark: boolean): Theme => {
-  const { backgroundColor, color } = getComputedStyle(document.body);
+  const { style } = document.documentElement; // Where the page has the site's style, `siteColours.ts` sets it.
+  const body = getComputedStyle(document.body);
+  const backgroundColor = style.getPropertyValue("--ground") || body.backgroundColor;
+  const color = style.getPropertyValue("--ink") || body.color;
   return { dark, ground: new Color(backgroundColor), ink: new Color(color) };
 });
 

@@ -1,6 +1,7 @@
 /** How an address finds the same region or document after a rebuild has renamed or renumbered it. */
 
-import { core, idOf, titles } from "../data/core";
+import { core, idOf, titles, urls } from "../data/core";
+import { linkKey } from "../links";
 import { memo } from "../memo";
 import { fold } from "./steps";
 
@@ -58,12 +59,26 @@ function markedBy(wanted: string[]): number[][] {
   ].map((some) => some.map(({ doc }) => doc));
 }
 
+/** A link may be whole or only a path. One that leads into a document finds that document. */
+function documentWithLink(link: string): number {
+  const keys = urls.map((url) => (url ? linkKey(url, location.href) : undefined));
+  const wanted = linkKey(link, location.href);
+  const paths = keys.map((key) => key && (link.startsWith("/") || key.host === wanted?.host) && key.path);
+  const matches = [...keys.keys()].filter((doc) => paths[doc] === wanted?.path && wanted);
+  return matches.find((doc) => keys[doc]?.hash === wanted?.hash) ?? matches[0] ?? -1;
+}
+
 const lookUp = memo((key: string) => {
-  const candidates = markedBy(key.split("-"));
-  return candidates.find((documents) => documents.length === 1)?.[0] ?? -1;
+  // People leave a plus sign as it is, and an address reads that as a space.
+  for (const name of new Set([key, key.replaceAll(" ", "+")].map((each) => each.normalize()))) {
+    const byId = titles.findIndex((_, doc) => idOf(doc) === name);
+    const doc = byId < 0 && /[/.]/.test(name) ? documentWithLink(name) : byId;
+    if (doc >= 0) return doc;
+  }
+  return markedBy(key.split("-")).find((documents) => documents.length === 1)?.[0] ?? -1;
 });
 
-/** The document that an address's `page` names, or -1 if no single document fits. */
+/** The document that an address's `page` names by its key, id or link, or -1 if no single document fits. */
 export function documentWithKey(key: string): number {
   if (!key) return -1;
   const text = Number.parseInt(key.split("-")[2], 36);

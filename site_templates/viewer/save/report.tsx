@@ -16,6 +16,8 @@ import { linkOf } from "./lists";
 import { PrintedMap } from "./pictures";
 import type { Figures, Quotation, Summary, Topic } from "./summary";
 
+/** A report makes no request, so it goes without the style sheets of the author's site. */
+const SITE_SHEETS = /@import "[^"]*" layer\(site\);/g;
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
 
 /** A small mean keeps its last zeros, so that a column of them lines up. */
@@ -250,7 +252,7 @@ export function reportFile(summary: Summary): Blob {
         <meta http-equiv="Content-Security-Policy" content={POLICY} />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>{document.title}</title>
-        <style>{document.querySelector("style")?.textContent}</style>
+        <style>{document.querySelector("style")?.textContent?.replace(SITE_SHEETS, "")}</style>
       </head>
       <body>
         <Report summary={summary} />

@@ -118,16 +118,24 @@ def text_of_tree(root: Any) -> str:
     return unescaped("\n".join(line for line in lines if line))
 
 
+def main_part(tree: Any) -> Any:
+    return next(iter(tree.xpath("(//main | //*[@role='main'])[1]") or tree.xpath("//body")), tree)
+
+
+def menus_in(main: Any) -> list[Any]:
+    """The parts that are named as menus are. A wrapper such as `has-sidebar` holds the page's heading too."""
+    parts = main.xpath(".//*[self::div or self::ul or self::table or self::section][@class or @id or @role]")
+    named = (
+        part for part in parts if _MENU.search(" ".join(part.get(key, "") for key in ("class", "id", "role")))
+    )
+    return [menu for menu in named if menu.find(".//h1") is None]
+
+
 def links_in_tree(tree: Any) -> list[str]:
     """The links that the author wrote, without those of the site's menus."""
-    main = next(iter(tree.xpath("(//main | //*[@role='main'])[1]") or tree.xpath("//body")), tree)
-    parts = main.xpath(".//*[self::div or self::ul or self::table or self::section][@class or @id or @role]")
-    anchors = list(main.iter("a"))
-    menus = [
-        part for part in parts if _MENU.search(" ".join(part.get(key, "") for key in ("class", "id", "role")))
-    ]
-    # A wrapper such as `has-sidebar` holds the whole page.
-    in_menus = {anchor for menu in menus if menu.find(".//h1") is None for anchor in menu.iter("a")}
+    main = main_part(tree)
+    in_menus = {anchor for menu in menus_in(main) for anchor in menu.iter("a")}
+    anchors = main.iter("a")
     written = (one for one in anchors if one not in in_menus and one.get("rel") not in ("next", "prev"))
     links = (anchor.get("href", "").strip().partition("#")[0] for anchor in written)
     return list(dict.fromkeys(filter(None, links)))[:_LINKS]

@@ -45,7 +45,7 @@ _ENOUGH_CHARACTERS = 250
 _HEAD_CHARACTERS = 20_000  # within which a whole page opens its <html>
 _TITLE_CHARACTERS = 500
 
-_BLOCKS = (
+BLOCKS = (
     *("address", "article", "aside", "blockquote", "body", "dd", "details", "div", "dl", "dt", "figcaption"),
     *("figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hr", "li", "main"),
     *("nav", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul"),
@@ -55,21 +55,19 @@ _MOST_INLINE = 1000  # inline elements in one block
 
 
 def read_html(markup: str) -> dict[str, Any]:
-    if markup.count("<") > limits.HTML_TAGS:
-        raise UnreadableError(f"more than {limits.HTML_TAGS:,} HTML tags")
     values, markup = split_front_matter(markup) if _FRONT_MATTER.match(markup) else ({}, markup)
     front, markup = flattened(values), without_template_comments(markup)
-    tree = _parsed(markup)
+    tree = parsed(markup)
     if tree is None:
         return {"title": "", "text": "", "front": front}
     published = _PUBLISHED.search(markup)
     about = {
-        "title": front.get("title") or _title(tree),
+        "title": front.get("title") or title_of(tree),
         "date": iso_date(
             next(iter(tree.xpath(_DATES)), published[1] if published else front.get("date", ""))
         ),
         "canonical": tree.xpath("string(//link[@rel='canonical']/@href)").strip(),
-        "front": _meta_fields(tree) | front,
+        "front": meta_fields(tree) | front,
         "asks_password": bool(tree.xpath("//input[@type='password']")),
     }
     headings = [" ".join(tree.xpath("string((//h1)[last()])").split()).rstrip("¶#")]
@@ -83,13 +81,15 @@ def read_html(markup: str) -> dict[str, Any]:
     if len(text) < _ENOUGH_CHARACTERS:
         text = max(text, _main_text(tree, fast=False), key=len)
     if not text:
-        tree = _repaired(_parsed(markup), markup)
+        tree = _repaired(parsed(markup), markup)
         text = _main_text(tree, fast=False) or _body_text(tree)
     return {**about, "text": text.removeprefix(about["title"] + "\n")}
 
 
-def _parsed(markup: str) -> Any:
+def parsed(markup: str) -> Any:
     """trafilatura takes whole pages only, so a fragment is made one."""
+    if markup.count("<") > limits.HTML_TAGS:
+        raise UnreadableError(f"more than {limits.HTML_TAGS:,} HTML tags")
     tree = load_html(markup) if "<html" in markup[:_HEAD_CHARACTERS].lower() else None
     tree = load_html(f"<html><body>{markup}</body></html>") if tree is None else tree
     if tree is not None:
@@ -98,7 +98,7 @@ def _parsed(markup: str) -> Any:
     return tree
 
 
-def _meta_fields(tree: Any) -> dict[str, str]:
+def meta_fields(tree: Any) -> dict[str, str]:
     """The page's robots directives, and the status that Pelican reads."""
     tags = [(meta.get("name", "").strip().lower(), meta.get("content", "")) for meta in tree.iter("meta")]
     return {
@@ -130,7 +130,7 @@ def _body_text(tree: Any) -> str:
     return "\n".join(text_of_html(tostring(body, encoding="unicode")) for body in tree.xpath("//body"))
 
 
-def _title(tree: Any) -> str:
+def title_of(tree: Any) -> str:
     """The page's title. The site's name is cut off if the page shows which part that is."""
     titles = (" ".join(tree.xpath(f"string({path})").split()) for path in _TITLES)
     title = unescaped(next(filter(None, titles), ""))[:_TITLE_CHARACTERS]
@@ -156,13 +156,13 @@ def _mark_paragraphs(tree: Any) -> None:
 
 
 def _holds_blocks(element: Any) -> bool:
-    return next(element.iterdescendants(*_BLOCKS), None) is not None
+    return next(element.iterdescendants(*BLOCKS), None) is not None
 
 
 def _flatten_large_blocks(tree: Any) -> None:
     """Turns a block with very many inline elements into text, which takes trafilatura quadratic time."""
     blocks = {tree}
-    for element in tree.iter(*_BLOCKS):
+    for element in tree.iter(*BLOCKS):
         while element not in blocks:  # Whatever holds a block counts as one.
             blocks.add(element)
             element = element.getparent()
