@@ -11,9 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from generator.arrays import Flags, Floats, Ints, unit_rows
+from generator.arrays import Flags, Floats, Ints, sum_by_label, unit_rows
+from generator.maps.labels import Groups
 from generator.maps.regions.classifier import Ridge, sample_of
 from generator.maps.regions.features import Features
+from generator.maps.regions.similarity_graph import shares
 from generator.maps.view import View
 from generator.text.cues import Cues
 
@@ -32,6 +34,8 @@ _WITH_MEANING, _BY_WORDS = _Balance(1.7, 0.9, 8), _Balance(1.1, 0.6, 5)
 _GRAPH_SHARE = 0.15  # Without a model, the map's own vectors have this share of a similarity.
 _SAID, _STRESSED = 1.0, 1.5  # what words add to the evidence of a model
 _EXAMPLES = 0.85  # what likeness to the examples weighs against the name
+_TRUSTED = (0.1, 0.6)  # A name counts not at all, and fully, with this much evidence in its own examples.
+_SPREAD = 0.4  # Examples are spread over a region if this share lie outside their commonest sub-region.
 _STAGES, _ROUNDS, _SHARPNESS = 4, 6, 2.5
 _NOWHERE = 0.05  # A document for which the others predict less than this belongs nowhere.
 _FEWEST = 5  # documents that keep a found region in the running
@@ -59,7 +63,7 @@ def learnt(
     distinct = np.unique(view.corpus.originals(view.documents))
     rows = distinct[sample_of(np.where(example_of >= 0, example_of, count + found)[distinct])]
     ridge, has_examples = Ridge(features, rows), np.isin(np.arange(count), example_of)
-    evidence = _evidence(ridge, cues, example_of)
+    evidence = _evidence(ridge, cues, example_of, view.groups)
     balance = _BY_WORDS if cues.by_meaning is None else _WITH_MEANING
     running = wanted & evidence.any(axis=0)
     while True:
@@ -68,8 +72,9 @@ def learnt(
         if not (failed := running & ~has_examples & ~_is_borne_out(cues, best)).any():
             break
         running = running & ~failed
-    # The found regions are not redrawn. Only the documents of one that dropped out join another.
-    stays = (best >= count) & np.isfinite(scores[0, count + found])
+    # The found regions are not redrawn. Only the rest of one that is mostly gone may join another.
+    is_left = np.bincount(found, best >= count) >= np.bincount(found) / 2
+    stays = (best >= count) & (is_left | np.isfinite(scores[0, count:]))[found]
     stays |= scores.max(axis=1) < balance.found + balance.others * _NOWHERE
     labels = np.where(stays | view.corpus.non_answers[view.documents], count + found, best)
     # A topic that is no cluster of these documents still has those that are plainly about it.
@@ -87,7 +92,7 @@ def _standardised(values: Floats) -> Floats:
     return np.asarray((values - values.mean(axis=0)) / (values.std(axis=0) + 1e-6), np.float32)
 
 
-def _evidence(ridge: Ridge, cues: Cues, example_of: Ints) -> Floats:
+def _evidence(ridge: Ridge, cues: Cues, example_of: Ints, groups: Groups) -> Floats:
     """Documents × topics: how far each stands out by the topic's name, words and examples."""
     evidence: Floats
     said = _SAID * cues.by_words + _STRESSED * cues.stresses
@@ -95,12 +100,27 @@ def _evidence(ridge: Ridge, cues: Cues, example_of: Ints) -> Floats:
         evidence = _standardised(said) + _standardised(ridge.predicted(_standardised(said)[ridge.rows]))
     else:
         evidence = _standardised(cues.by_meaning) + said
-    if len(examples := np.flatnonzero(example_of >= 0)):
-        rows = examples[sample_of(example_of[examples])]
-        topics = np.eye(evidence.shape[1], dtype=np.float32)[example_of[rows]]
-        like = Ridge(ridge.features, rows).predicted(topics)
-        evidence = evidence + _EXAMPLES * _standardised(like) * topics.any(axis=0)
-    return _standardised(evidence)
+    if not len(examples := np.flatnonzero(example_of >= 0)):
+        return _standardised(evidence)
+    rows = examples[sample_of(example_of[examples])]
+    topics = np.eye(evidence.shape[1], dtype=np.float32)[example_of[rows]]
+    like, means = _standardised(Ridge(ridge.features, rows).predicted(topics)), shares(topics.T).T
+    # A name such as "Group A" says nothing of its own examples. Their found places then count instead.
+    trust = np.interp((_standardised(evidence)[rows] * means).sum(axis=0), _TRUSTED, (0, 1))
+    trust = np.where(topics.any(axis=0) & ~cues.stresses.any(axis=0), trust, 1)
+    places = _standardised(_shared_places(groups, rows, means))
+    return _standardised(trust * evidence + _EXAMPLES * like + (1 - trust) * places)
+
+
+def _shared_places(groups: Groups, rows: Ints, weights: Floats) -> Floats:
+    """The share of a topic's examples in a document's sub-region, and in its region if they are spread."""
+    _, leaf = np.unique(groups.leaves, return_inverse=True)
+    by_leaf, by_region = (
+        np.eye(labels.max() + 1, dtype=np.float32)[labels[rows]].T @ weights
+        for labels in (leaf, groups.region)
+    )
+    spread = np.minimum((1 - by_leaf.max(axis=0)) / _SPREAD, 1)
+    return np.asarray(np.maximum(by_leaf[leaf], spread * by_region[groups.region]))
 
 
 def _scores(
