@@ -63,19 +63,19 @@ def _pages(pdf: Any, *, measures: bool) -> Iterator[list[Line]]:
             written = (text := characters.get_text_range()).splitlines(keepends=True)
             lines = zip(map(_unbroken, written), accumulate(map(len, written), initial=0), strict=False)
             yield [
-                (line, _height(characters, start, line) if measures else 0) for line, start in lines if line
+                (line, _size(characters, start, line) if measures else 0) for line, start in lines if line
             ]
         if (length := length + len(text)) > 2 * limits.DOCUMENT_CHARACTERS:
             break  # Already enough to be refused.
 
 
-def _height(characters: Any, start: int, line: str) -> int:
-    """The height of the type in the middle of a line."""
+def _size(characters: Any, start: int, line: str) -> int:
+    """The size of the type in the middle of a line. A letter's box would differ from font to font."""
+    raw, matrix = pypdfium2.raw, pypdfium2.raw.FS_MATRIX()
     middle = next((at for at in range(len(line) // 2, len(line)) if line[at].isalnum()), 0)
-    if (place := pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(characters, start + middle)) < 0:
-        return 0
-    _, bottom, _, top = characters.get_charbox(place, loose=True)
-    return round(float(top - bottom))
+    place = raw.FPDFText_GetCharIndexFromTextIndex(characters, start + middle)
+    raw.FPDFText_GetMatrix(characters, place, matrix)
+    return round(float(raw.FPDFText_GetFontSize(characters, place)) * math.hypot(matrix.c, matrix.d))
 
 
 def _bookmarks(pdf: Any) -> Iterator[Entry]:

@@ -10,7 +10,8 @@ from typing import Any
 from generator.sources.formats.markup.front_matter import split_front_matter
 from generator.sources.formats.outlines import FOLLOWING_CHARACTERS
 
-_LEGEND = re.compile(r"^-{10,}\n+[【《]テキスト中に現れる記号について.*?^-{10,}$", re.MULTILINE | re.DOTALL)
+_LEGEND_TITLE = "テキスト中に現れる記号について"
+_LEGEND = re.compile(rf"^-{{10,}}\n+[【《]{_LEGEND_TITLE}.*?^-{{10,}}$", re.MULTILINE | re.DOTALL)
 _COLOPHON = re.compile(r"^(?:底本[：:]|［＃本文終わり］)", re.MULTILINE)
 _NOTE = re.compile(r"［＃(?:[^［］\n]|［[^［］\n]*+］)*+］")
 _RUBY = re.compile(r"《[^《》\n]*+》|｜(?=[^｜《\n]*+《)")
@@ -27,7 +28,7 @@ def is_aozora(text: str) -> bool:
     """A text with front matter is left to the reader that can tell whether it is a draft."""
     has_marks = (
         _NOTE.search(text)
-        or _LEGEND.search(text.replace("\r", ""))
+        or _LEGEND_TITLE in text
         or ("底本：" in text and "入力：" in text)
     )
     return bool(has_marks) and not split_front_matter(text, is_markup=False)[0]
@@ -35,7 +36,7 @@ def is_aozora(text: str) -> bool:
 
 def read_aozora(text: str) -> dict[str, Any]:
     """The header is the title, any subtitles, the author, and then any translator or editor."""
-    text = re.sub(r"\r\n?", "\n", text).strip()
+    text = "\n".join(map(str.rstrip, text.strip().splitlines()))
     header, _, body = _LEGEND.sub("\n", text, count=1).partition("\n\n")
     lines = [line.strip() for line in _plain(header).split("\n")]
     if len(lines) > _HEADER_LINES or not body or _HEADING.search(header) or header.endswith(("。", "」")):
