@@ -310,3 +310,12 @@ def test_prose_in_a_headings_style_and_deep_markup_lose_nothing(read):
     deep = "<b>" * 1500 + LARKS + "</b>" * 1500
     parts = split(read, "a.md", f"# Birds\n\n## Owls\n\n### {OWLS * 5}\n\n## Larks\n\n<div>{deep}</div>")
     assert [one.text for one in parts] == [OWLS * 5, LARKS]
+
+
+def test_a_book_that_fills_the_body_of_its_page_keeps_every_section(read):
+    rows = articles(4)
+    body = "".join(f"<h2>{row['title']}</h2><p>Alike.</p><p>{row['text']}</p>" for row in rows)
+    parts = split(read, "a.html", f"<html><head><title>Book</title></head><body>{body}</body></html>")
+    assert [(one.heading, one.text) for one in parts] == [
+        (row["title"], f"Alike.\n{row['text']}") for row in rows
+    ]

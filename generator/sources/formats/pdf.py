@@ -62,9 +62,7 @@ def _pages(pdf: Any, *, measures: bool) -> Iterator[list[Line]]:
             characters = page.get_textpage()
             written = (text := characters.get_text_range()).splitlines(keepends=True)
             lines = zip(map(_unbroken, written), accumulate(map(len, written), initial=0), strict=False)
-            yield [
-                (line, _size(characters, start, line) if measures else 0) for line, start in lines if line
-            ]
+            yield [(line, _size(characters, start, line) if measures else 0) for line, start in lines if line]
         if (length := length + len(text)) > 2 * limits.DOCUMENT_CHARACTERS:
             break  # Already enough to be refused.
 

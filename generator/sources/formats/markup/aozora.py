@@ -26,11 +26,7 @@ _HELPER = re.compile(r"(?:訳|編|校訂)$")
 
 def is_aozora(text: str) -> bool:
     """A text with front matter is left to the reader that can tell whether it is a draft."""
-    has_marks = (
-        _NOTE.search(text)
-        or _LEGEND_TITLE in text
-        or ("底本：" in text and "入力：" in text)
-    )
+    has_marks = _NOTE.search(text) or _LEGEND_TITLE in text or ("底本：" in text and "入力：" in text)
     return bool(has_marks) and not split_front_matter(text, is_markup=False)[0]
 
 

@@ -42,6 +42,10 @@ _BOILERPLATE = ("style", "svg", "nav", "footer", "aside", "select", "iframe", "l
 # trafilatura may find the text in a script of JSON.
 _BANNERS_AND_CODE = "/html/body/header[not(.//article or .//main)] | //script[not(contains(@type, 'json'))]"
 _ENOUGH_CHARACTERS = 250
+_CHAPTER_HEADINGS = (
+    "(//body | //body/*)/*[self::h1 or self::h2 or self::h3][following-sibling::*[1][self::p]]"
+)
+_BOOK_HEADINGS, _BOOK_SHARE = 5, 0.8  # The share is that of the body's text which is the main text.
 _HEAD_CHARACTERS = 20_000  # within which a whole page opens its <html>
 _TITLE_CHARACTERS = 500
 
@@ -77,6 +81,7 @@ def read_html(markup: str) -> dict[str, Any]:
         "outline": headings_in_tree(tree),
     }
     text = _main_text(_repaired(tree, markup), fast=True)
+    text = _whole_book(tree, text) or text
     # The fallbacks double the cost, and seldom gain unless the fast pass found little.
     if len(text) < _ENOUGH_CHARACTERS:
         text = max(text, _main_text(tree, fast=False), key=len)
@@ -140,6 +145,15 @@ def title_of(tree: Any) -> str:
         if parts[2].casefold() == site or parts[1] in headings:
             return parts[1]
     return title
+
+
+def _whole_book(tree: Any, text: str) -> str:
+    """Where a book fills the body with no element around it, trafilatura drops headings and some prose."""
+    headings = {" ".join(heading.text_content().split()) for heading in tree.xpath(_CHAPTER_HEADINGS)}
+    if len(headings) < _BOOK_HEADINGS or 2 * len(headings.intersection(text.split("\n"))) >= len(headings):
+        return ""
+    whole = _body_text(tree)
+    return whole if len(text) >= _BOOK_SHARE * len(whole) else ""
 
 
 def _mark_paragraphs(tree: Any) -> None:
