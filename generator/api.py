@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import narwhals.stable.v2 as nw
+from narwhals.stable.v2.dependencies import is_polars_lazyframe
 
 from generator import limits
 from generator.build.computed import Inputs, compute, inputs_of
@@ -243,7 +243,7 @@ def map_table(
     frame: Any,
     *,
     columns: Mapping[str, str | Sequence[str]] | None = None,
-    facets: str | Iterable[str] = (),
+    facets: str | Iterable[str] | None = None,
     embeddings: Any = None,
     embedder: Embedder | None = None,
     progress: bool = False,
@@ -259,7 +259,9 @@ def map_table(
     if not isinstance(columns, Mapping | None) or isinstance(settings.get("text"), str):
         raise UsageError('map_table: name each column by its role, as in columns={"text": "Comment"}')
     own = {key: settings.pop(key) for key in TableSource.model_fields if key in settings}
-    source = {"type": "table", "path": ".", "columns": dict(columns or {}), "facets": facets, **own}
+    roles = {role: _names(names) for role, names in (columns or {}).items()}
+    source = {"type": "table", "path": ".", "columns": roles, **own}
+    source["facets"] = () if facets is None else _names(facets)
     if isinstance(embeddings, str) and not embeddings.lower().endswith(".npy"):
         source["columns"]["embedding"], embeddings = embeddings, None
     elif isinstance(embeddings, str | PathLike):
@@ -267,12 +269,19 @@ def map_table(
     if embeddings is not None and source["columns"].get("embedding"):
         raise UsageError("map_table takes either `embeddings` or a column of them, and not both")
     spec = validated(Spec, {**settings, "source": source}, "map_table", Path.cwd())
-    if isinstance(lazy := nw.from_native(frame, pass_through=True), nw.LazyFrame):
-        frame = lazy.collect().to_native()
+    if is_polars_lazyframe(frame):
+        frame = frame.collect()
     runtime = Runtime(Path.cwd(), reporter=Reporter(sys.stderr if progress else None))
     collection = collect(spec, replace(runtime, frame=(frame, embeddings)))
     inputs = _with_embedder(Inputs(spec, collection, runtime), embedder)
     return DocumentMap(inputs, title_of(spec, "Map"), shape=Shape.of(frame))
+
+
+def _names(names: Any) -> Any:
+    """pandas numbers the columns of a table that has no header."""
+    if isinstance(names, Iterable) and not isinstance(names, str):
+        return list(map(str, names))
+    return None if names is None else str(names)
 
 
 def _with_embedder(inputs: Inputs, embedder: Embedder | None) -> Inputs:

@@ -71,6 +71,8 @@ def test_what_pandas_holds_becomes_text():
     table[7] = [True, pandas.NA] * 30
     found = map_table(table, columns={**SAID, "date": "when"}, facets=["stars", "tags", "7"])
     first, second = found.rows()[:2]
+    unnamed = pandas.DataFrame([[row["Said"], "a", "b"] for row in ROWS], columns=[0, 1, 1])
+    assert map_table(unnamed, columns={"text": 0}, facets=[1]).rows()[0]["facets"] == {"1": ("a", "b")}
     assert (first["id"], first["date"], second["date"], second["facets"]) == ("0", "2024-03-01", "", {})
     assert first["facets"] == {"stars": ("5",), "tags": ("a", "b", "c"), "7": ("True",)}
 

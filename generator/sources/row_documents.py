@@ -41,14 +41,14 @@ class Row:
         pieces = self.filled("text") if self.source.columns.text else self._under_best_name("text")
         written = "\n\n".join(map(prose, pieces))
         text = without_tex(plain(written), is_scholarly=is_scholarly)
-        title = prose(self.filled("title")[:1])
+        title = next(map(prose, self.filled("title")), "")
         named = facet_values({name: self._facet_cells(name) for name in self.layout.facets})
         return Document(
             id=self.first("id") or url or str(number),
             title=without_tex(plain_title(title), is_scholarly=is_scholarly),
             text=cleaned_abstract(text) if self.layout.lists_papers else text,
             url=url,
-            queries=facet_values({"": self.filled("query")}).get("", ()),
+            queries=facet_values({"": queries}).get("", ()) if (queries := self.filled("query")) else (),
             date=next(
                 filter(None, (self.dates[at][cell_text(self.cells[at])] for at in self.layout.roles["date"])),
                 "",

@@ -62,17 +62,18 @@ class Predictor:
         self._usual_known = float(np.median(known))
         if vectors is None:
             fits = self._fit_by_words(self._odds(by_leaf), known)
-            self._least_fit = np.clip(np.quantile(fits, _ODD_ONES), *_FIT_BY_WORDS)
+            self._least_fit = float(np.clip(np.quantile(fits, _ODD_ONES), *_FIT_BY_WORDS))
         else:
             chosen = sample_of(groups.region, _NEIGHBOURS)
             self._neighbours = vectors[chosen]
-            cosines = self._neighbours @ self._neighbours.T
-            # Some models find all texts alike, so the bound is never under the cosine of two at random.
-            by_chance = cosines.mean()
-            np.fill_diagonal(cosines, 0)
-            bound = max(by_chance, _FIT_BY_MEANING * np.median(cosines.max(axis=1)))
-            fits = self._fit_by_meaning(cosines, known[chosen])
-            self._least_fit = min(np.quantile(fits, _ODD_ONES), bound)
+            self._least_fit = self._least_fit_by_meaning(known[chosen])
+
+    def _least_fit_by_meaning(self, known: Floats) -> float:
+        cosines = self._neighbours @ self._neighbours.T
+        by_chance = cosines.mean()  # Some models find all texts alike.
+        np.fill_diagonal(cosines, 0)
+        at_most = max(by_chance, _FIT_BY_MEANING * np.median(cosines.max(axis=1)))
+        return float(min(np.quantile(self._fit_by_meaning(cosines, known), _ODD_ONES), at_most))
 
     def __call__(self, texts: Unseen) -> tuple[Groups, Floats]:
         """Gives each text's place and confidence. Where none fits, they are -1 and 0."""

@@ -51,7 +51,9 @@ def cell_text(value: Any) -> str:
 
 def prose(value: Any) -> str:
     """The text of a cell that may be in pieces: the runs of a formatted line, or else paragraphs."""
-    if not isinstance(value, str) and hasattr(value, "tolist"):
+    if isinstance(value, str):
+        return value
+    if hasattr(value, "tolist"):
         value = value.tolist()
     if not isinstance(value, list | tuple):
         return _shown(value, prose) if isinstance(value, dict) else cell_text(value)

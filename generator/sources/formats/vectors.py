@@ -11,6 +11,8 @@ from generator.errors import UsageError
 
 def read_npy(path: Path) -> Any:
     """The file is mapped and not loaded, so a header that claims a huge array costs nothing."""
+    if not path.is_file():
+        raise UsageError(f"{path}: no such file")
     try:
         return np.lib.format.open_memmap(path, "r")
     except (ValueError, EOFError, OverflowError) as error:

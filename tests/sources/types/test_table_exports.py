@@ -45,15 +45,23 @@ def test_further_headers_and_totals_are_no_documents(read, table):
         ("R_0,unknown,n/a,Why is it so?\n", ""),
         ("R_0,last week,five,Good\n", ""),
         (",,,Good\n", ""),
+        (",last week,five,It was good.\n", ""),
         ("", ",,,Average\n"),
         ("", "Total,2024-03-09,3,\n"),
         ("", "Total,,3,The best fuel\n"),
         (",,,Total\n", ""),
+        ("Total,,5,5 stars\n", ""),
     ],
 )
 def test_an_unusual_row_of_data_stays(read, before, after):
     found = read.table("t.csv", f"id,date,Q1,text\n{before}{ANSWERS}{after}")
     assert len(found.documents) + len(found.skipped) == 6
+
+
+def test_a_second_header_may_name_the_options_that_its_cells_repeat(read):
+    rows = "".join(f"{i},7,2024-03-0{i},2024-03-09,{'Email' * (i % 2)},Answer {i}\n" for i in range(1, 6))
+    table = "Respondent,Collector,Start,End,How?,text\n,,,,Email,Open-Ended Response\n" + rows
+    assert texts(read.table("t.csv", table)) == TEXTS
 
 
 def test_repeated_columns_hold_several_values(read):

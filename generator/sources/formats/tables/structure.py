@@ -44,9 +44,10 @@ def _is_header(row: Sequence[str], header: Sequence[str], columns: Sequence[Sequ
         has_figures = (
             filled.total() > 1 and sum(map(_is_figure, filled.elements())) >= _USUAL * filled.total()
         )
+        is_option = len(filled) == 1 and filled.total() < len(column)  # Those who chose it repeat its label.
         if not cell:
             gaps += [place] * (has_figures and filled.total() == len(column))
-        elif cell in filled or (has_figures and _is_figure(cell)):
+        elif (cell in filled and not is_option) or (has_figures and _is_figure(cell)):
             return False
         elif has_figures and _UNIT.fullmatch(cell):
             units += 1
@@ -55,19 +56,19 @@ def _is_header(row: Sequence[str], header: Sequence[str], columns: Sequence[Sequ
             is_code = cell.startswith('{"') and bool(filled) and not any(one[0] == "{" for one in filled)
             is_question = is_closed and cell.endswith("?")
             signs += has_figures + is_code + is_question + (folded(cell) == folded(name))
+    # A sentence is more likely somebody's answer than a label, so its row needs one more sign.
+    has_sentence = any(cell.endswith((".", "。", "!")) for cell in row)
     # Where a second header labels only the questions, it leaves the ids and times before them empty.
-    if gaps[:1] == [0] and all(
-        len(cell) <= _LABEL_CHARACTERS and not cell.endswith((".", "。", "!")) for cell in row
-    ):
-        signs += len(gaps) // 2 * any(row)
-    return signs >= _ENOUGH_SIGNS or 0 < units == sum(map(bool, row))
+    if gaps[:1] == [0] and not has_sentence and 0 < max(map(len, row)) <= _LABEL_CHARACTERS:
+        signs += len(gaps) // 2
+    return signs >= _ENOUGH_SIGNS + has_sentence or 0 < units == sum(map(bool, row))
 
 
 def totals(rows: Rows, worded: Collection[int]) -> set[int]:
     """The rows that hold a word such as "Total", and then only figures.
 
-    In the `worded` columns, those of the title and the text, that word may be all that somebody wrote. So
-    there it counts only at the table's end, and a word such as "Average" only under a total.
+    In the `worded` columns, those of the title and the text, that may be all that somebody wrote. So a row
+    that fills one counts only at the table's end, and a word such as "Average" only under a total.
     """
     found: set[int] = set()
     doubtful: dict[int, bool] = {}  # for each such row, whether its word can only mean a total
@@ -76,7 +77,7 @@ def totals(rows: Rows, worded: Collection[int]) -> set[int]:
         words = len(label) <= _LABEL_CHARACTERS and _LABEL.fullmatch(label.casefold())
         word = words and _TOTAL.fullmatch(words[1].strip())
         if word and all(map(_is_amount, map(_text, row[place + 1 :]))):
-            if place not in worded or word["part"]:
+            if word["part"] or not any(_text(row[at]) for at in worded if at < len(row)):
                 found.add(number)
             elif len(row) > 1:
                 doubtful[number] = not word["word"]
@@ -88,16 +89,18 @@ def totals(rows: Rows, worded: Collection[int]) -> set[int]:
 
 
 def _text(cell: Any) -> str:
-    """Only the start of a cell is needed, and a long list is no label."""
+    """Only the ends of a long cell are needed, and a list is no label."""
     text = "[]" if not isinstance(cell, str) and hasattr(cell, "__len__") else cell_text(cell)
-    return unicodedata.normalize("NFKC", text if len(text) <= 200 else text[:100] + text[-100:]).strip()
+    ends = (
+        text if len(text) <= 2 * _LABEL_CHARACTERS else text[:_LABEL_CHARACTERS] + text[-_LABEL_CHARACTERS:]
+    )
+    return unicodedata.normalize("NFKC", ends).strip()
 
 
 def _is_figure(text: str) -> bool:
     """A number, a date or a code such as "R_17"."""
-    return len(text) <= _FIGURE_CHARACTERS and sum(map(str.isdigit, text)) >= max(
-        sum(map(str.isalpha, text)), 1
-    )
+    digits, letters = sum(map(str.isdigit, text)), sum(map(str.isalpha, text))
+    return len(text) <= _FIGURE_CHARACTERS and digits >= max(letters, 1)
 
 
 def _is_amount(text: str) -> bool:
