@@ -57,6 +57,18 @@ def draw(shared: Path, corpus: str, seed: int, topics: int, size: int, *, unequa
     return chooser.sample(pool, min(size, len(pool)))
 
 
+def small_topics(shared: Path, corpus: str, seed: int, large: int = 200, small: int = 12) -> list[Row]:
+    """One large topic and three small ones. The large one is as large as the corpus allows."""
+    rows, chooser = read(shared / f"corpora/full/{corpus}.jsonl.gz"), random.Random(f"{corpus} {seed}")
+    sizes = Counter(row["label"] for row in rows)
+    large = min(large, max(sizes.values()))
+    first = chooser.choice(sorted(label for label, n in sizes.items() if n >= large))
+    others = chooser.sample(sorted(label for label, n in sizes.items() if n >= small and label != first), 3)
+    wanted = {first: large} | dict.fromkeys(others, small)
+    pools = {label: [row for row in rows if row["label"] == label] for label in wanted}
+    return [row for label, count in wanted.items() for row in chooser.sample(pools[label], count)]
+
+
 def recombined(shared: Path, corpus: str, count: int) -> list[Row]:
     """Real rows; beyond their number, a title and the halves of two texts with one label."""
     rows, chooser = read(shared / f"corpora/full/{corpus}.jsonl.gz"), random.Random(0)
