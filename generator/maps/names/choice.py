@@ -1,6 +1,6 @@
 """Chooses each cluster's keyword, which must be true of it, and the companion that stands beside it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, filterfalse, islice, takewhile
 
@@ -20,7 +20,8 @@ _OWN_TERM = 0.8  # No heading replaces a term that this share of the documents s
 # A heading must be the nearest of the names around it for this share of a sub-region, and of a region.
 # A region's may be wide, and a wide name is seldom the nearest.
 _FINDABLE = (0.8, 0.5)
-_PAIRED_TERMS = 8
+_COMPARED_TERMS = 8
+_RANK_COST = 0.88  # What a term's nearness is worth falls by this factor for each fitter term.
 _TITLE_WORDS, _TITLE_CHARACTERS = 4, 30  # of a title that stands in for a name
 _COMPANION_BASE = 0.15  # This is what a companion is worth if it stands only where the keyword does.
 _COMPANION_COVERAGE = 0.08
@@ -95,14 +96,14 @@ class Namer:
             nearness = subject.nearness(name) if subject else None
             return self.may_be_keyword(name) and (nearness is None or nearness >= _NEAR)
 
-        def terms(said: float) -> list[str]:
-            return list(islice(filter(is_apt, cluster.telling_terms(said)), _PAIRED_TERMS))
+        def terms(said: float, is_wanted: Callable[[str], bool] = bool) -> list[str]:
+            wanted = filter(is_wanted, filter(is_apt, dict.fromkeys(cluster.telling_terms(said))))
+            fittest = list(islice(wanted, _COMPARED_TERMS))
+            return _nearest_first(fittest, subject) if subject else fittest
 
         if not self.table.by_documents:
             yield from cluster.terms()
-        term = next(
-            (name for name in cluster.telling_terms(SAID) if is_apt(name) and cluster.is_true(name)), ""
-        )
+        term = next(iter(terms(SAID, cluster.is_true)), "")
         heading = self._heading(cluster, subject) if subject else ""
         if subject and subject.vectors.are_foreign and not is_region:
             heading = ""  # A heading in another language is only a region's last resort.
@@ -185,6 +186,13 @@ class Draft:
         if fold(term) not in namer.taken | namer.aliases:
             namer.aliases.add(fold(term))
             self.aliases = (term,)
+
+
+def _nearest_first(fittest: list[str], subject: Subject) -> list[str]:
+    """The fittest term may be a mere habit of speech, as "percent" is in business news."""
+    worth = {name: (subject.nearness(name) or 0) * _RANK_COST**i for i, name in enumerate(fittest)}
+    # A term that the model has not read cannot be compared, and keeps its lead.
+    return sorted(fittest, key=worth.__getitem__, reverse=True) if fittest and worth[fittest[0]] else fittest
 
 
 def _says_more(heading: str, term: str, cluster: Cluster, subject: Subject) -> bool:
