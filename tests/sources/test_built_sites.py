@@ -109,6 +109,19 @@ def test_short_posts_near_twins_and_the_only_post_of_a_tag_stay(read, style):
     assert {one.id for one in found.documents} == {"about.html", *(f"{name}/index.html" for name in posts)}
 
 
+def test_a_title_loses_the_sites_name_but_not_that_of_a_series(read):
+    posts = {name: (f"Episode: {name}", *post[1:]) for name, post in POSTS.items()}
+    titles = {one.title for one in read(write_site(read, posts=posts)).documents}
+    assert titles == {"About", *(post[0] for post in posts.values())}
+
+
+def test_an_undated_page_takes_no_date_from_its_text_or_from_other_pages(read):
+    source = write_site(read)
+    recent = f'<li><time>2021-01-15</time> <a href="bread-0/">{POSTS["bread-0"][0]}</a>'
+    read.write("site/about.html", page("About", paragraphs([*prose("violin", 9), "May 5, 2019"]) + recent))
+    assert {one.id: one.date for one in read(source).documents}["about.html"] == ""
+
+
 def test_a_short_introduction_makes_no_list_a_document(read):
     source = write_site(read)
     links = [f'<p><a href="/log/{name}/">{post[0]}</a></p>' for name, post in POSTS.items()]

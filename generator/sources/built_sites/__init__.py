@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from generator import limits
 from generator.sources.built_sites.addresses import SITEMAP, Addresses
+from generator.sources.built_sites.titles import own_titles
 from generator.sources.file_links import file_key
 from generator.sources.formats.decoding import kind_of
 from generator.sources.formats.extraction import HTML, TYPES
@@ -29,7 +30,6 @@ LIST, REDIRECT, COPY = "a list of other pages", "a redirect", "a copy of another
 EMPTY, ATTACHMENT = "no text of its own", "an attachment, not a page of the site"
 
 _FEWEST_PAGES = 3  # that show what a site's pages have in common
-_SEPARATOR = re.compile(r"\s+[^\w\s&+]{1,2}\s+|\s*[|｜]\s*|:\s+")
 _NUMBERING = re.compile(r"^\d+(?:\.\d+)*\.?\s+(?:[-–—]\s+)?")  # as in a printed manual
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _LIST_ADDRESS = re.compile(
@@ -44,7 +44,9 @@ _COMPARED_COPIES = 20  # A site may have thousands of different pages under one 
 _TEASER, _NOTICE, _INTRODUCTION, _CAPTION = 400, 500, 1000, 100
 # A list has less text of its own than this. The last share holds for a post, or a long introduction.
 _OWN_SHARE, _OWN_SHARE_AT_LIST_ADDRESS, _STRAY_SHARE = 0.2, 0.5, 0.05
-_LENDERS, _PAGES_AT_HAND = 8, 256
+_BYLINE_BLOCKS = 2  # that may stand above a post's date
+_LENDERS = 8  # An entry names its tags too, before it quotes its page.
+_PAGES_AT_HAND = 256  # whose shingles are kept
 
 
 def is_built_site(folder: Path, generators: Generators, files: Sequence[File]) -> bool:
@@ -99,7 +101,7 @@ class BuiltSite:
                 self.others[name] = REDIRECT
                 del self._pages[name]
         self.addresses = Addresses(self._pages, folder)
-        self._titles = _own_titles(self._pages, self._blocks, self.addresses)
+        self._titles = own_titles(self._pages, self._blocks, self.addresses)
         self._by_title = defaultdict(list)
         for name, title in self._titles.items():
             self._by_title[_plain(title)].append(name)
@@ -145,10 +147,8 @@ class BuiltSite:
         for key, kinds in self._pages[name]["metadata"].items():
             yield from ((key, values) for values in kinds)
         for key, links in self._pages[name]["term_links"].items():
-            yield (
-                key,
-                [text for link, text in links if text and self.addresses.target(name, link) is not None],
-            )
+            inner = (text for link, text in links if self.addresses.target(name, link) is not None)
+            yield key, list(filter(None, inner))
 
     def _common(self, parts_of: Callable[[str], Iterable[str]]) -> set[str]:
         """What most pages hold. Lists repeat their posts, and copies their originals, so neither counts."""
@@ -175,20 +175,26 @@ class BuiltSite:
             page = linked.get(text) or unlinked[0]
             return (page, Emphasis(text in linked, True, len(text))) if page else None
 
-        # The template's way back to the home page presents nothing.
-        return [
-            None
-            if one and one[0] != name and block.text in self._template and _is_list_address(one[0])
-            else one
-            for block, one in zip(blocks, map(mention, blocks, targets), strict=True)
-        ]
+        mentions = list(map(mention, blocks, targets))
+        for place, found in enumerate(mentions):
+            if (
+                found
+                and found[0] != name
+                and blocks[place].text in self._template
+                and _is_list_address(found[0])
+            ):
+                mentions[place] = None  # The template's way back to the home page presents nothing.
+        return mentions
 
     def _content(self, name: str) -> _Content:
+        """Reads from the top. `teaser` counts the letters that may still belong to the last entry."""
         content, teaser, is_opening, has_title = _Content(), 0, True, False
         lenders: list[str] = []  # the pages that were lately presented or quoted, the latest first
         for block, mention in zip(self._blocks[name], self._mentions[name], strict=True):
-            content.date = content.date or block.date * is_opening
             page, emphasis = mention or (None, Emphasis())
+            if is_opening and not content.date and (page in (None, name) or _is_list_address(page or "")):
+                # Further down, a bare date is a part of the text.
+                content.date = block.date or (block.day if len(content.own) <= _BYLINE_BLOCKS else "")
             is_template = block.text in self._template
             if page == name:
                 if not has_title:  # What stands above the title is a menu.
@@ -259,7 +265,10 @@ class BuiltSite:
         return withdrawal({"title": self._titles[name], "text": "\n".join(content.own)}, "")
 
     def _copies(self) -> Iterator[str]:
-        """Of the pages with one title and one text, the original is the one that the site leads to."""
+        """Of the pages with one title and one text, the original is the one that the site leads to.
+
+        A post that the site lists under another date is no copy, though it repeats an earlier one.
+        """
         inbound = Counter(
             page for pages in self._emphases.values() for page, how in pages.items() if how.is_linked
         )
@@ -274,13 +283,11 @@ class BuiltSite:
                 name,
             )
 
-        for names in self._by_title.values():
+        for names in (names for names in self._by_title.values() if len(names) > 1):
             originals: deque[tuple[str, set[int]]] = deque(maxlen=_COMPARED_COPIES)
-            for name in (
-                sorted((one for one in names if one not in self.others), key=rank) if names[1:] else ()
-            ):
+            for name in sorted((one for one in names if one not in self.others), key=rank):
                 date, own = self._contents[name].date, _shingles(self._contents[name].own)
-                rivals = (text for day, text in originals if day == date or not (day and date))
+                rivals = (text for day, text in originals if day == date or not inbound[name])
                 if own and any(len(own & one) >= _SAME * len(own | one) for one in rivals):
                     yield name
                 else:
@@ -306,38 +313,3 @@ def _shingles(texts: Iterable[str]) -> set[int]:
     """Every run of a few words. A summary is cut short and joins paragraphs, but keeps most of these."""
     words = _WORD.findall(" ".join(texts))
     return set(map(hash, zip(*(words[start:] for start in range(_SHINGLE_WORDS)), strict=False)))
-
-
-def _own_titles(
-    pages: Mapping[str, Survey], blocks: Mapping[str, list[Block]], addresses: Addresses
-) -> dict[str, str]:
-    """Cuts off the site's name, which is the start or end of most titles, or the home page's whole title."""
-
-    def ends(title: str) -> Iterator[tuple[str, str]]:
-        """Each start or end of the title, with the rest."""
-        for cut in _SEPARATOR.finditer(title):
-            yield title[cut.end() :], title[: cut.start()]
-            yield title[: cut.start()], title[cut.end() :]
-
-    uses = Counter(end for page in pages.values() for end in {page["title"], *dict(ends(page["full_title"]))})
-    names = {end for end, count in uses.items() if count > max(len(pages) / 3, _FEWEST_PAGES - 1)}
-    names |= {page["title"] for name, page in pages.items() if not file_key(name) and uses[page["title"]] > 1}
-    headings = {name: [one for one in blocks[name] if one.is_heading] for name in pages}
-    shown = Counter(text for found in headings.values() for text in {one.text for one in found})
-    titles = {}
-    for name, page in pages.items():
-        title = page["title"]
-        if title in names or not title:
-            first = next(
-                (one for one in headings[name] if one.text != title and shown[one.text] <= len(pages) / 2),
-                None,
-            )
-            if first and all(addresses.target(name, link) in (name, None) for link, _ in first.links):
-                title = first.text
-        elif title not in (texts := {one.text for one in headings[name]}):
-            # The title for link previews may be cut short, and the window's may have more than one name.
-            whole = (rest for _, rest in ends(page["full_title"]) if rest in texts and rest.startswith(title))
-            cut = min((rest for end, rest in ends(title) if end in names and rest), key=len, default=title)
-            title = next(whole, cut)
-        titles[name] = title
-    return titles

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import decode
+from generator.sources.formats.markup.comments import without_template_comments
 from generator.sources.formats.values import cell_text
 from generator.sources.formats.web.fragments import UNSHOWN, main_part, menus_in
 
@@ -22,6 +23,7 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ARTICLE = re.compile(r"article|posting", re.IGNORECASE)
 _PUBLISHED = re.compile(r"publi|pubdate", re.IGNORECASE)
 _MODIFIED = re.compile(r"updated|modified|lastmod", re.IGNORECASE)
+_TITLE_CHARACTERS = 1000
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DATE_CHARACTERS = 32  # of a block that is only a date, as in "Wednesday, 25 September 2024"
 # The names of meta tags and the keys of JSON-LD that give each value, the surest first.
@@ -44,12 +46,13 @@ class Block(NamedTuple):
     links: list[list[str]]  # the address of each link, and its text within this block
     is_heading: bool
     date: str  # that the markup gives, as in `<time datetime="…">`
+    day: str = ""  # that the block says, if it says nothing else. It then has no text.
 
 
 def read_survey(data: bytes, content_type: str, url: str) -> dict[str, Any]:
     from generator.sources.formats.web.pages import meta_fields, parsed, title_of
 
-    tree = parsed(decode(data, content_type, url or None))
+    tree = parsed(without_template_comments(decode(data, content_type, url or None)))
     if tree is None:
         return {"failure": "no title and no text"}
     main, stated = main_part(tree), _stated(tree)
@@ -58,7 +61,9 @@ def read_survey(data: bytes, content_type: str, url: str) -> dict[str, Any]:
     refresh = next(iter(stated.get("refresh", ())), "")
     return {
         "title": title_of(tree),
-        "full_title": " ".join(tree.xpath("string((//title[not(ancestor::svg)])[1])").split()),
+        "full_title": " ".join(
+            tree.xpath("string((//title[not(ancestor::svg)])[1])")[:_TITLE_CHARACTERS].split()
+        ),
         "front": meta_fields(tree),
         "redirects": "url" in refresh.lower() or "/" in refresh,
         "is_article": any(map(_ARTICLE.search, [*stated.get("og:type", ()), *stated.get("@type", ())]))
@@ -128,7 +133,7 @@ def _blocks(main: Any) -> Iterator[Block]:
             text = " ".join("".join(pieces).split()).strip("¶#§ ")
             is_heading = event == "end" and element.tag in _HEADINGS
             if not is_heading and len(text) < _DATE_CHARACTERS and _DAY.fullmatch(day := iso_date(text)):
-                yield Block("", [], is_heading, date or day)
+                yield Block("", [], is_heading, date, day)
             elif text or links or date:
                 written = [[one.get("href"), " ".join(words.split())] for one, words in links.items()]
                 yield Block(text, written, is_heading, date)
