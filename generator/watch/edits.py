@@ -16,7 +16,7 @@ from generator import limits
 from generator.build.computed import Inputs
 from generator.errors import UsageError
 from generator.spec.model import Words
-from generator.steps import Step, fold, parse_step
+from generator.steps import Step, fold, parse_step, quoted
 from generator.watch.spec_writer import Change, Key, entries
 
 if TYPE_CHECKING:
@@ -106,7 +106,9 @@ class Planner:
         self._first = self._atlas.view()
         self._placed, self._places = placement(self._first), _places(self._first)
         # Topics lie under `start`, so they do not reach the regions that a focus finds.
-        self._is_focused = any(step.kind in ("focus", "map") for step in self._first.steps)
+        self._is_focused = any(
+            parse_step(step).kind in ("focus", "map") for step in self._spec.feedback.start
+        )
 
     def plan(self, request: Request) -> Trial:
         name, regions = request.name, list(dict.fromkeys(request.regions))
@@ -182,7 +184,11 @@ class Planner:
     def _new_topic(self, ids: Sequence[str], name: str, words: Sequence[str]) -> Trial:
         self._check_free(name, [name] if set(self._places.get(name, ())) == set(ids) else [])
         topic = _Topic(name, ids, ids[: _FROM_A_SEARCH if words else _FROM_A_LIST], words=words)
-        return self._best([topic], partial(self._with_topics, [topic], {}))
+        ways: list[Callable[[], Trial]] = [partial(self._with_topics, [topic], {})]
+        if words and self._is_focused:  # A step can make a region of a word's documents.
+            step = Step("merge", (quoted(words[0]),), name)
+            ways.append(partial(self._with_steps, [step]))
+        return self._best([topic], *ways)
 
     def _keep(self, steps: Sequence[Step], title: str) -> Trial:
         """As the first view, or under a title."""
@@ -295,17 +301,41 @@ class Planner:
         wanted = {**others, **{id_: "" if t.hide else t.name for t in topics for id_ in t.documents}}
         for rounds_left in reversed(range(_ROUNDS)):
             trial = self._tried({**dict(self._written(list(by_name.values()))), **(also or {})})
-            strays = defaultdict(list)  # A hidden topic has none, since all its documents are examples.
+            wanted = self._overreach(trial, wanted) | wanted
+            strays = defaultdict(list)
             for id_ in _misplaced(trial, wanted):
                 strays[wanted[id_]].append(id_)
-            strays.pop("", None)
+            strays.pop("", None)  # All that must be hidden are examples already.
             if not strays:
                 break
             for name, ids in strays.items():
                 topic = by_name.get(name) or self._adopted(name, [name])
                 more = ids if rounds_left > 1 else [id_ for id_ in wanted if wanted[id_] == name]
-                by_name[name] = replace(topic, examples=[*topic.examples, *more])
+                own = [id_ for id_ in (*topic.examples, *more) if wanted.get(id_, name) == name]
+                by_name[name] = replace(
+                    topic,
+                    documents=[id_ for id_ in topic.documents if wanted.get(id_, name) == name],
+                    examples=own,
+                )
         return trial
+
+    def _overreach(self, trial: Trial, wanted: Placement) -> dict[str, str]:
+        """The documents that should not have followed an edit, with the regions that they came from.
+
+        None may become hidden. And a few documents must not take their whole region along: the author can
+        still merge it, but could not split it again.
+        """
+        placed, targets = placement(trial.inputs.atlas.view()), set(wanted.values())
+        back = {id_: name for id_, name in self._placed.items() if id_ not in placed}
+        for region in self._first.regions:
+            ids = self._places[region.keyword]
+            drawn = [
+                id_ for id_ in ids if id_ not in wanted and placed.get(id_) in targets - {region.keyword}
+            ]
+            rest = sum(id_ not in wanted for id_ in ids)
+            if 2 * len(drawn) > rest and 2 * rest > len(ids) and not region.mixed:
+                back |= dict.fromkeys(drawn, region.keyword)
+        return back
 
     def _written(self, topics: Sequence[_Topic]) -> Iterator[tuple[Key, Any]]:
         """A document is the example of one topic, and then needs no pin."""

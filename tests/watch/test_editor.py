@@ -195,6 +195,25 @@ def test_an_unsaved_view_follows_its_regions_through_later_edits(project):
     assert 'steps = ["focus:Baking"]' in desk.path.read_text()
 
 
+def test_a_few_documents_split_off_and_leave_their_region_standing(project):
+    write_topics(project)
+    desk = Desk(project)
+    desk.ask("topic", ids=["bread-1", "bread-3", "bread-5"], name="Pastry", words=["dough"])
+    assert sum(name == "dough" for name in desk.placed.values()) > 6
+    assert desk.placed["bread-1"] == "Pastry"
+
+
+def test_a_focused_map_can_be_edited(project):
+    write_topics(project)
+    desk = Desk(project, SPEC + 'start = ["focus:dough"]')
+    hits = [one.id for one in topic_documents(16) if "baguette" in one.text]
+    desk.ask("topic", ids=hits, name="Sticks", words=["baguette"])
+    desk.ask("move", "Sticks", ids=["bread-1"])
+    desk.ask("rename", "Sticks", name="Loaves")
+    assert {id_ for id_, name in desk.placed.items() if name == "Loaves"} == {*hits, "bread-1"}
+    desk.save_and_compare()
+
+
 def test_a_hidden_topic_is_not_published_by_giving_its_name_to_another(project):
     desk = Desk(project)
     desk.ask("hide", "violin")
