@@ -5,7 +5,7 @@ stand without the record. Otherwise it is written as steps or pins. Each way is 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -175,11 +175,14 @@ class Planner:
         target = self._adopted(region, [region])
         stay = () if region in self._topics else target.documents
         topic = replace(target, documents=[*stay, *ids], examples=[*target.examples, *ids])
-        as_pins = partial(self._tried, {("pins", id_): region for id_ in ids})
+        pins: Change = {("pins", id_): region for id_ in ids}
+        as_pins = partial(self._tried, {**dict(self._without(set(ids), self._topics)), **pins})
         # As a topic, a mixed region would show its keyword as if it were a true name.
         is_mixed = any(each.mixed and each.keyword == region for each in self._first.regions)
         ways = partial(self._with_topics, [topic], {}), as_pins
-        return self._best([replace(topic, documents=ids)], *ways, steps_first=self._is_focused or is_mixed)
+        return self._best(
+            [replace(topic, documents=ids)], *ways, steps_first=self._is_focused or is_mixed, draws=True
+        )
 
     def _new_topic(self, ids: Sequence[str], name: str, words: Sequence[str]) -> Trial:
         self._check_free(name, [name] if set(self._places.get(name, ())) == set(ids) else [])
@@ -188,7 +191,7 @@ class Planner:
         if words and self._is_focused:  # A step can make a region of a word's documents.
             step = Step("merge", (quoted(words[0]),), name)
             ways.append(partial(self._with_steps, [step]))
-        return self._best([topic], *ways)
+        return self._best([topic], *ways, steps_first=self._is_focused, draws=True)
 
     def _keep(self, steps: Sequence[Step], title: str) -> Trial:
         """As the first view, or under a title."""
@@ -219,7 +222,7 @@ class Planner:
         steps_first = self._is_focused or any(step.kind not in ("merge", "delete") for step in steps)
         goal = [_Topic(name, places[name]) for name in dict.fromkeys(shown.values())]
         goal += [topic for topic in topics if topic.hide]
-        return self._best(goal, *ways, steps_first=steps_first, or_nearest=True)
+        return self._best(goal, *ways, steps_first=steps_first)
 
     def _lasting(self, steps: Sequence[Step]) -> list[Step]:
         """A spec trains each step in full. After one that then gives other regions, the rest would miss."""
@@ -263,9 +266,12 @@ class Planner:
         goal: Sequence[_Topic],
         *ways: Callable[[], Trial],
         steps_first: bool = False,
-        or_nearest: bool = False,
+        draws: bool = False,
     ) -> Trial:
-        """The first way that puts every document of the goal in its place. Topics are given first."""
+        """The way that comes nearest to the goal, and moves the fewest others unless the edit `draws` them.
+
+        Topics are given first. The goal must be reached, unless it is a whole view or regions are terms.
+        """
         meant = {id_: "" if topic.hide else topic.name for topic in goal for id_ in topic.documents}
         trials, errors = [], []
         for way in reversed(ways) if steps_first else ways:
@@ -274,12 +280,15 @@ class Planner:
             except UsageError as error:
                 errors.append(error)
                 continue
-            if not (missed := _misplaced(trial, meant)):
+            missed, (moved, hidden) = _misplaced(trial, meant), side_effects(self._first, trial)
+            if not missed and (draws or not (moved or hidden)):
                 return trial
-            trials.append((len(missed), replace(trial, meant={k: meant[k] for k in meant.keys() - missed})))
-        if trials and (or_nearest or self._atlas.method.regions_are_terms):  # There a step acts on a word.
-            return min(trials, key=lambda each: each[0])[1]
-        raise errors[0] if errors else RefusalError("overruled")
+            if not missed or meant.keys() >= self._placed.keys() or self._atlas.method.regions_are_terms:
+                reached = {id_: meant[id_] for id_ in meant.keys() - missed}
+                trials.append(((len(missed), hidden, len(moved)), replace(trial, meant=reached)))
+        if not trials:
+            raise errors[0] if errors else RefusalError("overruled")
+        return min(trials, key=lambda each: each[0])[1]
 
     def _tried(self, change: Change) -> Trial:
         inputs = self._build(change)
@@ -355,11 +364,15 @@ class Planner:
             row = _row({"name": topic.name}, words=[*words, *topic.words], examples=own, hide=topic.hide)
             yield from ((("topics", each["name"]), None) for each in old[1:])
             yield ("topics", old[0]["name"] if old else topic.name), row
-        for name, row in untouched.items():
-            if not owner.keys().isdisjoint(row.get("examples", ())):
+        yield from self._without(owner.keys(), untouched)
+
+    def _without(self, ids: Set[str], topics: Iterable[str]) -> Iterator[tuple[Key, Any]]:
+        """These documents are no longer examples of these topics."""
+        for name in topics:
+            if not ids.isdisjoint(examples := self._topics[name].get("examples", ())):
                 yield (
                     ("topics", name),
-                    _row(row, examples=[id_ for id_ in row["examples"] if id_ not in owner]),
+                    _row(self._topics[name], examples=[id_ for id_ in examples if id_ not in ids]),
                 )
 
 

@@ -1,164 +1,17 @@
 /** The editor, at the foot of the panel. It only asks: the server changes the draft spec, and the page reloads. */
 
-import { computed, signal } from "@preact/signals";
-import { type ComponentChildren, render } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Shown } from "../model/shown";
-import { parseStep, stepText } from "../model/steps";
-import type { Region, View } from "../model/view";
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { stepText } from "../model/steps";
+import type { Region } from "../model/view";
 import { percent, t } from "../phrases";
-import { ask, type Edit, type Outcome, post, sending, served, state } from "./server";
+import { Action, Form, NameForm, Opener } from "./controls";
+import { busy, connect, failure, first, form, memory, remember, send, shown, ticked, viewer } from "./editing";
+import { ask, type Edit, served, state } from "./server";
 import type { Viewer } from "./viewer";
 
 const LISTED = 50;
 const canSort = served.editor?.canSort;
-
-let viewer: Viewer;
-let first: View;
-// The viewer has its own copy of the signals library, so its signals are mirrored here.
-const shown = signal(undefined as unknown as Shown);
-const ticked = signal<number[]>([]);
-const failure = signal("");
-/** The form that is open in place of the buttons. */
-const form = signal<ComponentChildren>(undefined);
-const busy = computed(() => sending.value || state.value.version !== served.version);
-
-/** What outlasts the reload after an edit. */
-interface Memory extends Omit<Outcome, "state"> {
-  version?: string;
-  keptUpTo?: number;
-  reviewing?: boolean;
-}
-
-const MEMORY_KEY = `somsite editor ${location.pathname}`;
-const stored: Memory = JSON.parse(sessionStorage.getItem(MEMORY_KEY) ?? "{}");
-const memory = signal<Memory>(stored.version === served.version ? stored : { reviewing: stored.reviewing });
-
-function remember(next: Memory): void {
-  sessionStorage.setItem(MEMORY_KEY, JSON.stringify(next));
-  if (!next.version || next.version === served.version) memory.value = next;
-}
-
-/** An edit changes the whole map, so the page returns to that and opens what was edited. */
-function addressAfter({ action, name }: Edit, { steps = [] }: Outcome): string {
-  if (steps.length)
-    return `#/${steps.map((step) => stepText(parseStep(step), encodeURIComponent)).join("/")}`;
-  const { address, place, view } = shown.value;
-  const query = new URLSearchParams(location.hash.split("?")[1]);
-  for (const key of ["cell", "sub", ...(address.steps.length ? ["region"] : [])]) query.delete(key);
-  if (action === "move") return `#/?${query}`;
-  if (action === "rename" && place && place.sub >= 0)
-    return `#/?${new URLSearchParams({ region: view.regions[place.region].keyword, sub: name ?? "" })}`;
-  return name && ["rename", "merge", "topic"].includes(action)
-    ? `#/?${new URLSearchParams({ region: name })}`
-    : "#/";
-}
-
-async function send(edit: Edit): Promise<void> {
-  sending.value = true;
-  failure.value = "";
-  try {
-    const outcome = await post(edit);
-    const { state: next, moved, hidden, steps = [] } = outcome;
-    const keptUpTo = steps.length < (edit.steps?.length ?? 0) ? steps.length : 0;
-    remember({ version: next.version, moved, hidden, keptUpTo, reviewing: memory.value.reviewing });
-    if (edit.action !== "save" && next.version !== served.version)
-      history.replaceState(null, "", addressAfter(edit, outcome));
-    state.value = next;
-    form.value = undefined;
-  } catch (error) {
-    failure.value = (error as Error).message;
-  }
-  sending.value = false;
-}
-
-function Action({ label, run }: { label: string; run: Edit | (() => unknown) }) {
-  return (
-    <button type="button" class="chip" onClick={() => (typeof run === "function" ? run() : send(run))}>
-      {label}
-    </button>
-  );
-}
-
-function Opener({ label, children }: { label: string; children: ComponentChildren }) {
-  return <Action label={label} run={() => open(children)} />;
-}
-
-function open(content?: ComponentChildren): void {
-  failure.value = "";
-  form.value = content;
-}
-
-interface FormProps {
-  children: ComponentChildren;
-  /** The button that submits it, if it has one. */
-  verb?: string;
-  ready?: boolean;
-  onSubmit?(): unknown;
-}
-
-function Form({ children, verb, ready, onSubmit }: FormProps) {
-  const element = useRef<HTMLFormElement>(null);
-  useLayoutEffect(() => {
-    const control = element.current?.querySelector<HTMLElement>("input, button");
-    control?.focus();
-    if (control instanceof HTMLInputElement) control.select();
-  }, []);
-  const submit = (event: Event) => {
-    event.preventDefault();
-    onSubmit?.();
-  };
-  const closeOnEscape = (event: KeyboardEvent) => {
-    if (event.key !== "Escape" || event.isComposing) return;
-    event.stopPropagation();
-    open();
-  };
-  return (
-    <form ref={element} onSubmit={submit} onKeyDown={closeOnEscape}>
-      {children}
-      <p class="buttons">
-        {verb && (
-          <button type="submit" class="primary" disabled={!ready}>
-            {verb}
-          </button>
-        )}
-        <button type="button" class="more" onClick={() => open()}>
-          {t("cancel")}
-        </button>
-      </p>
-    </form>
-  );
-}
-
-interface NameProps {
-  label: string;
-  verb: string;
-  initial?: string;
-  ready?: boolean;
-  above?: ComponentChildren;
-  children?: ComponentChildren;
-  onName(name: string): unknown;
-}
-
-function NameForm({ label, verb, initial = "", ready = true, above, children, onName }: NameProps) {
-  const [name, setName] = useState(initial);
-  return (
-    <Form verb={verb} ready={ready && Boolean(name.trim())} onSubmit={() => onName(name.trim())}>
-      {above}
-      <label class="field">
-        {label}
-        <input
-          type="text"
-          dir="auto"
-          maxLength={80}
-          value={name}
-          onInput={(event) => setName(event.currentTarget.value)}
-        />
-      </label>
-      {children}
-    </Form>
-  );
-}
 
 function byTitle(regions: Region[]): { keyword: string; title: string }[] {
   const titled = regions.map((region) => ({ keyword: region.keyword, title: viewer.titleOf(region) }));
@@ -436,15 +289,7 @@ function Editor() {
 export async function startEditor(given: Viewer): Promise<void> {
   // In a frame, another site could lay the buttons under the author's pointer.
   if (window.parent !== window) return;
-  [viewer, first] = [given, await given.viewAfter([])];
-  viewer.shown.subscribe((value) => {
-    shown.value = value;
-    open();
-  });
-  viewer.ticked.subscribe((value) => {
-    ticked.value = [...value];
-    open();
-  });
+  await connect(given);
   const section = Object.assign(document.createElement("section"), { id: "somsite-editor", tabIndex: -1 });
   section.ariaLabel = t("editing", { file: served.editor?.file ?? "" });
   document.querySelector(".panel")?.append(section);
