@@ -138,9 +138,8 @@ class Editor:
 
         content, inputs = self._shown.content, self._inputs
         record = self._record_after(self._edits, content, inputs.record)
-        trial = Planner(inputs, lambda change: self._inputs_for(changed(content, change), record)).plan(
-            request
-        )
+        planner = Planner(inputs, lambda change: self._inputs_for(changed(content, change), record))
+        trial = planner.plan(request)
         views = trial.inputs.atlas.named_views  # These fail here, and not only after Save.
         moved, hidden = side_effects(inputs.atlas.view(), trial)
         if (edited := changed(content, trial.change)) != content:

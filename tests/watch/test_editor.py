@@ -50,8 +50,10 @@ class Desk:
     def save_and_compare(self):
         """The block `views-0` holds the first view: its documents, cells, regions, names and colours."""
         shown, placed = first_view_in(self.page.html), self.placed
+        version, is_draft = self.page.version, self.page.is_draft
         self.ask("save")
         self.build()
+        assert self.page.version == version or not is_draft  # or the browser would reload
         assert first_view_in(self.project.output()["news.html"].decode()) == shown
         assert exported(self.project) == placed
 

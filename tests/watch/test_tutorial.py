@@ -19,6 +19,7 @@ def run(project, commands):
 
 
 def open_region(page, name):
+    settle(page)
     page.evaluate("location.hash = '#/'")
     settle(page)
     page.locator(".places b").get_by_text(re.compile(f"^({name})$")).click()
@@ -76,7 +77,7 @@ def test_the_tutorial(project, start_watch, page):
     expect(editor.get_by_role("alert")).to_have_count(0)
     watcher.interrupt()
 
-    run(project, "".join([*later, *(code for _, code in examples("publishing.md"))]))
+    run(project, "".join([*later, *(code for kind, code in examples("publishing.md") if kind == "sh")]))
     documents = project.export(name="helpdesk")["documents"]
     sizes = Counter(document["region"] for document in documents)
     assert len(documents) == 100

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from generator.arrays import Flags, Floats, Ints, sum_by_label, unit_rows
+from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import Groups
 from generator.maps.regions.classifier import Ridge, sample_of
 from generator.maps.regions.features import Features

@@ -6,7 +6,19 @@ import { stepText } from "../model/steps";
 import type { Region } from "../model/view";
 import { percent, t } from "../phrases";
 import { Action, Form, NameForm, Opener } from "./controls";
-import { busy, connect, failure, first, form, memory, remember, send, shown, ticked, viewer } from "./editing";
+import {
+  busy,
+  connect,
+  failure,
+  first,
+  form,
+  memory,
+  remember,
+  send,
+  shown,
+  ticked,
+  viewer,
+} from "./editing";
 import { ask, type Edit, served, state } from "./server";
 import type { Viewer } from "./viewer";
 

@@ -88,4 +88,3 @@ export function NameForm({ label, verb, initial = "", ready = true, above, child
     </Form>
   );
 }
-

@@ -27,7 +27,9 @@ interface Memory extends Omit<Outcome, "state"> {
 
 const MEMORY_KEY = `somsite editor ${location.pathname}`;
 const stored: Memory = JSON.parse(sessionStorage.getItem(MEMORY_KEY) ?? "{}");
-export const memory = signal<Memory>(stored.version === served.version ? stored : { reviewing: stored.reviewing });
+export const memory = signal<Memory>(
+  stored.version === served.version ? stored : { reviewing: stored.reviewing },
+);
 
 export function remember(next: Memory): void {
   sessionStorage.setItem(MEMORY_KEY, JSON.stringify(next));
