@@ -82,8 +82,7 @@ def test_the_tutorial(project, start_watch, page):
     sizes = Counter(document["region"] for document in documents)
     assert len(documents) == 100
     assert {one["region"] for one in documents if "Left my phone" in one["title"]} == {"Lost bags"}
-    assert min(sizes[name] for name in ("Lost bags", "Online", "Accessibility")) >= 8
-    assert "Catering" in sizes
+    assert min(sizes[name] for name in ("Lost bags", "Online", "Accessibility", "Late trains")) >= 8
     page.goto((project.root / "output" / "helpdesk.html").as_uri())
     expect(page.get_by_role("button", name="Bags in detail")).to_be_visible()
     expect(editor).to_have_count(0)
