@@ -122,6 +122,24 @@ def test_an_undated_page_takes_no_date_from_its_text_or_from_other_pages(read):
     assert {one.id: one.date for one in read(source).documents}["about.html"] == ""
 
 
+def test_a_symbolic_link_is_the_copy_and_its_file_stays(read):
+    source = write_site(read)
+    try:
+        (read.root / "site/a.html").symlink_to("about.html")
+    except OSError:
+        pytest.skip("this system makes no symbolic links")
+    assert {one.id for one in read(source).documents if "-" not in one.id} == {"about.html"}
+
+
+def test_a_folder_of_attachments_is_read_where_the_spec_names_it(read):
+    read.write("hugo.toml", f'baseURL = "{HOME}"')
+    read.write("content/a.md", "Text")
+    read.write("public/letters/a.txt", ABOUT)
+    assert [one.url for one in read({"type": "files", "path": "public/letters"}).documents] == [
+        f"{HOME}letters/a.txt"
+    ]
+
+
 def test_a_short_introduction_makes_no_list_a_document(read):
     source = write_site(read)
     links = [f'<p><a href="/log/{name}/">{post[0]}</a></p>' for name, post in POSTS.items()]

@@ -51,10 +51,10 @@ _PAGES_AT_HAND = 256  # whose shingles are kept
 
 def is_built_site(folder: Path, generators: Generators, files: Sequence[File]) -> bool:
     """A generator's settings say so, or else the folder has a home page or sitemap and is mostly HTML."""
-    if generators.builder or not folder.is_dir():
-        return folder.is_dir()
     texts = [file.path for file in files if kind_of(file.path) in TYPES]
     pages = [path for path in texts if TYPES[kind_of(path)] == HTML and path.is_file()]
+    if generators.builder:
+        return folder.is_dir() and bool(pages)  # A folder of attachments alone is read as it is.
     has_entrance = any((folder / name).is_file() for name in ("index.html", SITEMAP))
     if not has_entrance or len(pages) < max(len(texts) / 2, _FEWEST_PAGES):
         return False
@@ -114,7 +114,7 @@ class BuiltSite:
         )
         self._contents = {name: self._content(name) for name in self._pages}
         self.others |= {name: reason for name in self._pages if (reason := self._why_no_document(name))}
-        self.others |= dict.fromkeys(self._copies(), COPY)
+        self.others |= dict.fromkeys(self._copies(folder), COPY)
         self._uses = Counter(
             value
             for name in self._pages
@@ -264,7 +264,7 @@ class BuiltSite:
             return ATTACHMENT
         return withdrawal({"title": self._titles[name], "text": "\n".join(content.own)}, "")
 
-    def _copies(self) -> Iterator[str]:
+    def _copies(self, folder: Path) -> Iterator[str]:
         """Of the pages with one title and one text, the original is the one that the site leads to.
 
         A post that the site lists under another date is no copy, though it repeats an earlier one.
@@ -273,9 +273,10 @@ class BuiltSite:
             page for pages in self._emphases.values() for page, how in pages.items() if how.is_linked
         )
 
-        def rank(name: str) -> tuple[bool, bool, int, int, str]:
+        def rank(name: str) -> tuple[bool, bool, bool, int, int, str]:
             stated = {self.addresses.target(name, link) for link in self._pages[name]["addresses"]} or {name}
             return (
+                (folder / name).is_symlink(),
                 name not in stated,
                 self.addresses.sitemap_omits(name),
                 -inbound[name],
