@@ -184,7 +184,7 @@ class Atlas:
         *on_the_way, first = self._curated
         others = [*on_the_way, *(() if draft else self._variants.views[1:])]
         names = self._previous(first.corpus).former_names(first, others)
-        hidden = set(map(name_digest, self._topics.hidden_names))
+        hidden = {name_digest(topic.name) for topic in self.spec.topics if topic.hide}
         return {key: name for key, name in names.items() if key not in hidden}
 
     @property

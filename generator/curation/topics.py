@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from generator.text.corpus import Corpus
 from generator.text.cues import cues_of
 
 _LISTED = 5
+_NO_LABEL = frozenset(["-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Topics:
     ) -> None:
         self._spec, self._settings, self._pinned = spec, settings, pinned
         by_name = {fold(topic.name): topic for topic in spec.topics}
-        labels = Counter(document.topic for document in documents if document.topic)
+        labels = Counter(filter(None, map(_label, documents)))
         for name in (*pinned, *sorted(labels, key=lambda label: (-labels[label], label))):
             by_name.setdefault(fold(name), Topic.model_construct(name=name))
         if len(by_name) > limits.TOPICS:
@@ -54,6 +55,7 @@ class Topics:
                 f"columns.topic: that makes {len(by_name):,} topics, and a map may have {limits.TOPICS}"
             )
         self.all = list(by_name.values())
+        self._is_hidden: Flags = np.array([topic.hide for topic in self.all], bool)
         self._numbers = {name: number for number, name in enumerate(by_name)}
         self._listings: dict[str, list[int]] = defaultdict(list)  # for each id, the topics that list it
         for number, topic in sorted(enumerate(self.all), key=lambda each: not each[1].hide):
@@ -64,19 +66,17 @@ class Topics:
         self._listed = {id_: self._numbers.get(fold(name), -1) for id_, name in self.pins.items()}
         self._listed |= {id_: numbers[0] for id_, numbers in self._listings.items()}
 
-    @cached_property
-    def hidden_names(self) -> list[str]:
-        return [topic.name for topic in self.all if topic.hide]
-
     def has(self, name: str) -> bool:
         return fold(name) in self._numbers
 
     def is_placed(self, document: Document) -> bool:
         """Whether the author has said where this very document belongs."""
-        return bool(document.topic) or document.id in self._listed
+        return bool(_label(document)) or self._listing(document) is not None
 
     def with_examples_apart(self, corpus: Corpus) -> Corpus:
         """Near copies share a cell, so examples of different topics must not count as copies."""
+        if len(self.all) < 2:
+            return corpus
         example_of, twins = self._example_of(corpus.documents), corpus.twins.copy()
         firsts: dict[int, dict[int, int]] = defaultdict(dict)
         for document in np.flatnonzero(example_of >= 0).tolist():
@@ -88,34 +88,32 @@ class Topics:
         """Lays the topics over the map of all documents."""
         if not self.all:
             return Sorting(found, {}, {}, {}, [])
-        documents, count = found.corpus.documents, len(self.all)
-        example_of, known_ids = self._example_of(documents), {document.id for document in documents}
-        labels = self._as_before(found, self._labels(found, example_of), previous)
-        notes, profiles = list(self._mistakes(known_ids)), {}
-        for number, topic in enumerate(self.all):
-            if topic.hide:
-                labels[self._still_hidden(topic, found.corpus, previous, known_ids)] = number
+        corpus, documents = found.corpus, found.corpus.documents
+        example_of, keys = self._example_of(documents), self._keys(documents)
+        known = set(chain(*map(_ids_of, documents)))
+        unknown = [[id_ for id_ in topic.examples if id_ not in known] for topic in self.all]
+        labels = self._as_before(found, self._labels(found, example_of), keys, previous)
+        hidden = {n: previous.binding(hidden_key(topic)) for n, topic in enumerate(self.all) if topic.hide}
+        for number, binding in hidden.items():
+            if binding:  # What it hid stays hidden, and so do new documents that are like those.
+                labels[binding.bound | deleted_topics.newcomers(corpus, binding, self._settings)] = number
+            elif corpus.missing_model and not (self.all[number].words or number in example_of):
+                raise _unclear(self.all[number], "the sentence model is missing", "give it words or examples")
+            # An example that has left the source is no slip.
+            if not (binding and keys[number] in previous.bound_documents) and (
+                slips := [id_ for id_ in unknown[number] if not (binding and previous.had(id_))]
+            ):
+                raise _unclear(self.all[number], _no_document(slips), "correct or remove that example")
         labels = self._with_examples(found, labels, example_of)
-        ids = [[documents[i].id for i in np.flatnonzero(labels == number)] for number in range(count)]
-        for number, topic in enumerate(self.all):
-            if not ids[number]:
-                notes.append(f"topics: nothing fits {topic.name!r}; give it other words, or some examples")
-            if topic.hide:
-                binding = previous.binding(hidden_key(topic))
-                earlier = binding.profile if binding else ""
-                profiles[hidden_key(topic)] = deleted_topics.profile_of(
-                    found.corpus, labels == number, earlier
-                )
-                notes += [f"topics: {topic.name!r} hides {len(ids[number]):,} of the documents"] * bool(
-                    ids[number]
-                )
-        return Sorting(
-            self._laid_over(found, labels, self._is_hidden),
-            {topic.name: own for topic, own in zip(self.all, ids, strict=True)},
-            {key: frozenset(own) for key, own in zip(self._keys(documents), ids, strict=True)},
-            profiles,
-            notes,
-        )
+        ids = [[documents[i].id for i in np.flatnonzero(labels == n)] for n in range(len(self.all))]
+        bindings, profiles = dict(zip(keys, map(frozenset, ids), strict=True)), {}
+        for number, binding in hidden.items():
+            key, earlier = hidden_key(self.all[number]), binding.profile if binding else ""
+            bindings[key] = bindings[keys[number]]
+            profiles[key] = deleted_topics.profile_of(corpus, labels == number, earlier)
+        by_name = {topic.name: own for topic, own in zip(self.all, ids, strict=True)}
+        notes = [*self._mistakes(unknown), *self._outcomes(ids)]
+        return Sorting(self._laid_over(found, labels, self._is_hidden), by_name, bindings, profiles, notes)
 
     def sort_again(self, found: View, first: Sorting) -> View:
         """For the map of a new search. The documents that the first map had are its examples."""
@@ -127,65 +125,42 @@ class Topics:
         deleted = set(map(fold, found.state.hidden))
         return self._laid_over(found, labels, self._is_hidden | [name in deleted for name in self._numbers])
 
-    @cached_property
-    def _is_hidden(self) -> Flags:
-        return np.array([topic.hide for topic in self.all], bool)
+    def _listing(self, document: Document) -> int | None:
+        """The topic that the spec puts it in. It is -1 for a document that is pinned to a found region."""
+        numbers = [self._listed[id_] for id_ in _ids_of(document) if id_ in self._listed]
+        return max(numbers, key=lambda number: number >= 0 and self.all[number].hide, default=None)
 
     def _example_of(self, documents: Sequence[Document]) -> Ints:
-        numbers = (self._listed.get(one.id, self._numbers.get(fold(one.topic), -1)) for one in documents)
-        return np.fromiter(numbers, int, len(documents))
+        pairs = zip(map(self._listing, documents), documents, strict=True)
+        return np.array([self._numbers.get(fold(_label(one)), -1) if n is None else n for n, one in pairs])
 
     def _keys(self, documents: Sequence[Document]) -> list[str]:
-        """Of each topic in the record. Any edit of the topics changes those of all that are shown."""
-        said = (
-            [topic.model_dump() for topic in self.all],
-            self._listed,
-            [d.id + d.topic for d in documents if d.topic],
-        )
-        stamp = short_digest(*said)
-        return [hidden_key(t) if t.hide else f"topic-{short_digest(stamp, t.name)}" for t in self.all]
+        """Of each topic in the record. An edit of any topic or label changes them all."""
+        labels = {one.id: one.topic for one in documents if _label(one)}
+        stamp = short_digest([topic.model_dump() for topic in self.all], self._listed, labels)
+        return [f"topic-{short_digest(stamp, topic.name)}" for topic in self.all]
 
     def _labels(self, found: View, example_of: Ints) -> Ints:
         corpus, phrases = found.corpus, [(topic.name, *topic.words) for topic in self.all]
         guidance = Guidance(
             cues_of(corpus, found.documents, phrases, self._spec.text),
             example_of,
-            np.array([corpus.documents[i].id in self._listed for i in found.documents.tolist()]),
+            np.array([self._listing(corpus.documents[i]) is not None for i in found.documents.tolist()]),
             np.array([bool(topic.words) for topic in self.all]),
             self._is_hidden,
         )
         return sorted_into_topics(found, sorting_features(corpus, found.documents, self._settings), guidance)
 
-    def _as_before(self, found: View, labels: Ints, previous: PreviousBuild) -> Ints:
-        """While the topics are not edited, only new documents are sorted."""
-        count = len(self.all)
-        bindings = {n: previous.binding(key) for n, key in enumerate(self._keys(found.corpus.documents))}
-        shown = {n: binding for n, binding in bindings.items() if binding and not self.all[n].hide}
-        if not (shown and previous.layout) or (found.tree and found.tree.reorganised):
+    def _as_before(self, found: View, labels: Ints, keys: Sequence[str], previous: PreviousBuild) -> Ints:
+        """While the topics are not edited, only new documents are sorted. An edited one may become hidden."""
+        bindings = list(map(previous.binding, keys))
+        if not (any(bindings) and previous.layout) or (found.tree and found.tree.reorganised):
             return labels
-        published = previous.layout.document_cell >= 0
-        labels = np.where(published & np.isin(labels, list(shown)), count + found.document_region, labels)
-        for number, binding in shown.items():
-            labels[binding.bound & published & ~np.isin(labels, np.flatnonzero(self._is_hidden))] = number
-        return labels
-
-    def _still_hidden(
-        self, topic: Topic, corpus: Corpus, previous: PreviousBuild, known_ids: set[str]
-    ) -> Flags:
-        """What the topic hid before stays hidden, and so do new documents that are like those."""
-        if binding := previous.binding(hidden_key(topic)):
-            return binding.bound | deleted_topics.newcomers(corpus, binding, self._settings)
-        if unknown := [id_ for id_ in topic.examples if id_ not in known_ids]:
-            raise UsageError(
-                f"topics: {topic.name!r} is hidden, and no document of the map has the id {_some(unknown)}, "
-                "so it is unclear what to keep off the site; correct or remove that example"
-            )
-        if corpus.missing_model and not (topic.words or topic.examples):
-            raise UsageError(
-                f"topics: {topic.name!r} is hidden, and without the sentence model its name does not tell "
-                "what to keep off the site; give it words or examples"
-            )
-        return np.zeros(len(corpus.documents), bool)
+        before = np.where(labels < len(keys), len(keys) + found.document_region, labels)
+        for number, binding in enumerate(bindings):
+            before[binding.bound if binding else []] = number
+        is_hidden = np.isin(labels, np.flatnonzero(self._is_hidden))
+        return np.where((previous.layout.document_cell >= 0) & ~(previous.edited & is_hidden), before, labels)
 
     def _with_examples(self, found: View, labels: Ints, example_of: Ints) -> Ints:
         """Examples go to their topics, pinned documents are not hidden, and near copies stay together."""
@@ -202,21 +177,51 @@ class Topics:
             raise UsageError("topics: the hidden ones take every document, so there is nothing to map")
         return with_topics(found, labels, [topic.name for topic in self.all], hidden, self._settings)
 
-    def _mistakes(self, known_ids: set[str]) -> Iterator[str]:
+    def _outcomes(self, ids: Sequence[Sequence[str]]) -> Iterator[str]:
+        for topic, own in zip(self.all, ids, strict=True):
+            if not own:
+                yield f"topics: nothing fits {topic.name!r}; give it other words, or some examples"
+            elif topic.hide:
+                yield f"topics: {topic.name!r} hides {len(own):,} of the documents"
+
+    def _mistakes(self, unknown: Sequence[Sequence[str]]) -> Iterator[str]:
         for name in self._pinned:
             yield f"feedback.pins: no region is called {name!r}, so it is a new topic"
-        for topic in self.all:
-            if unknown := [id_ for id_ in topic.examples if id_ not in known_ids]:
-                yield f"topics: {topic.name!r}: no document of the map has the id {_some(unknown)}"
+        for topic, ids in zip(self.all, unknown, strict=True):
+            if ids:
+                yield f"topics: {topic.name!r}: {_no_document(ids)}"
         repeated = defaultdict(list)
         for id_, numbers in self._listings.items():
             pin = self._spec.feedback.pins.get(id_, self.all[numbers[0]].name)
             names = {fold(name): name for name in (pin, *(self.all[number].name for number in numbers))}
             if len(names) > 1:
                 repeated[tuple(names.values()), self.all[numbers[0]].name].append(id_)
-        for (names_, winner), ids in repeated.items():
-            under = " and ".join(map(repr, names_))
+        for (listed, winner), ids in repeated.items():
+            under = " and ".join(map(repr, listed))
             yield f"topics: listed under {under}, and put in {winner!r}: {_some(ids)}"
+
+
+def _ids_of(document: Document) -> Iterator[str]:
+    """A part also answers to the id of its whole document, and a group to those of its members."""
+    yield document.id
+    yield from (member.id for member in document.members)
+    if document.heading is not None and not document.members:
+        yield document.id.rpartition("#")[0]
+
+
+def _label(document: Document) -> str:
+    """Spreadsheets and programs have several ways to write an empty cell."""
+    return "" if fold(document.topic) in _NO_LABEL else document.topic
+
+
+def _unclear(topic: Topic, cause: str, advice: str) -> UsageError:
+    return UsageError(
+        f"topics: {topic.name!r} is hidden, and {cause}, so it is unclear what to keep off the site; {advice}"
+    )
+
+
+def _no_document(ids: Sequence[str]) -> str:
+    return f"no document of the map has the id {_some(ids)}"
 
 
 def _some(ids: Sequence[str]) -> str:

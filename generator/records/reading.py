@@ -14,7 +14,7 @@ from generator.maps.view import View
 from generator.maps.warm_start import EarlierLayout, EarlierTree, Names, Tree, successors
 from generator.records import identity
 from generator.records.identity import name_digest
-from generator.records.schema import WHOLE, Branch, Entry, LayoutTable, Record, parsed_place
+from generator.records.schema import WHOLE, Branch, Entry, LayoutTable, Record, document_key, parsed_place
 from generator.spec.model import Spec
 from generator.text.corpus import Corpus
 
@@ -145,16 +145,19 @@ class PreviousBuild:
         yield from ((-1, entry) for entry in self.absent.values())
 
     @cached_property
-    def _has_edits(self) -> bool:
+    def edited(self) -> Flags:
         pairs = zip(self.entries, self.identities, strict=True)
-        return any(entry and entry.content != own.content for entry, own in pairs)
+        return np.array([bool(entry and entry.content != own.content) for entry, own in pairs])
+
+    def had(self, id_: str) -> bool:
+        return bool(self.record and document_key(id_) in self.record.documents)
 
     @property
     def _has_same_texts(self) -> bool:
         """The names in a record of format 1 were never checked for truth."""
         record, lacks_model = self.record, bool(self.corpus.missing_model)
         return bool(
-            record and record.format > 1 and record.lacked_model == lacks_model and not self._has_edits
+            record and record.format > 1 and record.lacked_model == lacks_model and not self.edited.any()
         )
 
     def _earlier(self, key: str, deleted_by: Ints) -> EarlierTree:
@@ -186,7 +189,7 @@ class PreviousBuild:
             Groups(np.array(places)[:, 0], np.array(places)[:, 1]),
             _names(table.regions),
             tuple(region.colour for region in table.regions),
-            changed=self._has_edits or any(entry.cell >= 0 for entry in self.absent.values()),
+            changed=bool(self.edited.any()) or any(entry.cell >= 0 for entry in self.absent.values()),
             reshaped=self.is_outdated or table.steps != identity.step_settings(self._spec),
             colours_only=table.training != identity.training_settings(self._spec),
         )

@@ -1,10 +1,14 @@
+import random
 from dataclasses import replace
 
 import pytest
 
+from generator.documents import Collection, Document
 from generator.errors import UsageError
 from generator.records.identity import name_digest
+from tests.projects import SOURCE, articles
 from tests.records.rebuilds import Rebuilds, cells_of, ids_of, places_of, topics_of
+from tests.test_unpublished import words_in
 from tests.topics import after, atlas_of, ids_by_region, spec_of, topic_documents
 
 DOCUMENTS = topic_documents()
@@ -137,6 +141,71 @@ def test_a_hidden_topic_takes_all_that_say_its_words():
     documents = [*DOCUMENTS[:30], telling, *DOCUMENTS[31:]]
     atlas = atlas_of(documents, topics={"name": "Private", "words": ["dough", "salaries"], "hide": True})
     assert set(ids_of(atlas.view())) == ids("") - ids("bread") - {telling.id}
+
+
+def test_a_slip_in_a_hidden_topic_stops_a_later_build_too():
+    site = Rebuilds(topics={"name": "Secret", "examples": ["bread-0", "bread-1"], "hide": True})
+    site.build(DOCUMENTS)
+    site.settings["topics"]["examples"].append("bread-2")
+    assert len(site.build(DOCUMENTS[1:]).view().documents) == 120
+    site.settings["topics"]["examples"].append("spcae-0")
+    with pytest.raises(UsageError, match="has the id 'spcae-0', so it is unclear"):
+        site.build(DOCUMENTS[1:])
+
+
+def test_a_published_document_that_comes_to_say_a_hidden_word_goes():
+    site = Rebuilds(topics={"name": "Private", "words": ["dough", "salary"], "hide": True})
+    site.build(DOCUMENTS)
+    edited = [*DOCUMENTS[:-1], replace(DOCUMENTS[-1], text=f"{DOCUMENTS[-1].text} a salary")]
+    assert set(ids_of(site.build(edited).view())) == ids("") - ids("bread") - {DOCUMENTS[-1].id}
+
+
+def test_a_new_search_keeps_the_topics_and_what_they_hide():
+    first, later = ([replace(d, queries=("q",)) for d in own] for own in (DOCUMENTS, DOCUMENTS[4:] + MORE))
+    topics = {"name": "Secret", "examples": "bread-0", "hide": True}, {"name": "Sky", "examples": "space-0"}
+    search = {"source": {"type": "wikipedia"}, "query": "q", "feedback": {"requery": True}}
+    atlas = atlas_of(first, lambda _: Collection(tuple(later)), topics=topics, **search)
+    view = after(atlas, 'delete:"violin"')
+    assert not ids("bread", later) & set(ids_of(view))
+    assert ids_by_region(view)["Sky"] == ids("space", later)
+
+
+def test_nothing_of_a_hidden_topic_is_published(project):
+    rows = [
+        row | {"label": "Zqsecret" if row["id"] in ("bread-1", "bread-2") else "NA"} for row in articles()
+    ]
+    project.write_articles(rows)
+    spec = f'{SOURCE}columns.topic = "label"\n[feedback]\nvariants = 0\n'
+    project.write("queries/news.toml", spec)
+    project.run("build")
+    exported = project.export()
+    assert [(one["keyword"], one["size"]) for one in exported["regions"]][0] == ("Zqsecret", 15)
+    assert len(exported["regions"]) == 4
+    assert all(0.5 < one["confidence"] <= 1 for one in exported["documents"])
+    project.write("queries/news.toml", f'{spec}[[topics]]\nname = "Zqsecret"\nhide = true\n')
+    assert "'Zqsecret' hides 15 of the documents" in project.run("build").stderr
+    published = words_in(project.root / "output")
+    assert "nebula" in published
+    assert not [word for word in ("zqsecret", name_digest("Zqsecret"), "bread", "yeast") if word in published]
+
+
+def test_japanese_topics_by_words():
+    subjects = {
+        "荷物": "空港 手荷物 紛失 到着",
+        "料金": "返金 請求 支払い 領収書",
+        "座席": "窓側 通路 予約 座席",
+    }
+    chooser = random.Random(0)
+    documents = [
+        Document(
+            f"{subject}-{i}", "", "".join(f"{word}について。" for word in chooser.choices(words.split(), k=9))
+        )
+        for subject, words in subjects.items()
+        for i in range(12)
+    ]
+    topics = {"name": "手荷物の紛失"}, {"name": "お金", "words": "返金"}
+    regions = topics_of(atlas_of(documents, topics=topics).view())
+    assert (regions["手荷物の紛失"], regions["お金"], len(regions)) == ({"荷物"}, {"料金"}, 3)
 
 
 def test_steps_act_on_topics(found):

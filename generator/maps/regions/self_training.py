@@ -12,7 +12,7 @@ import numpy as np
 from scipy import special
 
 from generator.arrays import Flags, Floats, Ints, unit_rows
-from generator.maps.labels import Groups
+from generator.maps.labels import Groups, one_hot
 from generator.maps.regions.classifier import Ridge, sample_of
 from generator.maps.regions.features import Features
 from generator.maps.regions.similarity_graph import shares
@@ -44,8 +44,10 @@ _FEWEST = 5  # documents that keep a found region in the running
 _PART_EVIDENCE, _PART_GAIN = 0.5, 1.2
 # It is made of several topics' documents if they have this share of their topics' usual evidence.
 _SHARED_OUT, _LEAST_USUAL = 0.5, 1.5
-# A name is borne out by this mean nearness or this share of mentions, and one mention or very near document.
-_NEAR, _MENTIONED, _VERY_NEAR = 0.15, 0.05, 0.8
+# A name is borne out if its documents are this near to it on average, or this share of them mention it.
+_NEAR, _OFTEN = 0.15, 0.25
+_VERY_NEAR, _NEAR_REGION = 0.8, 0.22  # Without any mention, a document or a found region must be this near.
+_MENTIONED = 0.05  # This share is enough where there is no model to ask.
 _DOUBT = 2  # A hidden topic takes the documents for which its score is within this of the best.
 
 
@@ -69,7 +71,7 @@ def learnt(
     while True:
         scores = _scores(ridge, evidence, example_of, found, running, balance)
         best = scores.argmax(axis=1)
-        if not (failed := running & ~has_examples & ~_is_borne_out(cues, best)).any():
+        if not (failed := running & ~has_examples & ~_is_borne_out(cues, best, found)).any():
             break
         running = running & ~failed
     # The found regions are not redrawn. Only the rest of one that is mostly gone may join another.
@@ -173,12 +175,13 @@ def _dropping_out(evidence: Floats, chances: Floats, topics: Flags) -> dict[int,
     return dropping
 
 
-def _is_borne_out(cues: Cues, labels: Ints) -> Flags:
+def _is_borne_out(cues: Cues, labels: Ints, found: Ints) -> Flags:
     """Whether each topic's documents are about it. Even a name that fits nothing has its nearest ones."""
     inside = labels[:, None] == np.arange(cues.mentions.shape[1])
     sizes, mentions = inside.sum(axis=0).clip(1), (cues.mentions & inside).sum(axis=0)
     if cues.by_meaning is None:
         return np.asarray(mentions >= _MENTIONED * sizes)
     near = cues.by_meaning * inside
-    is_anchored = (mentions > 0) | (near.max(axis=0) >= _VERY_NEAR)
-    return np.asarray(is_anchored & ((near.sum(axis=0) >= _NEAR * sizes) | (mentions > sizes / 4)))
+    by_region = one_hot(found).T @ cues.by_meaning / (np.bincount(found)[:, None] + _FEWEST)
+    is_anchored = (mentions > 0) | (near.max(axis=0) >= _VERY_NEAR) | (by_region.max(axis=0) >= _NEAR_REGION)
+    return np.asarray(is_anchored & ((near.sum(axis=0) >= _NEAR * sizes) | (mentions > _OFTEN * sizes)))

@@ -15,7 +15,7 @@ from generator.text.cues import Cues
 # takes, since other documents become typical as the collection grows.
 _CENTRAL, _OF_A_PART = 10, 3
 _MOST_TYPICAL, _MOST_PARTS = 0.8, 2 / 3
-_LEAST_LIKENESS = 0.2  # of a document that follows a correction
+_MORE_ALIKE, _LEAST_LIKENESS = 1.15, 0.2  # for a document to follow a correction
 _CORRECTIONS, _CORRECTIONS_A_BLOCK = 2000, 64
 
 
@@ -77,7 +77,7 @@ def standing_for(view: View, chosen: Flags) -> list[int]:
     examples: list[int] = []
     whole = -1
     for (region, part), place, rows in places_in(view.regions, view.groups):
-        if chosen[rows].mean() > (_MOST_PARTS if part < 0 else 1 / 2):
+        if chosen[rows].sum() > len(rows) * (_MOST_PARTS if part < 0 else 1 / 2):
             vectors = view.state.vectors[rows]
             central = rows[np.argsort(-vectors @ vectors.sum(axis=0), kind="stable")[:_CENTRAL]]
             own = [*place.typical, *view.documents[central].tolist()]
@@ -87,20 +87,20 @@ def standing_for(view: View, chosen: Flags) -> list[int]:
 
 
 def _corrected(features: Features, labels: Ints, example_of: Ints, is_listed: Flags) -> Ints:
-    """An example that would have gone elsewhere takes the documents that are more like it than their own."""
+    """An example takes along those of the group that it leaves which are more like it than like the group."""
     moved = np.flatnonzero(is_listed & (example_of >= 0) & (example_of != labels))
     if not len(moved):
         return labels
-    labels, everyone = labels.copy(), np.arange(len(labels))
-    labels[moved] = example_of[moved]
-    # The cosine with the mean of its group, from which the document itself is left out.
+    result, everyone = labels.copy(), np.arange(len(labels))
+    # This is the cosine with the mean of a document's group, from which the document itself is left out.
     sums = features.weighted_sums(everyone, one_hot(labels))[everyone, labels]
     squares = np.bincount(labels, sums)[labels] - 2 * sums + 1
-    best = np.maximum((sums - 1) / np.sqrt(np.maximum(squares, 1)), _LEAST_LIKENESS)
+    best = np.maximum(_MORE_ALIKE * (sums - 1) / np.sqrt(np.maximum(squares, 1)), _LEAST_LIKENESS)
     moved = moved[:: len(moved) // _CORRECTIONS + 1]
     for block in np.array_split(moved, len(moved) // _CORRECTIONS_A_BLOCK + 1):
         likeness = features.weighted_sums(block, np.eye(len(block), dtype=np.float32))
+        likeness *= labels[:, None] == labels[block]
         follows = likeness.max(axis=1) > best
-        labels[follows] = example_of[block[likeness.argmax(axis=1)[follows]]]
+        result[follows] = example_of[block[likeness.argmax(axis=1)[follows]]]
         best = np.maximum(best, likeness.max(axis=1))
-    return labels
+    return result
