@@ -258,7 +258,8 @@ class Atlas:
             with _blaming("feedback.pins"):
                 self._curator.check_pins()
             first, earlier = views[-1], self._previous(views[-1].corpus).layout
-            return [self._whole, *views, self.method.with_stable_layout(first, earlier) if earlier else first]
+            first = self.method.with_stable_layout(first, earlier) if earlier else first
+            return [self._whole, self._sorting.view, *views, first]
 
     def _take_authors(self, view: View, step: Step, keys: Sequence[str]) -> View:
         if self._chains.searches(view, step) and (

@@ -16,6 +16,7 @@ from generator.maps.methods.communities.topic_regions import with_topics
 from generator.maps.regions.classifier import sorting_features
 from generator.maps.regions.topics import Guidance, sorted_into_topics
 from generator.maps.view import View
+from generator.maps.warm_start import EarlierTree
 from generator.presets import Settings
 from generator.records.identity import hidden_key, short_digest
 from generator.records.reading import PreviousBuild
@@ -92,28 +93,31 @@ class Topics:
         example_of, keys = self._example_of(documents), self._keys(documents)
         known = set(chain(*map(_ids_of, documents)))
         unknown = [[id_ for id_ in topic.examples if id_ not in known] for topic in self.all]
-        labels = self._as_before(found, self._labels(found, example_of), keys, previous)
+        labels, earlier = self._labels(found, example_of), None
+        is_unedited = any(key in previous.bound_documents for key in keys)
+        if is_unedited and not (found.tree and found.tree.reorganised):
+            labels, earlier = self._as_before(found, labels, keys, previous), previous.topics_tree()
         hidden = {n: previous.binding(hidden_key(topic)) for n, topic in enumerate(self.all) if topic.hide}
         for number, binding in hidden.items():
+            # An example that has left the source is no slip.
+            slips = [id_ for id_ in unknown[number] if not (binding and (is_unedited or previous.had(id_)))]
+            if slips:
+                raise _unclear(self.all[number], _no_document(slips), "correct or remove that example")
             if binding:  # What it hid stays hidden, and so do new documents that are like those.
                 labels[binding.bound | deleted_topics.newcomers(corpus, binding, self._settings)] = number
             elif corpus.missing_model and not (self.all[number].words or number in example_of):
                 raise _unclear(self.all[number], "the sentence model is missing", "give it words or examples")
-            # An example that has left the source is no slip.
-            if not (binding and keys[number] in previous.bound_documents) and (
-                slips := [id_ for id_ in unknown[number] if not (binding and previous.had(id_))]
-            ):
-                raise _unclear(self.all[number], _no_document(slips), "correct or remove that example")
         labels = self._with_examples(found, labels, example_of)
         ids = [[documents[i].id for i in np.flatnonzero(labels == n)] for n in range(len(self.all))]
         bindings, profiles = dict(zip(keys, map(frozenset, ids), strict=True)), {}
         for number, binding in hidden.items():
-            key, earlier = hidden_key(self.all[number]), binding.profile if binding else ""
+            key, profile = hidden_key(self.all[number]), binding.profile if binding else ""
             bindings[key] = bindings[keys[number]]
-            profiles[key] = deleted_topics.profile_of(corpus, labels == number, earlier)
+            profiles[key] = deleted_topics.profile_of(corpus, labels == number, profile)
         by_name = {topic.name: own for topic, own in zip(self.all, ids, strict=True)}
         notes = [*self._mistakes(unknown), *self._outcomes(ids)]
-        return Sorting(self._laid_over(found, labels, self._is_hidden), by_name, bindings, profiles, notes)
+        view = self._laid_over(found, labels, self._is_hidden, earlier)
+        return Sorting(view, by_name, bindings, profiles, notes)
 
     def sort_again(self, found: View, first: Sorting) -> View:
         """For the map of a new search. The documents that the first map had are its examples."""
@@ -153,11 +157,10 @@ class Topics:
 
     def _as_before(self, found: View, labels: Ints, keys: Sequence[str], previous: PreviousBuild) -> Ints:
         """While the topics are not edited, only new documents are sorted. An edited one may become hidden."""
-        bindings = list(map(previous.binding, keys))
-        if not (any(bindings) and previous.layout) or (found.tree and found.tree.reorganised):
+        if not previous.layout:
             return labels
         before = np.where(labels < len(keys), len(keys) + found.document_region, labels)
-        for number, binding in enumerate(bindings):
+        for number, binding in enumerate(map(previous.binding, keys)):
             before[binding.bound if binding else []] = number
         is_hidden = np.isin(labels, np.flatnonzero(self._is_hidden))
         return np.where((previous.layout.document_cell >= 0) & ~(previous.edited & is_hidden), before, labels)
@@ -172,10 +175,12 @@ class Topics:
         labels[originals[example_of >= 0]] = example_of[example_of >= 0]
         return np.asarray(labels[originals])
 
-    def _laid_over(self, found: View, labels: Ints, hidden: Flags) -> View:
+    def _laid_over(
+        self, found: View, labels: Ints, hidden: Flags, earlier: EarlierTree | None = None
+    ) -> View:
         if np.isin(labels, np.flatnonzero(hidden)).all():
             raise UsageError("topics: the hidden ones take every document, so there is nothing to map")
-        return with_topics(found, labels, [topic.name for topic in self.all], hidden, self._settings)
+        return with_topics(found, labels, [topic.name for topic in self.all], hidden, self._settings, earlier)
 
     def _outcomes(self, ids: Sequence[Sequence[str]]) -> Iterator[str]:
         for topic, own in zip(self.all, ids, strict=True):

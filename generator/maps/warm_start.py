@@ -13,6 +13,8 @@ from generator.presets import Settings
 
 Place = tuple[int, int]  # a region, and one of its sub-regions or -1
 
+TOPICS = "topics"  # the key of the tree that has the author's topics
+
 _SAME_PLACE = 0.4  # the Jaccard overlap from which two sets of documents are one place
 _LAG = 1  # rows and columns by which a grid may differ from the best, so that it changes by one at a time
 _ENOUGH_KNOWN = 0.02  # of the documents, for their old cells to guide the layout
@@ -39,7 +41,7 @@ class Tree:
     names: tuple[Names, ...]
     founders: Flags  # those that were there when the regions were found
     founded_with: int  # how many there were then
-    key: str = ""  # of a focus, in the record
+    key: str = ""  # in the record
     reorganised: bool = False  # by the build that made it
 
 

@@ -11,7 +11,7 @@ from generator.arrays import Flags, Ints
 from generator.maps.grid import grid_of
 from generator.maps.labels import Groups
 from generator.maps.view import View
-from generator.maps.warm_start import EarlierLayout, EarlierTree, Names, Tree, successors
+from generator.maps.warm_start import TOPICS, EarlierLayout, EarlierTree, Names, Tree, successors
 from generator.records import identity
 from generator.records.identity import name_digest
 from generator.records.schema import WHOLE, Branch, Entry, LayoutTable, Record, document_key, parsed_place
@@ -74,7 +74,12 @@ class PreviousBuild:
         return EarlierTree(blank, deleted_by, outdated=True)
 
     def focus_trees(self, deleted_by: Ints) -> list[EarlierTree]:
-        return [self._earlier(key, deleted_by) for key in self._trees if key != WHOLE and not self._remap]
+        keys = (key for key in self._trees if key not in (WHOLE, TOPICS) and not self._remap)
+        return [self._earlier(key, deleted_by) for key in keys]
+
+    def topics_tree(self) -> EarlierTree | None:
+        is_kept = TOPICS in self._trees and not self._remap
+        return self._earlier(TOPICS, np.full(len(self.entries), -1)) if is_kept else None
 
     def binding(self, key: str) -> Binding | None:
         """None if the step has never been built."""

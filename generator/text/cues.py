@@ -1,10 +1,8 @@
 """What the names and words of the author's topics say of each document."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -13,14 +11,14 @@ from generator.spec.model import Text
 from generator.text.corpus import Corpus
 from generator.text.pipeline import readings
 from generator.text.tokens import Role
+from generator.text.tokens.lexicon import read_token
+from generator.text.tokens.splitting import Splitter
 from generator.text.tokens.stream import Stream
 from generator.text.tokens.tokenizing import splitter_for
 from generator.text.weights import saturated
 
-Stems = tuple[str, ...]
-
 _SHORT_WORDS = 60  # In a longer document, a single use of a word may be a passing remark.
-_LISTING = re.compile(r"[,/&+;、・]")
+_LANGUAGES = 8
 _DOCUMENTS_A_BLOCK = 5000
 
 
@@ -30,7 +28,7 @@ class Cues:
 
     says: Flags  # the whole name or one of the words, even in a quotation
     stresses: Flags  # one of the words, and not just in passing
-    mentions: Flags  # one of the words, or one of the things that the name lists
+    mentions: Flags  # one of the things that the name or the words list, in any order
     by_words: Floats  # from 0 to 1: how much it says of the name, or of one of the words
     # It is 1 where the topic is as near as the nearest term or heading, and 0 where it is as far as most.
     by_meaning: Floats | None
@@ -38,55 +36,48 @@ class Cues:
 
 def cues_of(corpus: Corpus, documents: Ints, phrases: Sequence[Sequence[str]], text: Text) -> Cues:
     """Each topic's `phrases` are its name, and then its words."""
-    stream = corpus.stream
-    read = partial(readings, splitter_for(text), stream.ranked_languages)
+    stream, splitter = corpus.stream, splitter_for(text)
+    languages = stream.ranked_languages[:_LANGUAGES]
     # Synonyms are only in the one stream, and quotations and masked words only in the other.
     written = replace(stream, forms=stream.written_forms, unedited=None)
     shape = len(corpus.documents), len(phrases)
     says, stresses, mentions = (np.zeros(shape, bool) for _ in range(3))
     by_words, enough = np.zeros(shape, np.float32), np.where(stream.word_counts > _SHORT_WORDS, 2, 1)
     for topic, (name, *words) in enumerate(phrases):
-        mentions[:, topic] = _mentions(stream, name, read)
         for phrase in (name, *words):
-            for stems in read(phrase):
+            for stems in readings(splitter, languages, phrase):
                 uses = _uses(stream, stems)
                 says[:, topic] |= uses + _uses(written, stems) > 0
-                mentions[:, topic] |= uses > 0
                 stresses[:, topic] |= (uses >= enough) & (phrase in words)
-                by_words[:, topic] = np.maximum(by_words[:, topic], _share_said(stream, stems))
+            for language in languages:
+                things = _things(splitter, language, phrase)
+                by_words[:, topic] = np.maximum(by_words[:, topic], _share_said(stream, chain(*things)))
+                for thing in things:
+                    mentions[:, topic] |= np.all([_uses(stream, [stem]) > 0 for stem in thing], axis=0)
     by_meaning = _nearness(corpus, documents, phrases)
     return Cues(says[documents], stresses[documents], mentions[documents], by_words[documents], by_meaning)
 
 
-def _uses(stream: Stream, stems: Stems) -> Floats:
+def _uses(stream: Stream, stems: Sequence[str]) -> Floats:
     """How often each document has the phrase. In a title it counts twice."""
     places = stream.find(stems)
     uses = np.bincount(stream.owners[places], 1.0 + stream.in_title[places], len(stream.languages))
     return uses.astype(float)
 
 
-def _counts(stream: Stream, stem: str) -> bool:
-    """False for a stop word. A word that no document has may be any."""
-    roles = stream.form_role[stream.form_stem == stream.stem_index.get(stem, -1)]
-    return not len(roles) or bool((roles > Role.LINK).any())
+def _things(splitter: Splitter, language: str, phrase: str) -> list[list[str]]:
+    """The stems that count, of each thing that a phrase such as "lost bags and delays" lists."""
+    entries = (read_token(token, language) for token in splitter(phrase, language).split())
+    runs = (run for _, run in groupby(entries, lambda entry: entry.role > Role.STOP))
+    return list(filter(None, ([entry.stem for entry in run if entry.role > Role.LINK] for run in runs)))
 
 
-def _mentions(stream: Stream, name: str, read: Callable[[str], list[Stems]]) -> Flags:
-    """The documents that have, in any order, the words of "lost bags" or of "delays" in a name of both."""
-    flags = np.zeros(len(stream.languages), bool)
-    for stems in (stems for part in _LISTING.split(name) for stems in read(part)):
-        for counts, run in groupby(stems, partial(_counts, stream)):
-            if counts:
-                flags |= np.all([_uses(stream, (stem,)) > 0 for stem in run], axis=0)
-    return flags
-
-
-def _share_said(stream: Stream, stems: Stems) -> Floats:
+def _share_said(stream: Stream, stems: Iterable[str]) -> Floats:
     """BM25, as a share of the most that a document could score."""
     lengths = stream.word_counts / stream.word_counts.mean()
     scores, most = np.zeros(len(lengths)), 1e-9
-    for stem in filter(partial(_counts, stream), dict.fromkeys(stems)):
-        uses = _uses(stream, (stem,))
+    for stem in dict.fromkeys(stems):
+        uses = _uses(stream, [stem])
         rarity = np.log1p(len(lengths) / max(int(np.count_nonzero(uses)), 1))
         scores, most = scores + rarity * saturated(uses, lengths), most + rarity
     return scores / most

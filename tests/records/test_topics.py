@@ -179,8 +179,8 @@ def test_nothing_of_a_hidden_topic_is_published(project):
     project.write("queries/news.toml", spec)
     project.run("build")
     exported = project.export()
-    assert [(one["keyword"], one["size"]) for one in exported["regions"]][0] == ("Zqsecret", 15)
-    assert len(exported["regions"]) == 4
+    assert exported["regions"][0]["keyword"] == "Zqsecret"
+    assert [one["size"] for one in exported["regions"]] == [15] * 4
     assert all(0.5 < one["confidence"] <= 1 for one in exported["documents"])
     project.write("queries/news.toml", f'{spec}[[topics]]\nname = "Zqsecret"\nhide = true\n')
     assert "'Zqsecret' hides 15 of the documents" in project.run("build").stderr

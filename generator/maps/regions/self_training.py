@@ -36,6 +36,7 @@ _SAID, _STRESSED = 1.0, 1.5  # what words add to the evidence of a model
 _EXAMPLES = 0.85  # what likeness to the examples weighs against the name
 _TRUSTED = (0.1, 0.6)  # A name counts not at all, and fully, with this much evidence in its own examples.
 _SPREAD = 0.4  # Examples are spread over a region if this share lie outside their commonest sub-region.
+_ENOUGH_EXAMPLES = 3
 _STAGES, _ROUNDS, _SHARPNESS = 4, 6, 2.5
 _NOWHERE = 0.05  # A document for which the others predict less than this belongs nowhere.
 _FEWEST = 5  # documents that keep a found region in the running
@@ -121,7 +122,9 @@ def _shared_places(groups: Groups, rows: Ints, weights: Floats) -> Floats:
         np.eye(labels.max() + 1, dtype=np.float32)[labels[rows]].T @ weights
         for labels in (leaf, groups.region)
     )
-    spread = np.minimum((1 - by_leaf.max(axis=0)) / _SPREAD, 1)
+    # One example cannot show that only its sub-region is meant, and two show it weakly.
+    doubt = (_ENOUGH_EXAMPLES - np.count_nonzero(weights, axis=0)) / (_ENOUGH_EXAMPLES - 1)
+    spread = np.clip(np.maximum((1 - by_leaf.max(axis=0)) / _SPREAD, doubt), 0, 1)
     return np.asarray(np.maximum(by_leaf[leaf], spread * by_region[groups.region]))
 
 
