@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -51,12 +52,12 @@ def with_topics(
     leaves = _leaves(found, before, kept, rows, labels[rows] - count, settings)
     unspoken = (*found.state.hidden, *compress(names, hidden))
     # Names and terms are chosen again, so that none comes from a document that has left its region.
-    groups, described = describe_regions(
-        *(corpus, documents, found.state.vectors[rows], Groups.of_leaves(leaves), unspoken),
-        by_documents=settings.refined,
-        earlier=former,
-        is_settled=is_settled,
-    )
+    vectors = found.state.vectors[rows]
+    describe = partial(describe_regions, corpus, documents, vectors, by_documents=settings.refined)
+    groups, described = describe(Groups.of_leaves(leaves), unspoken, earlier=former, is_settled=is_settled)
+    if not is_settled:  # The next build starts from these names, and must come to the same details.
+        former = replace(former, groups=groups, names=names_of(described))
+        groups, described = describe(groups, unspoken, earlier=former, is_settled=True)
     groups = groups.take(np.minimum(np.searchsorted(rows, originals), len(rows) - 1))
     regions = _named(described, [names[topic] for topic in np.unique(labels[rows]) if topic < count])
     touched = labels != count + found.document_region
