@@ -107,13 +107,12 @@ class Namer:
         heading = self._heading(cluster, subject) if subject else ""
         if subject and subject.vectors.are_foreign and not is_region:
             heading = ""  # A heading in another language is only a region's last resort.
-        if (
-            subject
-            and is_apt(heading)
-            and not subject.misleads
-            and _says_more(heading, term, cluster, subject)
-        ):
+        is_better = bool(subject and is_apt(heading) and _says_more(heading, term, cluster, subject))
+        if subject and is_better and not subject.misleads:
             yield heading
+        if is_region and is_better and term and not overlap(heading, term):
+            # The heading says how wide the region is, and the term leads a reader to it.
+            yield f"{heading}{AND}{term}"
         yield term
         if is_region:
             said = terms(SAID)

@@ -1,6 +1,7 @@
 """An earlier tree with today's documents: they join its regions, until those no longer fit."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -30,13 +31,14 @@ def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
     fits = not earlier.outdated and len(np.unique(tree.groups.region[before >= 0])) <= cells
     if fits and earlier.is_unchanged:
         return replace(tree, groups=Groups.of_leaves(before))
-    fresh = _with_deleted_apart(survey, survey.fresh_leaves(cells), deleted_by, cells)
+    fresh = cache(lambda: _with_deleted_apart(survey, survey.fresh_leaves(cells), deleted_by, cells))
     if fits and (placed := _placed(survey, before, deleted_by >= 0, cells)) is not None:
         newcomers = ~tree.founders & (deleted_by < 0)
-        kept = _with_new_topics(survey, placed, fresh, newcomers, cells)
+        may_hold_a_topic = np.count_nonzero(newcomers) >= _SMALLEST_TOPIC
+        kept = _with_new_topics(survey, placed, fresh(), newcomers, cells) if may_hold_a_topic else placed
         change = (len(before) + tree.founded_with - 2 * tree.founders.sum()) / tree.founded_with
         margin = np.interp(change, _CHANGE, _CLEARER)
-        if change < _CHANGE[0] or _clarity(survey, fresh) <= margin * _clarity(survey, kept):
+        if change < _CHANGE[0] or _clarity(survey, fresh()) <= margin * _clarity(survey, kept):
             if change < _REDIVIDE_AFTER:
                 return replace(
                     tree, groups=Groups.of_leaves(_divided(survey, kept, np.zeros_like(newcomers)))
@@ -44,7 +46,7 @@ def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
             # What the author deleted is a sub-region that must stay whole.
             whole = np.isin(region_of(kept), region_of(kept[deleted_by >= 0]))
             return replace(_founded(tree.documents, _divided(survey, kept, ~whole)), key=tree.key)
-    return replace(_founded(tree.documents, fresh), key=tree.key, reorganised=True)
+    return replace(_founded(tree.documents, fresh()), key=tree.key, reorganised=True)
 
 
 def _founded(documents: Ints, leaves: Ints) -> Tree:

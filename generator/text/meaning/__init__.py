@@ -28,6 +28,7 @@ _EMBEDDED_WORDS = 250_000
 _SUMMARY_TITLE = 80  # characters
 _NO_WORDS = "."  # Some models cannot read an empty text.
 _CHARACTERS = 16 * TOKENS
+_CHARACTERS_OF_MANY = 300  # In a large collection, reading more of each text gives no better regions.
 _SECONDS_PER_CHARACTER = 1e-5
 
 
@@ -54,7 +55,7 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
         embedder, chosen = partial(embed, model=model, runtime=runtime), _affordable(corpus)
         groups_by_meaning = bool(wanted) or _pays(corpus)
         shown = {
-            i: _opening(corpus.documents[i]) if groups_by_meaning else _summary(corpus, i)
+            i: _opening(corpus, corpus.documents[i]) if groups_by_meaning else _summary(corpus, i)
             for i in chosen.tolist()
         }
         texts = (mask.without_values(text, i) for i, text in shown.items())
@@ -80,14 +81,15 @@ def unseen_vectors(documents: Sequence[Document], corpus: Corpus, runtime: Runti
             one if (one.title + one.text).strip() else replace(one, text=_NO_WORDS) for one in documents
         ]
         return supplied_vectors(filled, runtime.embedder)
-    texts = [text if text.strip() else _NO_WORDS for text in map(_opening, documents)]
+    texts = [text if text.strip() else _NO_WORDS for text in map(partial(_opening, corpus), documents)]
     return corpus.embed(texts) if corpus.embed else None
 
 
-def _opening(document: Document) -> str:
+def _opening(corpus: Corpus, document: Document) -> str:
     """The model reads what terms are made of: the author's own words, without addresses and @handles."""
     title, text = document.own_title, document.text
-    return cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
+    opening = cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
+    return opening[:_CHARACTERS_OF_MANY] if len(corpus.documents) > _ALWAYS_EMBEDDED else opening
 
 
 def _summary(corpus: Corpus, document: int) -> str:
