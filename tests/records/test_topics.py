@@ -13,6 +13,8 @@ from tests.topics import after, atlas_of, ids_by_region, spec_of, topic_document
 
 DOCUMENTS = topic_documents()
 MORE = [replace(d, id=f"{d.id}-new", title=f"Later {i}") for i, d in enumerate(topic_documents(4, seed=1))]
+ALLERGY = " and the gluten and the allergy and the coeliac and the symptom and the doctor" * 3
+GLUTEN = [replace(d, id=f"gluten-{i}", text=d.text + ALLERGY) for i, d in enumerate(DOCUMENTS[:4])]
 
 
 def ids(topic, documents=DOCUMENTS):
@@ -70,12 +72,19 @@ def test_a_renamed_region_is_not_swayed_by_its_name(found):
 
 
 def test_a_correction_moves_the_documents_like_it():
-    alike = [replace(DOCUMENTS[i], id=f"gluten-{i}") for i in range(4)]
-    extra = " and the gluten and the allergy and the coeliac and the symptom and the doctor" * 3
-    found = atlas_of([*DOCUMENTS[4:], *(replace(d, text=d.text + extra) for d in alike)])
+    found = atlas_of([*DOCUMENTS[4:], *GLUTEN])
     examples = [*found.examples_for(ids("garden")), "gluten-0"]
     regions = ids_by_region(with_topics(found, {"name": "Mine", "examples": examples}).view())
-    assert regions["Mine"] == ids("garden") | ids("gluten", alike)
+    assert regions["Mine"] == ids("garden") | ids("gluten", GLUTEN)
+
+
+def test_a_correction_publishes_no_other_hidden_document():
+    found = atlas_of([*DOCUMENTS[4:], *GLUTEN])
+    shown = {"name": "Mine", "examples": [*found.examples_for(ids("garden")), "gluten-0"]}
+    view = with_topics(
+        found, shown, {"name": "Secret", "examples": ["bread-4", "bread-5"], "hide": True}
+    ).view()
+    assert ids_by_region(view)["Mine"] == ids("garden") | {"gluten-0"}
 
 
 def test_a_column_of_labels_gives_topics_and_the_spec_overrides_it():

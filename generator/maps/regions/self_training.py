@@ -39,6 +39,8 @@ _SPREAD = 0.4  # Examples are spread over a region if this share lie outside the
 _ENOUGH_EXAMPLES = 3
 _STAGES, _ROUNDS, _SHARPNESS = 4, 6, 2.5
 _NOWHERE = 0.05  # A document for which the others predict less than this belongs nowhere.
+# A found region that lacks this many examples that it should have gets more evidence, and never drops out.
+_EXPECTED, _APART = 2, 0.5
 _FEWEST = 5  # documents that keep a found region in the running
 # A found region is part of a topic if it has this much evidence on average, and adds this many times what
 # would leave the topic's correlation with its evidence as it is.
@@ -64,7 +66,9 @@ def learnt(
         features = replace(features, meaning=unit_rows(vectors - vectors.mean(axis=0)), share=_GRAPH_SHARE)
     count, found = len(wanted), view.document_region
     distinct = np.unique(view.corpus.originals(view.documents))
-    rows = distinct[sample_of(np.where(example_of >= 0, example_of, count + found)[distinct])]
+    # A sample must not miss a small topic, so the documents that mention one are a group of their own.
+    groups = np.where(cues.mentions.any(axis=1), cues.by_words.argmax(axis=1), count + found)
+    rows = distinct[sample_of(np.where(example_of >= 0, example_of, groups)[distinct])]
     ridge, has_examples = Ridge(features, rows), np.isin(np.arange(count), example_of)
     evidence = _evidence(ridge, cues, example_of, view.groups)
     balance = _BY_WORDS if cues.by_meaning is None else _WITH_MEANING
@@ -142,16 +146,31 @@ def _scores(
         result[examples >= 0] = np.eye(len(running), dtype=np.float32)[examples[examples >= 0]]
         return np.asarray(result)
 
-    start = np.where(np.eye(regions, dtype=bool)[found[rows]], balance.seed, -np.inf)
-    now = chances(np.hstack([_standardised(own + ridge.left_out(own)), start]))
+    smooth = np.where(topics, _standardised(evidence + ridge.predicted(own)), -np.inf)
+    is_apart = _lacks_examples(smooth, example_of, found)
+    prior[:, len(topics) :] += _APART * is_apart * one_hot(found)
+    start = np.where(one_hot(found), balance.seed + _APART * is_apart, -np.inf)
+    now = chances(np.hstack([smooth[rows], start[rows]]))
     for stage in range(_STAGES):
-        for group, topic in _dropping_out(own, now, topics).items() if stage and topics.any() else ():
-            if running[group] and topic >= 0:
-                now[:, topic] += now[:, group]
+        dropping = _dropping_out(own, now, topics) if stage and topics.any() else {}
+        for group in (group for group in dropping if not is_apart[group - len(topics)]):
+            if dropping[group] >= 0:
+                now[:, dropping[group]] += now[:, group]
             running[group], now[:, group] = False, 0
         for _ in range(_ROUNDS):
             now = chances(prior[rows] + balance.others * ridge.left_out(now))
     return np.where(running, prior + balance.others * ridge.predicted(now), -np.inf)
+
+
+def _lacks_examples(evidence: Floats, example_of: Ints, found: Ints) -> Flags:
+    """The found regions that have no example, and would have had some if they belonged to the topics."""
+    is_example, count = example_of >= 0, evidence.shape[1]
+    likeliest = np.where(is_example, example_of, evidence.argmax(axis=1))
+    sizes = np.bincount(likeliest, is_example | (evidence.max(axis=1) > 0), count)
+    rates = np.bincount(likeliest, is_example, count) / sizes.clip(1)
+    return np.asarray(
+        (np.bincount(found, rates[likeliest]) >= _EXPECTED) & (np.bincount(found, is_example) == 0)
+    )
 
 
 def _dropping_out(evidence: Floats, chances: Floats, topics: Flags) -> dict[int, int]:

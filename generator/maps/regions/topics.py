@@ -44,8 +44,10 @@ def sorted_into_topics(view: View, features: Features, guidance: Guidance) -> In
     if is_learnt.any():
         own = np.where(np.append(is_learnt, False)[example_of], example_of, -1)
         labels = learnt(view, features, cues, own, is_learnt, guidance.is_hidden)
-    labels = np.where((owner >= 0) & (labels >= count), owner, labels)
-    labels = _corrected(features, labels, example_of, guidance.is_listed)
+    hidden = np.flatnonzero(guidance.is_hidden)
+    labels = np.where(((owner >= 0) & (labels >= count)) | np.isin(owner, hidden), owner, labels)
+    # An example may leave a hidden topic, but it publishes no other document.
+    labels = _corrected(features, labels, example_of, guidance.is_listed & ~np.isin(labels, hidden))
     for topic in np.flatnonzero(guidance.is_hidden & is_learnt).tolist():
         labels[originals[cues.says[:, topic]]] = topic
     return np.where(example_of >= 0, example_of, labels[originals])
