@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from generator.documents import Document, Heading
+from generator.documents import REPEATED, Document, Heading
 from generator.sources.file_links import FileLinks, FileNames
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.markup.front_matter import shown_properties
@@ -17,6 +17,7 @@ from generator.sources.site_generators.base import Page
 from generator.spec.sources import FilesSource
 
 Found = Mapping[str, Any]
+Files = list[tuple[str, dict[str, Any]]]  # by name, what was read or why nothing was
 
 # Some programs give a file's path as its title. "/etc/hosts explained" is a real title, and does not match.
 _LOCAL_PATH = re.compile(
@@ -27,21 +28,28 @@ _DATE_IN_PATH = re.compile(r"(?<!\d)(?:19|20)\d\d(?:([-/_])\d\d?\1\d\d?(?![\d.]\
 _SHARED_HEADLINE, _SHARED_TITLE = 2, 3  # These count files. Two with one title may be two versions.
 
 
-def with_messages(files: Sequence[tuple[str, dict[str, Any]]], job: Job) -> list[tuple[str, dict[str, Any]]]:
-    """Puts the messages of each mail file in its place, without those that are withheld."""
+def with_messages(files: Files, job: Job, *, is_folder: bool) -> Files:
+    """Puts the messages of each mail file in its place, without those that are withheld.
+
+    In a folder, a mailbox may be withheld by its name. One that the spec itself names is not.
+    """
     others = [(name, found) for name, found in files if "messages" not in found]
     if len(others) == len(files):
         return others
-    from generator.sources.formats.mail import thread_names
+    from generator.sources.formats.mail import mailbox_reason, thread_names
 
-    messages, uses = {}, Counter[str]()
+    messages, uses, seen = dict[str, dict[str, Any]](), Counter[str](), set()
     for name, found in files:
+        reason = mailbox_reason(name.split("/")) if is_folder else ""
         for message in found.get("messages", ()):
-            if not job.withholds(message.get("withheld", "")):
+            if not job.withholds(reason or message.get("withheld", "")):
                 own = name if name.lower().endswith(".eml") else f"{name}#{message['key']}"
                 uses[own] += 1  # Some programs give several messages one id.
                 own += f" ({uses[own]})" * (uses[own] > 1)
-                messages[own] = {**message, "path": found["path"]}
+                identity = message["key"], message.get("title"), message.get("text")
+                read = {**message, "path": found["path"]}
+                messages[own] = {"failure": REPEATED} if identity in seen else read
+                seen.add(identity)
     check_count(len(messages), "the mail")
     readable = [message for message in messages.values() if "failure" not in message]
     for message, thread in zip(readable, thread_names(readable), strict=True):

@@ -17,7 +17,8 @@ class UnreadableError(SomsiteError):
 
 def kind_of(path: Path) -> str:
     """The extension in lower case, before any `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    name = path.name.lower().removesuffix(".gz")
+    return ".mbox" if name == "mbox" else Path(name).suffix  # Apple Mail exports `Inbox.mbox/mbox`.
 
 
 def too_large(limit: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import parseaddr, parsedate_tz
@@ -19,14 +19,15 @@ _SEPARATOR = re.compile(rb"^From (?:.{0,300}\d:\d\d.*|\S*[ \t]*)\n(?=[!-9;-~]+:)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 _REPLY = re.compile(r"(?i)^(\[[^]]{1,40}\]\s*)?(?:(?:re|aw|sv|回复)(?:\[\d+\])?\s?[:：]\s*)+")
-_LABELS = {
-    "draft": "draft",
-    "drafts": "draft",
-    "trash": "deleted mail",
-    "bin": "deleted mail",
-    "spam": "spam",
+_UUENCODED = re.compile(r"^begin [0-7]{3,4} .+\n(?:[ -`]*+\n)*+(?:end$)?", re.MULTILINE)  # an attachment
+_DRAFT, _DELETED, _SPAM = "draft", "deleted mail", "spam"
+# What mail programs call their folders, labels and keywords for such messages.
+_MAILBOXES = {
+    **dict.fromkeys(("draft", "drafts", "outbox", "unsent messages", "下書き", "entwürfe"), _DRAFT),
+    **dict.fromkeys(("trash", "bin", "deleted items", "deleted messages"), _DELETED),
+    **dict.fromkeys(("ゴミ箱", "ごみ箱", "削除済みアイテム", "papierkorb", "gelöschte elemente"), _DELETED),
+    **dict.fromkeys(("spam", "junk", "junk email", "junk e-mail", "junk-e-mail", "迷惑メール"), _SPAM),
 }
-_LABELS |= {"junk": "spam", "下書き": "draft", "ゴミ箱": "deleted mail", "迷惑メール": "spam"}
 _EXPUNGED = re.compile(r"(?i)[\da-f]{3}[89a-f]")  # Thunderbird keeps a deleted message, and sets this bit.
 _ID_DIGITS, _HEADER_CHARACTERS = 12, 2000
 
@@ -68,17 +69,18 @@ def _read(message: EmailMessage) -> dict[str, Any]:
     ]
     key = digest(*own[:1] or (header("subject"), header("date"), text))[:_ID_DIGITS]
     parents = _MESSAGE_ID.findall(f"{header('references')} {header('in-reply-to')}")
+    is_draft = header("x-mozilla-draft-info") or header("x-uniform-type-identifier").endswith("mail-draft")
     marks = {
-        "deleted mail": _EXPUNGED.fullmatch(header("x-mozilla-status")) or "D" in header("x-status"),
-        "draft": header("x-unsent") == "1" or header("x-mozilla-draft-info") or "T" in header("x-status"),
-        "spam": header("x-spam-flag").lower() == "yes",
+        _DELETED: _EXPUNGED.fullmatch(header("x-mozilla-status")) or "D" in header("x-status"),
+        _DRAFT: is_draft or header("x-unsent") == "1" or "T" in header("x-status"),
+        _SPAM: any(header(name).lower().startswith("yes") for name in ("x-spam-flag", "x-spam-status")),
         "private": header("sensitivity").lower() not in ("", "normal"),
-        **{_LABELS[label.lower()]: True for label in labels if label.lower() in _LABELS},
     }
+    reason = next((reason for reason, is_set in marks.items() if is_set), "")
     return {
         "key": key,
         "parents": [digest(parent)[:_ID_DIGITS] for parent in parents],
-        "withheld": next((reason for reason, is_set in marks.items() if is_set), ""),
+        "withheld": reason or mailbox_reason([*labels, *header("x-keywords").split()]),
         "title": words(header("subject")),
         "text": text,
         "date": iso_date("{}-{}-{}".format(*date) if date else header("date")),
@@ -87,27 +89,41 @@ def _read(message: EmailMessage) -> dict[str, Any]:
     }
 
 
-def _body(message: EmailMessage) -> str:
-    """Gives the plain text, or else that of the HTML."""
-    for part in filter(None, (message.get_body((kind,)) for kind in ("plain", "html"))):
-        data, charset = part.get_payload(decode=True), part.get_content_charset()
-        assert isinstance(data, bytes)
-        if not charset and b"\x1b$" in data:
-            charset = "iso-2022-jp"
-        is_declared = charset not in (None, "us-ascii", "unknown-8bit")
-        text = decode(data, f"text/plain; charset={charset}") if is_declared else decode_plain(data)
-        if part.get_content_subtype() == "html":
-            tree = shown_tree(text)
-            for quotation in tree.xpath(
-                "//title | //blockquote[@type='cite'] | //*[contains(@class, 'gmail_quote')]"
-            ):
-                quotation.clear(keep_tail=True)
-            text = text_of_tree(tree)
-        elif str(part.get_param("delsp")).lower() == "yes":  # These lines were wrapped inside their words.
-            text = re.sub(r"(?<!^--) \r?\n", "", text, flags=re.MULTILINE)
-        if text.strip():
-            return text
-    return ""
+def mailbox_reason(names: Iterable[str]) -> str:
+    """Why a message in these folders, or with these labels, is withheld. It is empty if it is not."""
+    keys = (name.lower().lstrip("$\\").removesuffix(".mbox") for name in names)
+    return next(filter(None, map(_MAILBOXES.get, keys)), "")
+
+
+def _body(part: Any) -> str:
+    """Gives what a mail program shows. A part with a file name is an attachment, even if it is inline."""
+    if part.is_attachment() or part.get_filename():
+        return ""
+    if part.get_content_type() in ("text/plain", "text/html"):
+        return _text(part)
+    parts = list(part.iter_parts()) if part.get_content_maintype() == "multipart" else []
+    if part.get_content_subtype() == "alternative":
+        parts.sort(key=lambda one: one.get_content_type() != "text/plain")
+    texts = filter(str.strip, map(_body, parts))
+    return next(texts, "") if part.get_content_subtype() in ("alternative", "related") else "\n\n".join(texts)
+
+
+def _text(part: Any) -> str:
+    data, charset = part.get_payload(decode=True), part.get_content_charset()
+    if not charset and b"\x1b$" in data:
+        charset = "iso-2022-jp"
+    is_declared = charset not in (None, "us-ascii", "unknown-8bit")
+    text = decode(data, f"text/plain; charset={charset}") if is_declared else decode_plain(data)
+    if part.get_content_subtype() == "html":
+        tree = shown_tree(text)
+        for quotation in tree.xpath(
+            "//title | //blockquote[@type='cite'] | //*[contains(@class, 'gmail_quote')]"
+        ):
+            quotation.clear(keep_tail=True)
+        return text_of_tree(tree)
+    if str(part.get_param("delsp")).lower() == "yes":  # These lines were wrapped inside their words.
+        text = re.sub(r"(?<!^--) \r?\n", "", text, flags=re.MULTILINE)
+    return _UUENCODED.sub("", text)
 
 
 def thread_names(messages: Sequence[Mapping[str, Any]]) -> list[str]:

@@ -14,10 +14,10 @@ from generator.errors import SomsiteError
 from generator.runtime.cache import digest
 from generator.sources.blobs import Blob, Reader, read_blobs
 from generator.sources.built_sites import BuiltSite, is_built_site
-from generator.sources.file_documents import file_documents, with_messages
+from generator.sources.file_documents import Files, file_documents, with_messages
 from generator.sources.file_links import FileLinks
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
-from generator.sources.formats.extraction import HTML, TYPES, read_document
+from generator.sources.formats.extraction import HTML, MAIL, TYPES, read_document
 from generator.sources.formats.web.surveys import OWN_PAGE, read_survey
 from generator.sources.gitignore import GitIgnore
 from generator.sources.job import Job, check_count
@@ -28,8 +28,6 @@ from generator.sources.types import table
 from generator.sources.unpublished import EXCLUDED, file_reasons, reason_in
 from generator.sources.walking import File, walk
 from generator.spec.sources import FilesSource, TableSource
-
-Files = list[tuple[str, dict[str, Any]]]  # by name, what was read or why nothing was
 
 _HELD_BYTES = 200_000_000
 # Any other file of a built site is an attachment, a copy of a page's source, or for machines.
@@ -53,7 +51,8 @@ def read(source: FilesSource, job: Job) -> Collection:
     if is_built:
         files, home = _built_pages(paths, folder, generators, source, job)
     else:
-        files, home = with_messages(_published(paths, folder, generators, source, job), job), ""
+        published = _published(paths, folder, generators, source, job)
+        files, home = with_messages(published, job, is_folder=top.is_dir()), ""
     readable = {name: found for name, found in files if "failure" not in found}
     documents = file_documents(readable, FileLinks(source, folder, generators, home), source)
     skipped = [Skipped(name, found["failure"]) for name, found in files if "failure" in found]
@@ -72,7 +71,7 @@ def _listed(top: Path, generators: Generators, source: FilesSource, job: Job) ->
     is_built = not source.plain and is_built_site(top, generators, files)
     kinds = _BUILT_KINDS if is_built else TYPES.keys()
     listed = []
-    for file in _readable(files, kinds, source, job):
+    for file in _without_stray_mail(_readable(files, kinds, source, job), job):
         is_judged = top.is_dir() and not (file.reason or job.maps_unpublished)
         if not job.withholds(EXCLUDED if is_judged and generators.leave_out(file.path) else file.reason):
             listed.append(file.path)
@@ -134,6 +133,18 @@ def _readable(files: Sequence[File], wanted: Container[str], source: FilesSource
     if others:
         job.say(f"Files of other types, not read: {counts}")
     return readable
+
+
+def _without_stray_mail(files: list[File], job: Job) -> list[File]:
+    """Mail is private, so it is mapped only where the source can be meant for nothing else."""
+    others = [file for file in files if TYPES[kind_of(file.path)] != MAIL]
+    if len(others) == len(files) or all(file.path.stem.lower() == "readme" for file in others):
+        return files
+    job.say(
+        f"Mail files among other documents, not read: {len(files) - len(others):,}. "
+        "To map mail, give it a source of its own, or `exclude` the other documents"
+    )
+    return others
 
 
 def _contents(

@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 from generator import limits
+from generator.documents import REPEATED
 
 PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/">
 <metadata><dc:title>Birds</dc:title><dc:creator>Ann</dc:creator><dc:date>2020-05-06</dc:date></metadata>
@@ -133,6 +134,9 @@ def test_threads_reach_across_files(read):
         "X-Mozilla-Status: 0009",
         "X-Status: D",
         "X-Unsent: 1",
+        "X-Uniform-Type-Identifier: com.apple.mail-draft",
+        "X-Spam-Status: Yes, score=9",
+        "X-Keywords: $Forwarded $Junk",
         "Sensitivity: Private",
     ],
 )
@@ -183,3 +187,47 @@ def test_odd_messages_are_kept_and_a_thread_names_no_secret(read):
     first, second = files(read, "a.mbox", mailbox, facets=["thread", "from"]).documents
     assert first.facets == {"thread": ("Ask […]",), "from": ("Müller, Bo",)}
     assert (second.title, second.text) == ("", "Larks")
+
+
+def test_mail_that_lies_among_other_documents_is_not_read(read):
+    read.write("notes/saved/a.mbox", MAILBOX[0])
+    read.write("notes/README.txt", "Exported in March.")
+    assert len(read({"type": "files", "path": "notes"}).documents) == 2
+    read.write("notes/larks.md", "---\ndraft: true\n---\nLarks sing.")
+    assert [one.id for one in read({"type": "files", "path": "notes"}).documents] == ["README.txt"]
+    assert "Mail files among other documents, not read: 1" in read.said
+    assert len(read({"type": "files", "path": "notes", "exclude": "*.md"}).documents) == 2
+
+
+def test_a_mailbox_is_withheld_by_its_name_unless_the_spec_names_it(read):
+    names = ["Inbox.mbox/mbox", "Drafts.mbox", "Deleted Messages.mbox/mbox", "Junk/a.eml"]
+    for number, name in enumerate(names, 1):
+        read.write(f"mail/{name}", mail(number, name, "Owls"))
+    found = read({"type": "files", "path": "mail"})
+    assert ([one.title for one in found.documents], found.withheld) == (["Inbox.mbox/mbox"], 3)
+    assert len(read({"type": "files", "path": "mail/Drafts.mbox"}).documents) == 1
+
+
+def test_a_message_in_two_mailboxes_counts_once(read):
+    read.write("mail/All.mbox", MAILBOX[0] + MAILBOX[3])
+    read.write("mail/Inbox.mbox", MAILBOX[0])
+    found = read({"type": "files", "path": "mail"})
+    assert (len(found.documents), [one.reason for one in found.skipped]) == (2, [REPEATED])
+
+
+@pytest.mark.parametrize(
+    ("kind", "second", "text"),
+    [
+        ("mixed", "Content-Disposition: inline; filename=pay.txt\n\nSalaries", "Owls"),
+        ("mixed", "Content-Type: text/plain; name=pay.txt\n\nSalaries", "Owls"),
+        ("mixed", "Content-Type: message/rfc822\n\nSubject: Pay\n\nSalaries", "Owls"),
+        ("mixed", "\nbegin 644 pay.txt\n(4V%L87)I97, \n`\nend", "Owls"),
+        ("mixed", "\nLarks", "Owls\n\nLarks"),
+        ("alternative", "\nLarks", "Larks"),
+        ("alternative", "\n ", "Owls"),
+    ],
+)
+def test_a_message_is_what_a_mail_program_shows_without_attachments(read, kind, second, text):
+    body = f"--b\nContent-Type: text/html\n\n<p>Owls</p>\n--b\n{second}\n--b--"
+    message = mail(1, "Birds", body, f"Content-Type: multipart/{kind}; boundary=b")
+    assert files(read, "a.mbox", message).documents[0].text == text
