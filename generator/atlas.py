@@ -94,7 +94,7 @@ class Atlas:
         """`pinned` are the keywords of pins that become topics."""
         self.spec, self._requery = spec, Requery(spec, self._runtime, self._search_again)
         self._previous = cache(partial(PreviousBuild, self._record, spec=spec, remap=self._runtime.remap))
-        self._topics = topics = Topics(spec, self.method.settings, self._corpus.documents, pinned)
+        self._topics = topics = Topics(spec, self.method.settings, self._previous(self._corpus), pinned)
         corpus = topics.with_examples_apart(self._corpus)
         with repeatably():
             self._curator = curator = Curator(self.method, corpus, spec.feedback, topics, self._previous)
@@ -113,6 +113,10 @@ class Atlas:
         """The ids of the documents in each topic, before any step. Hidden topics are among them."""
         _ = self._curated  # Pins may add topics.
         return self._sorting.documents
+
+    def reference_to(self, id_: str) -> str:
+        """How to write a document's id into `examples` or `pins`."""
+        return self._topics.references.lasting(id_)
 
     def examples_for(self, ids: Iterable[str]) -> list[str]:
         """A few of these documents, with which a topic stands for the found places that they mostly fill."""

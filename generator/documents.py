@@ -37,6 +37,7 @@ class Document:
     ] = ()  # the ids of the documents that it links to or cites; until pooled, addresses too
     topic: str = ""  # the name of a topic that it is an example of
     row: int = field(default=-1, compare=False, repr=False)  # its place among a table's rows, from 0
+    is_numbered: bool = field(default=False, compare=False, repr=False)  # Its id changes when rows move.
     vector: bytes = field(default=b"", repr=False)  # the user's own embedding, as 32-bit floats
     outline: tuple[Heading, ...] = field(default=(), repr=False)  # `split` reads it; it is never published.
     members: tuple["Document", ...] = field(default=(), repr=False)  # of a group

@@ -10,6 +10,7 @@ import numpy as np
 from generator import limits
 from generator.arrays import Flags, Ints
 from generator.curation import deleted_topics
+from generator.curation.references import References
 from generator.documents import Document
 from generator.errors import UsageError
 from generator.maps.methods.communities.topic_regions import with_topics
@@ -44,11 +45,12 @@ class Topics:
     """`pinned` names the pins' keywords that no region has, and which therefore become topics."""
 
     def __init__(
-        self, spec: Spec, settings: Settings, documents: Sequence[Document], pinned: Sequence[str] = ()
+        self, spec: Spec, settings: Settings, previous: PreviousBuild, pinned: Sequence[str] = ()
     ) -> None:
         self._spec, self._settings, self._pinned = spec, settings, pinned
+        self.references = References(spec, previous)
         by_name = {fold(topic.name): topic for topic in spec.topics}
-        labels = Counter(filter(None, map(_label, documents)))
+        labels = Counter(filter(None, map(_label, previous.corpus.documents)))
         for name in (*pinned, *sorted(labels, key=lambda label: (-labels[label], label))):
             by_name.setdefault(fold(name), Topic.model_construct(name=name))
         if len(by_name) > limits.TOPICS:
@@ -63,8 +65,9 @@ class Topics:
             for id_ in dict.fromkeys(topic.examples):
                 self._listings[id_].append(number)
         # An example stays in its topic, whatever a pin says.
-        self.pins = {id_: name for id_, name in spec.feedback.pins.items() if id_ not in self._listings}
-        self._listed = {id_: self._numbers.get(fold(name), -1) for id_, name in self.pins.items()}
+        pins = {id_: name for id_, name in spec.feedback.pins.items() if id_ not in self._listings}
+        self.pins = {id_: name for written, name in pins.items() for id_ in self.references.ids(written)}
+        self._listed = {id_: self._numbers.get(fold(name), -1) for id_, name in pins.items()}
         self._listed |= {id_: numbers[0] for id_, numbers in self._listings.items()}
 
     def has(self, name: str) -> bool:
@@ -88,10 +91,10 @@ class Topics:
     def sort(self, found: View, previous: PreviousBuild) -> Sorting:
         """Lays the topics over the map of all documents."""
         if not self.all:
-            return Sorting(found, {}, {}, {}, [])
+            return Sorting(found, {}, self.references.bindings, {}, list(self.references.notes()))
         corpus, documents = found.corpus, found.corpus.documents
         example_of, keys = self._example_of(documents), self._keys(documents)
-        known = set(chain(*map(_ids_of, documents)))
+        known = set(chain(*map(self.references.to, documents)))
         unknown = [[id_ for id_ in topic.examples if id_ not in known] for topic in self.all]
         labels, earlier = self._labels(found, example_of), None
         is_unedited = any(key in previous.bound_documents for key in keys)
@@ -101,6 +104,7 @@ class Topics:
         for number, binding in hidden.items():
             # An example that has left the source is no slip.
             slips = [id_ for id_ in unknown[number] if not (binding and (is_unedited or previous.had(id_)))]
+            slips = list(filter(self.references.ids, slips))
             if slips:
                 raise _unclear(self.all[number], _no_document(slips), "correct or remove that example")
             if binding:  # What it hid stays hidden, and so do new documents that are like those.
@@ -115,9 +119,9 @@ class Topics:
             bindings[key] = bindings[keys[number]]
             profiles[key] = deleted_topics.profile_of(corpus, labels == number, profile)
         by_name = {topic.name: own for topic, own in zip(self.all, ids, strict=True)}
-        notes = [*self._mistakes(unknown), *self._outcomes(ids)]
+        notes = [*self.references.notes(), *self._mistakes(unknown), *self._outcomes(ids)]
         view = self._laid_over(found, labels, self._is_hidden, earlier)
-        return Sorting(view, by_name, bindings, profiles, notes)
+        return Sorting(view, by_name, bindings | self.references.bindings, profiles, notes)
 
     def sort_again(self, found: View, first: Sorting) -> View:
         """For the map of a new search. The documents that the first map had are its examples."""
@@ -131,7 +135,7 @@ class Topics:
 
     def _listing(self, document: Document) -> int | None:
         """The topic that the spec puts it in. It is -1 for a document that is pinned to a found region."""
-        numbers = [self._listed[id_] for id_ in _ids_of(document) if id_ in self._listed]
+        numbers = [self._listed[id_] for id_ in self.references.to(document) if id_ in self._listed]
         return max(numbers, key=lambda number: number >= 0 and self.all[number].hide, default=None)
 
     def _example_of(self, documents: Sequence[Document]) -> Ints:
@@ -204,14 +208,6 @@ class Topics:
         for (listed, winner), ids in repeated.items():
             under = " and ".join(map(repr, listed))
             yield f"topics: listed under {under}, and put in {winner!r}: {_some(ids)}"
-
-
-def _ids_of(document: Document) -> Iterator[str]:
-    """A part also answers to the id of its whole document, and a group to those of its members."""
-    yield document.id
-    yield from (member.id for member in document.members)
-    if document.heading is not None and not document.members:
-        yield document.id.rpartition("#")[0]
 
 
 def _label(document: Document) -> str:

@@ -179,8 +179,13 @@ def _absent(
     room = (
         max(_ABSENT_DOCUMENTS, len(previous[0].record.documents) - len(present)) if previous[0].record else 0
     )
+    # Each numbered example has a key, so those are too many to go through for each document.
+    rows = {key for key in steps if key.startswith("row-")}
+    steps = [key for key in steps if key not in rows]
     for key, entry in sorted(absent, key=lambda item: (-item[1].edition, item[0])):
-        bound, undecided = _carried_over(entry, steps, previous[0])
+        bound, undecided = _carried_over(
+            entry, [*steps, *filter(rows.__contains__, entry.bindings)], previous[0]
+        )
         if any(step.startswith("delete") for step in bound) or (room := room - 1) >= 0:
             # Another document may have taken its id.
             key = entry.content if key in present else key

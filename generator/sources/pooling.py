@@ -104,7 +104,12 @@ def _with_unique_ids(entries: Sequence[Entry]) -> tuple[list[Entry], Renamed, li
         else:
             kept[key] = source, numbered(document, uses, taken)
         renamed[source].setdefault(document.id, kept[key][1].id)
-    return list(kept.values()), renamed, repeats
+    # Which of the documents that share an id gets which number depends on their order.
+    unique = [
+        (source, replace(one, is_numbered=True) if uses[str(key[0])] > 1 else one)
+        for key, (source, one) in kept.items()
+    ]
+    return unique, renamed, repeats
 
 
 def _identity(document: Document) -> tuple[object, ...]:

@@ -57,6 +57,7 @@ class Row:
             topic=" ".join(self.first("topic").split()),
             links=self._references() if self.layout.roles["references"] else (),
             row=place,
+            is_numbered=not (self.first("id") or url),
             outline=tuple(Heading(*row) for row in headings_in_html(written)) if self.source.split else (),
         )
 

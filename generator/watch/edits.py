@@ -175,8 +175,9 @@ class Planner:
         target = self._adopted(region, [region])
         stay = () if region in self._topics else target.documents
         topic = replace(target, documents=[*stay, *ids], examples=[*target.examples, *ids])
-        pins: Change = {("pins", id_): region for id_ in ids}
-        as_pins = partial(self._tried, {**dict(self._without(set(ids), self._topics)), **pins})
+        written = self._references(ids)
+        pins: Change = {("pins", id_): region for id_ in written}
+        as_pins = partial(self._tried, {**dict(self._without(set(written), self._topics)), **pins})
         # As a topic, a mixed region would show its keyword as if it were a true name.
         is_mixed = any(each.mixed and each.keyword == region for each in self._first.regions)
         ways = partial(self._with_topics, [topic], {}), as_pins
@@ -298,7 +299,11 @@ class Planner:
     def _with_steps(self, steps: Sequence[Step], gone: Sequence[str] = ()) -> Trial:
         """A pin would keep its document on the map, so those of the documents that go are removed."""
         change: dict[Key, Any] = {("start", ""): [*self._spec.feedback.start, *map(str, steps)]}
-        return self._tried(change | {("pins", id_): None for id_ in gone if id_ in self._spec.feedback.pins})
+        pinned = filter(self._spec.feedback.pins.get, self._references(gone))
+        return self._tried(change | {("pins", id_): None for id_ in pinned})
+
+    def _references(self, ids: Iterable[str]) -> list[str]:
+        return list(map(self._atlas.reference_to, ids))
 
     def _with_topics(self, topics: Sequence[_Topic], others: Placement, also: Change | None = None) -> Trial:
         """Builds, and makes an example of each document that is out of place, until none is.
@@ -348,7 +353,8 @@ class Planner:
 
     def _written(self, topics: Sequence[_Topic]) -> Iterator[tuple[Key, Any]]:
         """A document is the example of one topic, and then needs no pin."""
-        pins = self._spec.feedback.pins
+        pins, written = self._spec.feedback.pins, self._references
+        topics = [replace(t, documents=written(t.documents), examples=written(t.examples)) for t in topics]
         owner = {id_: topic.name for topic in topics for id_ in (*topic.documents, *topic.examples)}
         yield from ((("pins", id_), None) for id_ in pins if id_ in owner)
         untouched = dict(self._topics)

@@ -1,3 +1,4 @@
+import json
 import random
 from dataclasses import replace
 
@@ -265,3 +266,29 @@ def test_topics_under_the_papers_methods():
     assert topics_of(view)["Kitchen"] == {"bread"}
     with pytest.raises(ValueError, match="topics: its terms decide"):
         spec_of(method="sano", topics={"name": "Kitchen"})
+
+
+@pytest.mark.parametrize("unit", ["", 'group = "title"\n'])
+def test_a_row_number_goes_on_meaning_its_row(project, unit):
+    def regions():
+        project.run("build")
+        result = project.run("export", "news")
+        return {one["title"]: one["region"] for one in json.loads(result.stdout)["documents"]}, result.stderr
+
+    rows = [{"title": row["title"], "text": row["text"]} for row in articles()]
+    project.write_articles(rows)
+    topics = (
+        '[[topics]]\nname = "A"\nexamples = ["1", "2"]\nhide = true\n'
+        '[[topics]]\nname = "B"\nexamples = ["16"]\n[feedback]\nvariants = 0\npins = { 31 = "B" }'
+    )
+    project.write("queries/news.toml", SOURCE + unit + topics)
+    before, _ = regions()
+    assert (before["bread 0"], before["telescope 0"], "football 0" in before) == ("B", "B", False)
+    rows[15]["text"] += " Edited."
+    project.write_articles(rows[:0:-1])
+    for _ in range(2):
+        after, said = regions()
+        assert after.keys() == before.keys()
+        assert {t for t in after if after[t] == "B"} == {t for t in before if before[t] == "B"}
+        assert "'16' in the spec still means" in said
+        assert "'1' in the spec meant a row that has gone" in said

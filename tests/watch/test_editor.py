@@ -283,3 +283,27 @@ def test_a_linked_spec_stays_a_link_with_its_mode(project):
     desk.ask("save")
     assert (desk.path.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o640)
     assert "hide = true" in real.read_text()
+
+
+@pytest.mark.parametrize("keeps_record", [True, False])
+def test_edits_stay_with_their_rows_when_a_table_without_ids_is_reordered(project, keeps_record):
+    def by_title():
+        return {one["title"]: one["region"] for one in project.export()["documents"]}
+
+    rows = [{"title": one.title, "text": one.text} for one in topic_documents(16)]
+    project.write_articles(rows)
+    desk = Desk(project)
+    first, last = desk.placed["1"], desk.placed[str(len(rows))]
+    desk.ask("hide", first)
+    desk.ask("rename", last, name="Mine")
+    desk.ask("move", "Mine", ids=["40"])
+    desk.ask("move", desk.placed["41"], ids=["40"])
+    desk.save_and_compare()
+    assert desk.path.read_text().count('"40~') == 1
+    before = by_title()
+    project.write_articles(rows[::-1])
+    if not keeps_record:
+        shutil.rmtree(project.root / "map-records")
+    after = by_title()
+    assert after.keys() == before.keys()
+    assert {title for title in after if after[title] == "Mine"} == {t for t in before if before[t] == "Mine"}

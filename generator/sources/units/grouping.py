@@ -70,7 +70,16 @@ def _group(value: str, members: list[Document], key: str) -> Document:
         vector=_mean([member.vector for member in members if member.vector]),
         # Only an untitled member is listed by its text.
         members=tuple(
-            Document(m.id, m.title, "" if m.title else m.text, m.url, date=m.date, row=m.row) for m in members
+            Document(
+                m.id,
+                m.title,
+                "" if m.title else m.text,
+                m.url,
+                date=m.date,
+                row=m.row,
+                is_numbered=m.is_numbered,
+            )
+            for m in members
         ),
         heading="",  # A host or an author's name does not say what the documents are about.
     )
