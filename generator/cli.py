@@ -147,7 +147,7 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     table = (
         as_json(view, atlas.skipped, atlas.method.errors(view), new, confidence, spec.page.text)
         if form == "json"
-        else as_csv(view, new, confidence)
+        else as_csv(view, new, confidence, spec.page.text)
     )
     click.echo(table, nl=False)
 

@@ -29,6 +29,8 @@ _COLUMNS = (
     "subregion_coverage",
     "subregion_mixed",
     "confidence",
+    "similar",
+    "address",
 )
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DIGITS = 4
@@ -64,16 +66,16 @@ def as_json(
     return json.dumps(table, ensure_ascii=False, allow_nan=False).encode("utf-8", "replace") + b"\n"
 
 
-def as_csv(view: View, new: Set[str], confidence: Floats | None = None) -> bytes:
+def as_csv(view: View, new: Set[str], confidence: Floats | None = None, text: str = "excerpt") -> bytes:
     """A row for each document, with its whole text and a column for each facet."""
     documents = [view.corpus.documents[index] for index in view.documents.tolist()]
     facets = sorted({name for document in documents for name in document.facets})
-    text = io.StringIO()
-    writer = csv.writer(text)
+    table = io.StringIO()
+    writer = csv.writer(table)
     writer.writerow(
         map(_inert, [*_COLUMNS, *(f"facet {name}" if name in _COLUMNS else name for name in facets)])
     )
-    for row, document in zip(placed_documents(view, new, confidence), documents, strict=True):
+    for row, document in zip(exported_documents(view, new, confidence, text), documents, strict=True):
         row |= {"keywords": list(filter(None, view.cell_keywords[row["cell"]])), "text": document.text}
         region, part = view.regions[view.cell_region[row["cell"]]], view.cell_subregion[row["cell"]]
         for prefix, place in ("", region), ("subregion_", region.subregions[part] if part >= 0 else None):
@@ -81,7 +83,7 @@ def as_csv(view: View, new: Set[str], confidence: Floats | None = None) -> bytes
             row[f"{prefix}mixed"] = place and place.mixed
         values = (list(document.facets.get(name, ())) for name in facets)
         writer.writerow(map(_inert, [*(row[column] for column in _COLUMNS), *values]))
-    return text.getvalue().encode("utf-8", "replace")
+    return table.getvalue().encode("utf-8", "replace")
 
 
 def exported_documents(

@@ -32,6 +32,8 @@ def test_csv_agrees_with_json_and_holds_no_formula(project):
     assert [written[row["id"]] for row in rows[:5]] == [*(f"'{title}" for title in titles[:4]), titles[4]]
     places = [(one["id"], str(one["cell"]), one["region"]) for one in project.export()["documents"]]
     assert [(row["id"], row["cell"], row["region"]) for row in table] == places
+    related = [("; ".join(one["similar"]), one["address"]) for one in project.export()["documents"]]
+    assert [(row["similar"], row["address"]) for row in table] == related
 
 
 def test_csv_carries_each_text_and_facet(project):
