@@ -15,7 +15,7 @@ from generator import limits
 from generator.arrays import Floats
 from generator.curation.curator import Curator
 from generator.curation.topics import Topics
-from generator.documents import Collection, Document
+from generator.documents import Collection, Document, Skipped
 from generator.errors import UsageError
 from generator.maps.feedback.chains import Chains
 from generator.maps.feedback.next_view import first_view
@@ -43,6 +43,7 @@ from generator.sources.job import Job
 from generator.sources.redaction import redacted
 from generator.spec.model import Spec
 from generator.steps import Step, fold, overlap, parse_step
+from generator.text.corpus import Corpus
 from generator.text.masking import repeated_facet
 from generator.text.pipeline import read_corpus
 from generator.text.unseen import read_unseen
@@ -102,7 +103,7 @@ class Atlas:
                 tree = self._previous(corpus).whole_tree(curator.deleted_by)
                 self._found = {key: first_view(self.method, corpus, tree)}
             self._whole = replace(self._found[key], corpus=corpus)
-            self._sorting = sorting = topics.sort(self._whole, self._previous(corpus))
+            self._sorting = sorting = topics.sort(self._whole, self._previous(corpus), self.skipped)
         self._start, again = curator.start, partial(topics.sort_again, first=sorting)
         self._chains = Chains(
             self.method, curator.focus_trees, self.forks, again, requery=self._requery.is_on
@@ -134,11 +135,20 @@ class Atlas:
             if share not in fitted:
                 # A facet's other values say nothing of a text's subject, as a deleted topic does.
                 is_filtered = any(step.kind == "map" for step in (*self._start, *view.steps))
-                others = np.setdiff1d(
-                    np.arange(0 if is_filtered else len(view.corpus.documents)), view.documents
-                )
-                fitted[share] = Predictor(view, others, share)
-            return fitted[share](texts if share else replace(texts, embeddings=None))
+                others = self._hidden_in(view.corpus) if is_filtered else range(len(view.corpus.documents))
+                fitted[share] = Predictor(view, np.setdiff1d(others, view.documents).astype(int), share)
+            claims = self._topics.claims_on(texts.stream, view)
+            return fitted[share](texts if share else replace(texts, embeddings=None), *claims)
+
+    @property
+    def public_skipped(self) -> list[Skipped]:
+        """Those of `skipped` that the page may count and the export may list: none of a hidden topic."""
+        hidden = [self._corpus.documents[i] for i in self._hidden_in(self._corpus)]
+        return self._topics.unhidden(self.skipped, hidden)
+
+    def _hidden_in(self, corpus: Corpus) -> list[int]:
+        ids = {id_ for topic in self.spec.topics if topic.hide for id_ in self.topic_documents[topic.name]}
+        return [i for i, document in enumerate(corpus.documents) if document.id in ids]
 
     def confidence(self, view: View) -> Floats:
         """For each document of the view, from 0 to 1: how clearly it belongs to its region."""

@@ -145,7 +145,7 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
         runtime.reporter.say(line)
     new, confidence = atlas.edition.new, atlas.confidence(view)
     table = (
-        as_json(view, atlas.skipped, atlas.method.errors(view), new, confidence, spec.page.text)
+        as_json(view, atlas.public_skipped, atlas.method.errors(view), new, confidence, spec.page.text)
         if form == "json"
         else as_csv(view, new, confidence, spec.page.text)
     )

@@ -24,7 +24,7 @@ _COLUMNS = {
     "mixed": nw.Boolean(),
     "skipped": nw.String(),
 }
-_NOT_SHOWN = "left out by the query, the limit or a step"
+_NOT_SHOWN = "left out by the query, the limit, a step or a hidden topic"
 _NO_DOCUMENT = "marked as unpublished, or else a header or a total"
 
 

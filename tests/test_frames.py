@@ -41,7 +41,7 @@ def test_every_row_comes_back_on_the_frames_own_index():
     assert list(frame.skipped[:3].str[:9]) == ["no title ", "no words", "marked as"]
     assert frame[:3].drop(columns="skipped").isna().all(axis=None)
     assert list(frame.region[3:49]) == list(table.desk[3:49])
-    assert set(frame.skipped[49:]) == {"left out by the query, the limit or a step"}
+    assert set(frame.skipped[49:]) == {"left out by the query, the limit, a step or a hidden topic"}
     assert frame.cell.dtype == "Int64"
     assert frame.confidence[3:49].between(0.5, 1).all()
 

@@ -97,3 +97,21 @@ def test_an_embedder_is_shown_new_texts_without_their_secrets():
 def test_what_is_no_list_of_texts_is_refused(found, texts):
     with pytest.raises(UsageError, match="predict"):
         found.predict(texts)
+
+
+def test_the_words_of_topics_count_as_on_the_map():
+    topics = [
+        {"name": "Sky", "words": ["comet", "drone"]},
+        {"name": "Strings", "words": ["rosin", "payslip"], "hide": True},
+    ]
+    rows = [{"text": text, "side": "ab"[i % 2]} for i, text in enumerate(KNOWN)]
+    own = map_table(rows, facets="side", topics=topics, text={"semantic": False})
+    texts = ["flour yeast oven", "flour yeast oven drone", "drone", "flour yeast oven payslip"]
+    assert regions(own.predict(texts)) == ["bread", "Sky", "Sky", None]
+    assert own.apply("map:,.side,a").predict(["bow sonata concert melody and flour"]) == [NOWHERE]
+
+
+def test_a_column_of_numbers_serves_as_examples():
+    table = pandas.DataFrame({"id": range(len(KNOWN)), "text": KNOWN})
+    own = map_table(table, topics=[{"name": "Sport", "examples": table.id[:3]}], text={"semantic": False})
+    assert regions(own.predict(["goal striker referee"])) == ["Sport"]

@@ -28,7 +28,7 @@ class References:
         by_id, by_digest, own_ids = defaultdict(list), defaultdict(list), set()
         has_digests = any(map(_WITH_DIGEST.fullmatch, written))
         for document in documents if written else ():
-            for id_, is_numbered in _ids_of(document):
+            for id_, is_numbered in ids_of(document):
                 if is_numbered:
                     by_id[id_].append(document.id)
                 else:
@@ -55,7 +55,7 @@ class References:
 
     def to(self, document: Document) -> list[str]:
         """All that a spec may call it."""
-        plain = (id_ for id_, _ in _ids_of(document) if id_ not in self._meant)
+        plain = (id_ for id_, _ in ids_of(document) if id_ not in self._meant)
         return [*self._by_document.get(document.id, ()), *plain]
 
     def ids(self, reference: str) -> list[str]:
@@ -77,7 +77,7 @@ class References:
             yield f"{len(self._moved) - _LISTED:,} more row numbers in the spec are no longer today's"
 
 
-def _ids_of(document: Document) -> Iterator[tuple[str, bool]]:
+def ids_of(document: Document) -> Iterator[tuple[str, bool]]:
     """A part also answers to the id of its whole document, and a group to those of its members."""
     yield from ((one.id, one.is_numbered) for one in (document, *document.members))
     if document.heading is not None and not document.members:

@@ -10,8 +10,8 @@ import numpy as np
 from generator import limits
 from generator.arrays import Flags, Ints
 from generator.curation import deleted_topics
-from generator.curation.references import References
-from generator.documents import Document
+from generator.curation.references import References, ids_of
+from generator.documents import REPEATED, Document, Skipped
 from generator.errors import UsageError
 from generator.maps.methods.communities.topic_regions import with_topics
 from generator.maps.regions.classifier import sorting_features
@@ -24,7 +24,8 @@ from generator.records.reading import PreviousBuild
 from generator.spec.model import Spec, Topic
 from generator.steps import fold
 from generator.text.corpus import Corpus
-from generator.text.cues import cues_of
+from generator.text.cues import cues_of, said_in
+from generator.text.tokens.stream import Stream
 
 _LISTED = 5
 _NO_LABEL = frozenset(["-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"])
@@ -77,6 +78,26 @@ class Topics:
         """Whether the author has said where this very document belongs."""
         return bool(_label(document)) or self._listing(document) is not None
 
+    def claims_on(self, texts: Stream, view: View) -> tuple[Flags, Flags]:
+        """For new texts: which topics of the view each says a word of, and whether it would be hidden."""
+        says, stresses = said_in(texts, [(topic.name, *topic.words) for topic in self.all], self._spec.text)
+        numbers = [
+            self._numbers.get(fold(one.keyword), -1) if one.basis == "given" else -1 for one in view.regions
+        ]
+        # A topic with examples alone may stand for a found region, whatever its name.
+        hiding = [n for n, topic in enumerate(self.all) if topic.hide and (topic.words or not topic.examples)]
+        return np.pad(stresses, ((0, 0), (0, 1)))[:, numbers], says[:, hiding].any(axis=1)
+
+    def unhidden(self, skipped: Sequence[Skipped], hidden: Sequence[Document]) -> list[Skipped]:
+        """Leaves out the repeats of hidden documents, and the rows that the author puts in a hidden topic."""
+        ids = {id_ for document in hidden for id_, _ in ids_of(document)}
+        numbers = self._example_of([one.document or Document(one.id, "", "") for one in skipped]).tolist()
+        return [
+            one
+            for one, number in zip(skipped, numbers, strict=True)
+            if not (one.id in ids if one.reason == REPEATED else number >= 0 and self.all[number].hide)
+        ]
+
     def with_examples_apart(self, corpus: Corpus) -> Corpus:
         """Near copies share a cell, so examples of different topics must not count as copies."""
         if len(self.all) < 2:
@@ -88,7 +109,7 @@ class Topics:
             twins[document] = group.setdefault(example_of[document], document if group else twins[document])
         return corpus if np.array_equal(twins, corpus.twins) else replace(corpus, twins=twins)
 
-    def sort(self, found: View, previous: PreviousBuild) -> Sorting:
+    def sort(self, found: View, previous: PreviousBuild, skipped: Sequence[Skipped]) -> Sorting:
         """Lays the topics over the map of all documents."""
         if not self.all:
             return Sorting(found, {}, self.references.bindings, {}, list(self.references.notes()))
@@ -101,10 +122,11 @@ class Topics:
         if is_unedited and not (found.tree and found.tree.reorganised):
             labels, earlier = self._as_before(found, labels, keys, previous), previous.topics_tree()
         hidden = {n: previous.binding(hidden_key(topic)) for n, topic in enumerate(self.all) if topic.hide}
+        skipped_ids = {one.id for one in skipped}
         for number, binding in hidden.items():
-            # An example that has left the source is no slip.
+            # An example that has left the source, or is skipped, is no slip.
             slips = [id_ for id_ in unknown[number] if not (binding and (is_unedited or previous.had(id_)))]
-            slips = list(filter(self.references.ids, slips))
+            slips = [id_ for id_ in slips if self.references.ids(id_) and id_ not in skipped_ids]
             if slips:
                 raise _unclear(self.all[number], _no_document(slips), "correct or remove that example")
             if binding:  # What it hid stays hidden, and so do new documents that are like those.

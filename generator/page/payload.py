@@ -87,7 +87,7 @@ def _map_blocks(
     core = {
         "documents": listing(published.documents, text),
         "facets": facet_heads,
-        "skipped": skipped_rows(atlas.skipped, atlas.spec, published.documents, facet_heads),
+        "skipped": skipped_rows(atlas.public_skipped, atlas.spec, published.documents, facet_heads),
         "formerNames": dict(sorted(former_names.items())),
         "palette": PALETTE,
         "mixedPalette": [shown_colour(index, mixed=True) for index in range(len(PALETTE))],

@@ -105,7 +105,8 @@ class Map(Section):
 
 def _ids(value: object) -> object:
     """An id that is a number may be written without quotes."""
-    ids = [value] if isinstance(value, str | int) else value
+    ids = value.tolist() if hasattr(value, "tolist") else value  # A program may pass an array or a column.
+    ids = [ids] if isinstance(ids, str | int) else ids
     return [str(id_) if type(id_) is int else id_ for id_ in ids] if isinstance(ids, list | tuple) else ids
 
 

@@ -38,17 +38,10 @@ def cues_of(corpus: Corpus, documents: Ints, phrases: Sequence[Sequence[str]], t
     """Each topic's `phrases` are its name, and then its words."""
     stream, splitter = corpus.stream, splitter_for(text)
     languages = stream.ranked_languages[:_LANGUAGES]
-    # Synonyms are only in the one stream, and quotations and masked words only in the other.
-    written = replace(stream, forms=stream.written_forms, unedited=None)
-    shape = len(corpus.documents), len(phrases)
-    says, stresses, mentions = (np.zeros(shape, bool) for _ in range(3))
-    by_words, enough = np.zeros(shape, np.float32), np.where(stream.word_counts > _SHORT_WORDS, 2, 1)
-    for topic, (name, *words) in enumerate(phrases):
-        for phrase in (name, *words):
-            for stems in readings(splitter, languages, phrase):
-                uses = _uses(stream, stems)
-                says[:, topic] |= uses + _uses(written, stems) > 0
-                stresses[:, topic] |= (uses >= enough) & (phrase in words)
+    says, stresses = said_in(stream, phrases, text)
+    mentions, by_words = np.zeros(says.shape, bool), np.zeros(says.shape, np.float32)
+    for topic, own in enumerate(phrases):
+        for phrase in own:
             for language in languages:
                 things = _things(splitter, language, phrase)
                 by_words[:, topic] = np.maximum(by_words[:, topic], _share_said(stream, chain(*things)))
@@ -56,6 +49,22 @@ def cues_of(corpus: Corpus, documents: Ints, phrases: Sequence[Sequence[str]], t
                     mentions[:, topic] |= np.all([_uses(stream, [stem]) > 0 for stem in thing], axis=0)
     by_meaning = _nearness(corpus, documents, phrases)
     return Cues(says[documents], stresses[documents], mentions[documents], by_words[documents], by_meaning)
+
+
+def said_in(stream: Stream, phrases: Sequence[Sequence[str]], text: Text) -> tuple[Flags, Flags]:
+    """Gives `says` and `stresses`, as `Cues` describes them."""
+    splitter, languages = splitter_for(text), stream.ranked_languages[:_LANGUAGES]
+    # Synonyms are only in the one stream, and quotations and masked words only in the other.
+    written = replace(stream, forms=stream.written_forms, unedited=None)
+    says, stresses = np.zeros((2, len(stream.languages), len(phrases)), bool)
+    enough = np.where(stream.word_counts > _SHORT_WORDS, 2, 1)
+    for topic, (name, *words) in enumerate(phrases):
+        for phrase in (name, *words):
+            for stems in readings(splitter, languages, phrase):
+                uses = _uses(stream, stems)
+                says[:, topic] |= uses + _uses(written, stems) > 0
+                stresses[:, topic] |= (uses >= enough) & (phrase in words)
+    return says, stresses
 
 
 def _uses(stream: Stream, stems: Sequence[str]) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Flags, Floats, Sparse, count_in_runs
+from generator.arrays import Floats, Sparse, count_in_runs
 from generator.documents import Document
 from generator.runtime import Runtime
 from generator.spec.model import Spec
@@ -14,14 +14,15 @@ from generator.text.corpus import Corpus
 from generator.text.meaning import unseen_vectors
 from generator.text.pipeline import with_authors_words
 from generator.text.tokens import Role
+from generator.text.tokens.stream import Stream
 from generator.text.tokens.tokenizing import splitter_for, stream_of, tokenize
 
 
 @dataclass(frozen=True, eq=False)
 class Unseen:
+    stream: Stream
     counts: Sparse  # texts × the corpus's stems
     strange: Floats  # for each text, how many of its words the corpus lacks
-    has_words: Flags
     embeddings: Floats | None  # None if the corpus has none, or these texts cannot be given any
 
 
@@ -40,8 +41,8 @@ def read_unseen(documents: Sequence[Document], corpus: Corpus, spec: Spec, runti
     held = counted & (stems >= 0)
     entries = stream.in_title[held] + np.float32(1), (stream.owners[held], stems[held])
     return Unseen(
+        stream,
         sparse.csr_array(entries, (len(documents), len(known.stem_index))),
         count_in_runs(counted & ~held, stream.starts).astype(np.float32),
-        stream.word_counts > 0,
         unseen_vectors(documents, corpus, runtime),
     )

@@ -9,7 +9,7 @@ from generator.errors import UsageError
 from generator.records.identity import name_digest
 from tests.projects import SOURCE, articles
 from tests.records.rebuilds import Rebuilds, cells_of, ids_of, places_of, topics_of
-from tests.test_unpublished import words_in
+from tests.test_unpublished import published, words_in
 from tests.topics import after, atlas_of, ids_by_region, spec_of, topic_documents
 
 DOCUMENTS = topic_documents()
@@ -292,3 +292,16 @@ def test_a_row_number_goes_on_meaning_its_row(project, unit):
         assert {t for t in after if after[t] == "B"} == {t for t in before if before[t] == "B"}
         assert "'16' in the spec still means" in said
         assert "'1' in the spec meant a row that has gone" in said
+
+
+def test_skipped_rows_of_a_hidden_topic_are_neither_counted_nor_listed(project):
+    rows = [row | {"label": "", "stars": "1"} for row in articles()]
+    blank = dict.fromkeys(rows[0], "") | {"stars": "987654"}
+    blanks = [blank | {"id": "labelled", "label": "Violin"}, blank | {"id": "listed"}]
+    project.write_articles([*rows, rows[0], rows[-1], *blanks, blank | {"id": "other", "stars": "2"}])
+    source = f'{SOURCE}columns.topic = "label"\nfacets = ["stars"]\n[feedback]\nvariants = 0\n'
+    topic = '[[topics]]\nname = "Violin"\nwords = "rosin"\nexamples = "listed"\nhide = true'
+    project.write("queries/news.toml", source + topic)
+    project.run("build")
+    assert {one["id"] for one in project.export()["skipped"]} == {"football-0", "other"}
+    assert "987654" not in str(published(project.root / "output"))

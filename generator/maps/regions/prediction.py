@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from generator.arrays import Floats, Ints, Sparse, unit_rows
+from generator.arrays import Flags, Floats, Ints, Sparse, unit_rows
 from generator.maps.labels import Groups, members, one_hot
 from generator.maps.regions.classifier import Ridge, chances_of, sample_of
 from generator.maps.regions.features import Features
@@ -31,6 +31,7 @@ class Predictor:
 
     def __init__(self, view: View, removed: Ints, share: float) -> None:
         corpus, self._share, self._nowhere = view.corpus, share, len(view.regions)
+        self._given = np.flatnonzero([region.basis == "given" for region in view.regions])
         documents = np.append(view.documents, removed)
         groups = Groups(
             np.append(view.document_region, np.full(len(removed), self._nowhere)),
@@ -75,8 +76,11 @@ class Predictor:
         at_most = max(by_chance, _FIT_BY_MEANING * np.median(cosines.max(axis=1)))
         return float(min(np.quantile(self._fit_by_meaning(cosines, known), _ODD_ONES), at_most))
 
-    def __call__(self, texts: Unseen) -> tuple[Groups, Floats]:
-        """Gives each text's place and confidence. Where none fits, they are -1 and 0."""
+    def __call__(self, texts: Unseen, claims: Flags, is_hidden: Flags) -> tuple[Groups, Floats]:
+        """Gives each text's place and confidence. Where none fits, they are -1 and 0.
+
+        `claims` is texts × regions: whether the text says one of that topic's words.
+        """
         features = self._features(texts.counts, texts.embeddings)
         by_leaf = (1 - self._share) * (features.terms @ self._by_term)
         by_leaf += self._share * (features.meaning @ self._by_meaning)
@@ -87,11 +91,15 @@ class Predictor:
             blocks = (slice(at, at + _TEXTS_A_BLOCK) for at in range(0, len(known), _TEXTS_A_BLOCK))
             cosines = ((texts.embeddings[rows] @ self._neighbours.T, known[rows]) for rows in blocks)
             fit = np.concatenate([self._fit_by_meaning(*block) for block in cosines])
-        region = odds.argmax(axis=1)
+        region, has_words = odds.argmax(axis=1), texts.stream.word_counts > 0
+        fits = (fit >= self._least_fit) & (region != self._nowhere) & (odds.max(axis=1) > 0) & has_words
+        # As on the map, a topic's word takes a text from a found region, but not from another topic.
+        is_claimed = claims.any(axis=1) & ~(fits & np.isin(region, self._given))
+        claiming = np.where(claims, odds[:, : self._nowhere], -np.inf).argmax(axis=1)
+        region, fits = np.where(is_claimed, claiming, region), (fits | is_claimed) & ~is_hidden
         leaf = np.where(self._leaves.region == region[:, None], by_leaf, -np.inf).argmax(axis=1)
-        fits = (fit >= self._least_fit) & (region != self._nowhere) & (odds.max(axis=1) > 0) & texts.has_words
         places = Groups(np.where(fits, region, -1), np.where(fits, self._leaves.subregion[leaf], -1))
-        return places, np.where(fits, chances_of(odds).max(axis=1), 0)
+        return places, np.where(fits, chances_of(odds)[np.arange(len(region)), region], 0)
 
     def _features(self, counts: Sparse, vectors: Floats | None) -> Features:
         meaning = (
