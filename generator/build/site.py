@@ -59,10 +59,10 @@ def build(
                 on_built(_build_map(file, spec, runtime, gather, output, outcome))
         with _recording(GALLERY, "", outcome, runtime):
             publish_gallery(output, [*known, *_kept_after_failure(output, known, outcome, runtime)], runtime)
-        if runtime.into:
+        # A run in the wrong folder, or with a mistyped spec in a new clone, must not empty the copy.
+        if runtime.into and (specs or output.folder.is_dir()):
             with _recording(_COPY, "", outcome, runtime):
                 Output(runtime.into, shown(runtime.into)).mirror(output, runtime.reporter.say)
-                runtime.reporter.say(f"copied output/ to {shown(runtime.into)}/")
         runtime.cache.trim(began)
     return outcome
 

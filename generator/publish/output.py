@@ -3,6 +3,7 @@
 import base64
 import json
 import mmap
+import os
 import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -70,7 +71,8 @@ class Output:
     def mirror(self, origin: "Output", say: Callable[[str], None]) -> None:
         """Makes somsite's files here the same as those of `origin`."""
         files = [path for path in sorted(origin.folder.glob("*")) if read_stamp(path)]
-        self.keep_only([path.name for path in files])
+        for file_name in self.keep_only([path.name for path in files]):
+            say(f"removed {self.name}/{file_name}")
         for path in files:
             try:
                 self._put(self.folder / path.name, path.read_bytes())
@@ -78,12 +80,14 @@ class Output:
                 if (stamp := read_stamp(path)) and stamp.card and path.suffix == ".html":
                     raise
                 say(f"note: {error}")
+        if files:
+            say(f"copied {origin.name}/ to {self.name}/")
 
     def _put(self, path: Path, data: bytes) -> int:
         with self._changing(path.name):
             if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
                 return len(data)
-            if path.exists() and not read_stamp(path):
+            if os.path.lexists(path) and not read_stamp(path):
                 raise ForeignFileError(
                     f"{self.name}/{readable(path.name)} was not written by somsite and is left alone; "
                     "move it away to have it built"

@@ -4,6 +4,7 @@ import json
 import mimetypes
 import re
 import shlex
+import shutil
 from urllib.parse import quote
 
 import pytest
@@ -105,6 +106,21 @@ def test_a_copy_replaces_none_of_the_sites_own_files(project):
     own = project.write("public/news.html", "Mine")
     project.run("build", "--into", "public", status=1)
     assert (home.read_text(), own.read_text()) == ("Home", "Mine")
+
+
+def test_a_build_that_cannot_start_leaves_the_copy_alone(project):
+    project.run("build", "--into", "public")
+    shutil.rmtree(project.root / "output")
+    project.write("queries/news.toml", SPEC + "mistyped = 1")
+    assert "copied" not in project.run("build", "--into", "public", status=2).stderr
+    assert (project.root / "public/news.html").exists()
+
+
+def test_a_copy_leaves_a_link_whose_target_is_not_built_yet(project):
+    (project.root / "public").mkdir()
+    (link := project.root / "public/index.html").symlink_to("en/index.html")
+    project.run("build", "--into", "public")
+    assert link.is_symlink()
 
 
 def test_the_guide_from_a_built_site_to_related_pages(tmp_path, serve, page):
