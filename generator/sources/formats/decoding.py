@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import zipfile
 import zlib
 from pathlib import Path
 
@@ -40,6 +41,15 @@ def unpacked(data: bytes, limit: int) -> bytes:
         return gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableError(f"damaged gzip data ({error})") from None
+
+
+def zipped_file(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Unpacks no more than the size that the archive states, so that this size can be checked beforehand."""
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("a method of compression that cannot be bounded")
+    with archive.open(member) as file:
+        return file.read(member.file_size)
 
 
 def file_bytes(path: Path, limit: int) -> bytes:

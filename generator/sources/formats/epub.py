@@ -14,7 +14,7 @@ from lxml import etree
 
 from generator import limits
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.decoding import UnreadableError, decode, too_large
+from generator.sources.formats.decoding import UnreadableError, decode, too_large, zipped_file
 from generator.sources.formats.outlines import Row, headings_in_tree, text_from
 from generator.sources.formats.web.fragments import shown_tree, text_of_tree
 
@@ -86,7 +86,7 @@ class _Book:
         self._bytes += self._archive.getinfo(name).file_size
         if self._bytes > limits.FILE_BYTES:
             raise UnreadableError(f"{too_large(limits.FILE_BYTES)} once unpacked")
-        if (data := self._archive.read(name)).count(b"<") > limits.HTML_TAGS:
+        if (data := zipped_file(self._archive, name)).count(b"<") > limits.HTML_TAGS:
             raise UnreadableError(f"more than {limits.HTML_TAGS:,} HTML tags")
         return data
 

@@ -13,7 +13,7 @@ from lxml import etree
 
 from generator import limits
 from generator.sources.formats.dates import iso_date
-from generator.sources.formats.decoding import UnreadableError, too_large
+from generator.sources.formats.decoding import UnreadableError, too_large, zipped_file
 from generator.sources.formats.outlines import FOLLOWING_CHARACTERS, Row
 from generator.sources.redaction.passwords import secret_cells
 
@@ -56,7 +56,7 @@ class _Package:
         self._archive, self._tags = archive, 0
 
     def tree(self, part: str) -> Any:
-        xml = self._archive.read(part)
+        xml = zipped_file(self._archive, part)
         self._tags += xml.count(b"<")
         if self._tags > limits.WORD_TAGS:
             raise UnreadableError(f"a Word document with more than {limits.WORD_TAGS:,} XML tags")

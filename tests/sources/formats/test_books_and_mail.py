@@ -1,10 +1,13 @@
 import io
+import tracemalloc
 import zipfile
 
 import pytest
 
 from generator import limits
 from generator.documents import REPEATED
+from generator.sources.formats.decoding import UnreadableError
+from generator.sources.formats.epub import read_epub
 
 PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/">
 <metadata><dc:title>Birds</dc:title><dc:creator>Ann</dc:creator><dc:date>2020-05-06</dc:date></metadata>
@@ -68,6 +71,20 @@ def test_an_epub_is_read_in_the_order_of_its_spine(read, menu):
 def test_an_epub_that_cannot_be_read_says_why(read, monkeypatch, more, reason):
     monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
     assert reason in files(read, "a.epub", epub(next(iter(MENUS)), **more)).skipped[0].reason
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_an_epub_that_understates_its_size_is_not_unpacked(method):
+    size = 20_000_000
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
+        archive.writestr("META-INF/container.xml", bytes(size))
+    bomb = data.getvalue().replace(size.to_bytes(4, "little"), (100).to_bytes(4, "little"))
+    tracemalloc.start()
+    with pytest.raises(UnreadableError, match="damaged"):
+        read_epub(bomb)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < size / 10
 
 
 def mail(number, subject, body, *headers):
