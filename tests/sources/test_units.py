@@ -319,3 +319,9 @@ def test_a_book_that_fills_the_body_of_its_page_keeps_every_section(read):
     assert [(one.heading, one.text) for one in parts] == [
         (row["title"], f"Alike.\n{row['text']}") for row in rows
     ]
+
+
+def test_a_line_that_repeats_the_title_starts_no_section(read):
+    text = "# Owls\n\nThey hunt.\n\n## Food\n\nThese eat mice:\n\nowls\n\nCats too.\n\n## Nests\n\nIn barns."
+    parts = read({"type": "files", "path": read.write("a.md", text), "split": "sections"}).documents
+    assert [one.id for one in parts] == ["a.md", "a.md#food", "a.md#nests"]

@@ -192,7 +192,8 @@ def located(outline: Sequence[Heading], lines: Sequence[str]) -> list[Place]:
         together, alone = by_opening[(title + following)[:_COMPARED_LETTERS]], by_line[title]
         # A reader may have dropped the heading itself, or what came after it.
         without_title = by_opening[following[:_COMPARED_LETTERS]]
-        for places in (together, alone if len(alone) == 1 else [], without_title, alone):
+        is_clear = len(alone) == 1 and alone[0] < bound
+        for places in (together, alone if is_clear else [], without_title, alone):
             if (place := bisect_left(places, bound + (places is without_title))) or len(places) == 1:
                 line = places[max(place - 1, 0)]
                 end = starts[line] + len(title) * whole.startswith(title, starts[line])
