@@ -217,6 +217,15 @@ def test_links_to_the_sources_do_not_pass_for_the_sites_address(read):
     assert {one.url for one in read({"type": "files", "path": "site"}).documents} == {""}
 
 
+def test_a_site_is_known_although_each_page_has_its_source_beside_it(read):
+    for name, (title, _, _, texts) in {**POSTS, "index": ("", "", "", [ABOUT])}.items():
+        read.write(f"site/{name}.html", page(title, paragraphs(texts)))
+        read.write(f"site/{name}.txt", "\n\n".join(texts))
+    read.write("site/llms.txt", ABOUT)
+    found = read({"type": "files", "path": "site"}).documents
+    assert {one.id for one in found} - {"index.html"} == {f"{name}.html" for name in POSTS}
+
+
 def test_a_built_site_with_many_json_files_is_no_table(read):
     write_site(read)
     for number in range(40):

@@ -56,7 +56,10 @@ def is_built_site(folder: Path, generators: Generators, files: Sequence[File]) -
     if generators.builder:
         return folder.is_dir() and bool(pages)  # A folder of attachments alone is read as it is.
     has_entrance = any((folder / name).is_file() for name in ("index.html", SITEMAP))
-    if not has_entrance or len(pages) < max(len(texts) / 2, _FEWEST_PAGES):
+    # Some sites publish each page's source beside it, as `a.md` or `a.html.md`.
+    keys = {file_key(path.as_posix()) for path in pages}
+    others = [path for path in texts if file_key(path.with_suffix("").as_posix()) not in keys]
+    if not has_entrance or len(pages) < max(len(others), _FEWEST_PAGES):
         return False
     return not any(generators.is_source(path) or is_template(path) for path in pages)
 

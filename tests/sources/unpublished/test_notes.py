@@ -240,6 +240,13 @@ def test_a_slip_in_front_matter_lets_no_nested_key_take_the_title(read):
     assert read(FILES).documents[0].title == "Owls: a life"
 
 
+def test_a_sentence_among_property_lines_stays_in_the_text(read):
+    decision = "Decision: we move the billing service to SQLite"
+    note = f"# Meeting\nDate: Wednesday 25 September 2024 10:00\nPresent: Ann, Bo\n{decision}\n\nThe body."
+    [found] = read({"type": "files", "path": read.write("a.md", note)}).documents
+    assert (found.date, found.text) == ("2024-09-25", f"{decision}\nThe body.")
+
+
 def test_property_lines_under_a_heading_are_no_text_and_can_withhold(read):
     notes = {
         "a": "Created: March 6, 2024 9:15 AM\nTags: login, customer\nLast edited by: Mira\nStatus: Pending",

@@ -38,7 +38,7 @@ _RST_FIELDS = re.compile(
 # Note tools export a page's properties as `Key: value` lines under its heading.
 _UNDER_HEADING = re.compile(r"(\s*+# .*\n\s*+)((?:\w[\w ()/-]{0,39}[:：](?: .*)?(?:\n|$)){1,100}+)(?=\n|$)")
 _PROPERTY_KEYS = {"status", "tags", "category", "visibility", "draft", "private", "タグ", "ステータス"}
-_PROPERTY_CHARACTERS = 120
+_PROPERTY_CHARACTERS, _PHRASE_BYTES = 120, 30
 SHOWN = "shown:"  # It stands before the key of such a property, which no site generator obeys.
 _HEADER_KEYS = {"title", "status", "draft", "published", "private"}
 _KEYS, _VALUE_ITEMS, _VALUE_CHARACTERS = 500, 200, 2000
@@ -60,7 +60,7 @@ def split_front_matter(text: str, *, is_markup: bool = True) -> tuple[Values, st
 
 
 def split_properties(text: str) -> tuple[dict[str, str], str]:
-    """Returns the properties under the heading, and the text without them. Links and long values stay in it.
+    """Returns the properties under the heading, and the text without them. Links and sentences stay in it.
 
     One of them must be a date or have a usual name, and none may recur, since a dialogue looks much the same.
     A note that has nothing else keeps them as its text.
@@ -73,10 +73,17 @@ def split_properties(text: str) -> tuple[dict[str, str], str]:
     is_dated = any(len(iso_date(value)) == len("YYYY-MM-DD") for value in values.values())
     if len(values) < len(lines) or not (is_dated or _PROPERTY_KEYS & values.keys()):
         return {}, text
-    kept = (line for line in lines if len(line) > _PROPERTY_CHARACTERS or re.search(r"\]\(|\[\[", line))
+    kept = (line for line, value in zip(lines, values.values(), strict=True) if _is_content(value))
     shown = {SHOWN + key: value for key, value in values.items()}
     body = text[match.end() :]
     return shown, match[1] + "\n".join(kept) + "\n" + body if body.strip() else text
+
+
+def _is_content(value: str) -> bool:
+    """Names, tags and dates are short. A decision or a summary is a longer phrase."""
+    longest = max(len(phrase.encode("utf-8", "replace")) for phrase in re.split("[,、]", value))
+    is_phrase = longest > _PHRASE_BYTES and len(iso_date(value)) <= len("YYYY")
+    return is_phrase or len(value) > _PROPERTY_CHARACTERS or "](" in value or "[[" in value
 
 
 def shown_properties(front: Mapping[str, str]) -> dict[str, str]:
