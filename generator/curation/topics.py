@@ -86,7 +86,7 @@ class Topics:
         ]
         # A topic with examples alone may stand for a found region, whatever its name.
         hiding = [n for n, topic in enumerate(self.all) if topic.hide and (topic.words or not topic.examples)]
-        return np.pad(stresses, ((0, 0), (0, 1)))[:, numbers], says[:, hiding].any(axis=1)
+        return np.pad(stresses, ((0, 0), (0, 1)))[:, numbers], np.asarray(says[:, hiding].any(axis=1))
 
     def unhidden(self, skipped: Sequence[Skipped], hidden: Sequence[Document]) -> list[Skipped]:
         """Leaves out the repeats of hidden documents, and the rows that the author puts in a hidden topic."""
