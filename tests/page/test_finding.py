@@ -98,12 +98,24 @@ def test_a_slip_gets_a_suggestion(reader, harbour):
     expect(page.locator(".suggestion")).to_contain_text("ferdinand")
 
 
-def test_the_page_says_where_it_cannot_know_word_order(reader, harbour):
+def test_a_filter_or_a_step_that_hides_every_hit_is_named(reader, harbour):
+    page = reader.open(harbour, "#/?q=landed&.author=Ferdinand+Zeppelin")
+    expect(page.locator(".search-note")).to_contain_text("The filters hide 1 ")
+    reader.press("Search without filters")
+    expect(page.locator("html")).to_have_attribute("data-found", "1")
+    reader.open(harbour, "#/focus:violin?q=landed")
+    expect(page.locator(".search-note")).to_contain_text("Your steps have left out 1 ")
+
+
+def test_documents_that_only_may_hold_a_phrase_are_offered_apart(reader, harbour):
     page = reader.open(harbour, '#/?q="harbour left"')
-    expect(page.locator(".search-note")).to_contain_text("1 page may have the words of “harbour left” in")
+    expect(page.locator(".possible li")).to_have_count(1)
+    expect(page.locator("html")).to_have_attribute("data-found", "0")
+    expect(page.get_by_role("button", name="Map these")).to_have_count(0)
     expect(page.locator(".reasons")).to_contain_text("word order unknown")
     page.get_by_role("searchbox").fill('zeppelin -"harbour left"')
-    expect(page.locator(".search-note")).to_contain_text("1 page left out may have")
+    expect(page.locator(".search-note")).to_contain_text("1 of these has the words of “harbour left”")
+    expect(page.locator("html")).to_have_attribute("data-found", "4")
     page.get_by_role("searchbox").fill('"zeppelin landed"')
     settle(page)
     expect(page.locator("mark")).to_have_text(["Zéppelin landed"])

@@ -93,8 +93,60 @@ def test_quotes_and_minus(finder, english):
     )
     assert_finds(find, {"injury -election": "", 'injury -"election"': "a", "injury -univers": "ab"})
     assert_finds(find, {"bank of england": "fghi", '"the Bank of England"': "fgh", '"bank of england': "fgh"})
-    assert_finds(find, {'bank -"Bank of England"': "i", '"river england"': "i", '""': "", "-": ""})
+    assert_finds(find, {'bank -"Bank of England"': "i", '"river england"': "", '""': "", "-": ""})
     assert (find('"Bank of England"', "unsure"), find('"river england"', "unsure")) == ([], ["i"])
+    assert_finds(find, {'bank -"river england"': "fghi", "river-england": ""})
+
+
+@pytest.fixture(scope="module")
+def reviews(build):
+    texts = {
+        "a": "Take care of the cards, Cardinal. " * 9,
+        "b": "A car, a car and another car.",
+        "c": "Two cars. She was player of the year.",
+        "d": "A woman will buy mice. He is player of the year, in the New York Times. York again.",
+        "e": "The women bought it. Player of the year! So says the New York Times.",
+        "f": "The year of the player. It was founded in 1987. New York is fun at times.",
+        "g": "It is working, and the sound is great. The New York Times found a child.",
+        "h": "It is not working.",
+        "i": "It doesn’t really work, and has no sound.",
+        "j": "It doesn't sound right, and no longer charges. I didn't get a refund.",
+        "k": "Working? Not. It came without any sound, and no wi-fi. A no-fly zone at No. 10.",
+    }
+    rows = [row | {"date": "2020-01-01"} for row in (*articles(), *rows_with(texts))]
+    rows[-11] |= {"title": "#a careful", "date": "1987-05-01"}
+    return build(f"language = 'en'\n{SOURCE}[feedback]\nvariants = 0", rows)
+
+
+def test_a_word_and_its_forms_come_before_what_only_begins_so_or_is_a_date(finder, reviews):
+    find = finder(reviews)
+    assert find("car")[:3] == ["b", "c", "a careful"]
+    assert find("1987") == ["f", "a careful"]
+
+
+def test_irregular_forms_find_each_other_even_if_no_text_has_them(finder, reviews):
+    find = finder(reviews)
+    assert [find(word) for word in ("women", "woman", "bought")] == [["e", "d"], ["d", "e"], ["e", "d"]]
+    assert_finds(find, {"buying": "de", "mouse": "d", "children": "g", '"women"': "e", "buy -woman": ""})
+    assert_finds(find, {"find": "g", "founded": "fg"})
+
+
+def test_a_negation_counts(finder, reviews):
+    find = finder(reviews)
+    assert_finds(find, dict.fromkeys(["not working", "doesn't work", "is never working"], "hi"))
+    assert_finds(find, {"no sound": "ik", "no refund": "j", "not a refund": "j", "no longer": "j"})
+    assert_finds(find, {"working": "ghik", "not charging": "j", "no wi-fi": "k", "not great": ""})
+    assert_finds(find, {"not working no sound": "i", "sound -no": "g", "no fly": "k", "no 10": "k"})
+    assert find("no sound", "unsure") == ["j"]
+
+
+def test_a_phrase_that_several_documents_share_is_known_with_its_small_words(finder, reviews):
+    find = finder(reviews)
+    assert_finds(find, {'"player of the year"': "cde", 'player -"player of the year"': "f"})
+    assert_finds(find, {'"new york times"': "deg", '"year of the player"': ""})
+    assert find('"player of the year"', "unsure") == []
+    assert sorted(find('"year of the player"', "unsure")) == list("cdef")
+    assert find("new york times")[-1] == "f"
 
 
 def test_any_characters_can_be_typed(finder, english):
@@ -131,6 +183,22 @@ def test_japanese(finder, build):
     assert find("スマートフオン", "meant") == "スマートフォン"
 
 
+def test_japanese_words_are_not_made_of_other_words_letters(finder, build):
+    texts = {
+        "a": "台の上に風が吹き、金を払って魚を買った。東京都と東京都の話。シマとウマ。",
+        "b": "京都のスタンフォード大学で音が出ません。",
+        "c": "音が出る。問題が多い。予報を見た。",
+        "d": "問題がない。予報は外れた。",
+    }
+    find = finder(build("[feedback]\nvariants = 0", rows_with(texts, "今日は良い天気でした。" * 15)))
+    for absent in ("台風", "金魚", "シマウマ"):
+        assert find(absent) == find(absent, "unsure") == []
+    assert find("京都") == ["b", "a"]
+    assert_finds(find, {"大学": "b", "天気予報": "", "台と風": "a", "問題が": "cd", "多くない": ""})
+    assert_finds(find, {"音が出ない": "b", "出なかった": "b", "問題がありません": "d"})
+    assert sorted(find("天気予報", "unsure")) == ["c", "d"]
+
+
 def test_spellings_endings_and_negation_hide_no_document(finder, build):
     texts = {
         "a": "引っ越しで繋がらない。",
@@ -152,6 +220,8 @@ def test_german(finder, build):
         find, {"Regierung": "ab", "Regierungen": "ab", '"Regierung"': "", "Haus": "ab", "Häusern": "ab"}
     )
     assert_finds(find, {"Jahr verkauft": "a", "Muenchen": "a", "strasse": "b", "12": "b", "12,5": "a"})
+    assert_finds(find, {"verkaufen": "ab", "nicht verkauft": "b", "verkauft nicht": "b"})
+    assert find("Regierung") == ["b", "a"]
 
 
 def test_a_title_that_is_the_query_comes_first(finder, build):
@@ -184,11 +254,20 @@ def test_the_index_has_no_order_that_only_one_text_and_its_copies_have(project, 
     )
     tokens = published_tokens(PublishedDocuments(atlas_of(project).view()), titles_only=False)
     counts = word_counts(tokens, [""] * len(tokens.originals))
-    pairs = {
-        (counts.words[first], counts.words[second]) for first, _, second in word_pairs(tokens, counts).words
-    }
+    pairs = {(counts.words[row[0]], counts.words[row[-1]]) for row in word_pairs(tokens, counts).words}
     assert ("harbour", "press") in pairs
     assert {word for pair in pairs for word in pair}.isdisjoint(diary.lower().split())
+
+
+def test_the_index_does_not_spell_out_a_passage_that_several_texts_quote(project, atlas_of):
+    passage = "keys under the mat and money in the attic with letters from an uncle to his bride"
+    rows = articles()
+    project.write_articles([row | {"text": f"{row['text']} {passage}"} for row in rows[::15]] + rows[1:15])
+    tokens = published_tokens(PublishedDocuments(atlas_of(project).view()), titles_only=False)
+    counts = word_counts(tokens, [""] * len(tokens.originals))
+    assert "attic" in counts.words
+    paired = {counts.words[word] for word in word_pairs(tokens, counts).words.ravel() if word >= 0}
+    assert paired.isdisjoint(["keys", "mat", "money", "attic", "letters", "uncle", "bride"])
 
 
 def test_the_index_is_thinned_only_for_the_size_limit_and_the_page_says_so(

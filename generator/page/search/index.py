@@ -12,7 +12,14 @@ from generator.page.packet import pack
 from generator.page.published import PublishedDocuments
 from generator.page.search.published_tokens import Tokens, published_tokens
 from generator.page.search.word_counts import WordCounts, most_telling, uses_of, word_counts
-from generator.page.search.word_forms import ending_swaps, families, has_compounds, small_words
+from generator.page.search.word_forms import (
+    ending_swaps,
+    families,
+    has_compounds,
+    irregular_forms,
+    negation_grammar,
+    small_words,
+)
 from generator.page.search.word_pairs import Pairs, no_pairs, word_pairs
 
 BYTES_A_WORD = 1.7
@@ -20,7 +27,7 @@ BYTES_A_WORD = 1.7
 _LEAST_BYTES_A_WORD, _MOST_BYTES_A_WORD = 1.0, 4.0
 _FEWEST_WORDS = 5
 _SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
-_EMPHASIS_FROM = (1, 4, 12, 36)  # uses of a word; below the first it is only implied
+_EMPHASIS_FROM = (1, 2, 4, 12, 36)  # uses of a word; below the first it is only implied
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +42,8 @@ class _Packer:
     def __init__(self, tokens: Tokens, words: list[str]) -> None:
         self.words, self.families, self.small = words, families(tokens), small_words(tokens)
         self.swaps = ending_swaps(self.families, set(tokens.languages))
-        self.compounds = has_compounds(tokens)
+        self.compounds, self.is_japanese = has_compounds(tokens), "ja" in tokens.main_languages
+        self.irregular, self.negation = irregular_forms(tokens), negation_grammar(tokens)
 
     def index(self, uses: Sparse, pairs: Pairs, most_words: int = 0) -> WordIndex:
         used = np.flatnonzero(np.bincount(uses.indices, minlength=len(self.words)))
@@ -44,7 +52,10 @@ class _Packer:
             "words": words,
             "small": sorted(self.small),
             "swaps": self.swaps,
+            "irregular": [" ".join([lemma, *forms]) for lemma, forms in self.irregular.items()],
+            "negation": self.negation,
             "compounds": self.compounds,
+            "japanese": self.is_japanese,
             "paired": pairs.is_whole,
             "mostWords": most_words,
         }
@@ -119,13 +130,13 @@ def _notices(pairs: Pairs, most_words: int) -> tuple[str, ...]:
 
 def _pair_arrays(pairs: Pairs, postings: sparse.csc_array) -> list[Ints]:
     """A pair's documents are numbered among those of its rarer word, which takes far fewer bits."""
-    first, link, second = pairs.words.T
+    first, *between, second = pairs.words.T
     documents, spread = postings.shape[0], np.diff(postings.indptr)
     rarer = np.where(spread[first] <= spread[second], first, second).repeat(np.diff(pairs.holders.indptr))
     keys = np.arange(len(spread)).repeat(spread) * documents + postings.indices
     ranks = np.searchsorted(keys, rarer * documents + pairs.holders.indices) - postings.indptr[rarer]
     ranked = sparse.csc_array((pairs.holders.data, ranks, pairs.holders.indptr), pairs.holders.shape)
-    return [np.diff(first, prepend=0), link + 1, second, *posting_gaps(ranked)]
+    return [np.diff(first, prepend=0), *(words + 1 for words in between), second, *posting_gaps(ranked)]
 
 
 def posting_gaps(postings: sparse.csc_array) -> tuple[Ints, Ints]:

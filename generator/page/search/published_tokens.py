@@ -1,15 +1,21 @@
 """The tokens of the documents that a page publishes, whichever corpus each came from."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from generator.arrays import Flags, Ints
 from generator.page.published import PublishedDocuments
+from generator.text.terms.negation import negated_words
 from generator.text.tokens import TITLE_END, Role
 from generator.text.tokens.lexicon import Entry
+from generator.text.tokens.negators import GRAMMARS
+from generator.text.tokens.stream import Stream
 
 _LEFT_OUT = Entry(TITLE_END, TITLE_END, Role.END)
+NEGATED, NEGATED_NOUN = 1, 2  # as in "not working" and in "no sound"
+_MAIN_LANGUAGE_SHARE = 0.05  # of the distinct words
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +27,13 @@ class Tokens:
     owners: Ints  # the document's number in the page
     in_title: Flags
     originals: Ints  # for each document, the first of its near copies
+    negations: Ints  # for each token, 0 or how it is negated
+
+    @property
+    def main_languages(self) -> list[str]:
+        """The languages that readers are likely to search in."""
+        least = _MAIN_LANGUAGE_SHARE * len(self.languages)
+        return sorted(code for code, forms in Counter(self.languages).items() if forms >= least)
 
 
 def published_tokens(published: PublishedDocuments, *, titles_only: bool) -> Tokens:
@@ -39,14 +52,23 @@ def published_tokens(published: PublishedDocuments, *, titles_only: bool) -> Tok
         originals = view.corpus.originals(documents) + first
         numbered = number[forms]
         counted = numbered if stream.unedited is None else number[counted]
-        parts.append(
-            (numbered, counted, owners + first if first else owners, stream.in_title[kept], originals)
-        )
+        holders = owners + first if first else owners
+        parts.append((numbered, counted, holders, stream.in_title[kept], originals, _negations(stream)[kept]))
         entries += [_unless_overlong(stream.entries[form]) for form in used.tolist()]
         languages += [stream.languages[owner] for owner in holder[used].tolist()]
         first += len(documents)
     columns = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
     return Tokens(entries, languages, *columns)
+
+
+def _negations(stream: Stream) -> Ints:
+    negations = np.zeros(len(stream.forms), np.int8)
+    as_written = replace(stream, forms=stream.written_forms) if stream.unedited is not None else stream
+    of_nouns = {code: set(grammar.of_nouns.split()) for code, grammar in GRAMMARS.items()}
+    for place, wording in negated_words(as_written, Role.STOP):
+        is_noun = not of_nouns[stream.languages[stream.owners[place]]].isdisjoint(wording.split())
+        negations[place] = NEGATED_NOUN if is_noun else NEGATED
+    return negations
 
 
 def _unless_overlong(entry: Entry) -> Entry:

@@ -42,6 +42,8 @@ def other_words(entry: Entry) -> Iterator[tuple[str, bool]]:
     """
     if entry.surface:
         yield (fold(entry.written), False) if is_unspaced(entry.surface) else (fold(entry.surface), True)
+    if is_unspaced(entry.stem) and not entry.written.lower().startswith(entry.stem):
+        yield fold(entry.stem), False  # 引越 for 引っ越し
     if not entry.written[1:].islower():
         joints = _CAMEL_CASE_JOINT.finditer(entry.written)
         yield from ((fold(entry.written[joint.start() :]), False) for joint in joints)

@@ -8,10 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from generator.arrays import Ints, Sparse, best_in_rows, tally
-from generator.page.search.published_tokens import Tokens
+from generator.page.search.published_tokens import NEGATED, NEGATED_NOUN, Tokens
 from generator.page.search.spellings import main_word, names_with_symbols, other_words
+from generator.steps import fold
 
 IMPLIED = 2.0**-16  # a use of a word that the text does not have as such
+NEGATION_MARKS = {NEGATED: "¬", NEGATED_NOUN: "∅"}  # A negated use also counts as the word behind this sign.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,17 @@ def word_counts(tokens: Tokens, texts: Iterable[str]) -> WordCounts:
         for form, entry in enumerate(tokens.entries)
         for word, is_written in other_words(entry)
     ]
+    spelt += [
+        (form, NEGATION_MARKS[NEGATED] + fold(entry.negative), 1.0)
+        for form, entry in enumerate(tokens.entries)
+        if entry.negative
+    ]
     named = [list(names_with_symbols(text)) for text in texts]
+    places = np.flatnonzero(tokens.negations)
+    negated = (column[places].tolist() for column in (tokens.owners, tokens.forms, tokens.negations))
+    for owner, form, negation in zip(*negated, strict=True):
+        if mains[form]:
+            named[owner].append(NEGATION_MARKS[negation] + mains[form])
     words = sorted({word for _, word, _ in spelt}.union(*named))
     number = dict(zip(words, count()))
     spellings = _matrix(spelt, len(mains), number)

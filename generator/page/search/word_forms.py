@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 from os.path import commonprefix
 
@@ -10,7 +10,8 @@ from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced, main_word
 from generator.steps import fold
 from generator.text.tokens import Role, for_each_form
-from generator.text.tokens.lexicon import Entry, stemmer_of
+from generator.text.tokens.lexicon import Entry, read_token, stemmer_of
+from generator.text.tokens.negators import CONTRACTED_NOT, GRAMMARS
 
 _ENGLISH_INFLECTION = re.compile(r"(?<=..)[eisy]*(?:ings?|ed)?$")
 _DOUBLED = re.compile(r"(.)\1(?=ing|ed|e?s$|$)")
@@ -18,6 +19,10 @@ _USUAL_ENDINGS = {
     "en": ("- s es ed ing", "e es ed ing", "y ies ied ying"),
     "de": ("- e en n s es er ern em", "en t te ten"),
 }
+# The dictionaries of some other languages take many seconds to load.
+_WITH_DICTIONARY = ("da", "de", "en", "es", "fr", "it", "nl", "pt", "sv")
+# A lemma, a space, and the lemma with a regular ending. Its last letter may change or be doubled.
+_ENGLISH_REGULAR = re.compile(r"(.*(.))[ey]? \1(?:[eiyk]|\2)?(?:e?s|ed|ing|er|est)")
 _FEWEST_FAMILIES, _MOST_SWAPS, _LONGEST_ENDING = 4, 100, 4
 _LARGEST_FAMILY = 12  # of those that swaps are learnt from
 _SHORT_WORD = 3
@@ -43,6 +48,58 @@ def _family_key(entry: Entry, language: str) -> tuple[str, str]:
     # The English stemmer also joins "university" to "universe", which no reader wants.
     base = _ENGLISH_INFLECTION.sub("", _DOUBLED.sub(r"\1", word.replace(".", "")))
     return entry.stem, "" if is_unspaced(word) else base[len(entry.stem) :]
+
+
+def irregular_forms(tokens: Tokens) -> dict[str, list[str]]:
+    """For each dictionary word, the forms that no ending leads to: "bought" for "buy".
+
+    They are kept apart from the families, which would otherwise join "find" to "founded".
+    """
+    found = defaultdict(set)
+    for language in set(tokens.main_languages).intersection(_WITH_DICTIONARY):
+        words = {
+            e.written for e, code in zip(tokens.entries, tokens.languages, strict=True) if code == language
+        }
+        for form, lemma in _lemmas(words, language):
+            if _is_irregular(form.lower(), lemma.lower(), language):
+                found[fold(lemma)].add(fold(form))
+    return {lemma: sorted(found[lemma]) for lemma in sorted(found)}
+
+
+def _lemmas(words: set[str], language: str) -> Iterator[tuple[str, str]]:
+    """Pairs of a form and its lemma. English has few forms, so those that no text uses are listed too."""
+    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+
+    dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)
+    if language != "en":
+        lemmas = {word: dictionary.get(word) or dictionary.get(word.lower()) for word in words}
+        # Search ignores case, and whoever types "Macht" does not want "machen".
+        own = {word.lower() for word, lemma in lemmas.items() if word == lemma}
+        return ((word, lemma) for word, lemma in lemmas.items() if lemma and word.lower() not in own)
+    used = {dictionary.get(word.lower()) for word in words}
+    return ((form, lemma) for form, lemma in dictionary.items() if lemma in used and form.islower())
+
+
+def _is_irregular(form: str, lemma: str, language: str) -> bool:
+    # The dictionaries also spell out abbreviations, which are much shorter than their lemma.
+    if form == lemma or len(form) < max(_SHORT_WORD, len(lemma) - 2) or not (form + lemma).isalpha():
+        return False
+    if language == "en" and _ENGLISH_REGULAR.fullmatch(f"{lemma} {form}"):
+        return False
+    first, second = (_family_key(read_token(word, language), language) for word in (form, lemma))
+    return first != second
+
+
+def negation_grammar(tokens: Tokens) -> dict[str, list[str]]:
+    """The words by which the page finds a negation in a query. Each negator is a regular expression."""
+    grammars = [GRAMMARS[code] for code in tokens.main_languages if code in GRAMMARS]
+    return {
+        "negators": [word for each in grammars for word in each.negators.split()]
+        + [CONTRACTED_NOT.pattern] * ("en" in tokens.main_languages),
+        "between": [word for each in grammars for word in each.between.split()],
+        "trailing": [word for each in grammars for word in each.trailing.split()],
+        "ofNouns": [word for each in grammars for word in each.of_nouns.split()],
+    }
 
 
 def ending_swaps(known: Iterable[list[str]], languages: set[str]) -> list[tuple[str, str]]:

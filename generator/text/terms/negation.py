@@ -53,15 +53,23 @@ class Negations:
 def find_negations(stream: Stream, usable: Flags) -> Negations:
     tagged = np.array([bool(entry.negative) for entry in stream.entries])[stream.forms]
     found = dict.fromkeys(np.flatnonzero(tagged).tolist(), "{}")
-    for language in sorted(GRAMMARS.keys() & set(stream.languages)):
-        found.update(_negated_words(stream, language))
+    found.update(negated_words(stream))
     places = sorted(place for place in found if usable[place])
     return Negations(stream, np.array(places, int), [found[place] for place in places])
 
 
-def _negated_words(stream: Stream, language: str) -> Iterator[tuple[int, str]]:
+def negated_words(stream: Stream, least: Role = Role.PLAIN) -> Iterator[tuple[int, str]]:
+    """The place of each word of at least this role that a negator acts on, and the words around it."""
+    for language in sorted(GRAMMARS.keys() & set(stream.languages)):
+        yield from _negated_words(stream, language, least)
+
+
+def _negated_words(stream: Stream, language: str, least: Role) -> Iterator[tuple[int, str]]:
     grammar, forms, spellings = GRAMMARS[language], stream.forms, stream.spellings
     negators, between = set(grammar.negators.split()), set(grammar.between.split())
+    every_word = least < Role.PLAIN
+    if every_word:
+        between.add("-")  # as in "no-fly"
     is_negator = stream.tokens_where(lambda word: word.lower() in negators or is_contracted_not(word))
 
     def word(place: int) -> str:
@@ -71,13 +79,19 @@ def _negated_words(stream: Stream, language: str) -> Iterator[tuple[int, str]]:
         """The first word in this direction that is not passed over, if it counts."""
         for there in range(place + step, place + step * (_LONGEST_GAP + 2), step):
             if word(there) not in between:  # A document's last token is a mark, so this stays within it.
-                return there if stream.entries[forms[there]].role >= Role.PLAIN else None
+                return there if stream.entries[forms[there]].role >= least else None
         return None
 
     for place in np.flatnonzero(is_negator & stream.written_in(language)).tolist():
         said = word(place)
         if (after := reach(place, 1)) is not None:
             yield after, f"{as_in_name(said, word(after - 1), language)} {{}}"
+        if every_word and word(place + 1) in between:  # as in "no longer"
+            yield place + 1, f"{said} {{}}"
         before = reach(place, -1) if said == grammar.trailing else None
-        if before is not None and spellings[forms[before]].islower():
+        # A capital marks a German noun, unless it opens the sentence: "Funktioniert nicht."
+        if before is not None and (
+            spellings[forms[before]].islower()
+            or (every_word and stream.entries[forms[before - 1]].role == Role.END)
+        ):
             yield before, f"{{}} {said}"

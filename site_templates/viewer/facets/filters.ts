@@ -91,9 +91,9 @@ const passingWritten = memo((written: string) => {
   return Uint8Array.from(titles, (_, doc) => Number(tests.every((test) => test(doc))));
 });
 
-/** Flags the documents that pass. If a search is given, only its hits pass, and they keep their scores. */
+/** Flags the documents that pass. If a search is given, only its hits pass. */
 export function passing(filters: Filter[], found?: Uint8Array): Uint8Array | undefined {
   if (!filters.length) return found;
   const passes = passingWritten(JSON.stringify(filters));
-  return found ? found.map((rank, doc) => (passes[doc] ? rank : 0)) : passes;
+  return found ? found.map((hit, doc) => hit & passes[doc]) : passes;
 }

@@ -2,22 +2,20 @@
 
 import { titles } from "../data/core";
 import { termTable } from "../data/terms";
-import { WRITTEN, wordIndex } from "../data/words";
+import { wordIndex } from "../data/words";
 import { type Filter, passing } from "../facets/filters";
 import { filterText } from "../facets/wording";
 import { memo } from "../memo";
-import { type Match, matchOf } from "../search/matches";
-import { type Clause, clausesOf, withoutSymbols } from "../search/query";
+import { Grade } from "../search/lookup";
+import { type Match, matchOf, raise } from "../search/matches";
+import { withNegations } from "../search/negation";
+import { type Clause, clausesOf } from "../search/query";
+import { scoresFor } from "../search/ranking";
 import { linesOf, prepareExcerpts, titleLines } from "../search/texts";
 import type { Address } from "./address";
 import { isNamed } from "./names";
 import { JOINED, type Step } from "./steps";
 import { documentsWhere, holds, type Place, places, regionAt, type View } from "./view";
-
-/** What a clause adds to a document's score, beside its uses. */
-const [SURE_ORDER, IN_TITLE] = [6, 24];
-/** Scores for words are capped, so that a document whose title is the query comes before all others. */
-const [MOST_FOR_WORDS, IS_TITLE] = [240, 241];
 
 export interface Finding extends Match {
   clause: Clause;
@@ -38,21 +36,29 @@ function givenName(view: View, place: Place): string {
 }
 
 async function find(query: string, view: View): Promise<Finding[]> {
-  const clauses = clausesOf(query);
-  if (!clauses.length) return [];
-  const [{ small }, all] = [await wordIndex(), places(view)];
+  const typed = clausesOf(query);
+  if (!typed.length) return [];
+  const [index, all] = [await wordIndex(), places(view)];
+  const clauses = withNegations(typed, index);
   const names = await linesOf(all.map((place) => givenName(view, place)));
-  const isSmall = ({ text, quoted, unwanted }: Clause) => !quoted && !unwanted && small.has(text);
+  const isSmall = ({ text, quoted, unwanted, negation }: Clause) =>
+    !quoted && !unwanted && !negation && index.small.has(text);
   const hasTelling = clauses.some((clause) => !clause.unwanted && !isSmall(clause));
   const found = async (clause: Clause) => {
-    const match = await matchOf(clause);
-    const named = names.matching(match.whole.pattern).map((line) => all[line]);
-    const strengths = match.strengths.slice();
-    for (const place of named) {
-      for (const doc of documentsWhere(view, (_, cell) => holds(view, place, cell)))
-        strengths[doc] ||= WRITTEN;
+    const shared = await matchOf(clause);
+    const match = { ...shared, grades: shared.grades.slice(), uses: shared.uses.slice() };
+    const named = names.matching(match.whole.pattern);
+    for (const line of named) {
+      const grade = Math.min(match.whole.gradeOf(names.texts[line]), Grade.related);
+      for (const doc of documentsWhere(view, (_, cell) => holds(view, all[line], cell)))
+        raise(match, doc, grade);
     }
-    return { ...match, strengths, clause, named, optional: hasTelling && isSmall(clause) };
+    return {
+      ...match,
+      clause,
+      named: named.map((line) => all[line]),
+      optional: hasTelling && isSmall(clause),
+    };
   };
   return Promise.all(clauses.map(found));
 }
@@ -68,30 +74,39 @@ export async function prepareSearch(): Promise<void> {
   await Promise.all([termTable(), titleLines(), prepareExcerpts()]);
 }
 
-/** Each document's score, or 0 if it fails. Every clause must match, and none after a minus may. */
-export async function search(query: string, view: View): Promise<Uint8Array | undefined> {
-  const found = await findings(query, view);
-  if (!found.length) return undefined;
+/** Flags the documents that match every clause, and none after a minus. `maybe` lets a clause be unsure. */
+function matchingAll(found: Finding[], maybe: boolean): Uint8Array {
   const hits = new Uint8Array(titles.length).fill(1);
-  for (const { strengths, titled, unsure, clause, optional } of found) {
+  for (const { grades, unsure, clause } of found.filter(({ optional }) => !optional)) {
     for (let doc = 0; doc < hits.length; doc++) {
-      const passes = hits[doc] && (optional || strengths[doc] > 0 !== clause.unwanted);
-      const gain = optional
-        ? titled[doc]
-        : strengths[doc] + titled[doc] * IN_TITLE - unsure[doc] * SURE_ORDER;
-      hits[doc] = passes ? Math.min(hits[doc] + SURE_ORDER + gain, MOST_FOR_WORDS) : 0;
+      if (clause.unwanted ? grades[doc] : !grades[doc] && !(maybe && unsure[doc])) hits[doc] = 0;
     }
   }
-  const wanted = withoutSymbols(found.map(({ clause }) => (clause.unwanted ? "" : clause.text)).join(""));
-  (await titleLines()).bare.forEach((title, doc) => {
-    if (hits[doc] && wanted && title === wanted) hits[doc] = IS_TITLE + found[0].strengths[doc];
-  });
   return hits;
 }
 
-/** The best match first. */
-export function ranked(documents: number[], hits: Uint8Array): number[] {
-  return documents.toSorted((a, b) => hits[b] - hits[a]);
+/** Flags the hits. It is undefined if the query has no word. */
+export async function search(query: string, view: View): Promise<Uint8Array | undefined> {
+  const found = await findings(query, view);
+  return found.length ? matchingAll(found, false) : undefined;
+}
+
+/** The documents, the best match first. */
+export async function ranked(documents: number[], query: string, view: View): Promise<number[]> {
+  const scores = await scoresFor(query, await findings(query, view));
+  return documents.toSorted((a, b) => scores[b] - scores[a]);
+}
+
+/** The view's documents that only may hold a phrase of the search. They are no hits, and are offered apart. */
+export async function possibleHits({ q, filters }: Criteria, view: View): Promise<number[]> {
+  const found = await findings(q, view);
+  if (!found.some(({ unsure, clause }) => !clause.unwanted && unsure.includes(1))) return [];
+  const [sure, possible] = [matchingAll(found, false), passing(filters, matchingAll(found, true))];
+  return ranked(
+    documentsWhere(view, (doc) => possible?.[doc] && !sure[doc]),
+    q,
+    view,
+  );
 }
 
 type Criteria = Pick<Address, "q" | "filters">;

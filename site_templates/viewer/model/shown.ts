@@ -42,7 +42,7 @@ export async function shownAt(address: Address): Promise<Shown> {
   const found = await search(address.q, view);
   const hits = passing(address.filters, found);
   const grouping = groupingBy(address.by);
-  const unfiltered = await documentsOf(selection, found);
+  const unfiltered = await documentsOf(selection, address.q, found);
   return {
     ...selection,
     address,
@@ -68,10 +68,14 @@ async function subjectOf(step: Step, at: number, steps: Step[]): Promise<string>
   return mergedName(step.name, names);
 }
 
-async function documentsOf({ view, place, cell }: Selection, found?: Uint8Array): Promise<number[]> {
+async function documentsOf(
+  { view, place, cell }: Selection,
+  q: string,
+  found?: Uint8Array,
+): Promise<number[]> {
   const inside = (at: number) => (cell >= 0 ? at === cell : !place || holds(view, place, at));
   const wanted = (doc: number) => inside(view.documentCell[doc]) && (!found || found[doc]);
-  if (found) return ranked(documentsWhere(view, wanted), found);
+  if (found) return ranked(documentsWhere(view, wanted), q, view);
   return place && cell < 0 ? typicalFirst(view, place) : documentsWhere(view, wanted);
 }
 

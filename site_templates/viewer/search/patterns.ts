@@ -63,6 +63,19 @@ export function sourceFor(text: string, options: MatchOptions): string {
   return first + beginning(text, options) + rest.join("") + ending(text, options);
 }
 
+/** The words with which the map's languages negate. A negator is the source of a regular expression. */
+export type Negation = Record<"negators" | "between" | "trailing" | "ofNouns", string[]>;
+
+/** The source of a pattern for a word together with its negator, and at most `most` words between them. */
+export function negatedSource(word: string, negation: Negation, most: number, unspaced: boolean): string {
+  const gap = `[ '-]${unspaced ? "*" : "+"}`;
+  const oneOf = (words: string[]) => `(?:${words.join("|") || "(?!)"})`;
+  const between = `${gap}(?:${oneOf(negation.between)}${gap}){0,${most}}`;
+  const trailing = `(?:${word})${LETTER}*${between}${oneOf(negation.trailing)}(?!${LETTER})`;
+  const leading = `(?<!${LETTER})${oneOf(negation.negators)}${between}(?:${word})`;
+  return negation.trailing.length ? `${leading}|${trailing}` : leading;
+}
+
 export function anyOf(sources: string[]): RegExp {
   return new RegExp(sources.join("|") || "(?!)", "g");
 }

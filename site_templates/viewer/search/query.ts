@@ -49,6 +49,8 @@ export interface Clause {
   text: string;
   quoted: boolean;
   unwanted: boolean;
+  /** If a negator acts on the word, the sign behind which the index lists such uses. */
+  negation?: string;
   /** Where its words lie in the query. */
   span: [start: number, end: number];
 }

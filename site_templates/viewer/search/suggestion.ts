@@ -4,7 +4,8 @@ import { facets } from "../data/core";
 import { documentsWith, type Index, wordIndex } from "../data/words";
 import { once } from "../memo";
 import type { Finding } from "../model/search";
-import { RUN } from "./patterns";
+import { negationOf } from "./negation";
+import { isUnspaced, RUN } from "./patterns";
 import { valueLines } from "./texts";
 
 const SHORTEST_WORD = 3;
@@ -28,8 +29,9 @@ const facetWords = once(async () => {
 function corrected(index: Index, inFacets: string[], typed: string): string {
   if (typed.length < SHORTEST_WORD || index.known.has(typed) || /^[^\p{L}]*$/u.test(typed)) return typed;
   let [best, most] = [inFacets.find((word) => isOneEditFrom(typed, word)) ?? typed, 0];
-  index.entries.texts.forEach((word, entry) => {
-    if (!isOneEditFrom(typed, word)) return;
+  const entries = isUnspaced(typed) ? [...index.words.texts, ...index.pairs.texts] : index.words.texts;
+  entries.forEach((word, entry) => {
+    if (!isOneEditFrom(typed, word) || negationOf(word)) return;
     const documents = documentsWith(index, entry).length;
     if (documents > most) [best, most] = [index.written[entry], documents];
   });
@@ -40,8 +42,8 @@ function corrected(index: Index, inFacets: string[], typed: string): string {
 export async function suggestion(query: string, found: Finding[]): Promise<string> {
   const index = await wordIndex();
   let mended = query;
-  for (const { clause, strengths } of found.toReversed()) {
-    if (clause.unwanted || strengths.some(Boolean)) continue;
+  for (const { clause, grades, unsure } of found.toReversed()) {
+    if (clause.unwanted || grades.some(Boolean) || unsure.some(Boolean)) continue;
     const inFacets = await facetWords();
     const words = clause.text.replace(/\S+/g, (word) => corrected(index, inFacets, word));
     if (words !== clause.text)

@@ -8,6 +8,7 @@ import type { Finding } from "../model/search";
 import { shown } from "../model/state";
 import { holds, regionAt } from "../model/view";
 import { t } from "../phrases";
+import { isJapaneseNegative, negationOf } from "../search/negation";
 import { spansIn } from "../search/patterns";
 import { plainWithParts } from "../search/query";
 import { useLoaded } from "./loading";
@@ -78,9 +79,15 @@ export async function matchingMembers(doc: number): Promise<Member[]> {
     .map(({ member }) => member);
 }
 
+/** The index knows that a word is negated, but not by which word. */
+function forReader(entry: string): string {
+  const word = entry.slice(negationOf(entry).length);
+  return word === entry || isJapaneseNegative(word) ? word : t("negated", { word });
+}
+
 function wordsFound(index: Index, doc: number, { whole, parts }: Finding): string[] {
-  const used = (whole.strengths[doc] ? [whole] : parts).filter(({ strengths }) => strengths[doc]);
-  const words = [...new Set(used.map(({ entries }) => index.written[entries[doc]]))];
+  const used = (whole.grades[doc] ? [whole] : parts).filter(({ grades }) => grades[doc]);
+  const words = [...new Set(used.map(({ entries }) => forReader(index.written[entries[doc]])))];
   return words.filter((word) => !words.some((other) => other !== word && other.includes(word)));
 }
 
@@ -98,7 +105,7 @@ async function reasonsFor(doc: number, title: string) {
     passage,
     values: [...values.values()],
     words,
-    unsure: findings.some(({ unsure }) => unsure[doc]),
+    unsure: findings.some(({ unsure, grades, clause }) => unsure[doc] && !grades[doc] && !clause.negation),
   };
 }
 

@@ -1,27 +1,55 @@
 /** The panel for a search: its hits, where they lie, and notes on a likely typo or on what the index lacks. */
 
+import { core } from "../data/core";
 import { wordIndex } from "../data/words";
-import type { Finding } from "../model/search";
+import { type Finding, possibleHits } from "../model/search";
 import { go, shown } from "../model/state";
-import { largestFirst, places, regionAt, regionsOf, sizesOf, tally } from "../model/view";
+import { largestFirst, places, regionAt, regionsOf, sizesOf } from "../model/view";
 import { t } from "../phrases";
 import { plain } from "../search/query";
 import { suggestion } from "../search/suggestion";
 import { BreakdownChip, FoldedBreakdown, OpenedBreakdown } from "./Breakdown";
 import { Colouring } from "./Colouring";
-import { SortedDocuments } from "./DocumentList";
+import { DocumentList, SortedDocuments } from "./DocumentList";
 import { MapThese, TermSteps } from "./Feedback";
 import { PlaceLink, PlaceList } from "./lists";
 import { useLoaded } from "./loading";
 
+/** A minus takes away only the documents that surely hold its phrase. */
 function orderNote({ clause, unsure }: Finding): string {
-  const { view, hits, address } = shown.value;
-  const count = tally(
-    view,
-    clause.unwanted ? unsure : unsure.map((flag, doc) => flag && (hits?.[doc] ?? 0)),
-  ).total;
-  const phrase = address.q.slice(...clause.span);
-  return count ? t(clause.unwanted ? "left_out_in_any_order" : "found_in_any_order", { count, phrase }) : "";
+  const { documents, address } = shown.value;
+  const count = clause.unwanted ? documents.filter((doc) => unsure[doc]).length : 0;
+  return count ? t("may_still_hold", { count, phrase: address.q.slice(...clause.span) }) : "";
+}
+
+/** Says what has taken the hits away, if the search itself has some. */
+function NoHits({ offersOthers }: { offersOthers: boolean }) {
+  const { unfiltered, found, address } = shown.value;
+  if (unfiltered.length) {
+    return (
+      <p class="hint search-note">
+        {t("hidden_by_filters", { count: unfiltered.length })}{" "}
+        <button type="button" class="chip" onClick={() => go({ filters: [] })}>
+          {t("search_unfiltered")}
+        </button>
+      </p>
+    );
+  }
+  const count = address.steps.length ? (found ?? []).slice(0, core.firstSize).filter(Boolean).length : 0;
+  if (count) return <p class="hint search-note">{t("hidden_by_steps", { count })}</p>;
+  return offersOthers ? null : <p class="hint">{t("nothing_found")}</p>;
+}
+
+function PossibleHits({ documents }: { documents: number[] }) {
+  const { address, documents: hits } = shown.value;
+  if (!documents.length) return null;
+  return (
+    <section class="possible">
+      <h3>{t("possible_hits", { count: documents.length })}</h3>
+      <p class="hint search-note">{t("possible_hits_note")}</p>
+      <DocumentList key={address.q} documents={documents} first={hits.length ? 3 : 10} />
+    </section>
+  );
 }
 
 function SearchNotes() {
@@ -53,6 +81,7 @@ const smallScreen = matchMedia("(max-width: 760px), (max-height: 480px)");
 
 export function Results() {
   const { view, address, documents, counts, findings } = shown.value;
+  const possible = useLoaded(() => possibleHits(address, view), [findings, address.filters]);
   const isNamed = (name: string) =>
     findings.every(({ clause, whole }) => plain(name).search(whole.pattern) >= 0 !== clause.unwanted);
   const isOneWord = !/^[-−－]|[\s"“「]/.test(address.q.trim());
@@ -69,7 +98,7 @@ export function Results() {
         {t("found", { count: documents.length })}
       </h2>
       <SearchNotes />
-      {!documents.length && <p class="hint">{t("nothing_found")}</p>}
+      {!documents.length && possible && <NoHits offersOthers={possible.length > 0} />}
       {address.by && <Colouring />}
       <div class="strip">
         <MapThese />
@@ -85,6 +114,7 @@ export function Results() {
       </div>
       {smallScreen.matches ? <OpenedBreakdown /> : <FoldedBreakdown />}
       <SortedDocuments />
+      <PossibleHits documents={possible ?? []} />
       {isOneWord && <TermSteps term={address.q.trim()} />}
     </>
   );
