@@ -8,6 +8,10 @@ import zlib
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
+from generator.arrays import Ints
+
 # Lengths are in bytes of UTF-8, since a Japanese character says about as much as three Latin ones.
 _SHORTEST, _LONGEST = 600, 3000
 _LONGEST_PARAGRAPH = 2 * _LONGEST
@@ -36,35 +40,28 @@ def passage_starts(text: str) -> list[int]:
 
 
 def _cuts(text: str, pattern: re.Pattern[str], longest: int) -> list[int]:
-    data = _encoded(text)
-    if len(data) <= longest:
+    """Cuts at the least cohesive places first, wherever the piece is too long and no part gets too short."""
+    data = text.encode("utf-8", "replace")
+    if len(data) <= longest or not (ends := [match.end() for match in pattern.finditer(text)]):
         return []
-    places = dict(_places(text, pattern))
+    offsets = np.flatnonzero(np.frombuffer(data + b" ", np.uint8) >> 6 != 0b10)  # of each character, in bytes
+    places = offsets[ends].tolist()
     is_cut = bytearray(len(data) + 1)
     is_cut[0] = is_cut[-1] = True
-    for place in sorted(places, key=lambda place: _cohesion(data, place)):
-        before, after = (
-            is_cut.rfind(1, max(place - _LONGEST, 0), place),
-            is_cut.find(1, place, place + _LONGEST),
-        )
-        sides = _LONGEST if before < 0 else place - before, _LONGEST if after < 0 else after - place
+    ties = (zlib.crc32(data[place : place + _COMPARED]) for place in places)
+    for *_, place in sorted(zip(_cohesions(text, offsets, offsets[ends]), ties, places, strict=True)):
+        start = is_cut.rfind(1, max(place - _LONGEST, 0), place)
+        end = is_cut.find(1, place, place + _LONGEST)
+        sides = _LONGEST if start < 0 else place - start, _LONGEST if end < 0 else end - place
         is_cut[place] |= min(sides) >= _SHORTEST and sum(sides) > _LONGEST
-    return [position for place, position in places.items() if is_cut[place] and place < len(data)]
+    return [end for place, end in zip(places, ends, strict=True) if is_cut[place] and place < len(data)]
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
-
-
-def _places(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, int]]:
-    """The end of each match, in bytes and in characters."""
-    place = 0
-    for start, end in pairwise([0, *(match.end() for match in pattern.finditer(text))]):
-        yield (place := place + len(_encoded(text[start:end]))), end
-
-
-def _cohesion(data: bytes, place: int) -> tuple[float, int]:
-    """The cosine of the terms on either side, as in TextTiling (Hearst 1997). A checksum breaks ties."""
-    sides = data[max(place - _COMPARED, 0) : place], data[place : place + _COMPARED]
-    before, after = (set(_TERM.findall(side.decode(errors="ignore").lower())) for side in sides)
-    return len(before & after) / (len(before) * len(after) + 1) ** 0.5, zlib.crc32(sides[1])
+def _cohesions(text: str, offsets: Ints, places: Ints) -> Iterator[float]:
+    """The cosine of the terms on either side of each place, as in TextTiling (Hearst 1997)."""
+    found = ((term.start(), hash((term[1] or term[2]).lower())) for term in _TERM.finditer(text))
+    starts, terms = np.fromiter(found, (np.int64, 2)).T
+    windows = offsets[starts].searchsorted(places[:, None] + [-_COMPARED, 0, _COMPARED])
+    for first, middle, last in windows.tolist():
+        before, after = set(terms[first:middle].tolist()), set(terms[middle:last].tolist())
+        yield len(before & after) / (len(before) * len(after) + 1) ** 0.5
