@@ -34,8 +34,11 @@ def skipped_rows(
     """Counts the skipped rows by reason and facet values, so that a reader can reconcile page and source.
 
     A repeat counts only if its original is published. Any other row counts only if the map stands for the
-    whole source, since nobody can tell whether a blank row belongs to a query or a focus.
+    whole source, since nobody can tell whether a blank row belongs to a query or a focus. Rows do not add up
+    with parts or groups, so a map of those counts none.
     """
+    if any(source.unit("split") or source.unit("group") for source in spec.source):
+        return []
     ids, steps = {document.id for document in published}, map(parse_step, spec.feedback.start)
     is_whole = not (spec.query or spec.limit or any(step.kind in ("focus", "map") for step in steps))
     counted = [one for one in skipped if (one.id in ids if one.reason == REPEATED else is_whole)]

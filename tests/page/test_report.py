@@ -219,6 +219,15 @@ def test_skipped_rows_stand_by_their_value_and_in_no_region(reader, site):
     assert page.locator(".skipped").count() == 0
 
 
+@pytest.mark.parametrize("unit", ['split = "passages"', 'group = "id"'])
+def test_skipped_rows_are_not_added_to_parts_or_groups(project, reader, unit):
+    rows = articles(3)
+    project.write_articles([*rows, rows[0] | {"id": "blank", "title": "", "text": ""}])
+    project.write("queries/news.toml", SOURCE + unit)
+    assert "1 skipped" in project.run("build").stderr
+    assert reader.open(project).locator(".skipped").count() == 0
+
+
 def test_a_legend_explains_grey_and_a_caption_counts_the_open_region(reader, site):
     for by, count in (
         (".branch", 3),
