@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from generator.arrays import Floats, Ints, Sparse, Strings, row_of_entries, unit_rows
+from generator.documents import Document, safe_link
 from generator.maps.methods.protocol import Method
 from generator.maps.regions.similarity_graph import cosines
 from generator.maps.view import Variants, View, places_in
@@ -107,18 +108,29 @@ def related_documents(view: View, text: str) -> Iterator[dict[str, Any]]:
 def related_table(view: View, text: str) -> list[dict[str, Any]]:
     """What the pages of a site show of the map. It holds only what the page lists of the view's documents."""
     documents = [view.corpus.documents[index] for index in view.documents.tolist()]
-    listed, rows = listing(documents, text), {one.id: row for row, one in enumerate(documents)}
-    columns = zip(listed["ids"], listed["titles"], listed["urls"], related_documents(view, text), strict=True)
-    return [
-        {
-            "id": name or url,
-            "title": title,
-            "url": url,
-            **own,
-            "similar": [rows[one] for one in own["similar"]],
-        }
-        for name, title, url, own in columns
+    rows = {one.id: row for row, one in enumerate(documents)}
+    table = [
+        {**entry, **own, "similar": [rows[one] for one in own["similar"]]}
+        for entry, own in zip(_entries(documents, text), related_documents(view, text), strict=True)
     ]
+    members: list[range] = []  # for each document, the rows of those members that are pages
+    for row, document in enumerate(documents):
+        pages = _entries([one for one in document.members if safe_link(one.url)], text)
+        members.append(range(len(table), len(table) + len(pages)))
+        table += [{**page, "address": table[row]["address"]} for page in pages]
+    # The map does not compare members, so each gets its neighbours in its group, and then the similar groups.
+    for row, fellows in enumerate(members):
+        others = [members[other][-1] if members[other] else other for other in table[row]["similar"]]
+        for member in fellows:
+            near = (member + side * step for step in range(1, _SIMILAR + 1) for side in (1, -1))
+            table[member]["similar"] = [*(one for one in near if one in fellows), *others][:_SIMILAR]
+    return table
+
+
+def _entries(documents: list[Document], text: str) -> list[dict[str, Any]]:
+    listed = listing(documents, text)
+    columns = zip(listed["ids"], listed["titles"], listed["urls"], strict=True)
+    return [{"id": name or url, "title": title, "url": url} for name, title, url in columns]
 
 
 def similar_numbers(published: PublishedDocuments) -> Ints:

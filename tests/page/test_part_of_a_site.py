@@ -91,6 +91,19 @@ def test_related_files_hold_only_what_the_page_shows(project):
     assert set(project.output()) == {"index.html", "news.html"}
 
 
+def test_the_members_of_a_group_have_related_pages(project):
+    rows = articles(6)
+    project.write_articles([row | {"series": f"{row['id'][:-2]} {n % 2}"} for n, row in enumerate(rows)])
+    project.write("queries/news.toml", SOURCE + 'group = "series"\n[page]\nrelated = true')
+    project.run("build")
+    table = json.loads((project.root / "output/news.related.json").read_text("utf-8"))["documents"]
+    by_id = {entry["id"]: entry for entry in table}
+    assert {row["url"] for row in rows} <= {entry["url"] for entry in table}
+    assert by_id["bread-2"]["address"] == by_id["bread 0"]["address"]
+    similar = [table[row]["id"] for row in by_id["bread-2"]["similar"]]
+    assert similar[:3] == ["bread-4", "bread-0", "bread-5"]
+
+
 def test_a_map_that_is_taken_down_takes_its_related_files_along(project):
     project.write("queries/news.toml", SPEC + "[page]\nrelated = true")
     project.run("build", "--into", "public")
