@@ -54,9 +54,9 @@ class Policy:
         if tree is None or not tree.xpath("//meta[contains(@content, 'default-src')]"):
             return ""  # The site's own `base.html` may leave the policy out.
         blocked = list(dict.fromkeys(self._blocked(tree)))
-        listed = ", ".join(blocked[:_LISTED]) + f" and {len(blocked) - _LISTED} more" * (
-            len(blocked) > _LISTED
-        )
+        listed = ", ".join(blocked[:_LISTED])
+        if len(blocked) > _LISTED:
+            listed += f" and {len(blocked) - _LISTED} more"
         return listed and (
             f"{listed}. Name your site's `stylesheets` and `icon` under [page], or put styles in custom.css; "
             "no script of a template can run"

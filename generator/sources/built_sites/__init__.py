@@ -19,12 +19,10 @@ from generator.sources.file_links import file_key
 from generator.sources.formats.decoding import kind_of
 from generator.sources.formats.extraction import HTML, TYPES
 from generator.sources.formats.web.error_pages import withdrawal
-from generator.sources.formats.web.surveys import Block
+from generator.sources.formats.web.page_blocks import Block
 from generator.sources.site_generators import Generators
 from generator.sources.site_generators.others import is_template
 from generator.sources.walking import File
-
-Survey = Mapping[str, Any]
 
 LIST, REDIRECT, COPY = "a list of other pages", "a redirect", "a copy of another page"
 EMPTY, ATTACHMENT = "no text of its own", "an attachment, not a page of the site"
@@ -92,12 +90,12 @@ class _Content:
 
 
 class BuiltSite:
-    """`surveys` holds what `read_survey` gave for each file, by its name in the folder."""
+    """`files` holds what `read_blocks` gave for each file, by its name in the folder."""
 
-    def __init__(self, surveys: Mapping[str, Survey], folder: Path) -> None:
+    def __init__(self, files: Mapping[str, Mapping[str, Any]], folder: Path) -> None:
         # The pages that are no documents, each with the reason.
-        self.others = {name: page["failure"] for name, page in surveys.items() if "failure" in page}
-        self._pages = {name: page for name, page in surveys.items() if name not in self.others}
+        self.others = {name: page["failure"] for name, page in files.items() if "failure" in page}
+        self._pages = {name: page for name, page in files.items() if name not in self.others}
         self._blocks = {name: [Block(*one) for one in page["blocks"]] for name, page in self._pages.items()}
         for name, blocks in self._blocks.items():
             if self._pages[name]["redirects"] and sum(len(one.text) for one in blocks) < _NOTICE:
@@ -180,12 +178,8 @@ class BuiltSite:
 
         mentions = list(map(mention, blocks, targets))
         for place, found in enumerate(mentions):
-            if (
-                found
-                and found[0] != name
-                and blocks[place].text in self._template
-                and _is_list_address(found[0])
-            ):
+            leads_to_list = found and found[0] != name and _is_list_address(found[0])
+            if leads_to_list and blocks[place].text in self._template:
                 mentions[place] = None  # The template's way back to the home page presents nothing.
         return mentions
 

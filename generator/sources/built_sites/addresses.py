@@ -26,7 +26,7 @@ _ORIGIN_PARTS = 3  # of "https://host", between its slashes
 
 
 class Addresses:
-    """`pages` holds each page's survey, by its name in the folder."""
+    """`pages` holds what `read_blocks` gave for each page, by its name in the folder."""
 
     def __init__(self, pages: Mapping[str, Mapping[str, Any]], folder: Path) -> None:
         self._by_key = {file_key(name): name for name in pages}

@@ -7,7 +7,7 @@ from typing import Any
 
 from generator.sources.built_sites.addresses import Addresses
 from generator.sources.file_links import file_key
-from generator.sources.formats.web.surveys import Block
+from generator.sources.formats.web.page_blocks import Block
 
 _SEPARATOR = re.compile(r"\s+[^\w\s&+]{1,2}\s+|\s*[|｜]\s*|:\s+")
 _NAMED_SHARE, _FEWEST_USES = 1 / 3, 3  # A site in several languages has a name in each.

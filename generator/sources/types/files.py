@@ -18,7 +18,7 @@ from generator.sources.file_documents import Files, file_documents, with_message
 from generator.sources.file_links import FileLinks
 from generator.sources.formats.decoding import UnreadableError, file_bytes, kind_of
 from generator.sources.formats.extraction import HTML, MAIL, TYPES, read_document
-from generator.sources.formats.web.surveys import OWN_PAGE, read_survey
+from generator.sources.formats.web.page_blocks import OWN_PAGE, read_blocks
 from generator.sources.gitignore import GitIgnore
 from generator.sources.job import Job, check_count
 from generator.sources.patterns import Patterns
@@ -83,18 +83,20 @@ def _built_pages(
     paths: Sequence[Path], folder: Path, generators: Generators, source: FilesSource, job: Job
 ) -> tuple[Files, str]:
     """Returns the pages of a built site, and its address. Only its documents are read in full."""
-    surveys = {
-        _name(path, folder): (path, found) for path, found in _contents(paths, source, job, read_survey)
-    }
-    site = BuiltSite({name: found for name, (_, found) in surveys.items()}, folder)
-    documents = [path for name, (path, _) in surveys.items() if name not in site.others]
+    named = {_name(path, folder): path for path in paths}
+    pages = {_name(path, folder): found for path, found in _contents(paths, source, job, read_blocks)}
+    site = BuiltSite(pages, folder)
+    documents = [named[name] for name in pages if name not in site.others]
     files = [
         (name, found if "failure" in found else site.completed(name, found))
         for name, found in _published(documents, folder, generators, source, job)
     ]
-    named = (name for name in site.others if not reason_in(surveys[name][1].get("front", {})))
-    # The map's own copy goes unmentioned, so that publishing it does not change the next build.
-    files += [(name, {"failure": site.others[name]}) for name in named if site.others[name] != OWN_PAGE]
+    # A withheld page is never named. Nor is the map's own copy, or publishing it would change the next build.
+    files += [
+        (name, {"failure": reason})
+        for name, reason in site.others.items()
+        if reason != OWN_PAGE and not reason_in(pages[name].get("front", {}))
+    ]
     into = job.runtime.into
     if into and into.is_relative_to(folder) and not site.addresses.home:
         return files, "../" * len(into.relative_to(folder).parts) or "./"

@@ -25,7 +25,8 @@ def grouped(documents: Sequence[Document], key: str) -> list[Document]:
     alone = []
     for document in documents:
         values = list(filter(None, document.facets.get(facet, ()) if facet else _built_in(document, key)))
-        alone += [] if values else [document]
+        if not values:
+            alone.append(document)
         for value in dict.fromkeys(values):
             groups[value].append(document)
     if documents and not groups:

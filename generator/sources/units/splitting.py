@@ -41,14 +41,9 @@ def parts_of_each(documents: Sequence[Document], split: str, job: Job) -> Iterat
     shown, uses = job.spec.page.text, Counter(document.title for document in documents)
     count = secrets = 0
     for document in documents:
-        is_clear = document.title and uses[document.title] == 1
-        name = (
-            document.title
-            if is_clear
-            else f"{document.title} ({document.id})"
-            if document.title
-            else document.id
-        )
+        name = document.title or document.id
+        if document.title and uses[document.title] > 1:
+            name += f" ({document.id})"
         safe = document if shown == "full" else _masked(document)
         parts = _parts(safe, shown_name(name), into_passages=split == "passages", quotes_text=shown != "none")
         secrets += bool(parts) and safe.text != document.text

@@ -1,6 +1,6 @@
-"""A survey of a web page: its blocks of text with their links, and what its metadata says.
+"""Reads a web page's blocks of text with their links, and what its metadata says.
 
-It is much cheaper to get than the main text, and is enough to tell a site's documents from its other pages.
+That is much cheaper than finding its main text, and enough to tell a site's documents from its other pages.
 """
 
 import json
@@ -49,7 +49,7 @@ class Block(NamedTuple):
     day: str = ""  # that the block says, if it says nothing else. It then has no text.
 
 
-def read_survey(data: bytes, content_type: str, url: str) -> dict[str, Any]:
+def read_blocks(data: bytes, content_type: str, url: str) -> dict[str, Any]:
     from generator.sources.formats.web.pages import meta_fields, parsed, title_of
 
     tree = parsed(without_template_comments(decode(data, content_type, url or None)))
