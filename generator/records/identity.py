@@ -44,7 +44,7 @@ def recognise(
     related. A number is not trusted as an id, since it may be only a row's position.
     """
     keys = [document_key(document.id) for document in documents]
-    contents = [digest(document.title, document.text)[:_CONTENT_DIGITS] for document in documents]
+    contents = [digest(document.own_title, document.text)[:_CONTENT_DIGITS] for document in documents]
     sketch_of = {entry.content: entry.sketch for entry in known.values() if entry.sketch}
     missing = {c: document for c, document in zip(contents, documents, strict=True) if c not in sketch_of}
     sketch_of |= zip(missing, sketches(list(missing.values())), strict=True)
@@ -122,7 +122,7 @@ def sketches(documents: Sequence[Document]) -> list[str]:
     result = []
     for at in range(0, len(documents), _DOCUMENTS_A_BLOCK):
         texts = (
-            f"{d.title} {d.text[:_SKETCHED_CHARACTERS]}" for d in documents[at : at + _DOCUMENTS_A_BLOCK]
+            f"{d.own_title} {d.text[:_SKETCHED_CHARACTERS]}" for d in documents[at : at + _DOCUMENTS_A_BLOCK]
         )
         # The padding keeps a shingle from reaching into the next document.
         parts = [

@@ -305,3 +305,14 @@ def test_skipped_rows_of_a_hidden_topic_are_neither_counted_nor_listed(project):
     project.run("build")
     assert {one["id"] for one in project.export()["skipped"]} == {"football-0", "other"}
     assert "987654" not in str(published(project.root / "output"))
+
+
+def test_parts_of_untitled_rows_are_known_again_though_their_titles_hold_the_row_number(project):
+    words = [row["text"].split()[::3] for row in articles()]
+    rows = [{"text": "".join(f"<h2>{w}</h2><p>{w} {n}</p>" for w in own[:2])} for n, own in enumerate(words)]
+    project.write("queries/news.toml", f'{SOURCE}split = "sections"\n[feedback]\nvariants = 0')
+    project.write_articles(rows)
+    project.run("build")
+    project.write_articles(rows[::-1])
+    documents = project.export()["documents"]
+    assert (len(documents), sum(one["new"] for one in documents)) == (120, 0)
