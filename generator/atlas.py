@@ -115,6 +115,10 @@ class Atlas:
         _ = self._curated  # Pins may add topics.
         return self._sorting.documents
 
+    def is_label(self, name: str) -> bool:
+        """Whether a table's column gives the topic of this name some of its examples under that name."""
+        return fold(name) in self._topics.labels
+
     def reference_to(self, id_: str) -> str:
         """How to write a document's id into `examples` or `pins`."""
         return self._topics.references.lasting(id_)

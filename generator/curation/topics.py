@@ -52,7 +52,12 @@ class Topics:
         self.references = References(spec, previous)
         by_name = {fold(topic.name): topic for topic in spec.topics}
         labels = Counter(filter(None, map(_label, previous.corpus.documents)))
-        for name in (*pinned, *sorted(labels, key=lambda label: (-labels[label], label))):
+        # A label that several topics list goes to a hidden one.
+        by_hiding = sorted(spec.topics, key=lambda topic: topic.hide)
+        owners = {fold(label): fold(topic.name) for topic in by_hiding for label in topic.labels}
+        self.labels = {fold(label) for label in labels} - owners.keys()  # those that name their topic
+        own = sorted((one for one in labels if fold(one) in self.labels), key=lambda one: (-labels[one], one))
+        for name in (*pinned, *own):
             by_name.setdefault(fold(name), Topic.model_construct(name=name))
         if len(by_name) > limits.TOPICS:
             raise UsageError(
@@ -61,6 +66,7 @@ class Topics:
         self.all = list(by_name.values())
         self._is_hidden: Flags = np.array([topic.hide for topic in self.all], bool)
         self._numbers = {name: number for number, name in enumerate(by_name)}
+        self._by_label = self._numbers | {label: self._numbers[name] for label, name in owners.items()}
         self._listings: dict[str, list[int]] = defaultdict(list)  # for each id, the topics that list it
         for number, topic in sorted(enumerate(self.all), key=lambda each: not each[1].hide):
             for id_ in dict.fromkeys(topic.examples):
@@ -162,7 +168,7 @@ class Topics:
 
     def _example_of(self, documents: Sequence[Document]) -> Ints:
         pairs = zip(map(self._listing, documents), documents, strict=True)
-        return np.array([self._numbers.get(fold(_label(one)), -1) if n is None else n for n, one in pairs])
+        return np.array([self._by_label.get(fold(_label(one)), -1) if n is None else n for n, one in pairs])
 
     def _keys(self, documents: Sequence[Document]) -> list[str]:
         """Of each topic in the record. An edit of any topic or label changes them all."""

@@ -119,6 +119,8 @@ class Topic(Section):
     """Words and phrases that its documents tend to say."""
     examples: Annotated[tuple[Words, ...], BeforeValidator(_ids)] = ()
     """The ids of documents that are always in it."""
+    labels: Annotated[tuple[Words, ...], BeforeValidator(_ids)] = ()
+    """The values of `columns.topic` that stand for it, besides its name."""
     hide: bool = False
     """Keep the topic and its documents off the site."""
 

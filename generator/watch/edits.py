@@ -105,6 +105,8 @@ class Planner:
         self._topics = {name: row for (kind, name), row in self._entries.items() if kind == "topics"}
         self._first = self._atlas.view()
         self._placed, self._places = placement(self._first), _places(self._first)
+        # As a topic, a mixed region would show its keyword as if it were a true name.
+        self._mixed = {region.keyword for region in self._first.regions if region.mixed}
         # Topics lie under `start`, so they do not reach the regions that a focus finds.
         self._is_focused = any(
             parse_step(step).kind in ("focus", "map") for step in self._spec.feedback.start
@@ -178,11 +180,12 @@ class Planner:
         written = self._references(ids)
         pins: Change = {("pins", id_): region for id_ in written}
         as_pins = partial(self._tried, {**dict(self._without(set(written), self._topics)), **pins})
-        # As a topic, a mixed region would show its keyword as if it were a true name.
-        is_mixed = any(each.mixed and each.keyword == region for each in self._first.regions)
         ways = partial(self._with_topics, [topic], {}), as_pins
         return self._best(
-            [replace(topic, documents=ids)], *ways, steps_first=self._is_focused or is_mixed, draws=True
+            [replace(topic, documents=ids)],
+            *ways,
+            steps_first=self._is_focused or region in self._mixed,
+            draws=True,
         )
 
     def _new_topic(self, ids: Sequence[str], name: str, words: Sequence[str]) -> Trial:
@@ -252,10 +255,15 @@ class Planner:
         documents = ids or [id_ for region in regions for id_ in self._places[region]]
         if self._atlas.method.regions_are_terms:
             return _Topic(name, documents)
-        found = [self._places[region] for region in regions if region not in self._topics]
+        named = [region for region in regions if not self._atlas.is_label(region)]
+        found = [self._places[region] for region in named if region not in self._topics]
         examples = [id_ for each in (found if regions else [ids]) for id_ in self._atlas.examples_for(each)]
         # A topic without examples is known by its name, which must go on drawing the same documents.
-        by_name = [old for old in regions if old in self._topics and "examples" not in self._topics[old]]
+        by_name = [
+            old
+            for old in named
+            if old in self._topics and not self._topics[old].keys() & {"examples", "labels"}
+        ]
         return _Topic(name, documents, examples, regions, [old for old in by_name if old != name])
 
     def _hidden(self, name: str, ids: Sequence[str], replaces: Sequence[str]) -> _Topic:
@@ -309,16 +317,18 @@ class Planner:
         """Builds, and makes an example of each document that is out of place, until none is.
 
         `others` says where the remaining documents should stay. A found region that would lose some becomes a
-        topic too.
+        topic too. A mixed one is free to take another name.
         """
         by_name = {topic.name: topic for topic in topics}
         wanted = {**others, **{id_: "" if t.hide else t.name for t in topics for id_ in t.documents}}
         for rounds_left in reversed(range(_ROUNDS)):
             trial = self._tried({**dict(self._written(list(by_name.values()))), **(also or {})})
             wanted = self._overreach(trial, wanted) | wanted
-            strays = defaultdict(list)
+            strays, placed = defaultdict(list), placement(trial.inputs.atlas.view())
+            free, names = self._mixed - by_name.keys(), {"", *wanted.values()}
             for id_ in _misplaced(trial, wanted):
-                strays[wanted[id_]].append(id_)
+                if wanted[id_] not in free or placed.get(id_, "") in names:
+                    strays[wanted[id_]].append(id_)
             strays.pop("", None)  # All that must be hidden are examples already.
             if not strays:
                 break
@@ -362,12 +372,14 @@ class Planner:
             old = [untouched.pop(name) for name in (topic.name, *topic.replaces) if name in untouched]
             if any(row.get("hide") for row in old) and not topic.hide:
                 raise RefusalError("name_in_use")
-            words, examples = (
-                [each for row in old for each in row.get(key, ())] for key in ("words", "examples")
+            words, examples, labels = (
+                [each for row in old for each in row.get(key, ())] for key in ("words", "examples", "labels")
             )
+            labels += [name for name in topic.replaces if name != topic.name and self._atlas.is_label(name)]
             own = [id_ for id_ in examples if owner.get(id_, topic.name) == topic.name]
             own += [*topic.examples, *filter(pins.get, topic.documents)]
-            row = _row({"name": topic.name}, words=[*words, *topic.words], examples=own, hide=topic.hide)
+            words += topic.words
+            row = _row({"name": topic.name}, words=words, examples=own, labels=labels, hide=topic.hide)
             yield from ((("topics", each["name"]), None) for each in old[1:])
             yield ("topics", old[0]["name"] if old else topic.name), row
         yield from self._without(owner.keys(), untouched)

@@ -4,6 +4,7 @@ import random
 import re
 import shutil
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,11 +13,11 @@ from generator.errors import UsageError
 from generator.page.published import PublishedDocuments
 from generator.runtime.progress import Reporter
 from generator.steps import parse_step
-from generator.watch.edits import RefusalError, Request, placement
+from generator.watch.edits import Planner, RefusalError, Request, placement
 from generator.watch.session import Session
 from generator.watch.state import Broadcast
-from tests.projects import SPEC
-from tests.topics import topic_documents
+from tests.projects import SOURCE, SPEC
+from tests.topics import spec_of, topic_documents
 
 
 class Desk:
@@ -307,3 +308,37 @@ def test_edits_stay_with_their_rows_when_a_table_without_ids_is_reordered(projec
     after = by_title()
     assert after.keys() == before.keys()
     assert {title for title in after if after[title] == "Mine"} == {t for t in before if before[t] == "Mine"}
+
+
+def test_later_rows_follow_a_label_that_was_renamed_and_hidden(project):
+    rows = [{"id": one.id, "text": one.text, "label": ""} for one in topic_documents(16)]
+    rows[0]["label"] = rows[1]["label"] = "Staff"
+    project.write_articles(rows)
+    desk = Desk(project, f'{SOURCE}columns.topic = "label"\n[feedback]\nvariants = 0\n')
+    desk.ask("rename", "Staff", name="People")
+    desk.save_and_compare()
+    assert 'labels = ["Staff"]' in desk.path.read_text()
+    later = {"id": "later", "text": f"Payslips. {rows[-1]['text'][:60]}", "label": "staff"}
+    project.write_articles([*rows, later])
+    desk.build()
+    assert desk.placed["later"] == "People"
+    desk.ask("hide", "People")
+    desk.save_and_compare()
+    project.write_articles([*rows, later, {"id": "last", "text": rows[-2]["text"][:60], "label": "Staff"}])
+    assert exported(project).keys() == desk.placed.keys()
+
+
+def test_a_mixed_region_that_gets_a_name_through_an_edit_is_not_held_to_its_old_keyword(project):
+    write_topics(project)
+    inputs = Desk(project).page.inputs
+    placed = placement(inputs.atlas.view())
+
+    def build(change):
+        topics = [row for (kind, _), row in change.items() if kind == "topics"]
+        spec = spec_of(topics=topics, feedback={"start": [f"merge:true name={placed['bread-0']}"]})
+        return SimpleNamespace(atlas=inputs.atlas.with_spec(spec))
+
+    planner = Planner(inputs, build)
+    planner._mixed = {placed["bread-0"]}
+    trial = planner.plan(Request(version="", action="hide", regions=[placed["ocean-0"]]))
+    assert list(trial.change) == [("topics", placed["ocean-0"])]
