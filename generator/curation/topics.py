@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from statistics import mode
 
 import numpy as np
 
@@ -168,11 +169,16 @@ class Topics:
 
     def _example_of(self, documents: Sequence[Document]) -> Ints:
         pairs = zip(map(self._listing, documents), documents, strict=True)
-        return np.array([self._by_label.get(fold(_label(one)), -1) if n is None else n for n, one in pairs])
+        return np.array([self._labelled(one) if number is None else number for number, one in pairs])
+
+    def _labelled(self, document: Document) -> int:
+        """One member with a hidden label hides its group."""
+        numbers = [self._by_label[one] for one in map(fold, _labels_of(document)) if one in self._by_label]
+        return mode([number for number in numbers if self.all[number].hide] or numbers or [-1])
 
     def _keys(self, documents: Sequence[Document]) -> list[str]:
         """Of each topic in the record. An edit of any topic or label changes them all."""
-        labels = {one.id: one.topic for one in documents if _label(one)}
+        labels = {one.id: self._labelled(one) for one in documents if _label(one)}
         stamp = short_digest([topic.model_dump() for topic in self.all], self._listed, labels)
         return [f"topic-{short_digest(stamp, topic.name)}" for topic in self.all]
 
@@ -239,8 +245,14 @@ class Topics:
 
 
 def _label(document: Document) -> str:
+    """A group has the commonest of its members'."""
+    return mode(_labels_of(document) or [""])
+
+
+def _labels_of(document: Document) -> list[str]:
     """Spreadsheets and programs have several ways to write an empty cell."""
-    return "" if fold(document.topic) in _NO_LABEL else document.topic
+    cells = (one.topic for one in document.members or [document])
+    return [cell for cell in cells if cell and fold(cell) not in _NO_LABEL]
 
 
 def _unclear(topic: Topic, cause: str, advice: str) -> UsageError:

@@ -316,3 +316,14 @@ def test_parts_of_untitled_rows_are_known_again_though_their_titles_hold_the_row
     project.write_articles(rows[::-1])
     documents = project.export()["documents"]
     assert (len(documents), sum(one["new"] for one in documents)) == (120, 0)
+
+
+def test_one_member_with_a_hidden_label_hides_its_group(project):
+    rows = [row | {"thread": f"t{n // 3}", "label": "?"} for n, row in enumerate(articles())]
+    for number, label in {0: "Sport", 1: "Sport", 2: "Private", 17: "Sport"}.items():
+        rows[number]["label"] = label
+    project.write_articles(rows)
+    topic = '[[topics]]\nname = "Private"\nhide = true\n[text]\nsemantic = false'
+    project.write("queries/news.toml", f'{SOURCE}columns.topic = "label"\ngroup = "thread"\n{topic}')
+    regions = {one["id"]: one["region"] for one in project.export()["documents"]}
+    assert (regions.get("t0"), regions["t5"]) == (None, "Sport")

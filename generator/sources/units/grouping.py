@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from statistics import mode
+from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from generator import limits
@@ -67,22 +67,16 @@ def _group(value: str, members: list[Document], key: str) -> Document:
         date=members[-1].date,
         facets={facet: _union(member.facets.get(facet, ()) for member in members) for facet in facets},
         links=_union(member.links for member in members),
-        topic=mode([member.topic for member in members if member.topic] or [""]),
         vector=_mean([member.vector for member in members if member.vector]),
-        # Only an untitled member is listed by its text.
-        members=tuple(
-            Document(
-                m.id,
-                m.title,
-                "" if m.title else m.text,
-                m.url,
-                date=m.date,
-                row=m.row,
-                is_numbered=m.is_numbered,
-            )
-            for m in members
-        ),
+        members=tuple(map(_as_member, members)),
         heading="",  # A host or an author's name does not say what the documents are about.
+    )
+
+
+def _as_member(one: Document) -> Document:
+    """Only an untitled member is listed by its text."""
+    return replace(
+        one, text="" if one.title else one.text, queries=(), facets={}, links=(), vector=b"", outline=()
     )
 
 
