@@ -7,7 +7,7 @@ export const LEAST_FACTOR = 1.25;
 /** Two shares must differ by this many standard errors. That happens by chance once in fifty times. */
 export const LEAST_DIFFERENCE = 2.33;
 /** A standard error says little about fewer documents than this. */
-const LEAST_COUNT = 5;
+export const LEAST_COUNT = 5;
 
 export interface Rate {
   count: number;

@@ -5,7 +5,7 @@ import { type Grouping, groupingBy } from "../model/grouping";
 import { documentsByPlace, documentsWhere, type Place, regionAt, type View } from "../model/view";
 import { percent, t } from "../phrases";
 import { facetKey } from "./filters";
-import { LEAST_DIFFERENCE, LEAST_FACTOR } from "./rates";
+import { LEAST_COUNT, LEAST_DIFFERENCE, LEAST_FACTOR } from "./rates";
 import { binCounts, isOrdered, type Scale, scaleOf } from "./scale";
 import { facetName } from "./wording";
 
@@ -140,7 +140,10 @@ export function trendsOf(view: View, hits?: Uint8Array): Trends | undefined {
     const [counts] = counted(inPlace(place));
     const trend = { place, counts, earlier: counts[0] / totals[0], recent: counts[1] / totals[1] };
     // A mixed place is no topic, so there is nothing to say has grown.
-    if (regionAt(view, place).mixed || !isClear(trend.earlier, changeWithin([[counts, totals]])))
+    if (regionAt(view, place).mixed) return trend;
+    // Among many small places, some always have their handful of documents in one period.
+    const excess = counts[1] - (sum(counts) * totals[1]) / sum(totals);
+    if (Math.abs(excess) < LEAST_COUNT || !isClear(trend.earlier, changeWithin([[counts, totals]])))
       return trend;
     const direction = trend.recent > trend.earlier ? "growing" : "fading";
     return { ...trend, direction, mix: mixBehind(inPlace(place), [counts, totals]) };
