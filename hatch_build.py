@@ -72,7 +72,8 @@ def _declare_placeholders() -> None:
     tables = tomllib.loads(ENGLISH.read_text("utf-8"))
     lines = []
     for key, phrase in [*tables["viewer"].items(), *tables["watch"].items()]:
-        names = sorted(set(re.findall(r"\{(\w+)\}", str(phrase))))
+        # Python has filled in what the documents are called.
+        names = sorted(set(re.findall(r"\{(?![Dd]ocuments?(?:_dative)?\})(\w+)\}", str(phrase))))
         lines.append(f"  {key}: {' | '.join(map(json.dumps, names)) or 'never'};\n")
     declaration = f"export interface Placeholders {{\n{''.join(lines)}}}\n"
     (BUNDLES / "placeholders.d.ts").write_text(declaration, "utf-8")

@@ -5,8 +5,8 @@ built-in English catalogue defines which phrases there are, and which placeholde
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,8 @@ _FOLDER = "site_templates/languages"
 _BUILT_IN = Path(__file__).parents[1] / _FOLDER
 # A doubled brace stands for the brace itself. The viewer's `phrases.ts` reads phrases in the same way.
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+# Any phrase may use these placeholders, which stand for what a map calls its documents.
+_NOUN_FORMS = ("document", "documents", "documents_dative", "Document", "Documents")
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,40 @@ Phrase = str | Plural
 class Language:
     code: str
     phrases: Mapping[str, Phrase]  # by dotted keys, such as "viewer.search"
+    noun: tuple[str, ...] = ("pages",)  # a key of `[nouns]`, a plural, or the forms from the singular on
+
+    def calling(self, noun: Sequence[str]) -> "Language":
+        return replace(self, noun=tuple(noun))
+
+    def _noun_forms(self) -> dict[str, str]:
+        def listed(key: str) -> list[str]:
+            return [form.strip() for form in str(self.phrases.get(f"nouns.{key}", "")).split(",") if form]
+
+        forms = list(self.noun)
+        if len(forms) == 1:
+            # Without its singular a noun cannot count one thing, so the general word does, where they differ.
+            general = listed("documents")
+            forms = listed(forms[0].lower()) or [*general[: len(general) > 1], forms[0]]
+        one, many, dative = (*forms, forms[-1], forms[-1])[:3]
+        capitals = (form[:1].upper() + form[1:] for form in (one, many))
+        return dict(zip(_NOUN_FORMS, (one, many, dative, *capitals), strict=True))
+
+    def _with_noun(self, phrase: Phrase) -> Phrase:
+        if isinstance(phrase, Plural):
+            return replace(
+                phrase, forms={key: str(self._with_noun(text)) for key, text in phrase.forms.items()}
+            )
+
+        def filled(braces: re.Match[str]) -> str:
+            if braces[1] not in _NOUN_FORMS:
+                return braces[0]
+            return self._noun_forms()[braces[1]].replace("{", "{{").replace("}", "}}")
+
+        return _BRACES.sub(filled, phrase)
 
     def say(self, key: str, /, **values: str | int) -> str:
         """The phrase as plain text, with its placeholders filled in."""
-        phrase = self.phrases[key]
+        phrase = self._with_noun(self.phrases[key])
         if isinstance(phrase, Plural):
             category = _locale(phrase.language).plural_form(int(values["count"]))
             phrase = phrase.forms.get(category, phrase.forms["other"])
@@ -59,7 +91,9 @@ class Language:
         """The phrases under `[name]`, by their keys there."""
         prefix = f"{name}."
         return {
-            key.removeprefix(prefix): text for key, text in self.phrases.items() if key.startswith(prefix)
+            key.removeprefix(prefix): self._with_noun(text)
+            for key, text in self.phrases.items()
+            if key.startswith(prefix)
         }
 
 
@@ -162,7 +196,8 @@ def _mistakes(key: str, value: Any, code: str) -> Iterator[str]:
         yield f"there is no such phrase{hint}"
         return
     original = known[key]
-    allowed = set(_BRACES.findall(original if isinstance(original, str) else original.forms["other"])) - {""}
+    allowed = set(_BRACES.findall(original if isinstance(original, str) else original.forms["other"]))
+    allowed -= {"", *_NOUN_FORMS}
     if isinstance(value, dict):
         categories = sorted({*_locale(code).plural_form.tags, "other"})
         if "count" not in allowed:
@@ -185,5 +220,5 @@ def _text_mistakes(text: Any, placeholders: set[str]) -> Iterator[str]:
         for braces in _BRACES.finditer(text):
             if braces[0] in ("{", "}"):
                 yield f"has a stray {braces[0]}; for the brace itself, write {2 * braces[0]}"
-            elif braces[1] is not None and braces[1] not in placeholders:
+            elif braces[1] is not None and braces[1] not in {*placeholders, *_NOUN_FORMS}:
                 yield f"{braces[0]:.40} is no placeholder of this phrase, which has {offered}"

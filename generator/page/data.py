@@ -53,6 +53,7 @@ class Card:
     height: int
     patches: tuple[Patch, ...]  # largest first
     new: int = 0  # documents that the latest edition brought
+    noun: Sequence[str] = ("pages",)  # what the documents are called, as `Language.calling` takes it
 
     @property
     def regions(self) -> int:
@@ -68,6 +69,7 @@ class Card:
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> Self:
         fields["patches"] = tuple(Patch(**patch) for patch in fields["patches"])
+        fields["noun"] = tuple(fields.get("noun", cls.noun))
         return cls(**fields)
 
 

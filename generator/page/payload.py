@@ -14,6 +14,7 @@ from generator.maps.methods.communities.steps import ENLARGED_WEIGHT
 from generator.maps.view import FEATURE_TERMS, MIXED_TERMS, SUBREGION_TERMS, TYPICAL_DOCUMENTS, Variants
 from generator.page.data import PageData
 from generator.page.facets import facets, skipped_rows
+from generator.page.nouns import noun_for
 from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
 from generator.page.published import PublishedDocuments, listing, member_blocks
@@ -52,7 +53,7 @@ def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
     if most < spec.feedback.variants and most <= len(variants.views):
         notices.append(f"chains of steps are precomputed only as for `variants = {most}`")
     return PageData(
-        card=replace(card_of(first), new=len(atlas.edition.new)),
+        card=replace(card_of(first), new=len(atlas.edition.new), noun=noun_for(spec, published.documents)),
         variants=len(variants.views),
         notices=(*atlas.masked.notes, *notices, *unlinked, *cuts),
         outline=outline_of(first, spec.page.text),

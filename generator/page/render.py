@@ -164,6 +164,8 @@ def _render(
 ) -> str:
     # A map that was built earlier may be in a language whose catalogue has since been removed.
     language, is_map = language_for(root, "auto", code), kind == "map"
+    if is_map:
+        language = language.calling(context["data"].card.noun)
     tables = ["viewer"] * is_map + ["watch"] * live
     scripts = [phrase_script(language, tables)] if tables else []
     scripts += [_bundle(name) for name in ["live"] * live + ["loader"] * is_map]
@@ -178,6 +180,7 @@ def _render(
             scripts=[Markup(script) for script in scripts],
             language=language.code,
             say=language.say,
+            calling=language.calling,
             look=look,
             **context,
         )

@@ -163,6 +163,10 @@ class Page(Section):
     """How much of each document the page holds."""
     language: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=35)] = "auto"
     """The interface's language: `en`, `ja`, or one that the site adds. `auto` follows the documents."""
+    documents: Annotated[
+        tuple[Annotated[Words, StringConstraints(max_length=40)], ...], BeforeValidator(listed)
+    ] = Field((), max_length=3)
+    """What the documents are called: a plural such as `reviews`, or `["recipe", "recipes"]`."""
     related: bool = False
     """Also write each document's similar ones as JSON, and a script that shows them on your site's pages."""
     stylesheets: Annotated[tuple[SiteAddress, ...], BeforeValidator(listed)] = ()

@@ -82,7 +82,7 @@ def test_a_button_counts_the_pages_that_training_draws_in(reader, loose, atlas_o
         reader.press("Merge")
         page.locator(".merge label").filter(has=page.get_by_text(others[0], exact=True)).click()
         page.get_by_label("Name of the result").fill(name)
-    reader.press(f"Merge · {size} pages" if others else f"Enlarge {size} pages")
+    reader.press(f"Merge · {size} articles" if others else f"Enlarge {size} articles")
     reader.open(loose, "#" + page.url.partition("#")[2].partition("?")[0])
     assert reader.regions()[name or " + ".join([first, *others])] == size
 

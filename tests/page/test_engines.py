@@ -92,7 +92,7 @@ def test_a_search_a_page_and_the_way_back(window, news):
 
 def test_a_japanese_search(window, japanese):
     window.open(japanese, "#/?q=%E9%87%8E%E7%90%83")
-    window.shows(".content h2", "12ページが該当")
+    window.shows(".content h2", "12件の記事が該当")
 
 
 def test_the_keyboard_walks_the_map(window, news):

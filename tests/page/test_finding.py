@@ -141,7 +141,7 @@ def test_japanese_is_searched_without_spaces(reader, japanese):
         page.get_by_role("searchbox", name="検索").fill("")
         expect(reader.panel.locator("h2")).to_have_text("全体")
         page.get_by_role("searchbox", name="検索").fill(query)
-        expect(reader.panel.locator("h2")).to_have_text(f"{count}ページが該当")
+        expect(reader.panel.locator("h2")).to_have_text(f"{count}件の記事が該当")
 
 
 def test_a_region_splits_by_query(reader, news):

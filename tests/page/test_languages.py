@@ -85,6 +85,42 @@ def test_a_phrase_stays_text_and_a_page_holds_only_its_own(project, reader):
     assert not re.search("страниц|ページ", project.output()["news.html"].decode())
 
 
+@pytest.mark.parametrize(
+    ("code", "noun", "said"),
+    [
+        ("en", ["Reviews"], ["1 review", "2 of 5 reviews", "Reviews"]),
+        ("en", ["recipe", "{recipes}"], ["1 recipe", "2 of 5 {recipes}", "{recipes}"]),
+        ("en", ["recipes"], ["1 document", "2 of 5 recipes", "Recipes"]),
+        ("de", ["posts"], ["1 Beitrag", "2 von 5 Beiträgen", "Beiträge"]),
+        ("ja", ["papers"], ["1件の論文", "5件中2件", "論文"]),
+        ("ja", ["判例"], ["1件の判例", "5件中2件", "判例"]),
+    ],
+)
+def test_phrases_take_the_forms_of_a_noun(project, code, noun, said):
+    say = language_for(project.root, code).calling(noun).say
+    counts = [say("viewer.documents", count=1), say("viewer.found_of", found=2, count=5)]
+    assert [*counts, say("viewer.document_list")] == said
+
+
+@pytest.mark.parametrize(
+    ("file", "link", "page", "noun"),
+    [
+        ("data", "", "", "documents"),
+        ("hotel_reviews-2024", "", "", "reviews"),
+        ("data", "https://doi.org/10.1000/{id}", "", "papers"),
+        ("reviews", "", "[page]\ndocuments = ['recipe', 'recipes']", "recipes"),
+    ],
+)
+def test_a_map_and_its_card_call_the_documents_what_they_are(project, reader, file, link, page, noun):
+    project.write_articles([row | {"url": link.format(**row)} for row in articles()])
+    (project.root / "articles.csv").rename(project.root / f"{file}.csv")
+    project.write("queries/news.toml", SPEC.replace("articles", file) + page)
+    project.run("build")
+    assert f"60 {noun} · " in project.output()["index.html"].decode()
+    expect(reader.open(project).locator("#size")).to_contain_text(f"60 {noun} · ")
+    expect(reader.page.get_by_placeholder(f"Search the {noun}")).to_be_visible()
+
+
 def test_auto_follows_the_documents_and_a_region_falls_back_to_its_language(project):
     assert language_for(project.root, "auto", "pt").code == "en"
     project.write(f"{FOLDER}/pt.toml", "[viewer]\nsave = 'Guardar'\nback = 'Voltar'")
