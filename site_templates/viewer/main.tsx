@@ -2,13 +2,14 @@
 
 import { computed, effect } from "@preact/signals";
 import { render } from "preact";
-import { titles } from "./data/core";
+import { dates, facets, titles } from "./data/core";
 import type { Viewer } from "./live/viewer";
 import { goUp } from "./model/goingBack";
+import { valueCounts } from "./model/grouping";
 import { titleOf } from "./model/names";
 import { pathOf, viewAfter } from "./model/resolve";
 import { address, flat, openDocument, shown, takeStep, ticked } from "./model/state";
-import { regionsOf, sizesOf } from "./model/view";
+import { documentsWhere, regionsOf, sizesOf, type View } from "./model/view";
 import { t } from "./phrases";
 import { Comparison } from "./ui/Comparison";
 import { pendingLoads } from "./ui/loading";
@@ -18,6 +19,17 @@ import { Controls, Stage, scene } from "./ui/Stage";
 import { startSheet } from "./ui/sheet";
 import { followSiteColours } from "./ui/siteColours";
 import { Trail } from "./ui/Trail";
+
+/** The years that the view's documents span, and the queries of a pooled map. */
+function scopeOf(view: View): string {
+  const documents = documentsWhere(view, () => true);
+  const years = [...new Set(documents.flatMap((doc) => /^\d{4}/.exec(dates[doc]) ?? []))].sort();
+  const span = [...new Set([years[0], years.at(-1)])].join("–");
+  const facet = facets.find(({ kind }) => kind === "query");
+  const counts = facet && valueCounts(facet, documents);
+  const queries = facet?.values.filter((_, id) => counts?.[id]).join(", ");
+  return [span, queries && t("queries", { queries })].map((part) => (part ? ` · ${part}` : "")).join("");
+}
 
 /** Keeps the header's counts and the documented attributes of `<html>` up to date. */
 function announceViews(): void {
@@ -34,6 +46,7 @@ function announceViews(): void {
     const regions = regionsOf(view.value).length;
     const size = `${t("documents", { count: documents })} · ${t("regions", { count: regions })}`;
     document.getElementById("size")?.replaceChildren(size);
+    document.getElementById("scope")?.replaceChildren(scopeOf(view.value));
     Object.assign(dataset, { pages: documents, steps: steps.value, layout: view.value.layout });
     document.dispatchEvent(new Event("somsite:view"));
   });

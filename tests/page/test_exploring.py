@@ -149,6 +149,16 @@ def test_zoom_reveals_labels_that_never_overlap(reader, build):
         page.locator(".label.cell").first.wait_for()
 
 
+def test_an_enlarged_region_names_its_main_subregions(reader, news):
+    for keyword in TOPICS:
+        page = reader.open(news, f"#/enlarge:{keyword}")
+        [region] = (
+            each for each in news.export(f"enlarge:{keyword}")["regions"] if each["keyword"] == keyword
+        )
+        main = {part["keyword"] for part in region["subregions"] if part["size"] >= 3 and not part["mixed"]}
+        assert main <= set(page.locator(".label b").all_inner_texts())
+
+
 def test_an_idle_page_draws_nothing(reader, news):
     reader.page.add_init_script(
         "const clear = WebGL2RenderingContext.prototype.clear; window.drawn = 0;"

@@ -136,6 +136,16 @@ def test_growing_and_fading_regions_have_their_shares(reader, rated):
     assert not {"violin", "telescope"} & set(page.locator(".trends b").all_inner_texts())
 
 
+def test_a_handful_of_documents_is_no_trend(reader, build):
+    """All five of bread are recent, which is three more than would be without a change."""
+    rows = [row for row in articles(30) if "bread" not in row["id"] or int(row["id"].partition("-")[2]) < 5]
+    for number, row in enumerate(rows):
+        row["date"] = "2024" if "bread" in row["id"] or number % 3 == 0 else "2023"
+    reader.open(build("[feedback]\nvariants = 0", rows))
+    assert reader.regions()["bread"] == 5
+    expect(reader.panel).to_contain_text("No region's share of the pages has clearly changed")
+
+
 def test_a_mean_colours_the_map_and_stands_by_each_region(reader, rated):
     page = reader.open(rated)
     page.get_by_label("Colour by").select_option("Mean rating")
@@ -205,7 +215,7 @@ def test_a_picture_names_its_search_and_filter_and_shows_each_cells_mix(reader, 
 
 def test_japanese_has_its_own_words(reader, build):
     reader.open(build(f"{SPEC}[page]\nlanguage = 'ja'", ROWS), "#/?.rating=1..2&by=mean:.rating")
-    for words in ("内訳", "ratingの平均", "増えている領域", "120ページ中"):
+    for words in ("内訳", "ratingの平均", "増えている領域", "120件中"):
         expect(reader.panel).to_contain_text(words)
 
 

@@ -103,7 +103,7 @@ def test_phrases_take_the_forms_of_a_noun(project, code, noun, said):
 
 
 @pytest.mark.parametrize(
-    ("file", "link", "page", "noun"),
+    ("file", "link", "settings", "noun"),
     [
         ("data", "", "", "documents"),
         ("hotel_reviews-2024", "", "", "reviews"),
@@ -111,10 +111,10 @@ def test_phrases_take_the_forms_of_a_noun(project, code, noun, said):
         ("reviews", "", "[page]\ndocuments = ['recipe', 'recipes']", "recipes"),
     ],
 )
-def test_a_map_and_its_card_call_the_documents_what_they_are(project, reader, file, link, page, noun):
+def test_a_map_and_its_card_call_the_documents_what_they_are(project, reader, file, link, settings, noun):
     project.write_articles([row | {"url": link.format(**row)} for row in articles()])
     (project.root / "articles.csv").rename(project.root / f"{file}.csv")
-    project.write("queries/news.toml", SPEC.replace("articles", file) + page)
+    project.write("queries/news.toml", SPEC.replace("articles", file) + settings)
     project.run("build")
     assert f"60 {noun} · " in project.output()["index.html"].decode()
     expect(reader.open(project).locator("#size")).to_contain_text(f"60 {noun} · ")

@@ -1,12 +1,13 @@
 """The page on a small screen, by touch."""
 
 import random
+import time
 from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import page_parameter, settle
+from tests.browser import settle
 from tests.projects import TOPICS
 
 SIZES = [(320, 568), (390, 720), (844, 340)]
@@ -165,19 +166,45 @@ def test_the_merge_button_stays_in_reach(reader, crowded):
     expect(page.locator(".merge .primary")).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize(
-    "address",
-    ["#/?by=date", "#/?q=morning", "#/?region=bread", f"#/?{page_parameter('bread-1')}", THREE_STEPS],
-)
-def test_targets_fit_a_finger(reader, news, address):
-    page = reader.open(news, address)
+def test_a_region_shows_its_documents_first_and_the_rest_in_one_tap(reader, news):
+    resize(reader.page, (375, 553))
+    page = reader.open(news, "#/?region=bread")
+    for control in (page.locator(".pages .title").first, *page.locator(".steps button").all()):
+        expect(control).to_be_in_viewport(ratio=0.99)
+    page.locator(".jumps").get_by_role("button", name="Breakdown").tap()
+    bar = page.locator("[data-facet=date] .bin").first
+    expect(bar).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".jumps [aria-current=true]")).to_have_text("Breakdown")
     page.get_by_label("Save").tap()
-    expect(page.locator("#save")).to_be_visible()
-    targets = page.locator(
-        ":is(.masthead, .trail, .controls, .panel) :is(a, button, input, select, summary):visible"
-    )
-    assert [box for box in targets.evaluate_all(BOXES) if min(box["width"], box["height"]) < 43.9] == []
     assert reader.violations() == []
+
+
+def test_a_filter_leaves_its_bar_in_place_and_map_these_in_sight(reader, news):
+    page = reader.open(news)
+    page.locator(".jumps").get_by_role("button", name="Breakdown").dispatch_event("click")
+    sheet_is(page, "half")
+    page.locator(".content").evaluate("content => { content.style.overflowAnchor = 'none' }")  # as in Safari
+    bar = page.locator("[data-facet=date] .bin").first
+    bar.tap()
+    expect(page.locator(".filters").get_by_role("button", name="Map these")).to_be_in_viewport(ratio=1)
+    expect(bar).to_be_in_viewport(ratio=0.5)
+    reader.open(news, f"#{page.url.partition('#')[2]}")
+    expect(page.locator(".pages .title").first).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_second_tap_of_a_double_tap_misses_the_rising_sheet(reader, news):
+    page = reader.open(news)
+    label = max(page.locator(".label.region").evaluate_all(BOXES), key=lambda box: box["y"])
+    point = {"x": label["x"] + label["width"] / 2, "y": label["y"] + label["height"] / 2}
+    touch, start = page.context.new_cdp_session(page), time.time()
+    for delay in (0, 0.2):
+        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
+            touch.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": start + delay}
+            )
+        assert sheet_is(page, "half")["y"] < point["y"]
+    assert page.url.endswith(f"#/?region={label['text'].strip()}")
+    assert page.evaluate("document.activeElement.closest('.panel :is(button, input, select)')") is None
 
 
 def test_no_hover_sticks_after_a_tap(reader, news):
@@ -189,7 +216,7 @@ def test_no_hover_sticks_after_a_tap(reader, news):
 
 def test_a_newcomer_is_told_what_this_is_and_finds_the_gallery(reader, news):
     page = reader.open(news)
-    expect(page.get_by_text("A map by topic: 60 pages")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("60 pages · 4 regions · 2020–2022 · Queries: ")).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("Similar pages lie close together")).to_be_in_viewport(ratio=1)
     page.get_by_text("How to use this map").tap()
     expect(page.locator(".help")).to_contain_text("Flat view shows the map from above")

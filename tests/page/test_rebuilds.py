@@ -56,6 +56,7 @@ def test_what_is_new_is_marked_counted_and_filtered(reader, project):
     page.goto((project.root / "output/index.html").as_uri())
     page.get_by_role("link", name="3 pages new since the previous edition").click()
     expect(page.locator("html")).to_have_attribute("data-found", "3")
+    expect(page.locator(".pages .title").last).to_be_in_viewport(ratio=0.99)
     assert {row["id"] for row in reader.saved_rows()} == new
 
 

@@ -5,7 +5,7 @@ import { css, mix, type Theme } from "./colours";
 import { corner, type Point, RADIUS, SIDES } from "./hex";
 import { labelsOf } from "./labels";
 import { NEW_DOT, paint, type Tile } from "./paint";
-import { FONT, NOTE_SIZE, type Placed, placeLabels } from "./placing";
+import { avoidedIn, FONT, NOTE_SIZE, type Placed, placeLabels } from "./placing";
 
 const MARGIN = 0.9;
 const LARGEST_CELL = 90;
@@ -20,7 +20,13 @@ interface FlatPicture {
 }
 
 /** The map laid out in the middle of a sheet of this size. */
-export function flatPictureOf(shown: Shown, theme: Theme, size: Point, picked?: string[]): FlatPicture {
+export function flatPictureOf(
+  shown: Shown,
+  theme: Theme,
+  size: Point,
+  picked?: string[],
+  cursor = -1,
+): FlatPicture {
   const tiles = paint(shown, theme, picked);
   const [x, y] = [0, 1].map((axis) => {
     const values = tiles.map((tile) => tile.at[axis]);
@@ -37,7 +43,12 @@ export function flatPictureOf(shown: Shown, theme: Theme, size: Point, picked?: 
     theme,
     scale,
     project,
-    labels: placeLabels(labelsOf(shown, scale, 1, picked), project, size),
+    labels: placeLabels(
+      labelsOf(shown, size, scale, 1, picked),
+      project,
+      size,
+      avoidedIn(shown, cursor, project, scale),
+    ),
   };
 }
 
@@ -96,12 +107,13 @@ export function LabelShapes({ labels, theme }: { labels: Placed[]; theme: Theme 
   return (
     <g font-family={FONT} text-anchor="middle">
       <Leaders labels={labels} colour={ink} />
-      {labels.map(({ key, kind, text, note, x, y, width, height, size, muted, unnamed }) => {
+      {labels.map(({ key, kind, text, note, x, y, width, height, size, muted, unnamed, bare }) => {
         const baseline = y + 0.35 * size - (note ? NOTE_SIZE / 2 + 1 : 0);
-        const halo = kind === "region" ? {} : { stroke: ground, "stroke-width": 3, "paint-order": "stroke" };
+        const framed = kind === "region" && !bare;
+        const halo = framed ? {} : { stroke: ground, "stroke-width": 3, "paint-order": "stroke" };
         return (
           <g key={key}>
-            {kind === "region" && (
+            {framed && (
               <rect
                 x={x - width / 2}
                 y={y - height / 2}

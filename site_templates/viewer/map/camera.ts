@@ -12,6 +12,8 @@ const WIDEST_FITTED_CELL = 110; // pixels
 /** A cell counts as out of view beyond this share of the way from the window's middle to its edge. */
 const IN_VIEW = 0.92;
 const FROM_ABOVE = 0.0001;
+/** A map is wider than high, so an upright window draws it up to this much taller. */
+const MOST_STRETCH = 1.4;
 
 export interface Pose {
   x: number;
@@ -41,6 +43,7 @@ export function poseBetween(from: Pose, to: Pose, share: number): Pose {
 export class Rig {
   camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 6, 4000);
   controls: OrbitControls;
+  private stretch = 1;
 
   constructor(surface: HTMLElement) {
     this.controls = new OrbitControls(this.camera, surface);
@@ -65,6 +68,13 @@ export class Rig {
     put(this.camera, pose);
   }
 
+  /** The window's width over its height. */
+  set aspect(aspect: number) {
+    this.stretch = MathUtils.clamp(1.1 / aspect, 1, MOST_STRETCH);
+    this.camera.aspect = aspect * this.stretch;
+    this.camera.updateProjectionMatrix();
+  }
+
   /** A flat map is dragged, not turned. */
   set flat(flat: boolean) {
     this.controls.mouseButtons.LEFT = flat ? MOUSE.PAN : MOUSE.ROTATE;
@@ -74,7 +84,7 @@ export class Rig {
 
   /** How wide a cell in the middle of the window looks, as a share of the window's height. */
   get cellSize(): number {
-    return 1 / (2 * HALF_VIEW * this.pose.distance);
+    return 1 / (2 * HALF_VIEW * this.pose.distance * this.stretch);
   }
 
   zoomed(pose: Pose, factor: number): Pose {

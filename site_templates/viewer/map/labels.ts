@@ -10,7 +10,12 @@ import { markColour } from "./colours";
 import { centre, type Point, visualCentre } from "./hex";
 
 const LONGEST = 26;
-const FEW_HITS = 40;
+/** Labels keep off the hits if those lie in at most so many cells. */
+const FEW_HITS = 150;
+/** In a window of fewer square pixels, frames would hide an open region or a search's hits. */
+const SMALL_WINDOW = 480 ** 2;
+/** A sub-region with this share of an enlarged region is always named. */
+const MAIN_PART = 0.15;
 /** On a map of many regions only the largest get a frame, or the frames would hide the map. */
 const PROMINENT = 24;
 /** Sub-regions are named at once if there are so few regions, or if each name has so many square pixels. */
@@ -32,6 +37,8 @@ export interface Label {
   muted: boolean;
   /** Set where the text is no name, as "Mixed" is none. */
   unnamed?: boolean;
+  /** Set where a region's name goes without its frame. */
+  bare?: boolean;
   /** Whether the map is incomplete without it. */
   needed: boolean;
 }
@@ -44,19 +51,28 @@ const visualCentres = memo((view: View) =>
 
 function shortened(text: string): string {
   const letters = [...text];
-  return letters.length > LONGEST ? `${letters.slice(0, LONGEST - 1).join("")}…` : text;
+  if (letters.length <= LONGEST) return text;
+  const start = letters.slice(0, LONGEST).join("");
+  return `${start.replace(/,? \S*$|.$/u, "")}…`;
 }
 
 /**
  * Most important first. `cellSize` is in pixels, and `zoom` is 1 where the whole map just fits.
  * A region gives way to its sub-regions when it is open, or when the reader has come close.
  */
-export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: string[]): Label[] {
+export function labelsOf(
+  shown: Shown,
+  window: Point,
+  cellSize: number,
+  zoom: number,
+  picked?: string[],
+): Label[] {
   const { view, hits, counts } = shown;
   const open = picked ? undefined : shown.place?.region;
   const all = sizesOf(view);
   const regions = regionsOf(view);
-  const compact = cellSize * view.cols < 520 || (regions.length > 24 && zoom < 1.6);
+  const bare = window[0] * window[1] < SMALL_WINDOW && (open !== undefined || Boolean(hits));
+  const compact = bare || cellSize * view.cols < 520 || (regions.length > 24 && zoom < 1.6);
 
   const label = (place: Place): Label => {
     const region = regionAt(view, place);
@@ -66,35 +82,45 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
     const minor = isRegion && !hits && regions.indexOf(place) >= PROMINENT * Math.max(zoom, 1) ** 2;
     const framed = place.region === open || (isRegion && !minor);
     const prominent = framed && !muted;
+    const whole = { region: place.region, sub: -1 };
+    const isMain =
+      !isRegion && view.regions[place.region].enlarged && all.of(place) >= MAIN_PART * all.of(whole);
     const hasNote = prominent && !hits && !compact;
     return {
       key: `${isRegion ? "" : place.region}/${region.keyword}`,
       kind: framed ? "region" : "subregion",
       text: shortened(hasNote ? nameOf(region) : titleOf(region, 1)),
-      note: hasNote ? shortened(noteOf(region, 2)) : prominent && hits ? number(counts.of(place)) : "",
+      note: hasNote
+        ? shortened(noteOf(region, 2))
+        : prominent && hits && !bare
+          ? number(counts.of(place))
+          : "",
       colour: markColour(shown, place),
       at: visualCentres(view)[place.region](place.sub),
-      size: !prominent
-        ? isRegion || compact
-          ? 12
-          : 13.5
-        : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
+      size:
+        !prominent || bare
+          ? isRegion || compact
+            ? 12
+            : 13.5
+          : Math.round(compact ? 11.5 + 3 * share : 12.5 + 6 * share),
       place,
       muted,
       unnamed: !isNamed(region),
-      needed: prominent,
+      bare,
+      needed: prominent || (isMain && !muted && !bare),
     };
   };
   const parts = ({ region }: Place) => subregionsOf(view, region);
   const opened = regions.filter(({ region }) => region === open);
   const others = regions.filter(
-    (place) => place.region !== open && (regions.length <= PROMINENT || counts.of(place)),
+    (place) => place.region !== open && ((regions.length <= PROMINENT && !bare) || counts.of(place)),
   );
   const room = (cellSize ** 2 * view.cellRegion.length) / (regions.length + regions.flatMap(parts).length);
   const roomy = regions.length <= FEW_REGIONS || room >= ROOM_FOR_A_NAME;
   const revealed = others.filter(
     ({ region }) => open === undefined && (roomy || zoom > 1.35 || view.regions[region].enlarged),
   );
+  revealed.sort((a, b) => Number(view.regions[b.region].enlarged) - Number(view.regions[a.region].enlarged));
   const pickedParts = regions
     .flatMap(parts)
     .filter((part) => !method.isTerm(part) && picked?.includes(regionAt(view, part).keyword));
@@ -102,7 +128,7 @@ export function labelsOf(shown: Shown, cellSize: number, zoom: number, picked?: 
     ...pickedParts,
     ...opened.flatMap((place) => (parts(place).length ? parts(place) : [place])),
     ...others.toSorted((a, b) => Math.sign(counts.of(b)) - Math.sign(counts.of(a))),
-    ...(picked ? [] : revealed.flatMap(parts)),
+    ...(picked || bare ? [] : revealed.flatMap(parts)),
   ].map(label);
   return cellSize < CELL_KEYWORDS_FROM ? named : [...named, ...cellLabels(shown, open)];
 }

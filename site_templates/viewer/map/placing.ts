@@ -1,8 +1,9 @@
 /** Where labels fit without touching. */
 
 import { memo } from "../memo";
-import type { Point } from "./hex";
-import type { Label } from "./labels";
+import type { Shown } from "../model/shown";
+import { centre, type Point } from "./hex";
+import { type Label, soughtCells } from "./labels";
 
 export const FONT = getComputedStyle(document.body).fontFamily;
 export const NOTE_SIZE = 11.5;
@@ -23,6 +24,8 @@ const FAR_OFFSETS = [1, 2, 3, 4, 5, 6, 7, 8].flatMap((ring) =>
   [...Array(16).keys()].map((turn) => [Math.cos, Math.sin].map((f) => 12 * ring * f((turn * Math.PI) / 8))),
 );
 const CROWDED_SIZE = 11;
+/** A label moves this many pixels to uncover one more cell with hits. */
+const WORTH_A_HIT = 40;
 
 /** `x` and `y` are the middle of the box. */
 interface Box {
@@ -49,11 +52,16 @@ function touches(a: Box, b: Box): boolean {
   );
 }
 
-function sizeOf({ kind, text, note, size }: Label, crowded: boolean) {
-  const padding = kind !== "region" ? 6 : crowded ? 10 : 18;
+function sizeOf({ kind, text, note, size, bare }: Label, crowded: boolean) {
+  const padding = kind !== "region" || bare ? 6 : crowded ? 10 : 18;
   return {
     width: Math.ceil(Math.max(widthOf(text) * size, widthOf(note) * NOTE_SIZE) + padding),
-    height: kind === "cell" ? 14 : Math.max(size + 10 + (note ? NOTE_SIZE + 2 : 0), crowded ? 0 : 24),
+    height:
+      kind === "cell"
+        ? 14
+        : bare
+          ? size + 4
+          : Math.max(size + 10 + (note ? NOTE_SIZE + 2 : 0), crowded ? 0 : 24),
   };
 }
 
@@ -64,7 +72,8 @@ function spotsFor(label: Label, [x, y]: Point, window: Point, crowded: boolean):
     Math.min(Math.max(middle, length / 2 + GAP), room - length / 2 - GAP);
   const nudges = NUDGES.slice(0, { region: NUDGES.length, subregion: 9, cell: 1 }[label.kind]);
   const moves = nudges.map(([right, down]) => [right * width, down * height]);
-  return [...moves, ...(crowded && label.needed ? FAR_OFFSETS : [])].map(([right, down]) => ({
+  const goesFar = label.needed && (crowded || label.bare || label.kind === "subregion");
+  return [...moves, ...(goesFar ? FAR_OFFSETS : [])].map(([right, down]) => ({
     x: inside(x + right, width, window[0]),
     y: inside(y + down, height, window[1]),
     width,
@@ -72,14 +81,30 @@ function spotsFor(label: Label, [x, y]: Point, window: Point, crowded: boolean):
   }));
 }
 
-/** Each label takes the first free spot near its place, or is left out. It covers `avoided` only if it must. */
-function placeInTurn(labels: [Label, Point][], window: Point, avoided: Box[], crowded: boolean): Placed[] {
+/** What labels should leave in sight. */
+interface Avoided {
+  hits: Box[];
+  cursor?: Box;
+}
+
+/** The first of the spots that cover the fewest hits. A spot far off has to spare several to be worth it. */
+function bestSpot(spots: Box[], [x, y]: Point, hits: Box[]): Box | undefined {
+  if (!hits.length) return spots[0];
+  const costs = spots.map(
+    (box) => hits.filter((hit) => touches(box, hit)).length + Math.hypot(box.x - x, box.y - y) / WORTH_A_HIT,
+  );
+  return spots[costs.indexOf(Math.min(...costs))];
+}
+
+/** Each label takes the best free spot near its place, or is left out. None covers the cursor. */
+function placeInTurn(labels: [Label, Point][], window: Point, avoided: Avoided, crowded: boolean): Placed[] {
   const placed: Placed[] = [];
   for (const [label, [x, y]] of labels) {
-    const spots = spotsFor(label, [x, y], window, crowded);
-    const free = (box: Box) => !placed.some((other) => touches(box, other));
-    const box =
-      spots.find((box) => free(box) && !avoided.some((hit) => touches(box, hit))) ?? spots.find(free);
+    const taken: Box[] = avoided.cursor && label.kind !== "cell" ? [avoided.cursor, ...placed] : placed;
+    const free = spotsFor(label, [x, y], window, crowded).filter(
+      (box) => !taken.some((other) => touches(box, other)),
+    );
+    const box = bestSpot(free, [x, y], avoided.hits);
     if (!box) continue;
     const far = label.needed && !touches(box, { x, y, width: box.height, height: box.height });
     placed.push({ ...label, ...box, anchor: far ? [x, y] : undefined });
@@ -87,12 +112,29 @@ function placeInTurn(labels: [Label, Point][], window: Point, avoided: Box[], cr
   return placed;
 }
 
+/** The hits and the cursor, as boxes. `cellSize` is in pixels, and `cursor` is a cell or -1. */
+export function avoidedIn(
+  shown: Shown,
+  cursor: number,
+  project: (at: Point) => Point,
+  cellSize: number,
+): Avoided {
+  const boxOf = (cell: number, side: number) => {
+    const [x, y] = project(centre(shown.view, cell));
+    return { x, y, width: side, height: side };
+  };
+  return {
+    hits: soughtCells(shown).map((cell) => boxOf(cell, 0.5 * cellSize)),
+    cursor: cursor < 0 ? undefined : boxOf(cursor, cellSize),
+  };
+}
+
 /** If a name that is needed finds no room, all are set smaller, and may go farther. */
 export function placeLabels(
   labels: Label[],
   project: (at: Point) => Point,
   window: Point,
-  avoided: Box[] = [],
+  avoided: Avoided,
 ): Placed[] {
   const inView = labels
     .map((label): [Label, Point] => [label, project(label.at)])

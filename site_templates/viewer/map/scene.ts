@@ -5,15 +5,17 @@ import { LinearSRGBColorSpace, MathUtils, Raycaster, Vector2, Vector3, WebGLRend
 import type { Shown } from "../model/shown";
 import { type Pose, poseBetween, Rig } from "./camera";
 import type { Theme } from "./colours";
-import { centre, type Point } from "./hex";
-import { labelsOf, soughtCells } from "./labels";
+import type { Point } from "./hex";
+import { labelsOf } from "./labels";
 import { paint, type Tile } from "./paint";
-import { type Placed, placeLabels } from "./placing";
+import { avoidedIn, type Placed, placeLabels } from "./placing";
 import { between, Terrain } from "./terrain";
 import { Tween } from "./tween";
 
 const WHOLE_MAP = 0.94;
 const ONE_REGION = 0.72;
+/** A window that is lower than this has no room to show an open region's surroundings. */
+const LOW_WINDOW = 400;
 
 export interface Subject {
   shown: Shown;
@@ -65,8 +67,7 @@ export class MapScene {
   resize(width: number, height: number): void {
     this.size = [width, height];
     this.renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
-    this.rig.camera.aspect = width / height;
-    this.rig.camera.updateProjectionMatrix();
+    this.rig.aspect = width / height;
     const fitted = this.fitted();
     if (!this.moved) this.fly(fitted, !this.glide.running);
     this.draw();
@@ -163,7 +164,8 @@ export class MapScene {
     const whole = this.rig.fitting(this.tiles, flat, WHOLE_MAP, this.size[1]);
     this.wholeDistance = whole.distance;
     const inside = this.tiles.filter(({ cell }) => shown.view.cellRegion[cell] === openRegion(this.subject));
-    const near = inside.length ? this.rig.fitting(inside, flat, ONE_REGION, this.size[1]) : whole;
+    const fill = this.size[1] < LOW_WINDOW ? WHOLE_MAP : ONE_REGION;
+    const near = inside.length ? this.rig.fitting(inside, flat, fill, this.size[1]) : whole;
     return near.distance < whole.distance
       ? { ...near, distance: Math.max(near.distance, whole.distance / 2.5) }
       : whole;
@@ -191,7 +193,7 @@ export class MapScene {
   }
 
   private placedLabels(): Placed[] {
-    const { shown, picked } = this.subject;
+    const { shown, picked, cursor } = this.subject;
     const [width, height] = this.size;
     const raised = this.tiles.filter((tile) => tile.height);
     const usual = (this.drawn.relief * raised.reduce((sum, tile) => sum + tile.height, 0)) / raised.length;
@@ -201,12 +203,9 @@ export class MapScene {
       return z > 1 ? [-1, -1] : [((x + 1) * width) / 2, ((1 - y) * height) / 2];
     };
     const zoom = this.wholeDistance / this.rig.pose.distance;
-    const labels = labelsOf(shown, this.rig.cellSize * height, zoom, picked);
-    const side = 0.6 * this.rig.cellSize * height;
-    const avoided = soughtCells(shown).map((cell) => {
-      const [x, y] = project(centre(shown.view, cell));
-      return { x, y, width: side, height: side };
-    });
+    const cellSize = this.rig.cellSize * height;
+    const labels = labelsOf(shown, this.size, cellSize, zoom, picked);
+    const avoided = avoidedIn(shown, cursor, project, cellSize);
     return placeLabels(labels, project, this.size, avoided);
   }
 }

@@ -154,7 +154,7 @@ export function Breakdown({ brief }: { brief?: boolean }) {
     <Part key={facetKey(facet)} facet={facet} brief={brief} />
   ));
   return parts.length ? (
-    <Section title={t("breakdown")} action={brief && <CompareButton />}>
+    <Section title={t("breakdown")} action={(brief || shown.value.place) && <CompareButton />}>
       {parts}
     </Section>
   ) : null;

@@ -12,6 +12,7 @@ import { shown } from "../model/state";
 import { documentsWhere, holds, type Place, regionAt, sizesOf, subregionsOf } from "../model/view";
 import { number, t } from "../phrases";
 import { Breakdown } from "./Breakdown";
+import { Chapters } from "./Chapters";
 import { Colouring } from "./Colouring";
 import { DocumentList, SortedDocuments } from "./DocumentList";
 import { PlaceSteps, TermSteps } from "./Feedback";
@@ -62,6 +63,37 @@ export function RegionDetails({ place }: { place: Place }) {
   const { keyword, companion, terms, subregions } = region;
   const count = sizesOf(view).of(place);
   const within = place.sub < 0 ? "" : `${nameOf(view.regions[place.region])} · `;
+  const listing = (
+    <>
+      <WhatIsNew />
+      {!shown.value.documents.length && <p class="hint">{t("found", { count: 0 })}</p>}
+      <SortedDocuments />
+      {place.sub < 0 && <AlsoHere place={place} />}
+    </>
+  );
+  const topic = (
+    <>
+      {count > 0 && fitOf(region) && <p class="hint fit">{fitOf(region)}</p>}
+      {subregions.length > 0 && (
+        <Section title={t("subregion_list")}>
+          <PlaceList places={subregionsOf(view, place.region)} first={8} />
+        </Section>
+      )}
+      {terms.length > 0 && (
+        <Section title={t("terms")}>
+          <Terms terms={terms} />
+        </Section>
+      )}
+      <ByQuery place={place} />
+    </>
+  );
+  const breakdown = (
+    <>
+      {address.by && <Colouring />}
+      <Breakdown />
+      <Trends places={place.sub < 0 ? [place, ...subregionsOf(view, place.region)] : [place]} />
+    </>
+  );
   return (
     <>
       <Heading note={within + countNote(count)}>
@@ -69,25 +101,14 @@ export function RegionDetails({ place }: { place: Place }) {
         <span class={isNamed(region) ? undefined : "unnamed"}>{nameOf(region)}</span>{" "}
         <span class="companion">{region.mixed ? "" : companion}</span>
       </Heading>
-      {count > 0 && fitOf(region) && <p class="hint fit">{fitOf(region)}</p>}
       {method.isTerm(place) ? <TermSteps term={keyword} /> : <PlaceSteps keyword={keyword} count={count} />}
-      {terms.length > 0 && (
-        <Section title={t("terms")}>
-          <Terms terms={terms} />
-        </Section>
-      )}
-      {subregions.length > 0 && (
-        <Section title={t("subregion_list")}>
-          <PlaceList places={subregionsOf(view, place.region)} first={8} />
-        </Section>
-      )}
-      <ByQuery place={place} />
-      <WhatIsNew />
-      <Trends places={place.sub < 0 ? [place, ...subregionsOf(view, place.region)] : [place]} />
-      {address.by && <Colouring />}
-      <Breakdown brief />
-      <SortedDocuments />
-      {place.sub < 0 && <AlsoHere place={place} />}
+      <Chapters
+        chapters={[
+          ["documents", t("document_list"), listing],
+          ["topic", subregions.length ? t("subregion_list") : t("terms"), topic],
+          facets.length > 0 && ["breakdown", t("breakdown"), breakdown],
+        ]}
+      />
     </>
   );
 }

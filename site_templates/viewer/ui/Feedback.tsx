@@ -52,8 +52,10 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
             disabled={full || offers?.[kind].possible === false}
             onClick={() => takeIfPossible(kind, keyword, offers)}
           >
-            <Icon name={kind} />
-            <b>{t(kind)}</b>{" "}
+            <b>
+              <Icon name={kind} />
+              {t(kind)}
+            </b>{" "}
             <small>
               {offers || !method.deletesByWord
                 ? t("documents", { count: offers?.[kind].documents ?? count })
@@ -63,8 +65,11 @@ function Buttons({ keyword, offers, count = 0, mergeable }: ButtonsProps) {
         ))}
         {mergeable && (
           <button type="button" disabled={full} onClick={() => togglePicked(keyword)}>
-            <Icon name="merge" />
-            <b>{t("merge")}</b> <small>{t("merge_with")}</small>
+            <b>
+              <Icon name="merge" />
+              {t("merge")}
+            </b>{" "}
+            <small>{t("merge_with")}</small>
           </button>
         )}
       </div>
@@ -97,13 +102,18 @@ export function TermSteps({ term }: { term: string }) {
   );
 }
 
-export function MapThese() {
+/** It stands beside the filters if there are any, and otherwise above a search's results. */
+export function MapThese({ besideFilters = false }: { besideFilters?: boolean }) {
   const { view, address, hits, counts } = shown.value;
-  if (!hits || !counts.total || counts.total === sizesOf(view).total || isFull(address.steps)) return null;
+  if (besideFilters !== address.filters.length > 0 || isFull(address.steps)) return null;
+  if (!hits || !counts.total || counts.total === sizesOf(view).total) return null;
   return (
     <p class="buttons">
       <button type="button" class="primary" onClick={() => takeStep(mapStep(address))}>
-        <Icon name="focus" /> {t("map_these")} · {t("documents", { count: counts.total })}
+        <Icon name="focus" />
+        <span>
+          {t("map_these")} <span class="size">· {t("documents", { count: counts.total })}</span>
+        </span>
       </button>
     </p>
   );

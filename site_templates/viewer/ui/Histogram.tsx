@@ -149,7 +149,11 @@ export function Histogram({ scale }: { scale: Scale }) {
               isButton={few}
               onClick={() => choose(scale, covered.with(bin, !covered[bin]))}
             >
-              {few && <small>{number(offered[bin]) + (skipped ? ` +${number(skipped)}` : "")}</small>}
+              {few ? (
+                <b>{intervalText(interval)} </b>
+              ) : (
+                isTicked(bin) && <span class="tick">{interval[0]}</span>
+              )}
               <span
                 class="column"
                 style={{ "--share": offered[bin] / most, "--usual": expected[bin] / most }}
@@ -157,11 +161,7 @@ export function Histogram({ scale }: { scale: Scale }) {
                 <i style={{ "--solid": solid, color: colourOf(bin) }} hidden={!offered[bin]} />
                 {expected[bin] > 0 && <span class="usual" />}
               </span>
-              {few ? (
-                <b>{intervalText(interval)}</b>
-              ) : (
-                isTicked(bin) && <span class="tick">{interval[0]}</span>
-              )}
+              {few && <small>{number(offered[bin]) + (skipped ? ` +${number(skipped)}` : "")}</small>}
             </Bar>
           );
         })}

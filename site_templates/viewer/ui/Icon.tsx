@@ -31,21 +31,24 @@ export function Icon({ name }: { name: IconName }) {
 interface ButtonProps {
   name: IconName;
   label: string;
+  /** A short word that is shown beside the icon. */
+  word?: string;
   pressed?: boolean;
   onClick(): void;
 }
 
-export function IconButton({ name, label, pressed, onClick }: ButtonProps) {
+export function IconButton({ name, label, word, pressed, onClick }: ButtonProps) {
   return (
     <button
       type="button"
-      class="icon-button"
+      class={word ? "icon-button worded" : "icon-button"}
       title={label}
       aria-label={label}
       aria-pressed={pressed}
       onClick={onClick}
     >
       <Icon name={name} />
+      {word}
     </button>
   );
 }

@@ -1,7 +1,6 @@
 /** The panel while nothing is open: the regions, trends and breakdown of the whole view, and the help. */
 
-import { allFacets, core } from "../data/core";
-import { isOrdered } from "../facets/scale";
+import { core, facets } from "../data/core";
 import { skippedNote } from "../facets/skipped";
 import { method } from "../model/method";
 import { pathOf } from "../model/resolve";
@@ -10,10 +9,10 @@ import { parseStep } from "../model/steps";
 import { places, regionsOf } from "../model/view";
 import { t } from "../phrases";
 import { Breakdown } from "./Breakdown";
+import { type Chapter, Chapters } from "./Chapters";
 import { Colouring } from "./Colouring";
 import { CompareButton } from "./Comparison";
 import { SortedDocuments } from "./DocumentList";
-import { MapThese } from "./Feedback";
 import { WhatIsNew } from "./Filters";
 import { Icon } from "./Icon";
 import { PlaceList, Section } from "./lists";
@@ -22,27 +21,36 @@ import { Trends } from "./Trends";
 export function Overview() {
   const { view, hits, documents, address } = shown.value;
   const skipped = skippedNote(address, documents.length);
-  return (
+  const regions: Chapter = [
+    "regions",
+    t("region_list"),
     <>
-      <h2 class="unseen" tabIndex={-1}>
-        {t("whole_map")}
-      </h2>
-      {!address.steps.length && <p class="hint intro">{t("intro")}</p>}
       {skipped && <p class="hint skipped">{skipped}</p>}
       {core.named.length > 0 && <NamedViews />}
-      <WhatIsNew />
       <Colouring />
-      <MapThese />
       <Section title={t("region_list")} action={<CompareButton />}>
         {method.explanation && <p class="hint">{t(method.explanation)}</p>}
         <PlaceList places={regionsOf(view)} detailed />
       </Section>
       <Trends places={places(view)} always />
-      <Breakdown />
-      {(hits || allFacets.some(isOrdered)) && (
-        <SortedDocuments title={t("documents", { count: documents.length })} first={hits ? undefined : 5} />
-      )}
       <Help />
+    </>,
+  ];
+  const listing: Chapter | false = documents.length > 0 && [
+    "documents",
+    t("document_list"),
+    <SortedDocuments title={t("documents", { count: documents.length })} />,
+  ];
+  // A reader who has set a filter came for what it leaves. Any other needs the regions first.
+  const leading = hits ? [listing, regions] : [regions, listing];
+  return (
+    <>
+      <h2 class="unseen" tabIndex={-1}>
+        {t("whole_map")}
+      </h2>
+      {!address.steps.length && !hits && <p class="hint intro">{t("intro")}</p>}
+      <WhatIsNew />
+      <Chapters chapters={[...leading, facets.length > 0 && ["breakdown", t("breakdown"), <Breakdown />]]} />
     </>
   );
 }

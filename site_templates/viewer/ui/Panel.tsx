@@ -90,7 +90,7 @@ export function Panel() {
         <SheetButton />
       </div>
       <FilterBar />
-      <div class="content" key={subject.value}>
+      <div class="content" key={subject.value} tabIndex={-1}>
         <Content />
       </div>
       <TickBar />

@@ -28,7 +28,7 @@ function Labels({ labels }: { labels: Pick<ReadonlySignal<Placed[]>, "value"> })
         <Leaders labels={labels.value} colour="currentColor" />
       </svg>
       {labels.value.map(
-        ({ key, kind, text, note, x, y, width, height, size, place, muted, unnamed, colour }) => {
+        ({ key, kind, text, note, x, y, width, height, size, place, muted, unnamed, bare, colour }) => {
           const style = {
             translate: `${Math.round(x - width / 2)}px ${Math.round(y - height / 2)}px`,
             width: `${width}px`,
@@ -36,7 +36,7 @@ function Labels({ labels }: { labels: Pick<ReadonlySignal<Placed[]>, "value"> })
             fontSize: `${size}px`,
             "--colour": colour,
           };
-          const name = `label ${kind}${muted ? " muted" : ""}${unnamed ? " unnamed" : ""}`;
+          const name = `label ${kind}${muted ? " muted" : ""}${unnamed ? " unnamed" : ""}${bare ? " bare" : ""}`;
           return place ? (
             <button
               key={key}
@@ -89,7 +89,7 @@ function startScene(canvas: HTMLCanvasElement): MapScene | undefined {
 
 function FlatMap({ size }: { size: Point }) {
   const { shown, theme, picked, cursor } = subject.value;
-  const picture = flatPictureOf(shown, theme, size, picked);
+  const picture = flatPictureOf(shown, theme, size, picked, cursor);
 
   useLayoutEffect(markReady, []);
   return (
@@ -135,8 +135,14 @@ export function Controls() {
     <div class="controls">
       <IconButton name="plus" label={t("zoom_in")} onClick={() => map.zoom(ZOOM)} />
       <IconButton name="minus" label={t("zoom_out")} onClick={() => map.zoom(1 / ZOOM)} />
-      <IconButton name="flat" label={t("flat")} pressed={flat.value} onClick={toggleFlat} />
-      <IconButton name="reset" label={t("reset")} onClick={() => map.reset()} />
+      <IconButton
+        name="flat"
+        label={t("flat")}
+        word={t("flat_word")}
+        pressed={flat.value}
+        onClick={toggleFlat}
+      />
+      <IconButton name="reset" label={t("reset")} word={t("reset_word")} onClick={() => map.reset()} />
     </div>
   );
 }

@@ -41,25 +41,30 @@ function Crumbs({ steps }: { steps: Step[] }) {
     return () => observer.disconnect();
   }, []);
   useLayoutEffect(() => {
-    const last = [...(list.current?.querySelectorAll(":scope > :last-child *") ?? [])];
-    const cut = last.some((part) => part.scrollWidth > part.clientWidth);
-    if (cut && folded < steps.length - 1) setFit({ layout, folded: folded + 1 });
+    const parts = [
+      list.current as Element,
+      ...(list.current?.querySelectorAll(":scope > :last-child *") ?? []),
+    ];
+    const cut = parts.some((part) => part.scrollWidth > part.clientWidth);
+    if (cut && folded < steps.length) setFit({ layout, folded: folded + 1 });
   }, [layout, folded]);
   const crumbs = [...Array(steps.length + 1).keys()].map((taken) => (
     <li key={taken}>
       <Crumb steps={steps} taken={taken} />
     </li>
   ));
+  // The start is the last to fold.
+  const start = folded < steps.length ? [crumbs[0]] : [];
   const menu = (
     <li key="menu">
       <Menu id="all-steps" label={t("all_steps", { count: steps.length })} icon="more">
-        {steps.map((_, i) => (
-          <Crumb key={i} steps={steps} taken={i + 1} />
+        {[...crumbs.keys()].slice(start.length).map((taken) => (
+          <Crumb key={taken} steps={steps} taken={taken} />
         ))}
       </Menu>
     </li>
   );
-  return <ol ref={list}>{folded ? [crumbs[0], menu, ...crumbs.slice(folded + 1)] : crumbs}</ol>;
+  return <ol ref={list}>{folded ? [...start, menu, ...crumbs.slice(folded + start.length)] : crumbs}</ol>;
 }
 
 export function Trail() {

@@ -91,7 +91,7 @@ export function GrowingList<Item>({ items, first, children, class: name }: Growi
 interface RowProps {
   name: string | Region;
   /** A second line. */
-  detail?: string;
+  detail?: ComponentChildren;
   colour: string;
   count: number;
   most: number;
@@ -147,14 +147,14 @@ export function PlaceList({
     subregionsOf(view, region)
       .map((part) => regionAt(view, part))
       .filter(isNamed)
-      .map(nameOf);
+      .map((part, i) => <span key={part.keyword}>{`${i ? " · " : ""}${nameOf(part)}`}</span>);
   return (
     <GrowingList items={places} first={first} class="rows places">
       {(place) => (
         <CountRow
           key={`${place.region}/${place.sub}`}
           name={regionAt(view, place)}
-          detail={detailed ? parts(place).join(" · ") : ""}
+          detail={detailed && parts(place).length > 0 && parts(place)}
           colour={markColour(shown.value, place)}
           count={counts.of(place)}
           most={most}

@@ -9,6 +9,8 @@ const DECISIVE_DRAG = 32;
 /** A drag that ends beyond these shares of the window's height skips the middle detent. */
 const [LOW, HIGH] = [0.35, 0.7];
 
+const DOUBLE_TAP = { time: 500, distance: 30 }; // milliseconds and pixels
+
 export type Detent = (typeof DETENTS)[number];
 
 export const detent = signal<Detent>("peek");
@@ -84,9 +86,29 @@ function clearKeyboard(viewport: VisualViewport): void {
 /** Whatever has the focus must be in sight, and what is typed into needs room for the keyboard. */
 function uncoverFocus(panel: HTMLElement, target: Element): void {
   if (target.matches(".panel input:not([type=checkbox], [type=radio])")) detent.value = "full";
-  else if (target.matches(":focus-visible:not(.tools *, h2)")) {
+  else if (target.matches(":focus-visible:not(.tools *)")) {
     if (detent.value === (panel.contains(target) ? "peek" : "full")) detent.value = "half";
   }
+}
+
+/** The first tap of a double tap may move the sheet. The second must not press what has come under the finger. */
+function ignoreSecondTap(panel: HTMLElement): void {
+  let first: { tap: MouseEvent; inPanel: boolean } | undefined;
+  const filter = (event: MouseEvent) => {
+    if (!event.detail) return;
+    const inPanel = panel.contains(event.target as Node);
+    const isSecond =
+      first &&
+      first.inPanel !== inPanel &&
+      event.timeStamp - first.tap.timeStamp < DOUBLE_TAP.time &&
+      Math.hypot(event.x - first.tap.x, event.y - first.tap.y) < DOUBLE_TAP.distance;
+    if (isSecond && isSheet()) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (event.type === "click") first = { tap: event, inPanel };
+  };
+  // A field takes the focus on `mousedown`, which a tap sends too.
+  for (const type of ["mousedown", "click"] as const) addEventListener(type, filter, { capture: true });
 }
 
 export function startSheet(panel: HTMLElement): void {
@@ -94,6 +116,7 @@ export function startSheet(panel: HTMLElement): void {
     root.dataset.sheet = detent.value;
   });
   followDrags(panel);
+  ignoreSecondTap(panel);
   if (visualViewport) clearKeyboard(visualViewport);
   // This waits for the end of a tap. Otherwise the field would move away, and something else be pressed.
   addEventListener("keyup", ({ key, target }) => {
