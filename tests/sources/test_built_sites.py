@@ -217,6 +217,20 @@ def test_links_to_the_sources_do_not_pass_for_the_sites_address(read):
     assert {one.url for one in read({"type": "files", "path": "site"}).documents} == {""}
 
 
+def test_a_subheading_that_reads_like_a_tag_hides_no_copy_and_teasers_go_however_escaped(read):
+    write_site(read)
+    texts, other = prose("bread", 9, 8), POSTS["bread-0"]
+    body = f"<h1>Ovens</h1>{paragraphs(texts[:4])}<h2>Baking</h2>{paragraphs(texts[4:])}"
+    teaser = f'<h4><a href="/log/bread-0/">{other[0]}</a></h4><p>It&amp;rsquo;s {other[3][0]}</p>'
+    entry = f'<h2><a href="/log/ovens.html">Ovens</a></h2>{paragraphs(texts)}'
+    read.write("site/ovens.html", page("Ovens", body + teaser))
+    read.write("site/ovens-print.html", page("Ovens", body))
+    read.write("site/tags/baking/index.html", page("Baking", entry))
+    found = read({"type": "files", "path": "site"}).documents
+    [post] = (one for one in found if one.title == "Ovens")
+    assert post.text.endswith(texts[-1])
+
+
 def test_a_site_is_known_although_each_page_has_its_source_beside_it(read):
     for name, (title, _, _, texts) in {**POSTS, "index": ("", "", "", [ABOUT])}.items():
         read.write(f"site/{name}.html", page(title, paragraphs(texts)))

@@ -19,6 +19,7 @@ from generator.sources.file_links import file_key
 from generator.sources.formats.decoding import kind_of
 from generator.sources.formats.extraction import HTML, TYPES
 from generator.sources.formats.web.error_pages import withdrawal
+from generator.sources.formats.web.fragments import unescaped
 from generator.sources.formats.web.page_blocks import Block
 from generator.sources.site_generators import Generators
 from generator.sources.site_generators.others import is_template
@@ -134,6 +135,9 @@ class BuiltSite:
         foreign -= set(content.own)
         lines = found["text"].split("\n")
         lines = [line for line in lines if " ".join(line.split()).removeprefix("- ") not in foreign]
+        # The extractor rewrites signs and entities, so a teaser is also known by its words alone.
+        teasers = {_plain(unescaped(text)) for text in content.teasers & foreign if len(text) > _CAPTION}
+        lines = [line for line in lines if not (teasers and _plain(line) in teasers)]
         # From a short page, the extractor takes whatever else it finds.
         is_short = content.own_length < _NOTICE
         return found | {
@@ -173,7 +177,9 @@ class BuiltSite:
             if not (text and block.is_heading) or text == own:
                 return (name, Emphasis()) if text and text == own else None
             unlinked = self._by_title.get(text) or self._by_title.get(_NUMBERING.sub("", text), [""])
-            page = linked.get(text) or unlinked[0]
+            # A post's own subheading may read like one of the site's tags.
+            is_tag = file_key(unlinked[0]) and _is_list_address(unlinked[0])
+            page = linked.get(text) or ("" if is_tag else unlinked[0])
             return (page, Emphasis(text in linked, True, len(text))) if page else None
 
         mentions = list(map(mention, blocks, targets))
