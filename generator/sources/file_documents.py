@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
+from posixpath import dirname
 from typing import Any
 
 from generator.documents import REPEATED, Document, Heading
@@ -58,13 +59,16 @@ def with_messages(files: Files, job: Job, *, is_folder: bool) -> Files:
     return [*others, *messages.items()]
 
 
-def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSource) -> list[Document]:
+def file_documents(
+    files: Mapping[str, Found], links: FileLinks, source: FilesSource, *, is_built: bool
+) -> list[Document]:
     """`files` holds what was read, by each file's name in the folder."""
     uses = Counter(
         title for found in files.values() for title in {found["title"], *found.get("other_titles", ())}
     )
     names = FileNames({name: found["front"] for name, found in files.items()})
     documents, published = [], [*source.facets, *filter(None, [source.group])]
+    folders = _folders(files, merges_bundles=is_built or bool(source.group))
     for name, found in files.items():
         path, front = PurePosixPath(name), found["front"]
         title, text = _title_and_text(path, found, uses)
@@ -76,7 +80,7 @@ def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSo
         if source.split and is_heading and _opens_one_of_several(title, outline):
             title = path.stem
         own = {
-            "folder": name.rpartition("/")[0],
+            "folder": folders[name],
             **found.get("metadata", {}),
             **shown_properties(front),
             **front,
@@ -87,6 +91,16 @@ def file_documents(files: Mapping[str, Found], links: FileLinks, source: FilesSo
             Document(name, title, text, url, date=date, facets=facets, links=references, outline=outline)
         )
     return documents
+
+
+def _folders(names: Collection[str], *, merges_bundles: bool) -> dict[str, str]:
+    """A bundle is a folder with one page, such as `posts/owls/index.html`. That page belongs to `posts`."""
+    sizes = Counter(map(dirname, names))
+
+    def is_bundle(name: str) -> bool:
+        return merges_bundles and sizes[dirname(name)] == 1 and PurePosixPath(name).stem == "index"
+
+    return {name: dirname(dirname(name)) if is_bundle(name) else dirname(name) for name in names}
 
 
 def _title_and_text(path: PurePosixPath, found: Found, uses: Counter[str]) -> tuple[str, str]:

@@ -231,6 +231,13 @@ def test_a_subheading_that_reads_like_a_tag_hides_no_copy_and_teasers_go_however
     assert post.text.endswith(texts[-1])
 
 
+def test_a_page_with_a_folder_to_itself_belongs_to_the_folder_above(read):
+    source = write_site(read, posts={name.replace("-", "/"): post for name, post in POSTS.items()})
+    groups = read(source | {"group": "folder"}).documents
+    assert {one.id: len(one.members) for one in groups} == {"about.html": 0, **dict.fromkeys(TOPICS, 3)}
+    assert read(source | {"facets": "folder"}).documents[-1].facets["folder"][0] in TOPICS
+
+
 def test_a_site_is_known_although_each_page_has_its_source_beside_it(read):
     for name, (title, _, _, texts) in {**POSTS, "index": ("", "", "", [ABOUT])}.items():
         read.write(f"site/{name}.html", page(title, paragraphs(texts)))

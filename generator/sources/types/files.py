@@ -54,7 +54,9 @@ def read(source: FilesSource, job: Job) -> Collection:
         published = _published(paths, folder, generators, source, job)
         files, home = with_messages(published, job, is_folder=top.is_dir()), ""
     readable = {name: found for name, found in files if "failure" not in found}
-    documents = file_documents(readable, FileLinks(source, folder, generators, home), source)
+    documents = file_documents(
+        readable, FileLinks(source, folder, generators, home), source, is_built=is_built
+    )
     skipped = [Skipped(name, found["failure"]) for name, found in files if "failure" in found]
     if documents and not any(document.url for document in documents):
         job.say("The documents have no links; `base_url` under [source] says where readers can open them")
