@@ -9,7 +9,7 @@ from generator.atlas import Atlas
 from generator.maps.view import Variants
 from generator.page.name_fits import NO_FITS, fit_block
 from generator.page.packet import pack
-from generator.page.published import PublishedDocuments, own_excerpt
+from generator.page.published import PublishedDocuments, excerpt, own_excerpt
 from generator.page.related import similar_numbers
 from generator.page.search.index import WordIndex, WordIndexer
 from generator.page.term_holders import named_terms, term_block
@@ -30,20 +30,27 @@ class TextData:
 
     indexer: WordIndexer | None
     similar: Ints
+    texts: list[str]  # as they are published if there is room
     text_bytes: float  # expected, if no excerpt is cut
 
     @classmethod
     def of(cls, atlas: Atlas, published: PublishedDocuments, most_bytes: int, *, indexed: bool) -> "TextData":
         text, similar = atlas.spec.page.text, similar_numbers(published)
-        text_bytes = _expected_bytes(published, atlas.view().corpus.language, whole=text == "full")
+        length = _usual_length(atlas)
+        texts = [
+            "" if text == "none" else each.text if text == "full" else own_excerpt(each, length)
+            for each in published.documents
+        ]
+        sample = texts[:: len(texts) // DOCUMENTS_A_BLOCK + 1]
+        text_bytes = len(pack(sample)) * len(texts) / len(sample)
         most = most_bytes if text == "none" else _for_words(most_bytes, text_bytes)
         indexer = WordIndexer(published, most, titles_only=text == "none") if indexed else None
-        return cls(indexer, similar, text_bytes)
+        return cls(indexer, similar, texts, text_bytes)
 
     def blocks(self, atlas: Atlas, variants: Variants, published: PublishedDocuments, budget: int) -> Blocks:
         allowance = budget - len(pack(None, [self.similar]))
         search, thinned = self._search_blocks(atlas, variants, published, allowance)
-        texts, cuts = self._text_blocks(atlas, published, budget - _size(search))
+        texts, cuts = self._text_blocks(atlas, budget - _size(search))
         return search | texts, [*thinned, *cuts]
 
     def _search_blocks(
@@ -65,47 +72,30 @@ class TextData:
         terms = term_block(published, index, named, allowance * _TERMS_SHARE)
         return {"words": index.block, "terms": terms, "fits": fits}, list(index.notices)
 
-    def _text_blocks(self, atlas: Atlas, published: PublishedDocuments, allowance: float) -> Blocks:
-        match atlas.spec.page.text:
-            case "none":
-                return _blocks_of([""] * len(published.documents), self.similar), []
-            case "full":
-                return _blocks_of([document.text for document in published.documents], self.similar), []
-        return _excerpt_blocks(
-            published, atlas.view().corpus.language, self.similar, self.text_bytes, allowance
-        )
+    def _text_blocks(self, atlas: Atlas, allowance: float) -> Blocks:
+        """Each document's text and similar documents, and a notice if the excerpts had to be shortened."""
+        if atlas.spec.page.text != "excerpt":
+            return _blocks_of(self.texts, self.similar), []
+        usual = length = _usual_length(atlas)
+        bare, needed = _blocks_of([""] * len(self.texts), self.similar), self.text_bytes
+        room = allowance - _size(bare)
+        while True:
+            if needed > room:
+                length = int(_MARGIN * length * room / needed)
+            if length < _SHORTEST_EXCERPT:
+                return bare, ["excerpts are left out"]
+            cut = [excerpt(text, length) for text in self.texts] if length < usual else self.texts
+            blocks = _blocks_of(cut, self.similar)
+            if (needed := _size(blocks) - _size(bare)) <= room:
+                return blocks, [f"excerpts are cut to {length} characters"] * (length < usual)
+
+
+def _usual_length(atlas: Atlas) -> int:
+    return _EXCERPT_CHARACTERS.get(atlas.view().corpus.language, _OTHER_EXCERPT_CHARACTERS)
 
 
 def _for_words(allowance: float, text_bytes: float) -> float:
     return max(allowance * (1 - _TERMS_SHARE) - text_bytes, allowance * _WORDS_SHARE)
-
-
-def _expected_bytes(published: PublishedDocuments, language: str, *, whole: bool = False) -> float:
-    """Estimates from a sample how large the excerpts, or the whole texts, are when packed."""
-    length, documents = _EXCERPT_CHARACTERS.get(language, _OTHER_EXCERPT_CHARACTERS), published.documents
-    sample = documents[:: len(documents) // DOCUMENTS_A_BLOCK + 1]
-    texts = [each.text if whole else own_excerpt(each, length) for each in sample]
-    return len(pack(texts)) * len(documents) / len(sample)
-
-
-def _excerpt_blocks(
-    published: PublishedDocuments, language: str, similar: Ints, needed: float, allowance: float
-) -> Blocks:
-    """Each document's excerpt and similar documents, and a notice if the excerpts had to be shortened.
-
-    `needed` is what `_expected_bytes` gives.
-    """
-    usual = length = _EXCERPT_CHARACTERS.get(language, _OTHER_EXCERPT_CHARACTERS)
-    bare = _blocks_of([""] * len(published.documents), similar)
-    room = allowance - _size(bare)
-    while True:
-        if needed > room:
-            length = int(_MARGIN * length * room / needed)
-        if length < _SHORTEST_EXCERPT:
-            return bare, ["excerpts are left out"]
-        blocks = _blocks_of([own_excerpt(document, length) for document in published.documents], similar)
-        if (needed := _size(blocks) - _size(bare)) <= room:
-            return blocks, [f"excerpts are cut to {length} characters"] * (length < usual)
 
 
 def _size(blocks: dict[str, str]) -> int:

@@ -20,7 +20,7 @@ _OWN_TERM = 0.8  # No heading replaces a term that this share of the documents s
 # A heading must be the nearest of the names around it for this share of a sub-region, and of a region.
 # A region's may be wide, and a wide name is seldom the nearest.
 _FINDABLE = (0.8, 0.5)
-_COMPARED_TERMS = 8
+_PAIRED_TERMS = 8
 _RANK_COST = 0.88  # What a term's nearness is worth falls by this factor for each fitter term.
 _TITLE_WORDS, _TITLE_CHARACTERS = 4, 30  # of a title that stands in for a name
 _COMPANION_BASE = 0.15  # This is what a companion is worth if it stands only where the keyword does.
@@ -96,14 +96,12 @@ class Namer:
             nearness = subject.nearness(name) if subject else None
             return self.may_be_keyword(name) and (nearness is None or nearness >= _NEAR)
 
-        def terms(said: float, is_wanted: Callable[[str], bool] = bool) -> list[str]:
-            wanted = filter(is_wanted, filter(is_apt, dict.fromkeys(cluster.telling_terms(said))))
-            fittest = list(islice(wanted, _COMPARED_TERMS))
-            return _nearest_first(fittest, subject) if subject else fittest
+        def terms(said: float) -> Iterator[str]:
+            return filter(is_apt, cluster.telling_terms(said))
 
         if not self.table.by_documents:
             yield from cluster.terms()
-        term = next(iter(terms(SAID, cluster.is_true)), "")
+        term = _nearest(filter(cluster.is_true, terms(SAID)), subject)
         heading = self._heading(cluster, subject) if subject else ""
         if subject and subject.vectors.are_foreign and not is_region:
             heading = ""  # A heading in another language is only a region's last resort.
@@ -115,10 +113,11 @@ class Namer:
             yield f"{heading}{AND}{term}"
         yield term
         if is_region:
-            said = terms(SAID)
+            said, added = (list(islice(terms(share), _PAIRED_TERMS)) for share in (SAID, ADDED))
             if is_apt(heading):
-                yield from (f"{heading}{AND}{each}" for each in said if not overlap(heading, each))
-            yield from cluster.true_pairs(said, terms(ADDED))
+                partner = _nearest((each for each in said if not overlap(heading, each)), subject)
+                yield partner and f"{heading}{AND}{partner}"
+            yield from cluster.true_pairs(said, added)
 
     def _heading(self, cluster: Cluster, subject: Subject) -> str:
         """The narrowest that is true. Above one that names something else, all are too wide."""
@@ -187,11 +186,19 @@ class Draft:
             self.aliases = (term,)
 
 
-def _nearest_first(fittest: list[str], subject: Subject) -> list[str]:
+def _nearest(fittest: Iterable[str], subject: Subject | None) -> str:
     """The fittest term may be a mere habit of speech, as "percent" is in business news."""
-    worth = {name: (subject.nearness(name) or 0) * _RANK_COST**i for i, name in enumerate(fittest)}
-    # A term that the model has not read cannot be compared, and keeps its lead.
-    return sorted(fittest, key=worth.__getitem__, reverse=True) if fittest and worth[fittest[0]] else fittest
+    best, best_worth, seen = "", 0.0, set[str]()
+    for name in filterfalse(seen.__contains__, fittest):
+        nearness = subject and subject.nearness(name)
+        if not (best or nearness):
+            return name  # A term that the model has not read cannot be compared, and keeps its lead.
+        if (worth := (nearness or 0) * _RANK_COST ** len(seen)) > best_worth:
+            best, best_worth = name, worth
+        seen.add(name)
+        if best_worth >= _RANK_COST ** len(seen):
+            break
+    return best
 
 
 def _says_more(heading: str, term: str, cluster: Cluster, subject: Subject) -> bool:

@@ -70,7 +70,7 @@ class Survey:
                 region, subregion = better, find_subregions(self.graph, better, seed)
         leaves = self.assigned(self.sample, leaf_of(region, subregion))
         leaves = np.where(self.strays & (cells > 1), STRAY_LEAF, leaves)
-        if len(leaves) <= _SAMPLE:
+        if len(leaves) <= max(_SAMPLE, self.solve.corpus_size / 2):  # It costs too much for every focus.
             return leaves
         return with_missed_topics(leaves, self.features.terms, self.series)
 
