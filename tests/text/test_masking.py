@@ -8,7 +8,6 @@ from sklearn.metrics import adjusted_rand_score
 from generator import map_texts
 from generator.documents import Document
 from generator.errors import UsageError
-from generator.runtime import Runtime
 from generator.text import meaning
 from generator.text.masking import repeated_facet
 from tests.projects import SOURCE, articles
@@ -55,12 +54,14 @@ def test_a_masked_facets_own_vocabulary_does_not_shape_the_map(method):
     assert masked.changes == []
 
 
-def test_a_masked_facet_does_not_shape_the_embeddings(tmp_path):
+def test_a_masked_facet_does_not_shape_the_embeddings():
     noise = np.random.default_rng(0).normal(0, 0.1, (90, 5))
-    documents = [of_client(f"word{n}x", "AB"[n % 2], f"{n % 3}-{n}") for n in range(90)]
-    vectors = {d.id: np.eye(5)[n % 3] + 4 * np.eye(5)[3 + n % 2] + noise[n] for n, d in enumerate(documents)}
-    runtime = Runtime(tmp_path, embeddings={key: row.astype(np.float32) for key, row in vectors.items()})
-    plain, masked = (atlas_of(documents, runtime=runtime, text=text).view() for text in ({}, MASK))
+    vectors = np.float32([np.eye(5)[n % 3] + 4 * np.eye(5)[3 + n % 2] + noise[n] for n in range(90)])
+    documents = [
+        replace(of_client(f"word{n}x", "AB"[n % 2], f"{n % 3}-{n}"), vector=vector.tobytes())
+        for n, vector in enumerate(vectors)
+    ]
+    plain, masked = (atlas_of(documents, text=text).view() for text in ({}, MASK))
     assert agreement(plain, topic) < 0.6
     assert agreement(masked, topic) == 1
 

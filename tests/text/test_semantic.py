@@ -83,7 +83,7 @@ def test_documents_that_the_model_has_not_read_are_placed_by_their_words(asked, 
     monkeypatch.setattr(meaning, "_ALWAYS_EMBEDDED", 220)
     monkeypatch.setattr(meaning, "_EMBEDDED_WORDS", 0)
     documents = topic_documents(150, ["bread", "space"])
-    view = atlas_of([f"{d.text} {WORDS[0 if i < 150 else -1]}" for i, d in enumerate(documents)]).view()
+    view = atlas_of([f"{WORDS[0 if i < 150 else -1]} {d.text}" for i, d in enumerate(documents)]).view()
     assert np.count_nonzero(view.corpus.embeddings.any(axis=1)) == 220
     assert all(len({int(i) // 150 for i in ids}) == 1 for ids in ids_by_region(view).values())
 

@@ -1,6 +1,6 @@
 """Chooses each cluster's keyword, which must be true of it, and the companion that stands beside it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, filterfalse, islice, takewhile
 

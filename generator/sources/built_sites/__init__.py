@@ -263,7 +263,8 @@ class BuiltSite:
         ):
             return EMPTY
         is_foreign = self._styles and self._styles.isdisjoint(page["styles"])
-        if (is_foreign and self.addresses.sitemap_omits(name)) or not self._titles[name]:
+        lacks_title = not self._titles[name] and 2 * len(self._by_title.get("", ())) < len(self._pages)
+        if (is_foreign and self.addresses.sitemap_omits(name)) or lacks_title:
             return ATTACHMENT
         return withdrawal({"title": self._titles[name], "text": "\n".join(content.own)}, "")
 
