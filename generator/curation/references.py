@@ -43,7 +43,8 @@ class References:
                 ids = [match[1]] if match[1] in by_digest[match[2]] else by_digest[match[2]][:1]
             if bound or (ids := ids or by_id[reference]):
                 self._meant[reference] = ids
-        self._moved = [each for each, ids in self._meant.items() if by_id[each] and by_id[each] != ids]
+        self.gone = [each for each, ids in self._meant.items() if not ids]
+        self._moved = [each for each, ids in self._meant.items() if ids and by_id[each] not in ([], ids)]
         self._by_document: dict[str, list[str]] = defaultdict(list)
         for reference, ids in self._meant.items():
             for id_ in ids:
@@ -69,12 +70,12 @@ class References:
 
     def notes(self) -> Iterator[str]:
         for reference in self._moved[:_LISTED]:
-            if ids := self._meant[reference]:
-                yield f"rows have moved: {reference!r} in the spec still means the one that is now {ids[0]!r}"
-            else:
-                yield f"{reference!r} in the spec meant a row that has gone, and is ignored"
-        if len(self._moved) > _LISTED:
-            yield f"{len(self._moved) - _LISTED:,} more row numbers in the spec are no longer today's"
+            now = self._meant[reference][0]
+            yield f"rows have moved: {reference!r} in the spec still means the one that is now {now!r}"
+        for reference in self.gone[:_LISTED]:
+            yield f"{reference!r} in the spec meant a row that has gone, and is ignored"
+        if more := len(self._moved[_LISTED:]) + len(self.gone[_LISTED:]):
+            yield f"{more:,} more of the rows that the spec lists have moved or gone"
 
 
 def ids_of(document: Document) -> Iterator[tuple[str, bool]]:

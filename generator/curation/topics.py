@@ -56,7 +56,8 @@ class Topics:
         # A label that several topics list goes to a hidden one.
         by_hiding = sorted(spec.topics, key=lambda topic: topic.hide)
         owners = {fold(label): fold(topic.name) for topic in by_hiding for label in topic.labels}
-        self.labels = {fold(label) for label in labels} - owners.keys()  # those that name their topic
+        self._used_labels = set(map(fold, labels))
+        self.labels = self._used_labels - owners.keys()  # those that name their topic
         own = sorted((one for one in labels if fold(one) in self.labels), key=lambda one: (-labels[one], one))
         for name in (*pinned, *own):
             by_name.setdefault(fold(name), Topic.model_construct(name=name))
@@ -122,7 +123,7 @@ class Topics:
             return Sorting(found, {}, self.references.bindings, {}, list(self.references.notes()))
         corpus, documents = found.corpus, found.corpus.documents
         example_of, keys = self._example_of(documents), self._keys(documents)
-        known = set(chain(*map(self.references.to, documents)))
+        known = set(chain(self.references.gone, *map(self.references.to, documents)))
         unknown = [[id_ for id_ in topic.examples if id_ not in known] for topic in self.all]
         labels, earlier = self._labels(found, example_of), None
         is_unedited = any(key in previous.bound_documents for key in keys)
@@ -132,9 +133,8 @@ class Topics:
         skipped_ids = {one.id for one in skipped}
         for number, binding in hidden.items():
             # An example that has left the source, or is skipped, is no slip.
-            slips = [id_ for id_ in unknown[number] if not (binding and (is_unedited or previous.had(id_)))]
-            slips = [id_ for id_ in slips if self.references.ids(id_) and id_ not in skipped_ids]
-            if slips:
+            absent = (id_ for id_ in unknown[number] if id_ not in skipped_ids)
+            if slips := [id_ for id_ in absent if not (binding and (is_unedited or previous.had(id_)))]:
                 raise _unclear(self.all[number], _no_document(slips), "correct or remove that example")
             if binding:  # What it hid stays hidden, and so do new documents that are like those.
                 labels[binding.bound | deleted_topics.newcomers(corpus, binding, self._settings)] = number
@@ -233,6 +233,8 @@ class Topics:
         for topic, ids in zip(self.all, unknown, strict=True):
             if ids:
                 yield f"topics: {topic.name!r}: {_no_document(ids)}"
+            if unused := [label for label in topic.labels if fold(label) not in self._used_labels]:
+                yield f"topics: {topic.name!r}: no document has the label {_some(unused)}"
         repeated = defaultdict(list)
         for id_, numbers in self._listings.items():
             pin = self._spec.feedback.pins.get(id_, self.all[numbers[0]].name)

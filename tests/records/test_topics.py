@@ -323,7 +323,8 @@ def test_one_member_with_a_hidden_label_hides_its_group(project):
     for number, label in {0: "Sport", 1: "Sport", 2: "Private", 17: "Sport"}.items():
         rows[number]["label"] = label
     project.write_articles(rows)
-    topic = '[[topics]]\nname = "Private"\nhide = true\n[text]\nsemantic = false'
+    topic = '[[topics]]\nname = "Private"\nlabels = "Privy"\nhide = true\n[text]\nsemantic = false'
     project.write("queries/news.toml", f'{SOURCE}columns.topic = "label"\ngroup = "thread"\n{topic}')
     regions = {one["id"]: one["region"] for one in project.export()["documents"]}
     assert (regions.get("t0"), regions["t5"]) == (None, "Sport")
+    assert "no document has the label 'Privy'" in project.run("export", "news").stderr
