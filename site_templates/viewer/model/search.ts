@@ -72,6 +72,8 @@ export function findings(query: string, view: View): Promise<Finding[]> {
 /** Unpacks what a search needs, before the reader starts to type. */
 export async function prepareSearch(): Promise<void> {
   await Promise.all([termTable(), titleLines(), prepareExcerpts()]);
+  // A first match reads the facets' values, and has the browser compile the code.
+  await matchOf(clausesOf("an")[0]);
 }
 
 /** Flags the documents that match every clause, and none after a minus. `maybe` lets a clause be unsure. */

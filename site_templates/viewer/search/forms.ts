@@ -42,10 +42,11 @@ export function regularForms(index: Index, word: string): string[] {
     : guesses(index, word);
   const isListed = index.known.has(word) || index.lemmas.has(word);
   const spellings = [word, ...(unspaced || !isListed ? guessed : [])];
-  // A form that no document has alone may still end a compound.
+  // A form that no document has alone may still end a compound. A wilder guess would end other words.
+  const isNear = (guess: string) => guess.startsWith(word) || word.startsWith(guess) || /[aou]e/.test(word);
   const unlisted = unspaced
     ? guessed
-    : guessed.filter((guess) => mayBeInCompound(word, index) && !index.known.has(guess));
+    : guessed.filter((guess) => mayBeInCompound(word, index) && !index.known.has(guess) && isNear(guess));
   const forms = spellings.flatMap((spelling) => familyOf(index, spelling));
   return [...new Set([word, ...forms, ...unlisted])].filter(Boolean);
 }

@@ -48,14 +48,16 @@ export function lookUp(index: Index, text: string, options: MatchOptions, negati
   ] as const;
   // Text without spaces does not show where its words end. Only the index knows that.
   const unspaced = isUnspaced(text);
-  const gradeOf = (line: string) =>
-    unspaced ? Grade.letters : (graded.find(([, form]) => line.search(form) >= 0)?.[0] ?? Grade.letters);
+  const gradeOf = (line: string, inside = Grade.letters) => {
+    if (unspaced) return regular.includes(line) ? Grade.word : inside;
+    return graded.find(([, form]) => line.search(form) >= 0)?.[0] ?? Grade.letters;
+  };
 
   const size = titles.length;
   const [grades, uses, entries] = [new Uint8Array(size), new Float32Array(size), new Int32Array(size)];
   const least = options.exact ? WRITTEN : IMPLIED;
   const add = (entry: number, word: string, inside: number) => {
-    const grade = unspaced ? (regular.includes(word) ? Grade.word : inside) : gradeOf(word);
+    const grade = gradeOf(word, inside);
     const weight = word === text ? 1 : OTHER_FORM;
     for (let i = index.starts[entry]; i < index.starts[entry + 1]; i++) {
       const doc = index.documents[i];

@@ -2,6 +2,7 @@
 
 import { titles } from "../data/core";
 import { documentsWith, type Index } from "../data/words";
+import { memo } from "../memo";
 import { Grade, type Lookup, lookUp } from "./lookup";
 import { isJapaneseNegative, NEGATED, plainNegatives } from "./negation";
 import { isUnspaced, type MatchOptions, RUN } from "./patterns";
@@ -90,6 +91,13 @@ function coversAll(stretches: Stretch[], length: number, isUsedOnce: (word: numb
   return reach === length;
 }
 
+/** Parts are remembered, since a keystroke changes only the last. */
+const finderFor = memo(
+  (index: Index) =>
+    memo((key: string) => lookUp(index, ...(JSON.parse(key) as [string, MatchOptions, string])), 32),
+  1,
+);
+
 export interface Parts {
   parts: Lookup[];
   /** The documents that have all the parts. */
@@ -101,8 +109,10 @@ export interface Parts {
 export function byParts(index: Index, text: string, options: MatchOptions): Parts {
   const pieces = piecesOf(index, text, options.exact);
   if (pieces.length < 2) return { parts: [], documents: [], isProven: () => false };
-  const find = (part: string, negation = "") =>
-    lookUp(index, part, { ...options, whole: options.whole || !text.endsWith(part) }, negation);
+  const find = (part: string, negation = "") => {
+    const whole = options.whole || !text.endsWith(part);
+    return finderFor(index)(JSON.stringify([part, { ...options, whole }, negation]));
+  };
   const isPhrase = options.exact || (!isUnspaced(text) && /^[^,;/]*[_-][^,;/]*$/.test(text));
   const joints = jointsOf(index, text, pieces).map((joint) => ({ ...joint, found: find(joint.letters) }));
   const listsJoints = index.japanese && index.paired;

@@ -88,7 +88,10 @@ function forReader(entry: string): string {
 function wordsFound(index: Index, doc: number, { whole, parts }: Finding): string[] {
   const used = (whole.grades[doc] ? [whole] : parts).filter(({ grades }) => grades[doc]);
   const words = [...new Set(used.map(({ entries }) => forReader(index.written[entries[doc]])))];
-  return words.filter((word) => !words.some((other) => other !== word && other.includes(word)));
+  const telling = words.filter((word) => !index.small.has(word));
+  return (telling.length ? telling : words).filter(
+    (word) => !words.some((other) => other !== word && other.includes(word)),
+  );
 }
 
 async function reasonsFor(doc: number, title: string) {

@@ -23,8 +23,8 @@ function orderNote({ clause, unsure }: Finding): string {
 }
 
 /** Says what has taken the hits away, if the search itself has some. */
-function NoHits({ offersOthers }: { offersOthers: boolean }) {
-  const { unfiltered, found, address } = shown.value;
+function NoHits() {
+  const { unfiltered, found, findings, address } = shown.value;
   if (unfiltered.length) {
     return (
       <p class="hint search-note">
@@ -37,12 +37,14 @@ function NoHits({ offersOthers }: { offersOthers: boolean }) {
   }
   const count = address.steps.length ? (found ?? []).slice(0, core.firstSize).filter(Boolean).length : 0;
   if (count) return <p class="hint search-note">{t("hidden_by_steps", { count })}</p>;
+  const offersOthers = findings.some(({ unsure }) => unsure.includes(1));
   return offersOthers ? null : <p class="hint">{t("nothing_found")}</p>;
 }
 
-function PossibleHits({ documents }: { documents: number[] }) {
-  const { address, documents: hits } = shown.value;
-  if (!documents.length) return null;
+function PossibleHits() {
+  const { address, view, findings, documents: hits } = shown.value;
+  const documents = useLoaded(() => possibleHits(address, view), [findings, address.filters]);
+  if (!documents?.length) return null;
   return (
     <section class="possible">
       <h3>{t("possible_hits", { count: documents.length })}</h3>
@@ -81,7 +83,6 @@ const smallScreen = matchMedia("(max-width: 760px), (max-height: 480px)");
 
 export function Results() {
   const { view, address, documents, counts, findings } = shown.value;
-  const possible = useLoaded(() => possibleHits(address, view), [findings, address.filters]);
   const isNamed = (name: string) =>
     findings.every(({ clause, whole }) => plain(name).search(whole.pattern) >= 0 !== clause.unwanted);
   const isOneWord = !/^[-−－]|[\s"“「]/.test(address.q.trim());
@@ -98,7 +99,7 @@ export function Results() {
         {t("found", { count: documents.length })}
       </h2>
       <SearchNotes />
-      {!documents.length && possible && <NoHits offersOthers={possible.length > 0} />}
+      {!documents.length && <NoHits />}
       {address.by && <Colouring />}
       <div class="strip">
         <MapThese />
@@ -114,7 +115,7 @@ export function Results() {
       </div>
       {smallScreen.matches ? <OpenedBreakdown /> : <FoldedBreakdown />}
       <SortedDocuments />
-      <PossibleHits documents={possible ?? []} />
+      <PossibleHits />
       {isOneWord && <TermSteps term={address.q.trim()} />}
     </>
   );
