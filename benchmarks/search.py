@@ -120,7 +120,7 @@ def report(name: str, results: Results, worst: int) -> None:
 def main() -> None:
     parser = shared_option(__doc__)
     parser.add_argument("corpora", nargs="*", default=list(LANGUAGES))
-    parser.add_argument("--seed", type=int, default=7, help="of the 400 documents and the words drawn")
+    parser.add_argument("--seed", type=int, default=8, help="of the 400 documents and the words drawn")
     parser.add_argument("--worst", type=int, default=0, help="list so many of the worst queries")
     options, totals = parser.parse_args(), defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:

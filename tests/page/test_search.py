@@ -113,8 +113,9 @@ def reviews(build):
         "j": "It doesn't sound right, and no longer charges. I didn't get a refund.",
         "k": "Working? Not. It came without any sound, and no wi-fi. A no-fly zone at No. 10.",
     }
+    texts["l"] = "Ships are bearing north."
     rows = [row | {"date": "2020-01-01"} for row in (*articles(), *rows_with(texts))]
-    rows[-11] |= {"title": "#a careful", "date": "1987-05-01"}
+    rows[-12] |= {"title": "#a careful", "date": "1987-05-01"}
     return build(f"language = 'en'\n{SOURCE}[feedback]\nvariants = 0", rows)
 
 
@@ -128,7 +129,7 @@ def test_irregular_forms_find_each_other_even_if_no_text_has_them(finder, review
     find = finder(reviews)
     assert [find(word) for word in ("women", "woman", "bought")] == [["e", "d"], ["d", "e"], ["e", "d"]]
     assert_finds(find, {"buying": "de", "mouse": "d", "children": "g", '"women"': "e", "buy -woman": ""})
-    assert_finds(find, {"find": "g", "founded": "fg"})
+    assert_finds(find, {"find": "g", "founded": "fg", "beard": ""})
 
 
 def test_a_negation_counts(finder, reviews):
@@ -163,6 +164,13 @@ def test_whole_texts_settle_word_order(finder, build):
     )
     assert_finds(find, {'"river england"': "", '"bank of a river"': "i"})
     assert find('"bank of a river"', "unsure") == []
+
+
+def test_a_phrase_in_a_quoted_reply_is_offered(finder, build):
+    reply = {"title": "Re: moths", "text": "Ann wrote:\n> The amber lantern drew them.\n\nI saw that too."}
+    find = finder(build("[feedback]\nvariants = 0", [*articles(), reply]))
+    assert (find('"amber lantern"'), find('"amber lantern"', "unsure")) == ([], ["Re: moths"])
+    assert find('"too saw"', "unsure") == []
 
 
 def test_one_slip_is_mended(finder, english):

@@ -116,6 +116,8 @@ def ending_swaps(known: Iterable[list[str]], languages: set[str]) -> list[tuple[
         swap
         for swap, times in seen.most_common(_MOST_SWAPS)
         if times >= _FEWEST_FAMILIES and max(map(len, swap)) <= _LONGEST_ENDING
+        # "Cared" and "care" are no reason to try "bear" for "beard".
+        if ("e" + swap[0], "e" + swap[1]) not in swaps
     ]
     return list(dict.fromkeys(swaps))
 

@@ -41,7 +41,11 @@ function isSettled(index: Index, text: string, whole: Lookup): boolean {
 async function addParts(match: Match, index: Index, text: string, options: MatchOptions): Promise<void> {
   const { parts, documents, isProven } = byParts(index, text, options);
   const open = documents.filter((doc) => !match.grades[doc] && !isProven(doc));
-  const verdicts = await textsHave(open, match.whole.pattern);
+  const verdicts = await textsHave(
+    open,
+    match.whole.pattern,
+    parts.map(({ pattern }) => pattern),
+  );
   const verdictOf = new Map(open.map((doc, i) => [doc, verdicts[i]]));
   for (const doc of documents) {
     const times = Math.min(...parts.map(({ uses }) => uses[doc]));

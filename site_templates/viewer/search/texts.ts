@@ -79,14 +79,22 @@ export async function prepareExcerpts(): Promise<void> {
   }
 }
 
-/** For each document whether its text has the pattern, or undefined where too little is published to tell. */
-export async function textsHave(documents: number[], pattern: RegExp): Promise<(boolean | undefined)[]> {
+/**
+ * For each document whether its text has the pattern, or undefined where too little is published to tell.
+ * The documents have all the `parts`. If one is not to be seen, it is in a quotation that the excerpt leaves out.
+ */
+export async function textsHave(
+  documents: number[],
+  pattern: RegExp,
+  parts: RegExp[],
+): Promise<(boolean | undefined)[]> {
   if (core.text === "none") return documents.map(() => false);
-  const blocks: string[][] = [];
+  const [blocks, { whole }] = [[] as string[][], await titleLines()];
   for (const block of new Set(documents.map(blockOf))) blocks[block] = (await textLines(block)).texts;
   return documents.map((doc) => {
     const text = blocks[blockOf(doc)][doc % core.textsPerBlock];
-    const isWhole = core.text === "full" || (text && !text.endsWith(CUT));
+    const isSeen = (part: RegExp) => text.search(part) >= 0 || whole.texts[doc].search(part) >= 0;
+    const isWhole = core.text === "full" || (text && !text.endsWith(CUT) && parts.every(isSeen));
     return text.search(pattern) >= 0 || (isWhole ? false : undefined);
   });
 }
