@@ -6,10 +6,11 @@ from scipy import sparse
 
 from generator.arrays import Ints
 from generator.atlas import Atlas
+from generator.documents import excerpt
 from generator.maps.view import Variants
 from generator.page.name_fits import NO_FITS, fit_block
 from generator.page.packet import pack
-from generator.page.published import PublishedDocuments, excerpt, own_excerpt
+from generator.page.published import PublishedDocuments, own_excerpt
 from generator.page.related import similar_numbers
 from generator.page.search.index import WordIndex, WordIndexer
 from generator.page.term_holders import named_terms, term_block
