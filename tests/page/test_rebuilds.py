@@ -78,7 +78,7 @@ def test_a_link_to_a_page_survives_inserted_rows_and_edits(reader, project, colu
         expect(reader.open(project, links[word]).locator(".text")).to_contain_text(word)
         assert notice(reader).count() == 0
     assert reader.open(project, links["airship"]).locator(".text").count() == 0
-    expect(notice(reader)).to_have_text("The page in this address is no longer on this map.")
+    expect(notice(reader)).to_have_text("The article in this address is no longer on this map.")
 
 
 def test_a_former_name_is_followed_or_said_to_be_gone(reader, project):
