@@ -58,7 +58,7 @@ def test_the_tutorial(project, start_watch, page):
     page.locator(".pages").get_by_role("checkbox").check()
     press(page, "Move to…")
     edit(page, "Lost bags")
-    editor.get_by_text("Least certain pages").click()
+    editor.get_by_text("Least certain documents").click()
     doubted = editor.locator(".doubts .document").first.text_content()
     press(page, "Keep in")
     expect(editor.locator(".doubts .document").first).not_to_have_text(doubted)
