@@ -42,7 +42,7 @@ def test_a_mixed_region_never_shows_its_keyword_as_a_name(reader, rated):
     assert "Mixed" in ElementTree.fromstring(reader.save("SVG")).itertext()
     assert {row["region"] for row in reader.saved_rows() if row["mixed"] == "True"} == {keyword}
     reader.open_region("Mixed")
-    expect(reader.panel).to_contain_text("No name fits enough of the pages")
+    expect(reader.panel).to_contain_text("No name fits enough of the articles")
     reader.press("Delete")
     expect(page.locator(".trail")).to_contain_text("Delete Mixed")
     output = rated.output()
@@ -52,7 +52,7 @@ def test_a_mixed_region_never_shows_its_keyword_as_a_name(reader, rated):
 
 def test_the_panel_says_how_well_a_name_fits(reader, rated):
     reader.open(rated, "#/?region=gift")
-    expect(reader.panel).to_contain_text("The name “gift” fits 100% of the pages in this region.")
+    expect(reader.panel).to_contain_text("The name “gift” fits 100% of the articles in this region.")
     reader.open(rated, "#/merge:Mine=gift?region=Mine")
     expect(reader.panel).to_contain_text("This name was given")
 

@@ -91,6 +91,7 @@ def test_the_tutorial(project, start_watch, page):
 
 def test_the_manual_names_the_buttons_as_the_page_does():
     phrases = (DOCS.parent / "site_templates" / "languages" / "en.toml").read_text("utf-8")
+    phrases = phrases.replace("{documents}", "documents")
     manual = "".join((DOCS / name).read_text("utf-8") for name in ("tutorial.md", "editing.md"))
     buttons = set(re.findall(r"\*\*(.+?)\*\*", manual))
     assert {button for button in buttons if f'= "{button}' not in phrases} == {"Help desk"}

@@ -106,7 +106,7 @@ export function RegionDetails({ place }: { place: Place }) {
         chapters={[
           ["documents", t("document_list"), listing],
           ["topic", subregions.length ? t("subregion_list") : t("terms"), topic],
-          facets.length > 0 && ["breakdown", t("breakdown"), breakdown],
+          (facets.length > 0 || address.by !== "") && ["breakdown", t("breakdown"), breakdown],
         ]}
       />
     </>
