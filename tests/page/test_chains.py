@@ -119,7 +119,7 @@ def test_a_word_takes_what_its_button_says_and_export_takes(reader, site, method
     page = reader.open(project, f"#/?q={word}")
     left = {each["title"] for each in project.export(f"delete:{word}")["documents"]}
     delete = reader.panel.get_by_role("button", name="Delete")
-    expect(delete).to_contain_text(f"{pages(page) - len(left)} pages")
+    expect(delete).to_contain_text(f"{pages(page) - len(left)} articles")
     delete.click()
     expect(page.locator("html")).to_have_attribute("data-pages", str(len(left)))
     assert {row["title"] for row in reader.saved_rows()} == left
@@ -158,7 +158,7 @@ def test_map_these_holds_what_was_found_and_reopens_so(reader, site, address):
     page = reader.open(site(), address)
     found = {row["title"] for row in reader.saved_rows()}
     expect(page.locator("html")).to_have_attribute("data-found", str(len(found)))
-    reader.press(f"Map these · {len(found)} pages")
+    reader.press(f"Map these · {len(found)} articles")
     expect(page.locator("html")).to_have_attribute("data-pages", str(len(found)))
     reader.open(site(), "#" + page.url.partition("#")[2])
     assert page.locator("html").get_attribute("data-found") is None
@@ -180,7 +180,7 @@ def test_a_part_is_picked_in_place_of_its_region_and_back_closes_the_form(reader
         page.locator(".label b").get_by_text(region["subregions"][0]["keyword"], exact=True)
     ).to_be_visible()
     page.locator(".merge li:not(.part-row) b").get_by_text(region["keyword"], exact=True).click()
-    expect(page.locator(".merge [type=submit]")).to_contain_text(f"{size} pages")
+    expect(page.locator(".merge [type=submit]")).to_contain_text(f"{size} articles")
     page.go_back()
     expect(page.locator(".merge")).to_have_count(0)
 
