@@ -115,7 +115,7 @@ class Namer:
         if is_region:
             said, added = (list(islice(terms(share), _PAIRED_TERMS)) for share in (SAID, ADDED))
             if is_apt(heading):
-                partner = _nearest((each for each in said if not overlap(heading, each)), subject)
+                partner = _nearest((each for each in said or added if not overlap(heading, each)), subject)
                 yield partner and f"{heading}{AND}{partner}"
             yield from cluster.true_pairs(said, added)
 
