@@ -65,9 +65,9 @@ def _near(cosines: Floats, under: Floats) -> Flags:
     """Which names fit each document: its few nearest headings and those above them, and its nearest terms."""
     near: Flags = cosines >= _NEAR * cosines.max(axis=1, keepdims=True)
     for columns, share in ((slice(len(under)), _NEAR_HEADINGS), (slice(len(under), None), _NEAR_TERMS)):
-        if cosines[:, columns].size:
-            near[:, columns] &= (
-                cosines[:, columns] > np.quantile(cosines[:, columns], 1 - share, axis=1)[:, None]
-            )
+        if count := cosines[:, columns].shape[1]:
+            last_far = int((count - 1) * (1 - share))
+            bounds = np.partition(cosines[:, columns], last_far, axis=1)[:, last_far, None]
+            near[:, columns] &= cosines[:, columns] > bounds
     near[:, : len(under)] = near[:, : len(under)] @ under > 0
     return near
