@@ -45,7 +45,9 @@ function Crumbs({ steps }: { steps: Step[] }) {
       list.current as Element,
       ...(list.current?.querySelectorAll(":scope > :last-child *") ?? []),
     ];
-    const cut = parts.some((part) => part.scrollWidth > part.clientWidth);
+    // In Firefox an inline element has a width to scroll, but no width of its own.
+    const boxes = parts.filter((part) => getComputedStyle(part).display !== "inline");
+    const cut = boxes.some((box) => box.scrollWidth > box.clientWidth);
     if (cut && folded < steps.length) setFit({ layout, folded: folded + 1 });
   }, [layout, folded]);
   const crumbs = [...Array(steps.length + 1).keys()].map((taken) => (
