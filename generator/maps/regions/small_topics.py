@@ -6,7 +6,7 @@ from scipy import sparse
 from generator.arrays import Floats, Ints, Sparse, best_in_rows, keep_columns, row_of_entries, sum_by_label
 from generator.maps.labels import STRAY_LEAF, by_size, leaf_of, members, one_hot, region_of
 from generator.maps.regions.partitions import leiden
-from generator.maps.regions.similarity_graph import without_diagonal
+from generator.maps.regions.similarity_graph import shares, without_diagonal
 
 _UNRELATED = 0.2  # This share of all pairs of sub-regions is taken to have no topic in common.
 _APART = 0.17  # Below this correlation, two groups are on different topics.
@@ -62,8 +62,8 @@ def with_missed_topics(leaves: Ints, terms: Sparse, series: Ints) -> Ints:
     series = np.where(np.bincount(series)[series] < most, series, -1 - np.arange(len(series)))
     nearest, weights = _nearest(terms, series)
     linked = nearest >= 0
-    shares = weights / (weights.sum(axis=1, keepdims=True) + 1e-9)
-    links = sparse.csr_array((shares[linked], (np.nonzero(linked)[0], nearest[linked])), (len(leaves),) * 2)
+    ends = np.nonzero(linked)[0], nearest[linked]
+    links = sparse.csr_array((shares(weights)[linked], ends), (len(leaves),) * 2)
     topic = leiden(links + links.T, [len(leaves) / _DOCUMENTS_A_RESOLUTION], 0)[0]
     voters = nearest[:, :_VOTERS]
     # Each document joins the commonest topic among its nearest neighbours, if two of them have it.
