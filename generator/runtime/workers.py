@@ -15,8 +15,8 @@ from generator.runtime.forks import Forks
 
 Calls = list[tuple[int, tuple[Any, ...]]]
 Results = list[tuple[int, bytes]]
-# Processes keep a parser's crash from the build. Forks start at once, and threads can share a model.
-Kind = Literal["processes", "forks", "threads"]
+# Processes keep a parser's crash from the build. Forks start at once.
+Kind = Literal["processes", "forks"]
 
 _WORTH_WORKERS_SECONDS = 0.8
 _MOST_UNSAVED_SECONDS = 20  # a fork delivers only at its end
@@ -89,8 +89,6 @@ class Workers:
         """Batches of (index, result as JSON), in any order."""
         batches = ([(i, arguments(i)) for i in batch] for batch in _batches(costs))
         work, seconds = partial(_call_all, function), sum(costs.values())
-        if kind == "threads":
-            return self._in_threads(work, batches)
         if self.cluster:
             return self._in_processes(work, batches)
         if kind == "forks" and self.forks.count > 1 and seconds < _MOST_UNSAVED_SECONDS:
@@ -98,12 +96,6 @@ class Workers:
         if self.count == 1 or seconds < _WORTH_WORKERS_SECONDS:
             return map(work, batches)
         return self._in_processes(work, batches)
-
-    def _in_threads(self, work: Callable[[Calls], Results], batches: Iterable[Calls]) -> Iterator[Results]:
-        from joblib import Parallel, delayed
-
-        parallel = Parallel(self.count, "threading", batch_size=1, return_as="generator_unordered")
-        yield from parallel(map(delayed(work), batches))
 
     def _in_processes(self, work: Callable[[Calls], Results], batches: Iterable[Calls]) -> Iterator[Results]:
         from joblib import Parallel, delayed

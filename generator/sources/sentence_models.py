@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from generator.runtime.progress import Reporter
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TOKENS = 128  # The model reads this many of a text. Twice as many give no better map.
+TOKENS = 64  # The model reads this many of a text. Twice as many give hardly a better map.
 
 
 @dataclass(frozen=True)
@@ -105,36 +106,47 @@ def _model(paths: Mapping[str, Path], identity: str) -> Model:
     return Model(tokenizer, weights, identity, paths.get(_POOLING), paths.get(_PROMPTS))
 
 
+def _files_in(folder: Path, layouts: tuple[_Layout, ...]) -> dict[str, Path]:
+    return _first_complete(layouts, lambda file: folder / file if (folder / file).is_file() else None)
+
+
 def _in_folder(folder: Path) -> Model:
-    if paths := _first_complete(_LAYOUTS, lambda file: folder / file if (folder / file).is_file() else None):
+    if paths := _files_in(folder, _LAYOUTS):
         return _model(paths, digest(*(digest(path.read_bytes()) for path in paths.values())))
     raise UsageError(f"text.semantic: {folder} must hold {_NEEDED}")
 
 
 def _from_hub(name: str, runtime: Runtime) -> Model:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.errors import HFValidationError
+    from huggingface_hub import constants
 
     repository, _, revision = name.partition("@")
     pinned, layout = _DEFAULTS.get(repository, ("main", None))
     revision, layouts = revision or pinned, (layout,) if layout else _LAYOUTS
 
-    def cached(file: str) -> Path | None:
-        path = try_to_load_from_cache(repository, file, revision=revision)
-        return Path(path) if isinstance(path, str) else None
-
-    try:
-        paths = _first_complete(layouts, cached)
-    except HFValidationError:
-        raise UsageError(
-            f"text.semantic: {name!r} is neither a folder beside the spec nor a hub name like 'owner/model'"
-        ) from None
+    # A commit's folder is looked into directly, because importing the hub's client takes a tenth of a second.
+    folder = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots", revision)
+    paths = _files_in(folder, layouts) if layout else {}
+    paths = paths or _first_complete(layouts, partial(_cached, repository, revision))
     if not paths and runtime.offline:
         raise UnavailableError(f"the sentence model {name} is not downloaded yet, and the build is offline")
     if not paths:
         paths = _unless_just_failed(name, runtime, lambda: _download(repository, revision, layouts, runtime))
     return _model(paths, digest(*map(str, paths.values())))  # The paths hold the model's commit.
+
+
+def _cached(repository: str, revision: str, file: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        path = try_to_load_from_cache(repository, file, revision=revision)
+    except HFValidationError:
+        raise UsageError(
+            f"text.semantic: {repository!r} is neither a folder beside the spec "
+            "nor a hub name like 'owner/model'"
+        ) from None
+    return Path(path) if isinstance(path, str) else None
 
 
 def _unless_just_failed(

@@ -19,9 +19,11 @@ from scipy.special import erf, softmax
 from generator import map_texts
 from generator.errors import SomsiteError, UsageError
 from generator.runtime import Runtime
+from generator.runtime.cache import Cache
 from generator.runtime.progress import Reporter
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, find_model
 from generator.text import meaning
+from generator.text.meaning import encoders
 from tests.models import WORDS
 from tests.projects import SPEC
 from tests.topics import atlas_of, corpus_of, ids_by_region, topic_documents
@@ -70,6 +72,26 @@ def test_a_model_names_any_collection_and_groups_where_that_pays(asked, texts, s
     assert (corpus.name_vectors is not None) == bool(models)
     assert (corpus.embeddings is not None) == (bool(models) and not is_long)
     assert asked == models
+
+
+@pytest.mark.parametrize("filler", ["", LONG])
+def test_a_rebuild_reads_only_the_new_documents(asked, filler, monkeypatch, tmp_path):
+    read, encoded = [], encoders.encoded
+    monkeypatch.setattr(encoders, "encoded", lambda texts, *rest: read.append(texts) or encoded(texts, *rest))
+    monkeypatch.setattr(meaning, "_ALWAYS_EMBEDDED", 41)
+    texts = [f"{one.text} {filler}" for one in topic_documents(21, ["bread", "space"])]
+    runtime = Runtime(Path(), cache=Cache(tmp_path / "cache"))
+
+    def vectors(count, runtime):
+        read.clear()
+        return atlas_of(texts[:count], runtime=runtime).view().corpus.name_vectors.documents
+
+    afresh = vectors(42, Runtime(Path()))
+    vectors(40, runtime)
+    assert np.array_equal(vectors(42, runtime), afresh)
+    assert len(read[0]) == 2
+    vectors(42, runtime)
+    assert read == []
 
 
 def test_languages_group_by_topic(asked):

@@ -1,35 +1,36 @@
 """Gives a corpus its sentence embeddings, which help to group short texts and to name any."""
 
-import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from generator.arrays import Floats, Ints, unit_rows
+from generator.arrays import Floats, unit_rows
 from generator.documents import Document
 from generator.errors import UsageError
 from generator.presets import Settings
 from generator.runtime import Runtime
 from generator.runtime.arithmetic import repeatably
-from generator.runtime.cache import digest
+from generator.runtime.cache import code_digest, digest
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
 from generator.text.corpus import Corpus
 from generator.text.masking import Mask
 from generator.text.meaning.names import name_vectors
 from generator.text.meaning.supplied import supplied_vectors, word_agreement
+from generator.text.terms.merit import spelling_merit
+from generator.text.tokens import Role
 from generator.text.tokens.replies import divided
 from generator.text.tokens.splitting import cleaned
 
 _SHORT_WORDS = 260  # A longer text says enough by its words, and far more than the model reads.
 _ALWAYS_EMBEDDED = 2000  # Beyond this many, documents are embedded while they fit the next bound.
 _EMBEDDED_WORDS = 250_000
-_SUMMARY_TITLE = 80  # characters
+_SUMMARY_TITLE, _SUMMARY_WORDS = 80, 12  # The title is measured in characters.
+_RARE_BYTES = 8  # Up to this length, a longer word is taken to be a rarer one.
 _NO_WORDS = "."  # Some models cannot read an empty text.
 _CHARACTERS = 16 * TOKENS
-_CHARACTERS_OF_MANY = 300  # In a large collection, reading more of each text gives no better regions.
-_SECONDS_PER_CHARACTER = 1e-5
 
 
 def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtime) -> Corpus:
@@ -54,11 +55,8 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
             return replace(corpus, missing_model=default)
         embedder, chosen = partial(embed, model=model, runtime=runtime), _affordable(corpus)
         groups_by_meaning = bool(wanted) or _pays(corpus)
-        shown = {
-            i: _opening(corpus, corpus.documents[i]) if groups_by_meaning else _summary(corpus, i)
-            for i in chosen.tolist()
-        }
-        texts = (mask.without_values(text, i) for i, text in shown.items())
+        shown = (_opening(corpus.documents[i]) for i in chosen)
+        texts = map(mask.without_values, shown if groups_by_meaning else _summaries(corpus, chosen), chosen)
         read = embedder([text if text.strip() else _NO_WORDS for text in texts])
         vectors = np.zeros((len(corpus.documents), read.shape[1]), np.float32)
         vectors[chosen] = read
@@ -81,23 +79,31 @@ def unseen_vectors(documents: Sequence[Document], corpus: Corpus, runtime: Runti
             one if (one.title + one.text).strip() else replace(one, text=_NO_WORDS) for one in documents
         ]
         return supplied_vectors(filled, runtime.embedder)
-    texts = [text if text.strip() else _NO_WORDS for text in map(partial(_opening, corpus), documents)]
+    texts = [text if text.strip() else _NO_WORDS for text in map(_opening, documents)]
     return corpus.embed(texts) if corpus.embed else None
 
 
-def _opening(corpus: Corpus, document: Document) -> str:
+def _opening(document: Document) -> str:
     """The model reads what terms are made of: the author's own words, without addresses and @handles."""
     title, text = document.own_title, document.text
-    opening = cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
-    return opening[:_CHARACTERS_OF_MANY] if len(corpus.documents) > _ALWAYS_EMBEDDED else opening
+    return cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
 
 
-def _summary(corpus: Corpus, document: int) -> str:
-    """A long text's title and keywords tell its subject as well as its opening does, and cost far less."""
-    title, keywords = cleaned(corpus.documents[document].own_title, gap=" "), corpus.keywords
-    entries = slice(*keywords.indptr[document : document + 2])
-    terms = keywords.indices[entries][np.argsort(-keywords.data[entries], kind="stable")]
-    return f"{title[:_SUMMARY_TITLE]}\n{', '.join(corpus.names[terms])}"
+def _summaries(corpus: Corpus, documents: list[int]) -> Iterator[str]:
+    """A long text's title and commonest words tell its subject as well as its opening, and cost far less.
+
+    No other document has a say in them, so that a rebuild finds their vectors in the cache.
+    """
+    stream, spellings = corpus.stream, corpus.stream.spellings
+    rarity = np.minimum([len(word.encode(errors="replace")) for word in spellings], _RARE_BYTES)
+    for i in documents:
+        forms = stream.forms[stream.starts[i] : stream.starts[i + 1]]
+        forms = forms[stream.form_role[forms] == Role.WORD]
+        _, firsts, uses = np.unique(stream.form_stem[forms], return_index=True, return_counts=True)
+        ranked = forms[firsts[np.lexsort((firsts, -uses * rarity[forms[firsts]]))]]
+        words = (spellings[form] for form in ranked if spelling_merit(spellings[form]) == 1)
+        title = cleaned(corpus.documents[i].own_title, gap=" ")
+        yield f"{title[:_SUMMARY_TITLE]}\n{' '.join(islice(words, _SUMMARY_WORDS))}"
 
 
 def _pays(corpus: Corpus) -> bool:
@@ -106,29 +112,27 @@ def _pays(corpus: Corpus) -> bool:
     return bool(average(corpus.lengths) < _SHORT_WORDS) or corpus.is_multilingual
 
 
-def _affordable(corpus: Corpus) -> Ints:
+def _affordable(corpus: Corpus) -> list[int]:
     """Chooses the documents to embed. It goes by their ids, so a rebuild finds nearly all in the cache."""
     order = np.argsort([digest(document.id) for document in corpus.documents], kind="stable")
-    fitting = np.searchsorted(np.cumsum(np.minimum(corpus.lengths[order], TOKENS)), _EMBEDDED_WORDS, "right")
-    return order[: max(int(fitting), _ALWAYS_EMBEDDED)]
+    fitting = np.searchsorted(np.cumsum(corpus.lengths[order]), _EMBEDDED_WORDS, "right")
+    return list(order[: max(int(fitting), _ALWAYS_EMBEDDED)].tolist())
 
 
 def embed(texts: list[str], model: Model, runtime: Runtime) -> Floats:
-    """Gives a unit vector for each text."""
-    packed = runtime.derive(
-        "embedding",
-        _packed_embedding,
-        [digest(model.identity, text) for text in texts],
-        lambda i: (model, texts[i]),
-        lambda i: len(texts[i]) * _SECONDS_PER_CHARACTER,
-        "threads",  # The model runs outside Python's lock.
-    )
-    halves = np.frombuffer(b"".join(map(base64.b64decode, packed)), "<f2")
+    """Gives a unit vector for each text. The model is loaded only if the cache lacks one."""
+    reader = digest(code_digest(), model.identity)
+    keys = [digest(reader, text) for text in texts]
+    found = runtime.cache.read(keys)
+    if new := {text: key for key, text in zip(keys, texts, strict=True) if key not in found}:
+        from generator.text.meaning.encoders import encoded
+
+        try:
+            with runtime.reporter.task("embedding", len(new)) as advance:
+                for batch in encoded(list(new), model, runtime.workers.count):
+                    found |= {new[text]: vector.astype("<f2").tobytes() for text, vector in batch.items()}
+                    advance(len(batch))
+        finally:  # An interrupted build keeps what it has read.
+            runtime.cache.write({key: found[key] for key in new.values() if key in found})
+    halves = np.frombuffer(b"".join(map(found.__getitem__, keys)), "<f2")
     return unit_rows(halves.reshape(len(texts), -1).astype(np.float32))
-
-
-def _packed_embedding(model: Model, text: str) -> str:
-    """Each text is embedded alone, so that its vector never depends on its neighbours in a batch."""
-    from generator.text.meaning.encoders import encoder_of
-
-    return base64.b64encode(encoder_of(model)(text).astype("<f2").tobytes()).decode()

@@ -2,8 +2,9 @@
 
 import json
 import os
-import threading
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -30,13 +31,34 @@ _INPUTS: dict[str, Callable[[Ints], Ints]] = {
     "position_ids": lambda ids: np.arange(len(ids)),
 }
 _POOLED_OUTPUT = "sentence_embedding"
+_TOKENS_A_BATCH = 256  # A larger batch would not stay in the processor's cache.
 
-_loading = threading.Lock()
+Run = Callable[[Ints], Sequence[Floats]]  # from a row of tokens for each text, to its states or its vector
 
 
-def encoder_of(model: Model) -> Callable[[str], Floats]:
-    with _loading, _blaming(model, "load"):
-        return _encoder(model)
+def encoded(texts: list[str], model: Model, threads: int) -> Iterator[dict[str, Floats]]:
+    """The texts' vectors, in batches. No vector depends on the other texts of its batch."""
+    with _blaming(model, "load"):
+        tokenize, run, pool = _parts(model)
+
+    def encode(rows: list[int]) -> dict[str, Floats]:
+        outputs = run(np.array([ids[i] for i in rows], np.int64))
+        return {texts[i]: pool(one) if one.ndim > 1 else one for i, one in zip(rows, outputs, strict=True)}
+
+    # The model runs outside Python's lock.
+    with _blaming(model, "run"), ThreadPoolExecutor(threads) as workers:
+        ids = [tokenize(text.encode(errors="replace").decode()) for text in texts]
+        yield from workers.map(encode, _batches(list(map(len, ids))))
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """The texts of a batch are equally long, so none is padded."""
+    by_length = defaultdict(list)
+    for i, length in enumerate(lengths):
+        by_length[length].append(i)
+    for length, rows in by_length.items():
+        size = _TOKENS_A_BATCH // max(length, 1)
+        yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
 
 @contextmanager
@@ -48,17 +70,10 @@ def _blaming(model: Model, action: str) -> Iterator[None]:
 
 
 @lru_cache(maxsize=2)
-def _encoder(model: Model) -> Callable[[str], Floats]:
+def _parts(model: Model) -> tuple[Callable[[str], Sequence[int]], Run, Callable[[Floats], Floats]]:
     tokenizer, pool, prompt = _tokenizer(model), _pooling(model), _prompt(model)
     run = _exported(model) if model.weights.suffix == ".onnx" else _bert(model)
-
-    def encode(text: str) -> Floats:
-        with _blaming(model, "run"):
-            ids = np.array(tokenizer.encode(prompt + text.encode(errors="replace").decode()).ids, np.int64)
-            output: Floats = run(ids)[0][0]
-        return pool(output) if output.ndim > 1 else output
-
-    return encode
+    return lambda text: tokenizer.encode(prompt + text).ids, run, pool
 
 
 def _settings(path: Path | None) -> dict[str, Any]:
@@ -107,21 +122,23 @@ def _session(graph: str | bytes) -> Any:
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
-def _exported(model: Model) -> Callable[[Ints], Any]:
+def _exported(model: Model) -> Run:
+    """Each text is run alone, since an 8-bit graph scales its numbers by the largest in the whole batch."""
     session = _session(str(model.weights))
     types = {entry.name: np.int32 if "int32" in entry.type else np.int64 for entry in session.get_inputs()}
     if unknown := sorted(types.keys() - _INPUTS.keys()):
         raise ValueError(f"it takes the input {unknown[0]}, and somsite gives only {', '.join(_INPUTS)}")
     outputs = [entry.name for entry in session.get_outputs()]
     wanted = [_POOLED_OUTPUT if _POOLED_OUTPUT in outputs else outputs[0]]
-    return lambda ids: session.run(
-        wanted, {name: _INPUTS[name](ids)[None].astype(types[name]) for name in types}
-    )
+    return lambda batch: [
+        session.run(wanted, {name: _INPUTS[name](ids)[None].astype(types[name]) for name in types})[0][0]
+        for ids in batch
+    ]
 
 
-def _bert(model: Model) -> Callable[[Ints], Any]:
+def _bert(model: Model) -> Run:
     from generator.text.meaning.bert import INPUT, Bert
 
     bert = Bert(model.weights)
     session = _session(bert.graph())
-    return lambda ids: session.run(None, {INPUT: bert.token_vectors(ids)[None]})
+    return lambda batch: [session.run(None, {INPUT: bert.token_vectors(ids)[None]})[0][0] for ids in batch]

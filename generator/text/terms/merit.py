@@ -28,7 +28,7 @@ _FRAGMENT_SHARES, _FRAGMENT_MERITS = (0.5, 0.8), (1, 0.02)
 def form_merit(stream: Stream) -> Floats:
     dates = frozenset().union(*map(calendar_words, set(stream.languages)))
     merit = np.array(
-        [0 if word.lower() in dates else _spelling_merit(word) for word in stream.spellings], float
+        [0 if word.lower() in dates else spelling_merit(word) for word in stream.spellings], float
     )
     merit[stream.form_role == Role.PLAIN] *= _POOR
     uses = tally(stream.forms, len(merit))
@@ -39,7 +39,7 @@ def form_merit(stream: Stream) -> Floats:
 
 
 @for_each_form
-def _spelling_merit(written: str) -> float:
+def spelling_merit(written: str) -> float:
     is_acronym = written.isupper() and len(written) <= _LONGEST_ACRONYM
     # A stop word that counts at all was found to be a name, as Go is.
     is_name = is_acronym or (written[:1].isupper() and written.lower() in stop_words("en"))
