@@ -87,10 +87,7 @@ class DocumentMap:
 
     def rows(self) -> list[dict[str, Any]]:
         """Gives each document with its cell and region, as `somsite export` prints them."""
-        atlas = self._inputs.atlas
-        return exported_documents(
-            self.view, atlas.edition.new, atlas.confidence(self.view), atlas.spec.page.text
-        )
+        return exported_documents(self._inputs.atlas, self.view)
 
     def to_frame(self) -> Any:
         """Gives the region, sub-region, cell and confidence of every row of the input, in its order.

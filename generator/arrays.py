@@ -15,6 +15,7 @@ Flags: TypeAlias = NDArray[np.bool_]
 Strings: TypeAlias = NDArray[np.object_]
 Sparse: TypeAlias = Any  # scipy's csr_array, which has no types of its own
 
+HASH_FACTOR = np.uint32(2654435761)  # Knuth's. The sketches in stored records depend on it.
 _BLOCK = 2**20  # items; far larger temporary arrays come as fresh memory, which is slow
 
 

@@ -45,7 +45,7 @@ from generator.spec.model import Spec
 from generator.steps import Step, fold, overlap, parse_step
 from generator.text.corpus import Corpus
 from generator.text.masking import repeated_facet
-from generator.text.pipeline import read_corpus
+from generator.text.pipeline import OnRead, read_corpus
 from generator.text.unseen import read_unseen
 
 if TYPE_CHECKING:
@@ -68,6 +68,7 @@ class Atlas:
         runtime: Runtime,
         search_again: SearchAgain | None = None,
         record: RecordFile = NO_RECORD,
+        on_read: OnRead | None = None,
     ) -> None:
         reuse_memory()
         self._last_edition, self._withheld = record.last_edition, collection.withheld
@@ -75,7 +76,7 @@ class Atlas:
         collection, self.masked = redacted(collection, spec, self.forks)
         self.credits, self._search_again = collection.credits, search_again
         self._runtime, self.method = runtime, method_for(settings_of(spec))
-        self._corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime)
+        self._corpus, wordless = read_corpus(collection, spec, self.method.settings, runtime, on_read)
         self.missing_model = self._corpus.missing_model
         self.skipped = (*(one for one in collection.skipped if not one.withheld), *wordless)
         self._found: dict[bytes, View] = {}

@@ -124,7 +124,8 @@ def build(names: tuple[str, ...], open_result: bool, into: Path | None, **option
 @_runtime_options
 def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None:
     """Print one view of a map."""
-    from generator.build.computed import inputs_of
+    from generator.build import computed
+    from generator.build.map_page import skipped_lines
     from generator.build.setup import with_settings
     from generator.spec.load import load_spec
     from generator.spec.names import choose, find_specs, readable
@@ -134,21 +135,9 @@ def export(name: str, steps: tuple[str, ...], form: str, **options: Any) -> None
     path = choose(find_specs(Path.cwd()), name).path
     spec = load_spec(path)
     runtime = with_settings(_runtime(**options))
-    atlas = inputs_of(path, spec, runtime).atlas
-    view = atlas.view(chain)
-    notes = (*atlas.changes, *atlas.masked.notes)
-
-    from generator.build.map_page import skipped_lines
-    from generator.export import as_csv, as_json
-
-    for line in (*skipped_lines(atlas.skipped), *(f"  note: {note}" for note in notes)):
+    table, skipped, notes = computed.export(computed.inputs_of(path, spec, runtime), chain, form)
+    for line in (*skipped_lines(skipped), *(f"  note: {note}" for note in notes)):
         runtime.reporter.say(line)
-    new, confidence = atlas.edition.new, atlas.confidence(view)
-    table = (
-        as_json(view, atlas.public_skipped, atlas.method.errors(view), new, confidence, spec.page.text)
-        if form == "json"
-        else as_csv(view, new, confidence, spec.page.text)
-    )
     click.echo(table, nl=False)
 
 

@@ -3,11 +3,12 @@
 import csv
 import io
 import json
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from generator.arrays import Flags, Floats
-from generator.documents import Skipped
+from generator.atlas import Atlas
+from generator.documents import Document
 from generator.maps.view import Region, View
 from generator.page.related import related_documents
 
@@ -36,20 +37,13 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DIGITS = 4
 
 
-def as_json(
-    view: View,
-    skipped: Sequence[Skipped],
-    errors: tuple[float, float],
-    new: Set[str],
-    confidence: Floats | None = None,
-    text: str = "excerpt",
-) -> bytes:
-    quantization, topographic = errors
-    table = {
+def table_of(atlas: Atlas, view: View) -> dict[str, Any]:
+    quantization, topographic = atlas.method.errors(view)
+    return {
         "steps": [str(step) for step in view.steps],
         "rows": view.grid.rows,
         "cols": view.grid.cols,
-        "documents": exported_documents(view, new, confidence, text),
+        "documents": exported_documents(atlas, view),
         "cells": [
             {"keywords": [word for word in keywords if word], **_place(view, cell)}
             for cell, keywords in enumerate(view.cell_keywords)
@@ -57,41 +51,48 @@ def as_json(
         "regions": [
             _region(view, region, view.document_region == i) for i, region in enumerate(view.regions)
         ],
-        "skipped": [{"id": one.id, "reason": one.reason, "withheld": one.withheld} for one in skipped],
+        "skipped": [
+            {"id": one.id, "reason": one.reason, "withheld": one.withheld} for one in atlas.public_skipped
+        ],
         "errors": {
             "quantization": round(float(quantization), _DIGITS),
             "topographic": round(float(topographic), _DIGITS),
         },
     }
+
+
+def as_json(table: Mapping[str, Any]) -> bytes:
     return json.dumps(table, ensure_ascii=False, allow_nan=False).encode("utf-8", "replace") + b"\n"
 
 
-def as_csv(view: View, new: Set[str], confidence: Floats | None = None, text: str = "excerpt") -> bytes:
-    """A row for each document, with its whole text and a column for each facet."""
-    documents = [view.corpus.documents[index] for index in view.documents.tolist()]
-    facets = sorted({name for document in documents for name in document.facets})
-    table = io.StringIO()
-    writer = csv.writer(table)
+def as_csv(table: Mapping[str, Any], documents: Iterable[Document]) -> bytes:
+    """A row for each of the table's documents, with its whole text and a column for each facet."""
+    texts = {document.id: document.text for document in documents}
+    facets = sorted({name for row in table["documents"] for name in row["facets"]})
+    places = {(region["keyword"], None): region for region in table["regions"]}
+    places |= {
+        (name, part["keyword"]): part for (name, _), one in places.items() for part in one["subregions"]
+    }
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
     writer.writerow(
         map(_inert, [*_COLUMNS, *(f"facet {name}" if name in _COLUMNS else name for name in facets)])
     )
-    for row, document in zip(exported_documents(view, new, confidence, text), documents, strict=True):
-        row |= {"keywords": list(filter(None, view.cell_keywords[row["cell"]])), "text": document.text}
-        region, part = view.regions[view.cell_region[row["cell"]]], view.cell_subregion[row["cell"]]
-        for prefix, place in ("", region), ("subregion_", region.subregions[part] if part >= 0 else None):
-            row[f"{prefix}coverage"] = place and round(place.coverage, _DIGITS)
-            row[f"{prefix}mixed"] = place and place.mixed
-        values = (list(document.facets.get(name, ())) for name in facets)
+    for placed in table["documents"]:
+        region = places[placed["region"], None]
+        part = places[placed["region"], placed["subregion"]] if placed["subregion"] is not None else {}
+        row = placed | {"keywords": table["cells"][placed["cell"]]["keywords"], "text": texts[placed["id"]]}
+        for key in ("coverage", "mixed"):
+            row |= {key: region[key], f"subregion_{key}": part.get(key)}
+        values = (list(row["facets"].get(name, ())) for name in facets)
         writer.writerow(map(_inert, [*(row[column] for column in _COLUMNS), *values]))
-    return table.getvalue().encode("utf-8", "replace")
+    return sheet.getvalue().encode("utf-8", "replace")
 
 
-def exported_documents(
-    view: View, new: Set[str], confidence: Floats | None, text: str
-) -> list[dict[str, Any]]:
-    """`text` is the spec's `page.text`, on which a document's address depends."""
-    pairs = zip(placed_documents(view, new, confidence), related_documents(view, text), strict=True)
-    return [placed | related for placed, related in pairs]
+def exported_documents(atlas: Atlas, view: View) -> list[dict[str, Any]]:
+    placed = placed_documents(view, atlas.edition.new, atlas.confidence(view))
+    related = related_documents(view, atlas.spec.page.text)
+    return [own | others for own, others in zip(placed, related, strict=True)]
 
 
 def placed_documents(view: View, new: Set[str], confidence: Floats | None = None) -> Iterator[dict[str, Any]]:

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 from urllib.parse import unquote
 
@@ -15,9 +14,10 @@ KINDS: tuple[Kind, ...] = ("enlarge", "delete", "focus", "merge")  # those that 
 _QUOTED = re.compile("[\"'“”‘’「」][^“”「」]+[\"'“”‘’「」]")
 
 
-@lru_cache(maxsize=50_000)
 def fold(keyword: str) -> str:
     """The form in which keywords are compared: any letter case, any character width."""
+    if keyword.isascii() and keyword.isalnum():  # Most are, and the rest is slow.
+        return keyword.lower()
     return " ".join(unicodedata.normalize("NFKC", keyword).casefold().split())
 
 

@@ -1,7 +1,10 @@
 import csv
 import io
+import shutil
 
-from tests.projects import SOURCE, TOPICS, articles
+import pytest
+
+from tests.projects import SOURCE, SPEC, TOPICS, articles
 
 
 def test_json_has_the_documented_shape(project):
@@ -44,3 +47,28 @@ def test_csv_carries_each_text_and_facet(project):
     assert sorted(row["text"] for row in table) == sorted(row["text"] for row in rows)
     assert {(row["facet region"], row["stars"]) for row in table} == {("'=north; south", "4")}
     assert {row["region"] for row in table} == TOPICS.keys()
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+@pytest.mark.parametrize("start", ["[]", '["delete:bread"]'])
+def test_after_a_build_it_makes_no_map_and_prints_the_same(project, monkeypatch, form, start):
+    project.write("queries/news.toml", f"{SPEC}start = {start}")
+    rows = [row | {"text": f"{row['text']} Ask kim@example.org"} for row in articles()]
+    for count in (55, 60):
+        project.write_articles([*rows[:count], {"id": "blank", "title": "", "text": "?"}])
+        project.run("build")
+    with monkeypatch.context() as patch:
+        patch.delattr("generator.atlas.Atlas.__init__")
+        kept = project.run("export", "news", "--format", form)
+    shutil.rmtree(project.root / ".somsite")
+    fresh = project.run("export", "news", "--format", form)
+    assert kept.stdout == fresh.stdout
+    assert "kim@" not in kept.stdout
+    assert "taken out of 60 texts" in kept.stderr
+    assert "skipped 1" in kept.stderr
+
+
+def test_a_change_since_the_build_is_exported(project):
+    project.run("build")
+    project.write_articles(articles()[1:])
+    assert len(project.export()["documents"]) == 59

@@ -1,10 +1,12 @@
-"""A map's page data: from the cache when nothing that it depends on has changed."""
+"""A map's page data and its export: from the cache when nothing that they depend on has changed."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import starmap
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from generator.documents import Collection, Document, Skipped
 from generator.errors import SomsiteError
@@ -16,10 +18,13 @@ from generator.runtime.cache import code_digest, digest
 from generator.sources import collect
 from generator.sources.sentence_models import default_model, folder_files
 from generator.spec.model import Spec
-from generator.steps import parse_step
+from generator.steps import Step, parse_step
 
 if TYPE_CHECKING:
     from generator.atlas import Atlas
+    from generator.text.pipeline import OnRead
+
+_SECONDS_A_ROW = 3e-4
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,23 @@ class Computed:
     edition: int
     changes: tuple[str, ...]  # since the last build, in words
     cached: bool = False
+
+
+class Export(NamedTuple):
+    table: bytes
+    skipped: tuple[Skipped, ...]
+    notes: tuple[str, ...]
+
+
+class _Stored(NamedTuple):
+    """What the cache holds about a build, beside its page, its export and its record."""
+
+    name: str  # of the page and the export
+    changes: Sequence[str]
+    masked: Sequence[str]
+    skipped: Sequence[tuple[str, str]]
+    missing_model: str
+    edition: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +65,18 @@ class Inputs:
 
     @cached_property
     def atlas(self) -> "Atlas":
+        return self.atlas_calling(None)
+
+    def atlas_calling(self, on_read: "OnRead | None") -> "Atlas":
+        """The same as `atlas`. If the documents have still to be read, `on_read` is told when they are."""
         from generator.atlas import Atlas
 
-        return Atlas(
-            self.spec, self.collection, self.runtime, partial(collect, self.spec, self.runtime), self.record
-        )
+        if "atlas" not in vars(self):
+            search_again = partial(collect, self.spec, self.runtime)
+            vars(self)["atlas"] = Atlas(
+                self.spec, self.collection, self.runtime, search_again, self.record, on_read
+            )
+        return self.atlas
 
     @property
     def key(self) -> str:
@@ -115,41 +144,75 @@ def language_files(spec: Spec) -> list[Path]:
 def compute(inputs: Inputs) -> Computed:
     if computed := cached(inputs):
         return computed
+    from generator.export import as_json, table_of
     from generator.page.payload import page_data
+    from generator.page.text_data import EarlyTexts
 
-    atlas = inputs.atlas
-    data = page_data(atlas)
-    computed = Computed(data, tuple(atlas.skipped), atlas.record, atlas.edition.number, tuple(atlas.changes))
-    if atlas.is_complete:  # or the next build would not ask again
-        _store(computed, inputs)
+    forks = inputs.runtime.workers.forks
+    with EarlyTexts(inputs.spec, forks) as early:
+        atlas = inputs.atlas_calling(early.start)
+        first = atlas.view()
+        seconds = _SECONDS_A_ROW * len(first.documents) * inputs.runtime.cache.keeps
+        with forks.ahead(lambda: as_json(table_of(atlas, first)), seconds) as exported:
+            data = page_data(atlas, early)
+            notes = tuple(atlas.changes)
+            computed = Computed(data, tuple(atlas.skipped), atlas.record, atlas.edition.number, notes)
+            # Without every answer, the next build must ask again.
+            if atlas.is_complete and inputs.runtime.cache.keeps:
+                _store(computed, exported(), inputs)
     return computed
 
 
-def _store(computed: Computed, inputs: Inputs) -> None:
+def _store(computed: Computed, exported: bytes, inputs: Inputs) -> None:
     """Also for the next build, which starts from the new record and would come to the same."""
     page = computed.data.to_bytes()
-    about = [
-        [(one.id, one.reason) for one in computed.skipped],
-        inputs.atlas.missing_model,
-        computed.record.decode(),
-        computed.edition,
-    ]
-    entries = {f"page:{digest(page)}": page}
+    name, atlas = digest(page, exported), inputs.atlas
+    skipped = [(one.id, one.reason) for one in computed.skipped]
+    stored = _Stored(name, (), atlas.masked.notes, skipped, atlas.missing_model, computed.edition)
+    entries = {f"page:{name}": page, f"export:{name}": exported}
     for key, changes in ((inputs.key_with(computed.record), ()), (inputs.key, computed.changes)):
-        entries[f"about:{key}"] = json.dumps([f"page:{digest(page)}", changes, *about]).encode()
+        entries[f"about:{key}"] = json.dumps(stored._replace(changes=changes)).encode()
+        entries[f"record:{key}"] = computed.record
     inputs.runtime.cache.write(entries)
 
 
 def cached(inputs: Inputs) -> Computed | None:
+    if not (stored := _stored(inputs)):
+        return None
+    keys = f"page:{stored.name}", f"record:{inputs.key}"
+    page, record = map(inputs.runtime.cache.read(keys).get, keys)
+    if not (page and record):
+        return None
+    skipped = tuple(starmap(Skipped, stored.skipped))
+    return Computed(PageData.from_bytes(page), skipped, record, stored.edition, tuple(stored.changes), True)
+
+
+def export(inputs: Inputs, steps: Sequence[Step], form: str) -> Export:
+    """`form` is `json` or `csv`. A build leaves the export of its first view in the cache."""
+    stored = None if steps or inputs.spec.feedback.requery else _stored(inputs)
+    if stored and (found := inputs.runtime.cache.read([f"export:{stored.name}"])):
+        (table,) = found.values()
+        if form == "csv":
+            from generator.export import as_csv
+            from generator.sources.redaction import redacted
+
+            clean, _ = redacted(inputs.collection, inputs.spec, inputs.runtime.workers.forks)
+            table = as_csv(json.loads(table), clean.documents)
+        return Export(table, tuple(starmap(Skipped, stored.skipped)), (*stored.changes, *stored.masked))
+    from generator.export import as_csv, as_json, table_of
+
+    atlas = inputs.atlas
+    view = atlas.view(steps)
+    rows = table_of(atlas, view)
+    table = as_csv(rows, view.corpus.documents) if form == "csv" else as_json(rows)
+    return Export(table, atlas.skipped, (*atlas.changes, *atlas.masked.notes))
+
+
+def _stored(inputs: Inputs) -> _Stored | None:
     if inputs.runtime.refresh and inputs.spec.feedback.requery:
         return None  # The searches that delete repeats are not in the key.
-    cache = inputs.runtime.cache
-    for about in cache.read([f"about:{inputs.key}"]).values():
-        page_key, changes, rows, missing_model, record, edition = json.loads(about)
-        page = cache.read([page_key]).get(page_key)
-        if page and not (missing_model and default_model(missing_model, inputs.runtime)):
-            skipped = tuple(Skipped(*row) for row in rows)
-            return Computed(
-                PageData.from_bytes(page), skipped, record.encode(), edition, tuple(changes), cached=True
-            )
+    for about in inputs.runtime.cache.read([f"about:{inputs.key}"]).values():
+        stored = _Stored(*json.loads(about))
+        if not (stored.missing_model and default_model(stored.missing_model, inputs.runtime)):
+            return stored
     return None

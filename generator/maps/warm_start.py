@@ -126,12 +126,13 @@ def places_of(groups: Groups) -> tuple[list[Place], sparse.csr_array]:
     divided = placed[groups.subregion[placed] >= 0]
     documents = np.concatenate([placed, divided])
     subregions = np.concatenate([np.full(len(placed), -1), groups.subregion[divided]])
-    rows = np.column_stack([subregions >= 0, groups.region[documents], subregions])
-    places, place = np.unique(rows, axis=0, return_inverse=True)
+    rows = np.array([subregions >= 0, groups.region[documents], subregions + 1])
+    keys = np.ravel_multi_index(tuple(rows), rows.max(axis=1, initial=0) + 1)
+    _, places, place = np.unique(keys, return_index=True, return_inverse=True)
     holding = sparse.csr_array(
         (np.ones(len(documents)), (place, documents)), (len(places), len(groups.region))
     )
-    return [(region, subregion) for _, region, subregion in places.tolist()], holding
+    return [(region, part - 1) for _, region, part in rows.T[places].tolist()], holding
 
 
 def overlaps(a: sparse.csr_array, b: sparse.csr_array) -> Floats:

@@ -19,7 +19,7 @@ from generator.page.overview import card_of, outline_of
 from generator.page.packet import pack
 from generator.page.published import PublishedDocuments, listing, member_blocks
 from generator.page.related import link_blocks, order_block, related_table
-from generator.page.text_data import DOCUMENTS_A_BLOCK, TextData
+from generator.page.text_data import DOCUMENTS_A_BLOCK, SECONDS_A_TOKEN, EarlyTexts, TextData
 from generator.page.view_packets import pack_members, pack_views
 from generator.runtime.arithmetic import repeatably
 from generator.runtime.forks import NO_FORKS, Forks
@@ -29,20 +29,21 @@ VIEWER_BYTES = 600_000  # the script, styles and outline
 _LINKS_SHARE, _ORDERS_SHARE = 0.1, 0.05
 _NUMBERS_A_BLOCK = 450_000  # Larger blocks compress better, but a step would take longer to unpack one.
 _NUMBERS_A_DOCUMENT, _NUMBERS_A_CELL = 2, 5
-_SECONDS_A_TOKEN, _SECONDS_A_BLOCK = 1e-6, 0.02
+_SECONDS_A_BLOCK = 0.02
 
 
 @repeatably()
-def page_data(atlas: Atlas, *, draft: bool = False) -> PageData:
+def page_data(atlas: Atlas, early: EarlyTexts | None = None, *, draft: bool = False) -> PageData:
     """A draft holds only the first view and no search index, for a server that supplies the rest."""
     spec, first = atlas.spec, atlas.view()
     budget = limits.published_bytes(len(first.documents)) - VIEWER_BYTES
     published = PublishedDocuments(first)
     # The views of a new search add documents as they are packed, so they must be packed in order.
     forks = NO_FORKS if spec.feedback.requery or draft else atlas.forks
-    seconds = len(first.corpus.stream.forms) * _SECONDS_A_TOKEN
+    seconds = len(first.corpus.stream.forms) * SECONDS_A_TOKEN
     indexed = spec.feedback.requery or not draft  # A requery's draft cannot borrow the page's index.
-    with forks.ahead(partial(TextData.of, atlas, published, budget, indexed=indexed), seconds) as text_data:
+    work = partial(TextData.of, published, spec.page.text, early, indexed=indexed)
+    with forks.ahead(work, seconds) as text_data:
         variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
         former_names = atlas.former_names(draft=draft)
         blocks = _map_blocks(variants, published, atlas, former_names, forks)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from generator.arrays import Floats, Ints
+from generator.arrays import HASH_FACTOR, Floats, Ints
 from generator.documents import Document
 from generator.records.schema import Entry, document_key
 from generator.runtime.cache import digest
@@ -22,7 +22,6 @@ from generator.steps import Step, fold
 _CONTENT_DIGITS, _SHORT_DIGITS = 10, 8
 _HASHES = 30
 _SKETCHED_CHARACTERS = 3000
-_ODD = np.uint32(2654435761)
 
 _DOCUMENTS_A_BLOCK = 200
 _RELATED, _SIMILAR = 0.2, 0.5  # shares of two texts' shingles
@@ -132,11 +131,11 @@ def sketches(documents: Sequence[Document]) -> list[str]:
         # In scripts without spaces, every character may start a word.
         starts = np.flatnonzero(((data[:-1] == ord(" ")) & (data[1:] != ord(" "))) | (data[1:] >= 0xE0)) + 1
         halves = np.lib.stride_tricks.sliding_window_view(data, 8)[starts].view("<u4")
-        hashed = halves[:, 0] * _ODD + halves[:, 1]
+        hashed = halves[:, 0] * HASH_FACTOR + halves[:, 1]
         bounds = np.searchsorted(starts, np.cumsum([0, *map(len, parts[:-1])]))
         rows = np.empty((len(parts), _HASHES), np.uint8)
         for column in range(_HASHES):
-            hashed *= _ODD
+            hashed *= HASH_FACTOR
             hashed ^= hashed >> 15
             rows[:, column] = np.minimum.reduceat(hashed, bounds) & 0xFF
         result += [base64.b64encode(row.tobytes()).decode() for row in rows]

@@ -62,6 +62,7 @@ class Cache:
 
     def __init__(self, folder: Path | None = None) -> None:
         self._path = folder / "cache.sqlite" if folder else None
+        self.keeps = bool(folder)
 
     def read(self, keys: Sequence[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}

@@ -40,7 +40,7 @@ class Forks:
 
     @contextmanager
     def ahead(self, function: Callable[[], R], seconds: float) -> Iterator[Callable[[], R]]:
-        """Yields a function that gives the result, which is worked out meanwhile."""
+        """Yields a function that waits for the result. A later fork may call that too."""
         if self._processes(seconds) < 2:
             yield function
             return
@@ -92,41 +92,40 @@ class _Fork(Generic[R]):
     def __init__(self, work: Callable[[], list[R]], shared: Sequence[object]) -> None:
         self._shared, self._process = {id(each): each for each in shared}, -1  # ids are the same in a copy
         self._file: IO[bytes] = io.BytesIO()
+        self._done: IO[bytes] = io.BytesIO()  # A later fork cannot wait for this process, but for a pipe.
         with suppress(OSError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
-            self._process = os.fork()
-        if not self._process:
-            self._deliver(work)
+            reading, writing = os.pipe()
+            self._done = os.fdopen(reading, "rb", 0)
+            with os.fdopen(writing, "wb", 0) as done:
+                self._process = os.fork()
+                if not self._process:
+                    self._deliver(work, done)
 
     def results(self) -> list[R]:
-        """Waits for them. There are none if the copy has failed."""
-        if not self._has_succeeded():
+        """Waits for them. There are none if the copy has failed, or if they have been taken."""
+        if not self._done.read(1):
             return []
         self._file.seek(0)
         results: list[R] = _Unpickler(self._file, self._shared).load()
         return results
 
     def close(self) -> None:
-        if self._process > 0:
-            with suppress(ProcessLookupError):
+        # A program may ignore the ends of its children, which then leave nothing to wait for.
+        with suppress(ProcessLookupError, ChildProcessError):
+            if self._process > 0 and os.waitpid(self._process, os.WNOHANG) == (0, 0):
                 os.kill(self._process, signal.SIGKILL)
-            self._has_succeeded()
+                os.waitpid(self._process, 0)
         self._file.close()
+        self._done.close()
 
-    def _has_succeeded(self) -> bool:
-        status = 1
-        with suppress(ChildProcessError):  # in a program that ignores the ends of its children
-            status = os.waitpid(self._process, 0)[1] if self._process > 0 else 1
-        self._process = -1
-        return not status
-
-    def _deliver(self, work: Callable[[], list[R]]) -> NoReturn:
+    def _deliver(self, work: Callable[[], list[R]], done: IO[bytes]) -> NoReturn:
         try:
             _Pickler(self._file, self._shared).dump(work())
             self._file.flush()
-            os._exit(0)
+            done.write(b"1")
         finally:
-            os._exit(1)
+            os._exit(0)
 
 
 class _Pickler(pickle.Pickler):

@@ -1,7 +1,7 @@
 """The text stage as a whole: a spec's documents in, their corpus out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -26,13 +26,16 @@ from generator.text.tokens.splitting import Splitter
 from generator.text.tokens.stream import Stream
 from generator.text.tokens.tokenizing import splitter_for, stream_of, tokenize
 
+OnRead = Callable[[Sequence[Document], Stream], None]
+
 _REASONS_SHOWN = 3
 _QUERY_LANGUAGES = 8
 
 
 def read_corpus(
-    collection: Collection, spec: Spec, settings: Settings, runtime: Runtime
+    collection: Collection, spec: Spec, settings: Settings, runtime: Runtime, on_read: OnRead | None = None
 ) -> tuple[Corpus, tuple[Skipped, ...]]:
+    """`on_read` gets the documents and their tokens early, so that other work on them can start."""
     documents = _in_order(collection, None if spec.query else spec.limit)
     facets = facets_named(spec.text.mask, collection.documents, has_query=bool(spec.query))
     splitter = splitter_for(spec.text)
@@ -51,6 +54,8 @@ def read_corpus(
     query_words = _query_words(stream, list(queries), splitter)
     mask = mask_of(mapped, facets, stream, partial(readings, splitter, stream.ranked_languages))
     stream = stream.without(mask.tokens | stream.quoted_or_signed())
+    if on_read:
+        on_read(mapped, stream)
     corpus = count_terms(mapped, stream, query_words, settings)
     interface = language_for(runtime.root, spec.page.language, corpus.language)
     corpus = replace(corpus, masked=mask.groups, interface=interface)

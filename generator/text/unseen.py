@@ -1,7 +1,7 @@
 """Reads texts that are not in a corpus as its own were read, and changes nothing in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -35,7 +35,7 @@ def read_unseen(documents: Sequence[Document], corpus: Corpus, spec: Spec, runti
     # The corpus may have found that a spelling such as "Go" is a name.
     names = {one for one in known.entries if one.role == Role.WORD and one.written[:1].isupper()}
     counted = np.array(
-        [one.role >= Role.PLAIN or replace(one, role=Role.WORD) in names for one in stream.entries]
+        [one.role >= Role.PLAIN or one._replace(role=Role.WORD) in names for one in stream.entries]
     )[stream.forms]
     stems = np.array([known.stem_index.get(one.stem, -1) for one in stream.entries])[stream.forms]
     held = counted & (stems >= 0)

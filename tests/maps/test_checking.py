@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from generator.export import as_csv
+from generator.export import as_csv, table_of
 from generator.steps import parse_step
 from tests.topics import after, atlas_of, ids_by_region, reviews, topic_documents
 
@@ -120,6 +120,8 @@ def test_sano_counts_the_documents_that_hold_a_keyword():
 def test_csv_says_how_well_each_name_fits(atlas):
     view = after(atlas)
     [row] = [
-        row for row in csv.DictReader(as_csv(view, set()).decode().splitlines()) if row["id"] == "bread-1"
+        row
+        for row in csv.DictReader(as_csv(table_of(atlas, view), view.corpus.documents).decode().splitlines())
+        if row["id"] == "bread-1"
     ]
     assert (float(row["coverage"]), row["mixed"]) == (round(region_of(view, "bread-1").coverage, 4), "False")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from generator.atlas import Atlas
 from generator.documents import Collection, Document
-from generator.export import as_json
+from generator.export import as_json, table_of
 from generator.page.payload import live_view, page_data
 from generator.page.render import render_map
 from generator.runtime import Runtime
@@ -44,7 +44,7 @@ def test_every_variant(reader, build, atlas_of, bundled, method):
     for chain in everything:
         steps = [str(step) for step in chain]
         decoded = json.loads(page.evaluate("steps => decoded(steps)", steps))
-        assert decoded == comparable(json.loads(as_json(atlas.view(chain), (), (0, 0), set()))), steps
+        assert decoded == comparable(json.loads(as_json(table_of(atlas, atlas.view(chain))))), steps
     assert decoded == comparable(project.export(*steps))
 
 
@@ -79,7 +79,7 @@ def test_a_new_search_brings_new_pages(reader, project, bundled):
         decoded = json.loads(page.evaluate("steps => decoded(steps)", steps))
         assert len(decoded["documents"]) == 60
         assert decoded == comparable(
-            json.loads(as_json(atlas.view(list(map(parse_step, steps))), (), (0, 0), set()))
+            json.loads(as_json(table_of(atlas, atlas.view(list(map(parse_step, steps))))))
         )
     page.goto(page.url.partition("#")[0] + "#/delete:bread/delete:violin?q=football+29")
     expect(page.locator(".pages .title")).to_have_text(["football 29"])

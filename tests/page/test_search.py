@@ -10,10 +10,10 @@ from generator import limits
 from generator.page import payload
 from generator.page.published import PublishedDocuments
 from generator.page.render import render_map
-from generator.page.search.index import WordIndexer
 from generator.page.search.published_tokens import published_tokens
 from generator.page.search.word_counts import word_counts
 from generator.page.search.word_pairs import word_pairs
+from generator.page.text_data import TextData
 from generator.spec.model import SiteSettings
 from tests.projects import SOURCE, articles
 
@@ -247,7 +247,9 @@ def test_a_title_that_is_the_query_comes_first(finder, build):
 def test_without_text_the_index_has_only_titles(finder, build, atlas_of):
     rows = [*articles(), {"title": "Spare batteries for OS/2", "text": f"{FILLER} zq-secret £5m"}]
     project = build("[feedback]\nvariants = 0\n[page]\ntext = 'none'", rows)
-    index = WordIndexer(PublishedDocuments(atlas_of(project).view()), 10**6, titles_only=True).within(10**6)
+    index = TextData.of(
+        PublishedDocuments(atlas_of(project).view()), "none", None, indexed=True
+    ).indexer.whole
     assert set(index.words) == {word for row in rows for word in row["title"].lower().split()} | {"os", "2"}
     find = finder(project)
     assert find("battery") == find('"for OS/2"') == [rows[-1]["title"]]
@@ -260,7 +262,7 @@ def test_the_index_has_no_order_that_only_one_text_and_its_copies_have(project, 
     project.write_articles(
         [*rows, *({"title": "Diary", "id": f"d{n}", "text": f"{diary} " * 9 + "." * n} for n in range(4))]
     )
-    tokens = published_tokens(PublishedDocuments(atlas_of(project).view()), titles_only=False)
+    tokens = published_tokens([atlas_of(project).view().corpus.stream], titles_only=False)
     counts = word_counts(tokens, [""] * len(tokens.originals))
     pairs = {(counts.words[row[0]], counts.words[row[-1]]) for row in word_pairs(tokens, counts).words}
     assert ("harbour", "press") in pairs
@@ -271,7 +273,7 @@ def test_the_index_does_not_spell_out_a_passage_that_several_texts_quote(project
     passage = "keys under the mat and money in the attic with letters from an uncle to his bride"
     rows = articles()
     project.write_articles([row | {"text": f"{row['text']} {passage}"} for row in rows[::15]] + rows[1:15])
-    tokens = published_tokens(PublishedDocuments(atlas_of(project).view()), titles_only=False)
+    tokens = published_tokens([atlas_of(project).view().corpus.stream], titles_only=False)
     counts = word_counts(tokens, [""] * len(tokens.originals))
     assert "attic" in counts.words
     paired = {counts.words[word] for word in word_pairs(tokens, counts).words.ravel() if word >= 0}

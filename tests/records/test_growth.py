@@ -165,3 +165,12 @@ def test_a_build_with_no_change_gives_the_same_page_and_record(method, side, kin
         first, again = site.build(documents), site.build(documents)
         assert again.record == first.record
         assert page_data(again) == page_data(first)
+
+
+def test_newcomers_that_do_not_belong_together_cost_no_fresh_map(monkeypatch):
+    documents, site = topic_documents(40), Rebuilds()
+    site.build([one for i, one in enumerate(documents) if i % 20]).view()
+    monkeypatch.delattr("generator.maps.regions.discovery.Survey.fresh_leaves")
+    view = site.build(documents).view()
+    assert len(view.documents) == len(documents)
+    assert all(len(topics) == 1 for topics in topics_of(view).values())

@@ -89,3 +89,8 @@ def test_a_program_that_has_since_started_a_thread_is_not_forked():
         assert forks.count == 1
     finally:
         done.set()
+
+
+def test_a_later_copy_can_take_an_earlier_one_s_result():
+    with FORKS.ahead(os.getpid, LONG) as first, FORKS.ahead(lambda: (first(), os.getpid()), LONG) as second:
+        assert len({*second(), HERE}) == 3

@@ -5,7 +5,7 @@ import pytest
 
 from generator.documents import Document
 from generator.page.published import PublishedDocuments, own_excerpt, title_of
-from generator.page.search.index import WordIndexer
+from generator.page.text_data import TextData
 from generator.text.tokens.replies import divided
 from tests.topics import atlas_of, corpus_of, ids_by_region, terms_of, topic_documents
 
@@ -90,7 +90,8 @@ def test_quotations_and_signatures_neither_group_nor_name_but_are_found():
     assert sorted(len({each.split("-")[0] for each in ids}) for ids in regions) == [1, 1, 1]
     unsaid = {"melody", "harbour", "Zebra", "Kim"}
     assert unsaid.isdisjoint(view.corpus.names[view.corpus.counts.indices])
-    assert set(map(str.lower, unsaid)) <= set(WordIndexer(PublishedDocuments(view), 1e6).within(1e6).words)
+    index = TextData.of(PublishedDocuments(view), "excerpt", None, indexed=True).indexer.whole
+    assert set(map(str.lower, unsaid)) <= set(index.words)
     assert len(corpus_of(posts, query="zebra").documents) == len(posts)
 
 

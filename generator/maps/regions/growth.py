@@ -8,6 +8,7 @@ import numpy as np
 from generator.arrays import Flags, Ints
 from generator.maps.labels import STRAY_LEAF, Groups, leaf_of, members, region_of
 from generator.maps.regions.discovery import Survey
+from generator.maps.regions.similarity_graph import without_diagonal
 from generator.maps.regions.tree import MOST_REGIONS, clarity, find_subregions, smallest_region
 from generator.maps.warm_start import EarlierTree, Tree
 
@@ -34,7 +35,7 @@ def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
     fresh = cache(lambda: _with_deleted_apart(survey, survey.fresh_leaves(cells), deleted_by, cells))
     if fits and (placed := _placed(survey, before, deleted_by >= 0, cells)) is not None:
         newcomers = ~tree.founders & (deleted_by < 0)
-        may_hold_a_topic = np.count_nonzero(newcomers) >= _SMALLEST_TOPIC
+        may_hold_a_topic = _keep_together(survey, newcomers)
         kept = _with_new_topics(survey, placed, fresh(), newcomers, cells) if may_hold_a_topic else placed
         change = (len(before) + tree.founded_with - 2 * tree.founders.sum()) / tree.founded_with
         margin = np.interp(change, _CHANGE, _CLEARER)
@@ -72,6 +73,18 @@ def _placed(survey: Survey, before: Ints, deleted: Flags, cells: int) -> Ints | 
     if len(np.unique(region_of(leaves[leaves >= 0]))) < cells:
         leaves[deleted & (leaves < 0)] = leaf_of(region_of(leaves[leaves != STRAY_LEAF]).max(initial=-1) + 1)
     return leaves if (leaves >= 0).all() else None
+
+
+def _keep_together(survey: Survey, newcomers: Flags) -> bool:
+    """Whether a few of them are mostly each other's neighbours. If not, no fresh map need be made."""
+    new = np.flatnonzero(newcomers & ~survey.strays)
+    if not _SMALLEST_TOPIC <= len(new) <= len(survey.sample):
+        return len(new) >= _SMALLEST_TOPIC
+    rows = np.concatenate([new, survey.sample[~newcomers[survey.sample]]])
+    features = survey.features if survey.features.complete[rows].all() else survey.features.words_only()
+    others = without_diagonal(features.similarity(rows)[: len(new)])
+    nearest = np.argpartition(-others, _SMALLEST_TOPIC - 2, axis=1)[:, : _SMALLEST_TOPIC - 1]
+    return bool(np.count_nonzero((nearest < len(new)).mean(axis=1) > 1 / 2) >= _NEW_TOPIC * _SMALLEST_TOPIC)
 
 
 def _with_new_topics(survey: Survey, leaves: Ints, fresh: Ints, newcomers: Flags, cells: int) -> Ints:

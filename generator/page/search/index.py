@@ -1,7 +1,7 @@
 """The search index as a packet, within its share of bytes."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -9,8 +9,7 @@ from scipy import sparse
 
 from generator.arrays import Ints, Sparse, keep_columns
 from generator.page.packet import pack
-from generator.page.published import PublishedDocuments
-from generator.page.search.published_tokens import Tokens, published_tokens
+from generator.page.search.published_tokens import Tokens
 from generator.page.search.word_counts import WordCounts, most_telling, uses_of, word_counts
 from generator.page.search.word_forms import (
     ending_swaps,
@@ -23,8 +22,7 @@ from generator.page.search.word_forms import (
 from generator.page.search.word_pairs import Pairs, no_pairs, word_pairs
 
 BYTES_A_WORD = 1.7
-# Outside these bounds it is clear, without packing the index, whether it fits.
-_LEAST_BYTES_A_WORD, _MOST_BYTES_A_WORD = 1.0, 4.0
+_LEAST_BYTES_A_WORD = 1.0  # With less room, it is clear without packing the index that it does not fit.
 _FEWEST_WORDS = 5
 _SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
 _EMPHASIS_FROM = (1, 2, 4, 12, 36)  # uses of a word; below the first it is only implied
@@ -75,38 +73,45 @@ class _Packer:
         return back
 
 
+@dataclass(frozen=True, eq=False)
 class WordIndexer:
     """Does the work that can be done before the index's allowance is known. That is at `most` bytes."""
 
-    def __init__(self, published: PublishedDocuments, most: float, *, titles_only: bool = False) -> None:
-        tokens = published_tokens(published, titles_only=titles_only)
-        texts = (each.title if titles_only else f"{each.title}\n{each.text}" for each in published.documents)
-        self._counts = word_counts(tokens, texts)
-        self._packer = _Packer(tokens, self._counts.words)
-        self._whole: tuple[Pairs, WordIndex] | None = None
-        size = self._counts.uses.nnz
-        if size * _MOST_BYTES_A_WORD < most or (
-            size * _LEAST_BYTES_A_WORD < most and len(self._bare.block) < most
-        ):
-            pairs = word_pairs(tokens, self._counts)
-            self._whole = pairs, self._packer.index(self._counts.uses, pairs)
+    packer: _Packer
+    counts: WordCounts
+    pairs: Pairs
+    most: float
+    whole: WordIndex | None = None
+
+    @classmethod
+    def of(cls, tokens: Tokens, texts: Iterable[str], most: float) -> "WordIndexer":
+        """This part does not depend on the order in which the page numbers the documents."""
+        counts = word_counts(tokens, texts)
+        has_room = counts.uses.nnz * BYTES_A_WORD < most
+        pairs = word_pairs(tokens, counts) if has_room else no_pairs(len(tokens.originals))
+        return cls(_Packer(tokens, counts.words), counts, pairs, most)
+
+    def in_order(self, rows: Ints) -> "WordIndexer":
+        counts = replace(self.counts, uses=self.counts.uses[rows], title_uses=self.counts.title_uses[rows])
+        pairs = replace(self.pairs, holders=self.pairs.holders[rows].sorted_indices())
+        may_fit = counts.uses.nnz * _LEAST_BYTES_A_WORD < self.most
+        whole = self.packer.index(counts.uses, pairs) if may_fit else None
+        return replace(self, counts=counts, pairs=pairs, whole=whole)
 
     def within(self, allowance: float) -> WordIndex:
         """If the whole index does not fit, it drops rare pairs, and then each document's weakest words."""
-        index = self._whole and self._with_all_words(*self._whole, allowance)
-        return index or _thinned(self._packer, self._counts, allowance)
+        index = self.whole and self._with_all_words(self.whole, allowance)
+        return index or _thinned(self.packer, self.counts, allowance)
 
-    @cached_property
-    def _bare(self) -> WordIndex:
-        return self._packer.index(self._counts.uses, no_pairs(self._counts.uses.shape[0]))
-
-    def _with_all_words(self, pairs: Pairs, whole: WordIndex, allowance: float) -> WordIndex | None:
+    def _with_all_words(self, whole: WordIndex, allowance: float) -> WordIndex | None:
         if len(whole.block) <= allowance:
             return whole
-        if len((bare := self._bare).block) > allowance:
+        uses = self.counts.uses
+        bare = self.packer.index(uses, no_pairs(uses.shape[0])) if self.pairs.is_whole else whole
+        if len(bare.block) > allowance:
             return None
         share = (allowance - len(bare.block)) / (len(whole.block) - len(bare.block))
-        some = self._packer.index(self._counts.uses, pairs.commonest(share))
+        some = self.packer.index(uses, self.pairs.commonest(share))
         return some if len(some.block) <= allowance else bare
 
 

@@ -1,12 +1,13 @@
 """The tokens of the documents that a page publishes, whichever corpus each came from."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from generator.arrays import Flags, Ints
-from generator.page.published import PublishedDocuments
+from generator.text.terms.duplicates import find_twins
 from generator.text.terms.negation import negated_words
 from generator.text.tokens import TITLE_END, Role
 from generator.text.tokens.lexicon import Entry
@@ -24,7 +25,7 @@ class Tokens:
     languages: list[str]  # for each form
     forms: Ints  # for each token, as the text has it
     counted: Ints  # the same after the spec's synonyms and stop words
-    owners: Ints  # the document's number in the page
+    owners: Ints  # the document's row
     in_title: Flags
     originals: Ints  # for each document, the first of its near copies
     negations: Ints  # for each token, 0 or how it is negated
@@ -36,27 +37,26 @@ class Tokens:
         return sorted(code for code, forms in Counter(self.languages).items() if forms >= least)
 
 
-def published_tokens(published: PublishedDocuments, *, titles_only: bool) -> Tokens:
+def published_tokens(streams: Iterable[Stream], *, titles_only: bool) -> Tokens:
+    """The streams must hold only published documents."""
     entries: list[Entry] = []
     languages: list[str] = []
     parts, first = [], 0
-    for view, positions in published.introduced:
-        documents = view.documents[positions]
-        stream = view.corpus.stream.select(documents)
+    for stream in streams:
         kept = stream.in_title if titles_only else slice(None)
         forms, counted, owners = stream.written_forms[kept], stream.forms[kept], stream.owners[kept]
         holder = np.full(len(stream.entries), -1)
         holder[counted] = holder[forms] = owners
         used = np.flatnonzero(holder >= 0)
         number = (np.cumsum(holder >= 0) - 1 + len(entries)).astype(np.int32)
-        originals = view.corpus.originals(documents) + first
+        originals = find_twins(stream) + first
         numbered = number[forms]
         counted = numbered if stream.unedited is None else number[counted]
         holders = owners + first if first else owners
         parts.append((numbered, counted, holders, stream.in_title[kept], originals, _negations(stream)[kept]))
         entries += [_unless_overlong(stream.entries[form]) for form in used.tolist()]
         languages += [stream.languages[owner] for owner in holder[used].tolist()]
-        first += len(documents)
+        first += len(stream.languages)
     columns = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
     return Tokens(entries, languages, *columns)
 

@@ -30,8 +30,6 @@ def main_word(entry: Entry) -> str:
     """The word as it stands in the text, without a clitic. It is empty for punctuation."""
     if entry.role <= Role.PAUSE or entry.written in ("-", "・"):
         return ""
-    if entry.written.isascii() and entry.written.isalnum():  # most are, and fold is slow
-        return entry.written.lower()
     return fold(entry.surface if is_unspaced(entry.surface) else entry.written)
 
 

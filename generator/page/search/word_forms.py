@@ -34,9 +34,11 @@ def families(tokens: Tokens) -> list[list[str]]:
     """Groups the forms of each word. A word that several languages share goes with the commonest one."""
     share = Counter(tokens.languages)
     forms = sorted(zip(tokens.entries, tokens.languages, strict=True), key=lambda form: share[form[1]])
-    found = defaultdict(list)
-    for word, (entry, language) in {fold(form[0].written): form for form in forms}.items():
-        found[_family_key(entry, language)].append(word)
+    words = {fold(form[0].written): form for form in forms}
+    stems, found = Counter(entry.stem for entry, _ in words.values()), defaultdict(list)
+    for word, (entry, language) in words.items():
+        if language != "en" or stems[entry.stem] > 1:
+            found[_family_key(entry, language)].append(word)
     return [sorted(family) for family in found.values() if len(family) > 1]
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from generator.arrays import Flags, Ints, tally
+from generator.arrays import HASH_FACTOR, Flags, Ints, tally
 from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced
 from generator.page.search.word_counts import WordCounts
@@ -56,11 +56,15 @@ class _Uses:
     worthy: Flags  # counts towards the fewest holders
     one_word: Flags
 
+    def only(self, kept: Flags) -> "_Uses":
+        return _Uses(self.firsts[kept], self.seconds[kept], self.worthy[kept], self.one_word[kept])
+
 
 def word_pairs(tokens: Tokens, counts: WordCounts) -> Pairs:
     places = np.flatnonzero((counts.form_word >= 0)[tokens.forms])
     words, spread = counts.form_word[tokens.forms[places]], tally(counts.uses.indices, len(counts.words))
     uses = _uses(tokens, places, spread[words] >= _FEWEST_HOLDERS)
+    uses = uses.only(_may_be_kept(uses, words.astype(np.uint32)))
     gaps = uses.seconds - uses.firsts - 1
     between = [
         np.where(gaps > n, words[np.minimum(uses.firsts + n + 1, uses.seconds)], -1)
@@ -82,6 +86,14 @@ def word_pairs(tokens: Tokens, counts: WordCounts) -> Pairs:
     kept = shared(uses.worthy & ~((gaps > 0) & _in_passage(uses, shared(uses.worthy)[pair], len(places))))
     kept[pair[uses.one_word & ~_evident(counts.words, spread, used[:, 0], used[:, -1])]] = True
     return Pairs(used[examples[kept]], holders(owners, pair)[:, kept])
+
+
+def _may_be_kept(uses: _Uses, words: Ints) -> Flags:
+    """Most pairs are too rare, and counting their hashes rules those out far sooner than a sort does."""
+    hashes = (words[uses.firsts] * HASH_FACTOR + words[uses.seconds]) * HASH_FACTOR
+    slots = hashes >> (31 - len(hashes).bit_length())
+    votes = np.bincount(slots, np.where(uses.one_word, _FEWEST_HOLDERS, uses.worthy))
+    return np.asarray((votes >= _FEWEST_HOLDERS)[slots])
 
 
 def _distinct_rows(rows: Ints, words: int) -> tuple[Ints, Ints]:

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generator.arrays import Flags, Floats, Ints, by_runs, count_in_runs, distinct
+from generator.arrays import HASH_FACTOR, Flags, Floats, Ints, by_runs, count_in_runs, distinct
 from generator.documents import Document
 from generator.text.tokens import Role
 from generator.text.tokens.stream import Stream
 
 _COPY_OVERLAP = 0.9
 _HASHES = 12
-_ODD = np.uint32(2654435761)
 _AGREEING_HASHES = 0.6
 _LONG_SENTENCE = 4  # words; shorter ones also repeat by chance, and need more holders
 _HOLDERS, _DOCUMENTS_A_HOLDER = 3, 2000
@@ -37,7 +36,7 @@ def find_twins(stream: Stream) -> Ints:
     # A shingle is a word with the one before it in the same document.
     shingles = np.roll(values, 1)
     shingles[bounds[worded]] = 0
-    shingles *= _ODD
+    shingles *= HASH_FACTOR
     shingles += values
     for copy, original in worded[_candidate_pairs(shingles, bounds[worded])].tolist():
         if twins[copy] == copy:
@@ -65,7 +64,7 @@ def _candidate_pairs(shingles: Ints, starts: Ints) -> Ints:
 def _min_hashes(shingles: Ints, starts: Ints) -> Ints:
     hashed, signatures = shingles.astype(np.uint32), np.empty((len(starts), _HASHES), np.uint32)
     for column in range(_HASHES):
-        hashed *= _ODD
+        hashed *= HASH_FACTOR
         hashed ^= hashed >> 15
         signatures[:, column] = np.minimum.reduceat(hashed, starts)
     return signatures

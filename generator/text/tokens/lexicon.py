@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import Stemmer
 
@@ -30,8 +30,7 @@ _LONG_LOANWORD = 4
 _LONGEST_MODEL_NUMBER = 4  # as in "Xbox 360"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     written: str  # as a name would show it
     stem: str
     role: Role

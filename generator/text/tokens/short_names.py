@@ -29,7 +29,7 @@ def with_short_names(stream: Stream) -> Stream:
     titled = np.bincount(stream.forms[stream.in_title], minlength=forms) > 1
     is_name &= (stream.form_role == Role.STOP) | titled | is_terse(stream)
     entries = (
-        replace(entry, role=Role.WORD) if promoted else entry
+        entry._replace(role=Role.WORD) if promoted else entry
         for entry, promoted in zip(stream.entries, is_name.tolist(), strict=True)
     )
     return replace(stream, entries=tuple(entries)) if is_name.any() else stream
