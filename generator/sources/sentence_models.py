@@ -69,6 +69,10 @@ class Model:
     pooling: Path | None = None  # This and `prompts` are settings files of sentence-transformers.
     prompts: Path | None = None
 
+    @property
+    def is_default_multilingual(self) -> bool:
+        return self.tokenizer.parent.name == _DEFAULTS[MULTILINGUAL][0]
+
 
 def folder_files(folder: Path) -> list[Path]:
     """Lists every file that a model in this folder may be read from."""

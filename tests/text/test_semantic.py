@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import numpy as np
 import onnx
 import pytest
+import tokenizers
 from safetensors.numpy import save_file
 from scipy.special import erf, softmax
 
@@ -24,6 +25,7 @@ from generator.runtime.progress import Reporter
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, find_model
 from generator.text import meaning
 from generator.text.meaning import encoders
+from generator.text.meaning.unigram import Unigram
 from tests.models import WORDS
 from tests.projects import SPEC
 from tests.topics import atlas_of, corpus_of, ids_by_region, topic_documents
@@ -350,3 +352,32 @@ def test_a_bert_runs_from_safetensors_as_its_formulas_say(model, stored_as):
     )
     found = embedding_of(f"{WORDS[0]} {WORDS[4]} {WORDS[19]}", model)
     np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=0.02)
+    batch = [f"{first} {second} {WORDS[19]}" for first in WORDS for second in WORDS[:5]]
+    runtime = Runtime(Path())
+    assert np.array_equal(meaning.embed(batch, find_model(model, runtime), runtime)[4], found)
+
+
+def test_the_multilingual_tokenizer_gives_the_tokens_of_the_library(tmp_path):
+    random = np.random.default_rng(0)
+
+    def drawn(letters, count, longest):
+        return ["".join(random.choice(list(letters), random.integers(longest) + 1)) for _ in range(count)]
+
+    pieces = sorted({*"▁ab猫", *drawn("ab猫", 60, 6), *(f"▁{piece}" for piece in drawn("ab猫", 30, 5))})
+    vocabulary = [(name, 0.0) for name in ("<s>", "<pad>", "</s>", "<unk>")]
+    # The same pieces in another order tie, so the tokens are compared in any order.
+    vocabulary += [(piece, -random.uniform(4, 16)) for piece in pieces]
+    settings = {
+        "version": "1.0",
+        "added_tokens": [],
+        "model": {"type": "Unigram", "unk_id": 3, "vocab": vocabulary},
+        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "add_prefix_space": True},
+    }
+    (tmp_path / "tokenizer.json").write_text(json.dumps(settings))
+    library = tokenizers.Tokenizer.from_file(str(tmp_path / "tokenizer.json"))
+    library = library.compile() if hasattr(library, "compile") else library
+    ours = Unigram(tmp_path / "tokenizer.json", 40)
+    for text in (" ".join(drawn("aabb猫猫?", 3, 10)) for _ in range(100)):
+        assert sorted(ours(text)) == sorted([0, *library.encode(text).ids, 2])
+    assert ours("ａｂ\u200c猫\n") == ours("ab 猫")
+    assert len(ours("ab猫 " * 50)) == len(ours("ab猫" * 5000)) == 40

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tokenizers
 
 from generator.arrays import Floats, Ints
 from generator.errors import SomsiteError
 from generator.sources.sentence_models import TOKENS, Model
+from generator.text.meaning.unigram import Unigram
 
 # Each way to make one vector of a text's token states, under its name in sentence-transformers.
 _POOLINGS: dict[str, Callable[[Floats], Floats]] = {
@@ -71,9 +71,9 @@ def _blaming(model: Model, action: str) -> Iterator[None]:
 
 @lru_cache(maxsize=2)
 def _parts(model: Model) -> tuple[Callable[[str], Sequence[int]], Run, Callable[[Floats], Floats]]:
-    tokenizer, pool, prompt = _tokenizer(model), _pooling(model), _prompt(model)
+    tokenize, pool, prompt = _tokenizer(model), _pooling(model), _prompt(model)
     run = _exported(model) if model.weights.suffix == ".onnx" else _bert(model)
-    return lambda text: tokenizer.encode(prompt + text).ids, run, pool
+    return lambda text: tokenize(prompt + text), run, pool
 
 
 def _settings(path: Path | None) -> dict[str, Any]:
@@ -100,15 +100,20 @@ def _prompt(model: Model) -> str:
     return str(prompts.get("clustering") or prompts.get(str(settings.get("default_prompt_name")).lower(), ""))
 
 
-def _tokenizer(model: Model) -> Any:
+def _tokenizer(model: Model) -> Callable[[str], Sequence[int]]:
     """Both interfaces of the library are served, because transformers requires a version below 1.0."""
+    if model.is_default_multilingual:
+        return Unigram(model.tokenizer, TOKENS)
+    import tokenizers
+
     tokenizer: Any = tokenizers.Tokenizer.from_file(str(model.tokenizer))
     if hasattr(tokenizer, "compile"):
         tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(TOKENS), None
-        return tokenizer.compile()
-    tokenizer.enable_truncation(TOKENS)
-    tokenizer.no_padding()
-    return tokenizer
+        tokenizer = tokenizer.compile()
+    else:
+        tokenizer.enable_truncation(TOKENS)
+        tokenizer.no_padding()
+    return lambda text: tokenizer.encode(text).ids
 
 
 def _session(graph: str | bytes) -> Any:
@@ -141,4 +146,4 @@ def _bert(model: Model) -> Run:
 
     bert = Bert(model.weights)
     session = _session(bert.graph())
-    return lambda batch: [session.run(None, {INPUT: bert.token_vectors(ids)[None]})[0][0] for ids in batch]
+    return lambda batch: list(session.run(None, {INPUT: bert.token_vectors(batch)})[0])
