@@ -42,6 +42,8 @@ HIDDEN_ELEMENTS = [
             "@layer base, parts; @layer parts { .own { display: none !important } } .own { display: block }",
             ".own { display: none } @layer base { .own { display: block } }",
             ".own { display: block; @media (width >= 1px) { display: none } }",
+            r"a { background: url(data:a/b;c,it's{/*) } .a\{ { color: red } .own { display: none }",
+            r'a { content: "\"{" } .own { background: URL( "a).png" ); display /**/ : NONE ! important }',
             "a::after { content: '}' } .own { display: none } .own b { display: block }",
         )
     ),

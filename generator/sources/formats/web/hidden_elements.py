@@ -2,12 +2,21 @@
 
 import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 _MAY_HIDE = re.compile(r"display|visibility", re.IGNORECASE)
 _HIDING_VALUES = {"display": ("none",), "visibility": ("hidden", "collapse")}
+# A brace or a semicolon counts for nothing in a comment, a string, an address or an escape.
+_OPAQUE = re.compile(
+    r"""/\*.*?(?:\*/|\Z) | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'? | \\.
+      | \((?<=url\() \s*+ (?!["']) (?:[^)\\]++|\\.)*+ \)?""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+_UP_TO_A_BRACE = re.compile(r"([^{}]*+)([{}]?)")
+_AT_RULE = re.compile(r"@([\w-]+) ?(.*)")
+_DECLARATION = re.compile(r";\s*+(display|visibility)\s*+:([^;!]*+)(!\s*+important)?")
 _HIDING_CLASSES = (".hidden", ".d-none", ".is-hidden")
 _AT_SOME_WIDTHS = re.compile(r":|\bd-(?:sm|md|lg|x+l)-")  # Tailwind's and Bootstrap's classes
 _SIMPLE_SELECTOR = re.compile(r"\w*([.#][\w-]+)")
@@ -32,6 +41,12 @@ class _Rule(NamedTuple):
     priority: tuple[bool, bool]  # whether it is important, and whether it stands outside every layer
 
 
+class _Block(NamedTuple):
+    selectors: str = ""
+    applies: bool = True
+    layered: bool = False
+
+
 def empty_hidden(tree: Any) -> None:
     hides = cache(partial(_hides, {*_HIDING_CLASSES, *_hiding_selectors(tree)}))
     elements = (element for body in tree.getroottree().iter("body") for element in body.iterdescendants("*"))
@@ -49,7 +64,7 @@ def _hides(selectors: set[str], attribute: tuple[str, str]) -> bool:
         case "class", value if not _AT_SOME_WIDTHS.search(value):
             return any(f".{name}" in selectors for name in value.split())
         case "style", value if _MAY_HIDE.search(value):
-            return any(rule.hides for rule in _rules(value, "", applies=True))
+            return any(rule.hides for rule in _rules(value, _Block()))
     return False
 
 
@@ -78,39 +93,36 @@ def _hiding_selectors(tree: Any) -> set[str]:
 def _sheet_rules(sheet: str, media: str) -> list[_Rule]:
     if not _MAY_HIDE.search(sheet):
         return []
-    rules = list(_rules(re.sub("<!--|-->", "", sheet), "", applies=_fits_the_screen(media)))
+    rules = list(_rules(re.sub("<!--|-->", "", sheet), _Block(applies=_fits_the_screen(media))))
     last_of_each = reversed(dict.fromkeys(reversed(rules)))  # Nested blocks may repeat a long list.
     return [rule._replace(selector=one.strip()) for rule in last_of_each for one in rule.selector.split(",")]
 
 
-def _rules(
-    css: str | Iterable[Any], selectors: str, *, applies: bool, layered: bool = False
-) -> Iterator[_Rule]:
-    import tinycss2
+def _rules(css: str, outermost: _Block) -> Iterator[_Rule]:
+    """Only braces and semicolons are followed. A full parser takes longer than extracting the text."""
+    blocks = [outermost]
+    for text, brace in _UP_TO_A_BRACE.findall(_OPAQUE.sub(lambda one: "" if one[0][0] == "/" else "?", css)):
+        text, _, prelude = text.rpartition(";") if brace == "{" else (text, "", "")
+        block, found = blocks[-1], _DECLARATION.findall(f";{text}".lower())
+        for (name, important), value in {(name, bool(mark)): value for name, value, mark in found}.items():
+            hides = value.strip() in _HIDING_VALUES[name]
+            yield _Rule(block.selectors, name, hides, block.applies, (important, not block.layered))
+        if brace == "{":
+            blocks.append(_inside(block, " ".join(prelude.split())))
+        elif len(blocks) > 1:
+            blocks.pop()
 
-    def written(tokens: Iterable[Any]) -> str:
-        return " ".join(tinycss2.serialize(one for one in tokens if one.type != "comment").split())
 
-    nodes = tinycss2.parse_blocks_contents(css, skip_comments=True, skip_whitespace=True)
-    declarations = (one for one in nodes if one.type == "declaration" and one.lower_name in _HIDING_VALUES)
-    for (name, important), last in {(one.lower_name, one.important): one for one in declarations}.items():
-        hides = written(last.value).lower() in _HIDING_VALUES[name]
-        yield _Rule(selectors, name, hides, applies, (important, not layered))
-    for node in nodes:
-        if node.type == "qualified-rule":
-            # A nested rule depends on its parent, so it is marked as no simple one.
-            own = written(node.prelude)
-            nested = "* " + own.replace("&", selectors[:_SELECTOR_CHARACTERS].partition(",")[0]).replace(
-                ",", ",* "
-            )
-            yield from _rules(node.content, nested if selectors else own, applies=applies, layered=layered)
-        elif node.type == "at-rule" and node.content:
-            kind, condition = node.lower_at_keyword, written(node.prelude).lower()
-            is_supported = kind == "supports" and not condition.startswith("not")
-            holds = kind == "layer" or is_supported or (kind == "media" and _fits_the_screen(condition))
-            yield from _rules(
-                node.content, selectors, applies=applies and holds, layered=layered or kind == "layer"
-            )
+def _inside(parent: _Block, prelude: str) -> _Block:
+    if at_rule := _AT_RULE.match(prelude):
+        kind, condition = at_rule[1].lower(), at_rule[2].lower()
+        is_supported = kind == "supports" and not condition.startswith("not")
+        holds = kind == "layer" or is_supported or (kind == "media" and _fits_the_screen(condition))
+        return _Block(parent.selectors, parent.applies and holds, parent.layered or kind == "layer")
+    if parent.selectors:  # A nested rule depends on its parent, so it is marked as no simple one.
+        first = parent.selectors[:_SELECTOR_CHARACTERS].partition(",")[0]
+        prelude = "* " + prelude.replace("&", first).replace(",", ",* ")
+    return _Block(prelude, parent.applies, parent.layered)
 
 
 def _fits_the_screen(queries: str) -> bool:
