@@ -75,7 +75,8 @@ class QuickJanome(MMapSystemDictionary):  # type: ignore[misc]
         return set(kinds).union(*kinds.values())
 
     def _unknown_entries(self, kind: str, word: str) -> list[_Entry]:
-        return [(n, word, *one[1:4]) for n, one in enumerate(self._unknown, _UNKNOWN) if one[0] == kind]
+        entries = enumerate(self._unknown, _UNKNOWN)
+        return [(n, word, left, right, cost) for n, (own, left, right, cost, _) in entries if own == kind]
 
     def _written(self, number: int, word: str) -> str:
         if number >= _UNKNOWN:
