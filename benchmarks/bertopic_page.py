@@ -1,4 +1,4 @@
-"""BERTopic's topics as datamapplot's offline page, for builds.py: `bertopic_page.py ROWS PAGE`."""
+"""BERTopic's topics as datamapplot's offline page, for builds.py: `bertopic_page.py ROWS PAGE MODEL`."""
 
 import json
 import sys
@@ -12,12 +12,12 @@ from sentence_transformers import SentenceTransformer
 from umap import UMAP
 
 
-def main(corpus: str, page: str) -> None:
+def main(corpus: str, page: str, name: str) -> None:
     fill_cache()
     rows = [json.loads(line) for line in Path(corpus).read_bytes().splitlines()]
     texts = [f"{row['title']}\n{row['text']}" for row in rows]
-    embeddings = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode(texts)
-    model = BERTopic()
+    embeddings = SentenceTransformer(f"sentence-transformers/{name}").encode(texts)
+    model = BERTopic(language="multilingual" if "multilingual" in name else "english")
     topics, _ = model.fit_transform(texts, embeddings)
     labels = np.array([model.topic_labels_[topic] for topic in topics])
     points = UMAP(metric="cosine").fit_transform(embeddings)

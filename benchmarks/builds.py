@@ -1,6 +1,8 @@
 """Whole builds from an empty cache, each beside a peer that does only part of the job."""
 
 import json
+import random
+import re
 import shutil
 import sys
 import tempfile
@@ -9,13 +11,18 @@ from pathlib import Path
 
 from options import shared_option
 from rebuild import SOMSITE, command_seconds
-from samples import Row, sample
+from samples import Row, read, sample
 from webpages import load_pages, serve, write_site
 
-ENGLISH = {
-    "articles": ("400 English articles", "bbc"),
-    "abstracts": ("400 abstracts", "ohsumed"),
-    "titles": ("400 question titles", "stackoverflow"),
+ENGLISH, MULTILINGUAL = "all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"  # BERTopic's defaults
+# The work, its corpus and size, and the peer's model.
+BESIDE_BERTOPIC = {
+    "articles": ("English articles", "bbc", 400, ENGLISH),
+    "abstracts": ("abstracts", "ohsumed", 400, ENGLISH),
+    "titles": ("question titles", "stackoverflow", 400, ENGLISH),
+    "german": ("German sentences", "gnad", 400, MULTILINGUAL),
+    "more_german": ("German sentences", "gnad", 2500, MULTILINGUAL),
+    "japanese_sentences": ("Japanese sentences", "jawikinews", 400, MULTILINGUAL),
 }
 JANOME_ALONE = """
 import json
@@ -54,11 +61,21 @@ def report(work: str, ours: float, peer: str, theirs: float) -> None:
     print(f"{work}: {ours:.2f} s; {peer}: {theirs:.2f} s; {theirs / ours:.2f}× as fast", flush=True)
 
 
-def beside_bertopic(work: str, corpus: str, python: Path, shared: Path, site: Path) -> None:
-    write_table_site(site, sample(shared, corpus, seed=7))
-    peer = [str(python), str(Path(__file__).with_name("bertopic_page.py")), "rows.jsonl", "peer.html"]
+def sentences(shared: Path, corpus: str, size: int) -> list[Row]:
+    texts = (row["text"] for row in read(shared / f"corpora/full/{corpus}.jsonl.gz"))
+    found = [one for text in texts for one in re.split(r"(?<=[a-zß]{3}[.!?]) ", text) if 40 < len(one) < 250]
+    return [{"id": n, "title": "", "text": one} for n, one in enumerate(random.Random(7).sample(found, size))]
+
+
+def beside_bertopic(
+    work: str, corpus: str, size: int, model: str, python: Path, shared: Path, site: Path
+) -> None:
+    rows = sentences(shared, corpus, size) if corpus == "gnad" else sample(shared, corpus, seed=7, size=size)
+    write_table_site(site, rows)
+    peer = [str(python), str(Path(__file__).with_name("bertopic_page.py")), "rows.jsonl", "peer.html", model]
     command_seconds(peer, site, runs=1)  # fetches the model and fills the caches
-    report(work, cold_build(site), "BERTopic + datamapplot", command_seconds(peer, site, runs=1))
+    theirs = command_seconds(peer, site, runs=1)
+    report(f"{len(rows):,} {work}", cold_build(site), "BERTopic + datamapplot", theirs)
 
 
 def web(count: int, shared: Path, site: Path) -> None:
@@ -118,10 +135,10 @@ def main() -> None:
     options = shared_option(__doc__)
     own = {benchmark.__name__: benchmark for benchmark in (scikit_learn, japanese, sano, posts)}
     own |= {"web": partial(web, 258), "languages": partial(web, 400)}
-    options.add_argument("--only", choices=[*own, *ENGLISH], action="append")
+    options.add_argument("--only", choices=[*own, *BESIDE_BERTOPIC], action="append")
     options.add_argument("--peers", type=Path, help="a Python that has the `peers` group")
     arguments = options.parse_args()
-    beside = {name: partial(beside_bertopic, *work, arguments.peers) for name, work in ENGLISH.items()}
+    beside = {name: partial(beside_bertopic, *work, arguments.peers) for name, work in BESIDE_BERTOPIC.items()}
     benchmarks = own | (beside if arguments.peers else {})
     if missing := set(arguments.only or ()) - benchmarks.keys():
         options.error(f"{', '.join(sorted(missing))}: needs --peers")
