@@ -138,7 +138,7 @@ def main() -> None:
     options.add_argument("--only", choices=[*own, *BESIDE_BERTOPIC], action="append")
     options.add_argument("--peers", type=Path, help="a Python that has the `peers` group")
     arguments = options.parse_args()
-    beside = {name: partial(beside_bertopic, *work, arguments.peers) for name, work in BESIDE_BERTOPIC.items()}
+    beside = {name: partial(beside_bertopic, *row, arguments.peers) for name, row in BESIDE_BERTOPIC.items()}
     benchmarks = own | (beside if arguments.peers else {})
     if missing := set(arguments.only or ()) - benchmarks.keys():
         options.error(f"{', '.join(sorted(missing))}: needs --peers")
