@@ -53,18 +53,14 @@ class PublishedDocuments:
 
 def title_of(document: Document, text: str) -> str:
     """An untitled document is listed by its opening, unless `text`, the spec's `page.text`, is `none`."""
-    opening = "" if text == "none" or document.title.strip() else own_excerpt(document, _UNTITLED_CHARACTERS)
-    return document.title.strip() or opening or _published_id(document)
+    if document.title.strip() or text == "none":
+        return document.title.strip() or _published_id(document)
+    return excerpt(divided("", document.text).own, _UNTITLED_CHARACTERS) or _published_id(document)
 
 
 def _published_id(document: Document) -> str:
     """A survey's rows often have mail addresses as their ids, and those must not be published."""
     return digest(document.id)[:_ID_DIGITS] if _MAIL_ADDRESS.fullmatch(document.id) else document.id
-
-
-def own_excerpt(document: Document, length: int) -> str:
-    """A reply opens with its author's words, and not with what it quotes."""
-    return excerpt(divided(document.title, document.text).own, length)
 
 
 def listing(documents: list[Document], text: str) -> dict[str, Any]:

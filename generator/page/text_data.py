@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +16,7 @@ from generator.documents import Document, excerpt
 from generator.maps.view import Variants
 from generator.page.name_fits import NO_FITS, fit_block
 from generator.page.packet import pack
-from generator.page.published import PublishedDocuments, own_excerpt
+from generator.page.published import PublishedDocuments
 from generator.page.related import similar_numbers
 from generator.page.search.index import WordIndex, WordIndexer
 from generator.page.search.published_tokens import published_tokens
@@ -51,9 +52,10 @@ class Texts:
     ) -> "Texts":
         """`text` is the spec's `page.text`."""
         length = _EXCERPT_CHARACTERS.get(streams[0].ranked_languages[0], _OTHER_EXCERPT_CHARACTERS)
+        # A reply opens with its author's words, and not with what it quotes.
         shown = [
-            "" if text == "none" else each.text if text == "full" else own_excerpt(each, length)
-            for each in documents
+            "" if text == "none" else each.text if text == "full" else excerpt(own or each.text, length)
+            for each, own in zip(documents, chain(*(stream.openings for stream in streams)), strict=True)
         ]
         sample = shown[:: len(shown) // DOCUMENTS_A_BLOCK + 1]
         size = len(pack(sample)) * len(shown) / len(sample)

@@ -24,7 +24,7 @@ from generator.text.tokens.lexicon import Entry, read_token
 from generator.text.tokens.short_names import with_short_names
 from generator.text.tokens.splitting import Splitter
 from generator.text.tokens.stream import Stream
-from generator.text.tokens.tokenizing import splitter_for, stream_of, tokenize
+from generator.text.tokens.tokenizing import splitter_for, tokenize
 
 OnRead = Callable[[Sequence[Document], Stream], None]
 
@@ -39,7 +39,7 @@ def read_corpus(
     documents = _in_order(collection, None if spec.query else spec.limit)
     facets = facets_named(spec.text.mask, collection.documents, has_query=bool(spec.query))
     splitter = splitter_for(spec.text)
-    stream = stream_of(*tokenize(documents, spec.language, splitter, runtime), runtime.workers.forks)
+    stream = tokenize(documents, spec.language, splitter, runtime)
     stream = with_authors_words(with_short_names(stream), spec, splitter, stream.ranked_languages[0])
     chosen = _matching(documents, stream, spec, splitter) if spec.query else dict(enumerate(documents))
     worded = stream.word_counts > 0

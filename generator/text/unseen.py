@@ -15,7 +15,7 @@ from generator.text.meaning import unseen_vectors
 from generator.text.pipeline import with_authors_words
 from generator.text.tokens import Role
 from generator.text.tokens.stream import Stream
-from generator.text.tokens.tokenizing import splitter_for, stream_of, tokenize
+from generator.text.tokens.tokenizing import splitter_for, tokenize
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +29,8 @@ class Unseen:
 def read_unseen(documents: Sequence[Document], corpus: Corpus, spec: Spec, runtime: Runtime) -> Unseen:
     """No text is read differently for the others that come with it."""
     splitter, known = splitter_for(spec.text), corpus.stream
-    tokens = tokenize(documents, spec.language, splitter, runtime, known.languages)
-    stream = with_authors_words(stream_of(*tokens, runtime.workers.forks), spec, splitter, corpus.language)
+    stream = tokenize(documents, spec.language, splitter, runtime, known.languages)
+    stream = with_authors_words(stream, spec, splitter, corpus.language)
     stream = stream.without(stream.quoted_or_signed())
     # The corpus may have found that a spelling such as "Go" is a name.
     names = {one for one in known.entries if one.role == Role.WORD and one.written[:1].isupper()}
@@ -44,5 +44,5 @@ def read_unseen(documents: Sequence[Document], corpus: Corpus, spec: Spec, runti
         stream,
         sparse.csr_array(entries, (len(documents), len(known.stem_index))),
         count_in_runs(counted & ~held, stream.starts).astype(np.float32),
-        unseen_vectors(documents, corpus, runtime),
+        unseen_vectors(documents, stream, corpus, runtime),
     )

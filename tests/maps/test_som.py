@@ -56,7 +56,9 @@ def test_w_follows_the_papers_recurrence():
 
 def test_g_matches_a_hand_worked_case():
     shares = np.array([[0.6, 0.4], [0.2, 0.8]])
-    np.testing.assert_allclose(g(shares), [[0.36 / 0.8, 0.16 / 1.2], [0.04 / 0.8, 0.64 / 1.2]])
+    np.testing.assert_allclose(
+        g(shares, shares.sum(axis=0)), [[0.36 / 0.8, 0.16 / 1.2], [0.04 / 0.8, 0.64 / 1.2]]
+    )
 
 
 @pytest.mark.parametrize("shape", [(40, 40), (9, 31), (13, 5)])

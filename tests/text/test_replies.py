@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from generator.documents import Document
-from generator.page.published import PublishedDocuments, own_excerpt, title_of
-from generator.page.text_data import TextData
+from generator.page.published import PublishedDocuments, title_of
+from generator.page.text_data import TextData, Texts
 from generator.text.tokens.replies import divided
 from tests.topics import atlas_of, corpus_of, ids_by_region, terms_of, topic_documents
 
@@ -76,7 +76,8 @@ def test_a_message_that_is_only_a_quotation_keeps_it():
 
 def test_an_excerpt_opens_with_the_authors_words():
     document = Document("1", "", f"Kim writes:\n> Other words\n{OWN}\n-- \nLee")
-    assert own_excerpt(document, 200) == title_of(document, "excerpt") == OWN
+    (shown,) = Texts.of([document], [corpus_of([document]).stream], "excerpt", indexed=False).shown
+    assert shown == title_of(document, "excerpt") == OWN
 
 
 def test_quotations_and_signatures_neither_group_nor_name_but_are_found():

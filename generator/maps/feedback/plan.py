@@ -31,6 +31,7 @@ _VIEWS_SHARE = 0.4  # of a page's bytes
 _BYTES_A_DOCUMENT, _BYTES_A_CELL = 1.0, 3
 _MUST_DIVIDE = 40  # documents; a focus on so many is precomputed before any smaller one
 _MOST_LARGE_FOCUSES = 2  # times the total
+_DOCUMENTS_A_FOCUS = 1000  # A larger focus takes longer, and so counts as several.
 _WORTH_TRAINING = 10  # documents
 _TRAINED_TOGETHER = 0.5  # focuses down to this share of the largest; few of its parts are larger
 
@@ -77,6 +78,11 @@ class _Focus(NamedTuple):
         return -self.negative_size
 
     @property
+    def cost(self) -> int:
+        """How much of the allowance for further focuses it takes."""
+        return 0 if self.planned else ceil(self.size / _DOCUMENTS_A_FOCUS)
+
+    @property
     def is_filtered(self) -> bool:
         return self.step.kind == "map" or any(step.kind == "map" for step in self.path)
 
@@ -119,7 +125,7 @@ class Plan:
                     view = self._chains.follow(focus.parent, focus.step)
                     self._sets.add(focus.documents)
                     self._focuses.append(view)
-                    self._added[focus.is_filtered] += not focus.planned
+                    self._added[focus.is_filtered] += focus.cost
                     self._offer_parts(view)
                     yield view
 
@@ -147,7 +153,7 @@ class Plan:
         for focus in sorted(focus for focus in self._waiting if focus.size >= size):
             if focus.documents not in coming and self._is_wanted(focus, added[focus.is_filtered]):
                 coming[focus.documents] = focus
-                added[focus.is_filtered] += not focus.planned
+                added[focus.is_filtered] += focus.cost
         self._chains.prepare((focus.parent, focus.step) for focus in coming.values())
 
     def _offer_planned(self) -> None:

@@ -130,10 +130,9 @@ class Namer:
 
     def companion(self, cluster: Cluster, keyword: str) -> str:
         """The good term that adds most to the keyword, by standing in documents that do not say that."""
-        ranking, columns, stems = cluster.ranking, cluster.columns, self._stems(keyword)
-        shares = ranking.coverage[columns]
+        shares, stems = cluster.ranking.coverage, self._stems(keyword)
         scores = cluster.fitness * (_COMPANION_BASE + np.minimum(cluster.added_to(keyword) / shares, 1))
-        scores *= ranking.sets_apart[columns] & (shares >= _COMPANION_COVERAGE)
+        scores *= cluster.ranking.sets_apart & (shares >= _COMPANION_COVERAGE)
         names = (self.table.name(c) for c in cluster.best(scores) if stems.isdisjoint(self.table.stems(c)))
         return next((n for n in names if self.is_free(n) and not overlap(n, keyword)), "")
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
@@ -28,50 +28,53 @@ class Cluster:
 
     table: Candidates
     ranking: Ranking
-    _coverages: dict[tuple[str, bool], float] = field(default_factory=dict)
 
     @cached_property
     def documents(self) -> Ints:
         return self.table.documents[self.ranking.rows]
 
-    @cached_property
+    @property
     def columns(self) -> Ints:
-        """The terms that the cluster holds. `fitness` has an item for each."""
-        return np.flatnonzero(self.ranking.coverage)
+        """The terms that the cluster holds. `fitness` and the ranking have an item for each."""
+        return self.ranking.tally.columns
+
+    @cached_property
+    def _merit(self) -> Floats:
+        return self.table.merit[self.columns]
 
     @cached_property
     def fitness(self) -> Floats:
-        ranking, columns = self.ranking, self.columns
-        fitness = ranking.scores[columns] * self.table.merit[columns] * np.sqrt(ranking.coverage[columns])
-        return np.where(ranking.sets_apart[columns], fitness, _LAST_RESORT * fitness)
+        fitness = self.ranking.scores * self._merit * np.sqrt(self.ranking.coverage)
+        return np.where(self.ranking.sets_apart, fitness, _LAST_RESORT * fitness)
 
     @cached_property
     def _telling(self) -> Floats:
         """For each of `columns`, its coverage if it is a fair name that sets the cluster apart, or 0."""
-        table, columns, size = self.table, self.columns, len(self.documents)
-        shares, others = self.ranking.coverage[columns], max(len(table.corpus.documents) - size, 1)
-        usual = (table.corpus.spread[table.terms[columns]] - size * shares) / others
-        is_good = (shares >= _LIFT * usual) & (table.merit[columns] >= _LEAST_MERIT)
-        return np.asarray(shares * (is_good & self.ranking.sets_apart[columns]))
+        table, size = self.table, len(self.documents)
+        shares, others = self.ranking.coverage, max(len(table.corpus.documents) - size, 1)
+        usual = (table.corpus.spread[table.terms[self.columns]] - size * shares) / others
+        is_good = (shares >= _LIFT * usual) & (self._merit >= _LEAST_MERIT)
+        return np.asarray(shares * (is_good & self.ranking.sets_apart))
 
     @cached_property
     def _phrases(self) -> dict[int, list[int]]:
-        """For each stem, the usual phrases with it that set the cluster apart, the best first."""
+        """For each stem, the items of its usual phrases that set the cluster apart, the best first."""
         table, shares = self.table, self.ranking.coverage
-        columns = self.columns[table.is_phrase[self.columns] & self.ranking.sets_apart[self.columns]]
-        # It takes two documents.
-        columns = columns[shares[columns] >= max(_SAID_IN_FULL * ADDED, 1.5 / len(self.documents))]
+        is_usual = shares >= max(_SAID_IN_FULL * ADDED, 1.5 / len(self.documents))  # It takes two documents.
+        items = np.flatnonzero(is_usual & table.is_phrase[self.columns] & self.ranking.sets_apart)
+        items = items[np.argsort(-shares[items] * self._merit[items], kind="stable")]
         by_stem = defaultdict(list)
-        for column in columns[np.argsort(-shares[columns] * table.merit[columns], kind="stable")].tolist():
-            for stem in table.corpus.stems_of(int(table.terms[column])):
-                by_stem[stem].append(column)
+        for item, term in zip(items.tolist(), table.terms[self.columns[items]].tolist(), strict=True):
+            for stem in table.corpus.stems_of(term):
+                by_stem[stem].append(item)
         return by_stem
 
     def coverage(self, name: str, *, by_meaning: bool = True) -> float:
-        if (name, by_meaning) not in self._coverages:
+        tally = self.ranking.tally
+        if (name, by_meaning) not in tally.coverages:
             values = fit(self.table.corpus, name, self.documents, by_meaning=by_meaning)
-            self._coverages[name, by_meaning] = coverage(values, self.ranking.voices)
-        return self._coverages[name, by_meaning]
+            tally.coverages[name, by_meaning] = coverage(values, tally.voices)
+        return tally.coverages[name, by_meaning]
 
     def is_true(self, name: str) -> bool:
         return self.coverage(name) >= least_coverage(self.table.corpus, name)
@@ -86,9 +89,9 @@ class Cluster:
 
     def best(self, scores: Floats) -> Iterator[int]:
         """The columns of the best terms, each after the longer phrases that it is mostly said in."""
-        for column in self.columns[best_first(scores)].tolist():
-            yield from self._in_full(column)
-            yield column
+        for item in best_first(scores):
+            yield from self._in_full(item)
+            yield self.columns.item(item)
 
     def terms(self) -> Iterator[str]:
         """The fittest terms, true or not."""
@@ -107,10 +110,11 @@ class Cluster:
             if not overlap(first, second) and self.coverage(pair) >= max(1 / 2, alone + ADDED):
                 yield pair
 
-    def _in_full(self, term: int) -> Iterator[int]:
-        table, shares, stems = self.table, self.ranking.coverage, self.table.stems(term)
-        for phrase in self._phrases.get(min(stems, default=-1), ()):
-            is_usual = shares[phrase] >= _SAID_IN_FULL * shares[term]
+    def _in_full(self, item: int) -> Iterator[int]:
+        table, shares, term = self.table, self.ranking.coverage, self.columns.item(item)
+        stems = table.stems(term)
+        for longer in self._phrases.get(min(stems, default=-1), ()):
+            phrase, is_usual = self.columns.item(longer), shares[longer] >= _SAID_IN_FULL * shares[item]
             is_good = is_usual and table.merit[phrase] >= _FULL_MERIT * table.merit[term]
             if is_good and stems <= table.stems(phrase) and len(table.name(phrase)) > len(table.name(term)):
                 # A word of most documents adds nothing, as "note" does where every title has it.

@@ -51,4 +51,6 @@ def voices(corpus: Corpus, documents: Ints) -> Floats:
 
 def coverage(values: Floats, weights: Floats) -> float:
     """From some documents' `fit` and `voices`. A name must hold by both ways of counting."""
-    return min(float(values @ weights / weights.sum()), float(np.mean(values > 1 / 2))) if len(values) else 0
+    if not len(values):
+        return 0
+    return min(float(values @ weights / weights.sum()), np.count_nonzero(values > 1 / 2) / len(values))

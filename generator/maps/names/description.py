@@ -39,8 +39,9 @@ def describe_regions(
     namer, former = Namer(table), _former_names(earlier, groups)
     for name in hidden:
         namer.reserve(name)
-    rankings, shares = table.rank(members(groups.region, 1))
-    elsewhere, named = shares.sum(axis=0) - shares, [j for j in range(len(rankings)) if j != groups.strays]
+    rankings = table.rank(clusters := members(groups.region, 1))
+    everywhere, named = table.shares_in(clusters), [j for j in range(len(rankings)) if j != groups.strays]
+    elsewhere = [everywhere - table.shares_in([rows]) for rows in clusters]
     wholes, parts = [], []
     for j in named:
         rows = rankings[j].rows
@@ -48,7 +49,7 @@ def describe_regions(
         divided = (
             [rows[part] for part in members(groups.subregion[rows])] if groups.subregion[rows[0]] >= 0 else []
         )
-        ranked = table.rank(divided, elsewhere[j])[0] if divided else []
+        ranked = table.rank(divided, elsewhere[j])
         parts.append([Draft(Cluster(table, each), former.get((j, k))) for k, each in enumerate(ranked)])
     for draft in chain(wholes, *parts):
         draft.take_former(namer, is_settled=is_settled)
@@ -145,7 +146,7 @@ def terms_by_query(
     if not parts:
         return ()
     queries = sorted(parts, key=lambda query: (-len(parts[query]), query))
-    rankings, _ = table.rank([np.array(parts[query]) for query in queries], elsewhere)
+    rankings = table.rank([np.array(parts[query]) for query in queries], elsewhere)
     return tuple(
         (query, table.feature_terms(ranking, SUBREGION_TERMS))
         for query, ranking in zip(queries, rankings, strict=True)

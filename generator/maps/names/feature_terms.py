@@ -1,7 +1,7 @@
 """Feature terms: G(w, j) of Yasukawa and Yamada, and lists of terms that do not repeat themselves."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -22,21 +22,36 @@ _LONE_DOUBT = 0.99
 _ENOUGH_TO_SHARE = 20
 
 
-def g(shares: Floats, others: Floats | float = 0.0) -> Floats:
-    """G(w, j) = F_j(w) · F_j(w) / Σ_i F_i(w), for a row of F_j each; `others` adds clusters to the sum."""
-    scores: Floats = shares * shares / (shares.sum(axis=0) + others + 1e-12)
+def g(shares: Floats, totals: Floats) -> Floats:
+    """G(w, j) = F_j(w) · F_j(w) / Σ_i F_i(w), where `totals` has those sums."""
+    scores: Floats = shares * shares / (totals + 1e-12)
     return scores
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
-    """How each candidate term stands in one cluster of documents."""
+class Tally:
+    """What a cluster of documents holds, whichever clusters stand beside it."""
 
-    rows: Ints  # the cluster's
+    rows: Ints
     voices: Floats  # how much each of those counts
+    columns: Ints  # the terms that it holds
+    shares: Floats  # F_j(w) of each of those
+    holders: Floats
+    coverages: dict[tuple[str, bool], float] = field(default_factory=dict)  # of the names that were tried
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """How a cluster's terms stand among the other clusters'. Arrays have an item for each of its columns."""
+
+    tally: Tally
     scores: Floats  # G, and next to nothing for a term of one document
     coverage: Floats  # the share of the cluster's documents that say the term
     outside: Floats  # the same in all other clusters together
+
+    @property
+    def rows(self) -> Ints:
+        return self.tally.rows
 
     @cached_property
     def sets_apart(self) -> Flags:
@@ -55,32 +70,55 @@ class Candidates:
     mentions: Floats  # for each entry of `counts`
     merit: Floats  # as a name
     by_documents: bool
+    _tallies: dict[bytes, Tally] = field(default_factory=dict)  # A region may be divided in several ways.
 
-    def rank(self, clusters: list[Ints], elsewhere: Floats | float = 0) -> tuple[list[Ranking], Floats]:
-        """For each cluster of rows, its ranking and its F_j(w). `elsewhere` is F(w) beyond all of them."""
-        shape = (len(clusters), len(self.terms))
-        shares, holders = np.empty(shape, np.float32), np.empty(shape, np.float32)
-        sizes = np.empty((len(clusters), 1), np.float32)
-        counting = [
-            voices(self.corpus, self.documents[rows]) if self.by_documents else np.ones(len(rows))
-            for rows in clusters
+    def rank(self, clusters: list[Ints], elsewhere: Floats | None = None) -> list[Ranking]:
+        """For each cluster of rows. `elsewhere` is F(w) beyond all of them."""
+        tallies = list(map(self._tally, clusters))
+        shares, holders = self.shares_in(clusters), np.zeros(len(self.terms), np.float32)
+        for each in tallies:
+            holders[each.columns] += each.holders
+        sizes = [np.float32(each.voices.sum()) for each in tallies]
+        totals = shares if elsewhere is None else shares + elsewhere
+        return [
+            Ranking(
+                each,
+                g(each.shares, totals[each.columns]) * (1 - _LONE_DOUBT / np.maximum(each.holders, 1)) ** 2,
+                each.holders / size,
+                (holders[each.columns] - each.holders) / max(sum(sizes) - size, np.float32(1)),
+            )
+            for each, size in zip(tallies, sizes, strict=True)
         ]
-        for j, (rows, own) in enumerate(zip(clusters, counting, strict=True)):
-            entries = row_places(self.counts.indptr, rows)
-            columns, weights = self.counts.indices[entries], np.repeat(own, np.diff(self.counts.indptr)[rows])
-            uses, sizes[j] = np.bincount(columns, self.counts.data[entries] * weights, shape[1]), own.sum()
-            shares[j] = uses / max(own.sum() if self.by_documents else uses.sum(), 1)
-            holders[j] = np.bincount(columns, self.mentions[entries] * weights, shape[1])
-        scores = g(shares, elsewhere) * (1 - _LONE_DOUBT / np.maximum(holders, 1)) ** 2
-        outside = (holders.sum(axis=0) - holders) / np.maximum(sizes.sum() - sizes, 1)
-        return list(map(Ranking, clusters, counting, scores, holders / sizes, outside)), shares
+
+    def shares_in(self, clusters: list[Ints]) -> Floats:
+        """Σ_j F_j(w) over these clusters."""
+        shares = np.zeros(len(self.terms), np.float32)
+        for each in map(self._tally, clusters):
+            shares[each.columns] += each.shares
+        return shares
+
+    def _tally(self, rows: Ints) -> Tally:
+        if (key := rows.tobytes()) not in self._tallies:
+            own = voices(self.corpus, self.documents[rows]) if self.by_documents else np.ones(len(rows))
+            entries, bounds = row_places(self.counts.indptr, rows), self.counts.indptr
+            terms, weights = self.counts.indices[entries], np.repeat(own, bounds[rows + 1] - bounds[rows])
+            uses = np.bincount(terms, self.counts.data[entries] * weights)
+            holders = np.bincount(terms, self.mentions[entries] * weights)
+            columns = np.flatnonzero(holders > 0)
+            shares = uses[columns] / max(own.sum() if self.by_documents else uses.sum(), 1)
+            self._tallies[key] = Tally(
+                rows, own, columns, shares.astype(np.float32), holders[columns].astype(np.float32)
+            )
+        return self._tallies[key]
 
     def feature_terms(self, ranking: Ranking, count: int, first: str = "") -> tuple[str, ...]:
-        scores = ranking.scores * self.merit
+        columns = ranking.tally.columns
+        scores = ranking.scores * self.merit[columns]
         if self.by_documents and ranking.sets_apart.any():
             scores *= ranking.sets_apart
         leading = np.flatnonzero(self.terms == self.corpus.spellings.get(fold(first), -1)).tolist()
-        return tuple(map(self.name, islice(self._distinct([*leading, *best_first(scores)]), count)))
+        best = columns[best_first(scores)].tolist()
+        return tuple(map(self.name, islice(self._distinct([*leading, *best]), count)))
 
     @cached_property
     def is_phrase(self) -> Flags:

@@ -44,16 +44,16 @@ def subjects_of(vectors: NameVectors, clusters: Sequence[Ints]) -> Iterator[Subj
     voters = [_voters(vectors, documents) for documents in clusters]
     means = np.array([rows.mean(axis=0) for rows in voters])
     meanings = means - _CONTRAST * (means.sum(axis=0) - means) / max(len(means) - 1, 1)
-    headings = vectors.vectors[: len(under)].T
+    cosines, headings = meanings @ vectors.vectors.T, vectors.vectors[: len(under)].T
     # One document alone is a noisy voter, so each votes together with its cluster.
-    votes = ((rows + meaning) @ headings for rows, meaning in zip(voters, meanings, strict=True))
-    shares = np.array([under[cosines.argmax(axis=1)].mean(axis=0) for cosines in votes])
+    votes = (rows @ headings + own[: len(under)] for rows, own in zip(voters, cosines, strict=True))
+    shares = np.array([under[each.argmax(axis=1)].mean(axis=0) for each in votes])
     outside = (sizes @ shares - sizes[:, None] * shares) / np.maximum(sizes.sum() - sizes, 1)[:, None]
-    for own, others, meaning in zip(shares, outside, meanings, strict=True):
+    for own, others, nearness in zip(shares, outside, cosines, strict=True):
         rows = np.flatnonzero((own > 1 / 2) & (others < OUTSIDE_SHARE * own))
         narrowest_first = rows[np.argsort(-under[rows].sum(axis=1))].tolist()
         names = tuple(vectors.names[row] for row in narrowest_first)
-        yield Subject(vectors, vectors.vectors @ meaning, names, float(own[narrowest_first[:1]].sum()))
+        yield Subject(vectors, nearness, names, float(own[narrowest_first[:1]].sum()))
 
 
 def misleading(

@@ -22,7 +22,7 @@ def named_parts(
     table = namer.table
 
     def named(rows: list[Ints], kept: list[str]) -> list[Draft]:
-        clusters = [Cluster(table, ranking) for ranking in table.rank(rows, elsewhere)[0]]
+        clusters = [Cluster(table, ranking) for ranking in table.rank(rows, elsewhere)]
         kept = [
             name if name and each.may_keep(name) else "" for name, each in zip(kept, clusters, strict=True)
         ]
@@ -64,7 +64,7 @@ def _by_terms(
     """Takes from some documents those that say their fittest term, several times. Also returns the rest."""
     table, carved = namer.table, list[Ints]()
     while len(carved) < most and len(rest) > smallest:
-        cluster = Cluster(table, table.rank([rest, *others, *carved], elsewhere)[0][0])
+        cluster = Cluster(table, table.rank([rest, *others, *carved], elsewhere)[0])
         terms = filter(namer.is_free, cluster.telling_terms(smallest / len(rest)))
         sayers = (fit(table.corpus, term, cluster.documents, by_meaning=False) > 0 for term in terms)
         if (

@@ -40,13 +40,16 @@ def grown_tree(survey: Survey, earlier: EarlierTree, cells: int) -> Tree:
         change = (len(before) + tree.founded_with - 2 * tree.founders.sum()) / tree.founded_with
         margin = np.interp(change, _CHANGE, _CLEARER)
         if change < _CHANGE[0] or _clarity(survey, fresh()) <= margin * _clarity(survey, kept):
+            is_undivided = Groups.of_leaves(kept).subregion < 0
             if change < _REDIVIDE_AFTER:
-                return replace(
-                    tree, groups=Groups.of_leaves(_divided(survey, kept, np.zeros_like(newcomers)))
-                )
+                has_changed = np.isin(region_of(kept), region_of(kept[kept != before])) | bool(earlier.lost)
+                divided = _divided(survey, kept, has_changed & is_undivided)
+                return replace(tree, groups=Groups.of_leaves(divided))
             # What the author deleted is a sub-region that must stay whole.
             whole = np.isin(region_of(kept), region_of(kept[deleted_by >= 0]))
-            return replace(_founded(tree.documents, _divided(survey, kept, ~whole)), key=tree.key)
+            return replace(
+                _founded(tree.documents, _divided(survey, kept, ~whole | is_undivided)), key=tree.key
+            )
     return replace(_founded(tree.documents, fresh()), key=tree.key, reorganised=True)
 
 
@@ -107,9 +110,9 @@ def _with_new_topics(survey: Survey, leaves: Ints, fresh: Ints, newcomers: Flags
 
 
 def _divided(survey: Survey, leaves: Ints, afresh: Flags) -> Ints:
-    """With sub-regions found for the documents marked `afresh`, and for regions that have none."""
+    """With sub-regions found for the documents marked `afresh`."""
     groups = Groups.of_leaves(leaves)
-    waiting = (afresh | (groups.subregion < 0)) & (groups.region != groups.strays)
+    waiting = afresh & (groups.region != groups.strays)
     if not waiting.any():
         return leaves
     sampled = groups.region[survey.sample]

@@ -23,6 +23,7 @@ from generator.page.search.word_pairs import Pairs, no_pairs, word_pairs
 
 BYTES_A_WORD = 1.7
 _LEAST_BYTES_A_WORD = 1.0  # With less room, it is clear without packing the index that it does not fit.
+_BYTES_WITH_PAIRS = 3.0  # The views take their share later, so with less no room is left for pairs.
 _FEWEST_WORDS = 5
 _SHRINKING = 0.9  # aims a little under the allowance, so that one more try is mostly enough
 _EMPHASIS_FROM = (1, 2, 4, 12, 36)  # uses of a word; below the first it is only implied
@@ -87,8 +88,8 @@ class WordIndexer:
     def of(cls, tokens: Tokens, texts: Iterable[str], most: float) -> "WordIndexer":
         """This part does not depend on the order in which the page numbers the documents."""
         counts = word_counts(tokens, texts)
-        has_room = counts.uses.nnz * BYTES_A_WORD < most
-        pairs = word_pairs(tokens, counts) if has_room else no_pairs(len(tokens.originals))
+        has_room = counts.uses.nnz * _BYTES_WITH_PAIRS < most
+        pairs = word_pairs(tokens, counts) if has_room else no_pairs(counts.uses.shape[0])
         return cls(_Packer(tokens, counts.words), counts, pairs, most)
 
     def in_order(self, rows: Ints) -> "WordIndexer":

@@ -1,8 +1,10 @@
 """The tokens of the documents that a page publishes, whichever corpus each came from."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -21,14 +23,22 @@ _MAIN_LANGUAGE_SHARE = 0.05  # of the distinct words
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
+    streams: Sequence[Stream]
     entries: list[Entry]  # for each form that a published document uses
     languages: list[str]  # for each form
     forms: Ints  # for each token, as the text has it
     counted: Ints  # the same after the spec's synonyms and stop words
     owners: Ints  # the document's row
     in_title: Flags
-    originals: Ints  # for each document, the first of its near copies
     negations: Ints  # for each token, 0 or how it is negated
+
+    @cached_property
+    def originals(self) -> Ints:
+        """For each document, the first of its near copies."""
+        firsts = accumulate((len(stream.languages) for stream in self.streams), initial=0)
+        return np.concatenate(
+            [find_twins(stream) + n for stream, n in zip(self.streams, firsts, strict=False)]
+        )
 
     @property
     def main_languages(self) -> list[str]:
@@ -37,7 +47,7 @@ class Tokens:
         return sorted(code for code, forms in Counter(self.languages).items() if forms >= least)
 
 
-def published_tokens(streams: Iterable[Stream], *, titles_only: bool) -> Tokens:
+def published_tokens(streams: Sequence[Stream], *, titles_only: bool) -> Tokens:
     """The streams must hold only published documents."""
     entries: list[Entry] = []
     languages: list[str] = []
@@ -49,16 +59,15 @@ def published_tokens(streams: Iterable[Stream], *, titles_only: bool) -> Tokens:
         holder[counted] = holder[forms] = owners
         used = np.flatnonzero(holder >= 0)
         number = (np.cumsum(holder >= 0) - 1 + len(entries)).astype(np.int32)
-        originals = find_twins(stream) + first
         numbered = number[forms]
         counted = numbered if stream.unedited is None else number[counted]
         holders = owners + first if first else owners
-        parts.append((numbered, counted, holders, stream.in_title[kept], originals, _negations(stream)[kept]))
+        parts.append((numbered, counted, holders, stream.in_title[kept], _negations(stream)[kept]))
         entries += [_unless_overlong(stream.entries[form]) for form in used.tolist()]
         languages += [stream.languages[owner] for owner in holder[used].tolist()]
         first += len(stream.languages)
     columns = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-    return Tokens(entries, languages, *columns)
+    return Tokens(streams, entries, languages, *columns)
 
 
 def _negations(stream: Stream) -> Ints:

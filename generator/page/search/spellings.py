@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import filterfalse
 
 from generator.steps import fold
-from generator.text.tokens import Role
+from generator.text.tokens import Role, for_each_form
 from generator.text.tokens.lexicon import Entry
 from generator.text.tokens.splitting import cleaned
 
@@ -47,16 +46,13 @@ def other_words(entry: Entry) -> Iterator[tuple[str, bool]]:
         yield from ((fold(entry.written[joint.start() :]), False) for joint in joints)
 
 
-def names_with_symbols(text: str) -> Iterator[str]:
+def names_with_symbols(text: str) -> list[str]:
     """Finds names such as £5m, OS/2, g++ and k-means."""
-    for chunk in filter(_SYMBOL.search, filterfalse(str.isalpha, text.split())):
-        yield from _names_in(chunk)
+    chunks = " ".join(filter(_SYMBOL.search, filterfalse(str.isalpha, text.split())))
+    return list(filter(None, map(_as_name, _NAME.findall(cleaned(chunks)))))
 
 
-@lru_cache(maxsize=10_000)
-def _names_in(chunk: str) -> tuple[str, ...]:
-    return tuple(
-        fold(name)
-        for name in _NAME.findall(cleaned(chunk))
-        if len(name) <= _LONGEST_NAME and _SYMBOL.search(name) and len(_JOINT.split(name)) <= _MOST_PIECES
-    )
+@for_each_form
+def _as_name(name: str) -> str:
+    is_name = len(name) <= _LONGEST_NAME and _SYMBOL.search(name) and len(_JOINT.split(name)) <= _MOST_PIECES
+    return fold(name) if is_name else ""

@@ -38,7 +38,7 @@ def word_counts(tokens: Tokens, texts: Iterable[str]) -> WordCounts:
         for form, entry in enumerate(tokens.entries)
         if entry.negative
     ]
-    named = [list(names_with_symbols(text)) for text in texts]
+    named = list(map(names_with_symbols, texts))
     places = np.flatnonzero(tokens.negations)
     negated = (column[places].tolist() for column in (tokens.owners, tokens.forms, tokens.negations))
     for owner, form, negation in zip(*negated, strict=True):

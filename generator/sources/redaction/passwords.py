@@ -1,17 +1,15 @@
 """Finds passwords and keys by what stands beside them: a label, a command's option or a table's heading."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from generator.sources.redaction.keys import SHORTEST_KEY, reads_as_words
 from generator.sources.redaction.personal_data import YEAR, Span
 
 # Every match of _LABEL starts with one of these, and a search for a fixed string is quick.
-_LABEL_STARTS = (
-    *("pass", "pw", "kennwort", "secret", "token", "key", "bearer", "pin", "cvv", "cvc"),
-    *("contraseña", "Contraseña", "密码", "パスワード", "暗証番号"),
-)
+_LABEL_STARTS = ("pass", "pw", "kennwort", "secret", "token", "key", "bearer", "pin", "cvv", "cvc")
+_WIDE_LABEL_STARTS = ("contraseña", "Contraseña", "密码", "パスワード", "暗証番号")
 _LABEL = r"""
     (?: (?P<password> pass(?:word|wd|wort|phrase|code) | pwd | (?<![a-z])pw | pw(?==) | (?<=mot\ de\ )passe
                     | kennwort | contraseña | 密码 | パスワード | 暗証番号 )
@@ -85,23 +83,21 @@ _PIPED_CELL = re.compile(r"(?=[^\n]) *+([^|\n]*+)\|?")
 def passwords(text: str, *, is_title: bool = False) -> Iterator[Span]:
     """Where each password or key stands in the text."""
     lower = text.encode("ascii", "replace").lower().decode()  # Unlike `str.lower`, this moves no character.
-    has_label = False
-    for label in _LABEL_STARTS:
-        for start in _occurrences(label, lower if label.isascii() else text):
-            has_label = True
-            if (found := _LABELLED.match(text, start)) and _Labelled(found, is_title).is_secret():
-                yield found.span("quoted" if found["quote"] else "bare")
-    for program, command in _COMMANDS.items():
-        found_all = (command.match(text, start) for start in _occurrences(program, lower))
-        yield from (one.span("value") for one in found_all if one)
-    if has_label and "|" in text:
+    labels = [*_occurrences(_LABEL_STARTS, lower), *_occurrences(_WIDE_LABEL_STARTS, text)]
+    for _, start in labels:
+        if (found := _LABELLED.match(text, start)) and _Labelled(found, is_title).is_secret():
+            yield found.span("quoted" if found["quote"] else "bare")
+    commands = (_COMMANDS[program].match(text, start) for program, start in _occurrences(_COMMANDS, lower))
+    yield from (one.span("value") for one in commands if one)
+    if labels and "|" in text:
         yield from _in_piped_tables(text)
 
 
-def _occurrences(part: str, text: str) -> Iterator[int]:
-    start = -1
-    while (start := text.find(part, start + 1)) >= 0:
-        yield start
+def _occurrences(parts: Iterable[str], text: str) -> Iterator[tuple[str, int]]:
+    for part in filter(text.__contains__, parts):
+        start = -1
+        while (start := text.find(part, start + 1)) >= 0:
+            yield part, start
 
 
 @dataclass(frozen=True)

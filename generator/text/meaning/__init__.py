@@ -14,15 +14,15 @@ from generator.presets import Settings
 from generator.runtime import Runtime
 from generator.runtime.arithmetic import repeatably
 from generator.runtime.cache import code_digest, digest
-from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, Model, default_model, find_model
+from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, Model, default_model, find_model
 from generator.text.corpus import Corpus
 from generator.text.masking import Mask
 from generator.text.meaning.names import name_vectors
 from generator.text.meaning.supplied import supplied_vectors, word_agreement
 from generator.text.terms.merit import spelling_merit
 from generator.text.tokens import Role
-from generator.text.tokens.replies import divided
-from generator.text.tokens.splitting import cleaned
+from generator.text.tokens.splitting import OPENING, cleaned
+from generator.text.tokens.stream import Stream
 
 _SHORT_WORDS = 260  # A longer text says enough by its words, and far more than the model reads.
 _ALWAYS_EMBEDDED = 2000  # Beyond this many, documents are embedded while they fit the next bound.
@@ -30,7 +30,6 @@ _EMBEDDED_WORDS = 250_000
 _SUMMARY_TITLE, _SUMMARY_WORDS = 80, 12  # The title is measured in characters.
 _RARE_BYTES = 8  # Up to this length, a longer word is taken to be a rarer one.
 _NO_WORDS = "."  # Some models cannot read an empty text.
-_CHARACTERS = 16 * TOKENS
 
 
 def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtime) -> Corpus:
@@ -55,7 +54,7 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
             return replace(corpus, missing_model=default)
         embedder, chosen = partial(embed, model=model, runtime=runtime), _affordable(corpus)
         groups_by_meaning = bool(wanted) or _pays(corpus)
-        shown = (_opening(corpus.documents[i]) for i in chosen)
+        shown = (_opening(corpus.documents[i], corpus.stream.openings[i]) for i in chosen)
         texts = map(mask.without_values, shown if groups_by_meaning else _summaries(corpus, chosen), chosen)
         read = embedder([text if text.strip() else _NO_WORDS for text in texts])
         vectors = np.zeros((len(corpus.documents), read.shape[1]), np.float32)
@@ -70,7 +69,9 @@ def with_meaning(corpus: Corpus, mask: Mask, settings: Settings, runtime: Runtim
     )
 
 
-def unseen_vectors(documents: Sequence[Document], corpus: Corpus, runtime: Runtime) -> Floats | None:
+def unseen_vectors(
+    documents: Sequence[Document], stream: Stream, corpus: Corpus, runtime: Runtime
+) -> Floats | None:
     """Embeds further documents as the corpus's own were, if it is grouped by meaning and that can be done."""
     if corpus.embeddings is None:
         return None
@@ -79,14 +80,13 @@ def unseen_vectors(documents: Sequence[Document], corpus: Corpus, runtime: Runti
             one if (one.title + one.text).strip() else replace(one, text=_NO_WORDS) for one in documents
         ]
         return supplied_vectors(filled, runtime.embedder)
-    texts = [text if text.strip() else _NO_WORDS for text in map(_opening, documents)]
+    texts = [text if text.strip() else _NO_WORDS for text in map(_opening, documents, stream.openings)]
     return corpus.embed(texts) if corpus.embed else None
 
 
-def _opening(document: Document) -> str:
+def _opening(document: Document, own: str) -> str:
     """The model reads what terms are made of: the author's own words, without addresses and @handles."""
-    title, text = document.own_title, document.text
-    return cleaned(f"{title}\n{divided(title, text).own[:_CHARACTERS]}", gap=" ")
+    return cleaned(f"{document.own_title}\n{own or document.text[:OPENING]}", gap=" ")
 
 
 def _summaries(corpus: Corpus, documents: list[int]) -> Iterator[str]:

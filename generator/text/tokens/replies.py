@@ -6,7 +6,8 @@ The libraries for this expect a reply above one quotation. Posts and mailing lis
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import groupby
+from itertools import compress, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from generator.documents import MEMBER_BREAK
@@ -16,6 +17,7 @@ _QUOTED = re.compile(r"[ \t]{0,8}(?:[A-Za-z]{1,4}|[|:#] ?)?[>＞](?!= ?\d|[_.]<)
 _OTHER_QUOTE_MARKS = tuple(":|#%})]=+*$")  # They count only under an attribution.
 _OMISSION = re.compile(r"\s*(?:[\[<][^]>]{0,60}[]>]|[. …]+)")  # such as "[snip]"
 _MARKS = re.compile(r"^[ \t>＞|:]+", re.MULTILINE)
+_ALPHANUMERIC = re.compile(r"[^\W_]")
 _PROMPT = ">>> "
 _WROTE = re.compile(
     r"(?:\b(?:writes|wrote|said|says|schrieb|schreef|skrev|a écrit|escribió|escreveu|ha scritto|пишет"
@@ -32,6 +34,7 @@ _HEADER = re.compile(
     r"\*?(?:Sent|Date|To|Cc|Subject|Gesendet|An|Betreff|Envoyé|À|Objet|Enviado|Para|Asunto"
     r"|送信日時|宛先|件名|发送时间|收件人|主题) ?[:：]"
 )
+_MAY_START_HISTORY = re.compile(rf"\s*+--|On |{_FROM.pattern}")
 _FORWARDED = re.compile(r"(?i)forwarded|weitergeleitet|transféré|reenviado|転送")
 _DASHES = r"-- ?|Sent from my [\w ]{1,30}|Get Outlook for \w+"
 _FAREWELL = (
@@ -91,22 +94,23 @@ def divided(title: str, text: str) -> Message:
 
 def _joined(lines: list[str], parts: list[_Part]) -> Message | None:
     """Gives nothing where no words would be set aside, or none would be left."""
-    has_words = {part for line, part in zip(lines, parts, strict=True) if any(map(str.isalnum, line))}
+    runs = groupby(zip(lines, parts, strict=True), key=itemgetter(1))
+    passages = [(part, "\n".join(map(itemgetter(0), run)).strip("\n")) for part, run in runs]
+    has_words = {part for part, passage in passages if _ALPHANUMERIC.search(passage)}
     if not has_words or has_words in ({_Part.OWN}, {_Part.FRAME}):
         return None
     kept = _Part.OWN if _Part.OWN in has_words else _Part.QUOTED
     own, rest = list[str](), list[str]()
     # An empty line stands for what is left out, so that no sentence runs across it.
-    for part, run in groupby(zip(lines, parts, strict=True), key=lambda pair: pair[1]):
-        passage = "\n".join(line for line, _ in run).strip("\n")
+    for part, passage in passages:
         own_or_rest = own if part is kept else rest
         own_or_rest.append(_MARKS.sub("", passage) if part is _Part.QUOTED else passage)
-    return Message(*("\n\n".join(filter(None, passages)) for passages in (own, rest)))
+    return Message(*("\n\n".join(filter(None, each)) for each in (own, rest)))
 
 
 def _history_start(lines: list[str], *, is_reply: bool) -> int:
     """Finds the line from which on a mail repeats earlier ones without marking each of their lines."""
-    for i, line in enumerate(lines):
+    for i, line in compress(enumerate(lines), map(_MAY_START_HISTORY.match, lines)):
         if _DIVIDER.match(line) and not _is_marked(lines, i):
             return i
         if i and _FROM.match(line) and sum(bool(_HEADER.match(each)) for each in lines[i + 1 : i + 5]) > 1:
@@ -145,13 +149,13 @@ def _quotations(lines: list[str], *, is_reply: bool) -> dict[int, _Part]:
             is_reply |= has_sender
             if _QUOTED.match(lines[after]):
                 is_reply |= opens or after == i + 1 or lines[first].startswith("On ")
-    for run in _marked_runs(lines, tuple(marks)):
+    for run in _marked_runs(lines, marks):
         is_introduced = run[0] - 1 in found or run[0] - 2 in found
         if is_introduced or not all(lines[i].startswith(_PROMPT) for i in run):
             found |= dict.fromkeys(run, _Part.QUOTED)
     if not (found and (is_reply or found.get(filled[0]) is _Part.QUOTED)):
         return {}
-    return {i: _Part.FRAME for i in filled if _OMISSION.fullmatch(lines[i])} | found
+    return {i: _Part.FRAME for i in filled if i not in found and _OMISSION.fullmatch(lines[i])} | found
 
 
 def _attribution_start(lines: list[str], last: int) -> int:
@@ -166,12 +170,12 @@ def _attribution_start(lines: list[str], last: int) -> int:
     return last
 
 
-def _marked_runs(lines: list[str], marks: tuple[str, ...]) -> Iterator[list[int]]:
+def _marked_runs(lines: list[str], marks: set[str]) -> Iterator[list[int]]:
     """Gives each run of lines that open with a quotation's mark, outside fenced code."""
     marked, in_code = [], False
-    for line in lines:
-        in_code ^= line.startswith("```")
-        marked.append(not in_code and bool(_QUOTED.match(line) or line.startswith(marks)))
+    for line, quoted in zip(lines, map(_QUOTED.match, lines), strict=True):
+        in_code ^= line[:3] == "```"
+        marked.append(not in_code and (quoted is not None or line[:1] in marks))
     return (list(run) for is_marked, run in groupby(range(len(lines)), marked.__getitem__) if is_marked)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from generator.text.tokens import OWN_WORDS_END, PAUSE, SENTENCE_END, TITLE_END, for_each_form
 from generator.text.tokens.replies import divided
 
+OPENING = 1200  # characters; more than an excerpt shows or a sentence model reads
 # Python's \w misses the vowel signs of these scripts, or they are written without spaces.
 _NEEDS_ICU = re.compile(r"[\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+", re.ASCII)
@@ -85,12 +86,14 @@ def with_whole_vowels(text: str) -> str:
     return text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
 
 
-def split_document(splitter: Splitter, title: str, text: str, language: str) -> str:
+def split_document(splitter: Splitter, title: str, text: str, language: str) -> tuple[str, str]:
+    """Gives its tokens, and the opening of its author's own words if the text has others too."""
     own, rest = divided(title, text)
     if _IDENTIFIER.fullmatch(title) and _WORD_BREAK.search(title):
         title += f" , {_WORD_BREAK.sub(' ', title)}"
     tokens = f"{splitter(_DASH.sub('. ', title), language)} {TITLE_END} {splitter(own, language)}"
-    return f"{tokens} {OWN_WORDS_END} {splitter(rest, language)}" if rest else tokens
+    tokens += f" {OWN_WORDS_END} {splitter(rest, language)}" if rest else ""
+    return tokens, "" if own == text else own.lstrip()[:OPENING]
 
 
 def split_words(text: str) -> list[str]:

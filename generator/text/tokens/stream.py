@@ -22,6 +22,7 @@ class Stream:
     starts: Ints  # where each document starts, and where the last one ends
     entries: tuple[Entry, ...]  # for each form
     languages: tuple[str, ...]  # for each document
+    openings: tuple[str, ...]  # for each document, that of its own words, or "" if it has no others
     unedited: Ints | None = None  # `forms` before a rewrite
 
     @property
@@ -130,7 +131,8 @@ class Stream:
         languages = tuple(self.languages[document] for document in documents)
         unedited = None if self.unedited is None else np.concatenate([self.unedited[s] for s in spans])
         forms = np.concatenate([self.forms[span] for span in spans])
-        return replace(self, forms=forms, starts=starts, languages=languages, unedited=unedited)
+        openings = tuple(self.openings[document] for document in documents)
+        return Stream(forms, starts, self.entries, languages, openings, unedited)
 
     def without(self, tokens: Flags) -> "Stream":
         """Makes pauses of these tokens. Search still finds them, since it reads `written_forms`."""

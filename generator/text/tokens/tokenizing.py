@@ -41,8 +41,8 @@ def tokenize(
     splitter: Splitter,
     runtime: Runtime,
     known: Sequence[str] = (),
-) -> tuple[list[str], list[str]]:
-    """Each document's tokens, and its language. `known` are the languages of a corpus to go by."""
+) -> Stream:
+    """`known` are the languages of a corpus to go by."""
     languages = [language] * len(documents)
     if language == "auto":
         languages = identify(
@@ -60,10 +60,14 @@ def tokenize(
     def arguments(i: int) -> tuple[Splitter, str, str, str]:
         return splitter, documents[i].own_title, documents[i].text, languages[i]
 
-    return runtime.derive("tokenizing", split_document, keys, arguments, seconds, "forks"), languages
+    split = runtime.derive("tokenizing", split_document, keys, arguments, seconds, "forks")
+    texts, openings = zip(*split, strict=True)
+    return _stream_of(texts, languages, openings, runtime.workers.forks)
 
 
-def stream_of(texts: Sequence[str], languages: Sequence[str], forks: Forks) -> Stream:
+def _stream_of(
+    texts: Sequence[str], languages: Sequence[str], openings: tuple[str, ...], forks: Forks
+) -> Stream:
     """From each document's tokens, as `split_document` writes them."""
     size = max(len(texts) // forks.count + 1, _FEWEST_TOGETHER)
     spans = [slice(start, start + size) for start in range(0, len(texts), size)]
@@ -72,7 +76,8 @@ def stream_of(texts: Sequence[str], languages: Sequence[str], forks: Forks) -> S
     numbers: dict[tuple[str, str], int] = defaultdict(count().__next__)
     forms = [np.fromiter(map(numbers.__getitem__, tokens), np.int32)[own] for tokens, own, _ in parts]
     starts = np.cumsum([0, *chain.from_iterable(lengths for *_, lengths in parts)])
-    return Stream(np.concatenate(forms), starts, tuple(starmap(read_token, numbers)), tuple(languages))
+    entries = tuple(starmap(read_token, numbers))
+    return Stream(np.concatenate(forms), starts, entries, tuple(languages), openings)
 
 
 def _numbered(

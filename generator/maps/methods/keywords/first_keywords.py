@@ -131,5 +131,6 @@ def _feature_terms(vectors: Sparse, document_region: Ints, regions: int) -> Ints
     uses, holders = (
         np.bincount(slots, w, regions * vectors.shape[1]).reshape(regions, -1) for w in (vectors.data, None)
     )
-    scores = sparse.csr_array(g(uses / (uses.sum(axis=1, keepdims=True) + 1e-12)) * (holders > 1))
+    shares = uses / (uses.sum(axis=1, keepdims=True) + 1e-12)
+    scores = sparse.csr_array(g(shares, shares.sum(axis=0)) * (holders > 1))
     return best_in_rows(scores, scores.data, FEATURE_TERMS)[0]
