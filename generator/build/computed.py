@@ -48,7 +48,7 @@ class _Stored(NamedTuple):
 
     name: str  # of the page and the export
     changes: Sequence[str]
-    masked: Sequence[str]
+    notes: Sequence[str]  # for `export`, which repeats what the build said
     skipped: Sequence[tuple[str, str]]
     missing_model: str
     edition: int
@@ -168,7 +168,8 @@ def _store(computed: Computed, exported: bytes, inputs: Inputs) -> None:
     page = computed.data.to_bytes()
     name, atlas = digest(page, exported), inputs.atlas
     skipped = [(one.id, one.reason) for one in computed.skipped]
-    stored = _Stored(name, (), atlas.masked.notes, skipped, atlas.missing_model, computed.edition)
+    notes = (*computed.changes, *atlas.masked.notes)
+    stored = _Stored(name, (), notes, skipped, atlas.missing_model, computed.edition)
     entries = {f"page:{name}": page, f"export:{name}": exported}
     for key, changes in ((inputs.key_with(computed.record), ()), (inputs.key, computed.changes)):
         entries[f"about:{key}"] = json.dumps(stored._replace(changes=changes)).encode()
@@ -198,7 +199,7 @@ def export(inputs: Inputs, steps: Sequence[Step], form: str) -> Export:
 
             clean, _ = redacted(inputs.collection, inputs.spec, inputs.runtime.workers.forks)
             table = as_csv(json.loads(table), clean.documents)
-        return Export(table, tuple(starmap(Skipped, stored.skipped)), (*stored.changes, *stored.masked))
+        return Export(table, tuple(starmap(Skipped, stored.skipped)), tuple(stored.notes))
     from generator.export import as_csv, as_json, table_of
 
     atlas = inputs.atlas
