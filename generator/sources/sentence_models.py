@@ -21,7 +21,8 @@ from generator.runtime.progress import Reporter
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TOKENS = 64  # The model reads this many of a text. Twice as many give hardly a better map.
+# The model reads this many tokens of a text. More give hardly a better map, and English needs the fewest.
+TOKENS, _ENGLISH_TOKENS = 96, 64
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,12 @@ class Model:
     pooling: Path | None = None  # This and `prompts` are settings files of sentence-transformers.
     prompts: Path | None = None
 
+    def is_default(self, name: str) -> bool:
+        return self.tokenizer.parent.name == _DEFAULTS[name][0]
+
     @property
-    def is_default_multilingual(self) -> bool:
-        return self.tokenizer.parent.name == _DEFAULTS[MULTILINGUAL][0]
+    def tokens(self) -> int:
+        return _ENGLISH_TOKENS if self.is_default(ENGLISH) else TOKENS
 
 
 def folder_files(folder: Path) -> list[Path]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from generator.arrays import Floats, Ints
 from generator.errors import SomsiteError
-from generator.sources.sentence_models import TOKENS, Model
+from generator.sources.sentence_models import MULTILINGUAL, Model
 from generator.text.meaning.unigram import Unigram
 
 # Each way to make one vector of a text's token states, under its name in sentence-transformers.
@@ -102,16 +102,16 @@ def _prompt(model: Model) -> str:
 
 def _tokenizer(model: Model) -> Callable[[str], Sequence[int]]:
     """Both interfaces of the library are served, because transformers requires a version below 1.0."""
-    if model.is_default_multilingual:
-        return Unigram(model.tokenizer, TOKENS)
+    if model.is_default(MULTILINGUAL):
+        return Unigram(model.tokenizer, model.tokens)
     import tokenizers
 
     tokenizer: Any = tokenizers.Tokenizer.from_file(str(model.tokenizer))
     if hasattr(tokenizer, "compile"):
-        tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(TOKENS), None
+        tokenizer.truncation, tokenizer.padding = tokenizers.Truncation(model.tokens), None
         tokenizer = tokenizer.compile()
     else:
-        tokenizer.enable_truncation(TOKENS)
+        tokenizer.enable_truncation(model.tokens)
         tokenizer.no_padding()
     return lambda text: tokenizer.encode(text).ids
 
