@@ -8,15 +8,20 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from options import shared_option
 from playwright.sync_api import Browser, Page, sync_playwright
 
 RUNS = 5
-TYPED = 'market -s "the new york"'
+STEPS = ["enlarge", "focus", "delete", "merge"]  # in the order of their buttons
+TYPED = {
+    "en": ['market -s "the new york"', "a", "s", "the", "not working", "goverment", "ab-c co"],
+    "ja": ["の", "し", "東京の天気", "スマートフォン 発売", "できません", '"映画の公開" -女性', "アプリケーシヨン"],
+}
 # Notes when each WebGL draw call was made. Reading a pixel back waits until the GPU has done the work.
 WATCH_DRAWING = """
 window.draws = [];
@@ -60,36 +65,66 @@ def cost(page: Page, action: Callable[[], object]) -> float:
 
     before = worked()
     action()
-    page.wait_for_timeout(600)
+    page.wait_for_timeout(300)
+    page.wait_for_selector("html:not([data-loading])")
     page.evaluate(TWO_FRAMES)
     return 1000 * (worked() - before)
 
 
-def report_costs(name: str, costs: list[float]) -> None:
-    print(f"  {name:<12}median {statistics.median(costs):5.1f} ms, worst {max(costs):5.1f} ms (target 50)")
+def press(page: Page, selector: str, nth: int = 0) -> float:
+    return cost(page, partial(page.evaluate, f"document.querySelectorAll('{selector}')[{nth}].click()"))
 
 
-def interact(page: Page) -> None:
-    steps = []
-    for region in range(3):
-        for button in range(3):
-            page.evaluate(f"document.querySelectorAll('.places button')[{region}].click()")
-            page.wait_for_selector(".steps")
-            page.wait_for_timeout(600)
-            steps.append(
-                cost(
-                    page,
-                    partial(page.evaluate, f"document.querySelectorAll('.steps button')[{button}].click()"),
-                )
-            )
-            page.get_by_role("navigation").get_by_role("button").first.click()
-            page.wait_for_selector("html[data-steps='']")
-    report_costs("a step", steps)
-    print(f"  loading the search index, in slices: {cost(page, page.get_by_role('searchbox').focus):.0f} ms")
-    report_costs("a keystroke", [cost(page, partial(page.keyboard.press, key)) for key in TYPED])
-    drawn = page.evaluate("draws.length")
-    page.wait_for_timeout(2000)
-    print(f"  draw calls in two idle seconds: {page.evaluate('draws.length') - drawn} (target 0)")
+def step_on_region(page: Page, region: int, kind: str) -> float:
+    press(page, ".places button", region)
+    if kind != "merge":
+        return press(page, ".steps button", STEPS.index(kind))
+    press(page, ".steps button", STEPS.index(kind))
+    press(page, ".merge [type=checkbox]", region + 2)
+    return press(page, ".merge .primary")
+
+
+def single_steps(page: Page) -> Iterator[float]:
+    for region, kind in product(range(2), STEPS):
+        yield step_on_region(page, region, kind)
+        press(page, ".trail button")
+
+
+def chain(page: Page) -> Iterator[float]:
+    """The page has to arrange nearly all of these views itself."""
+    for region, kind in enumerate(["merge", "delete", "enlarge", "merge", "delete", "focus"]):
+        yield step_on_region(page, region % 3, kind)
+
+
+def typed(page: Page) -> list[str]:
+    return TYPED.get(page.evaluate("document.documentElement.lang"), TYPED["en"])
+
+
+def steps_on_words(page: Page) -> Iterator[float]:
+    for button in (".steps button:last-child", ".strip .primary"):
+        page.get_by_role("searchbox").fill(typed(page)[0].split()[0])
+        page.wait_for_selector("html[data-found]:not([data-loading])")
+        yield press(page, button)
+        press(page, ".trail button")
+
+
+def keystrokes(page: Page) -> Iterator[float]:
+    yield cost(page, page.get_by_role("searchbox").focus)
+    for query in typed(page):
+        for letter in query:
+            yield cost(page, partial(page.keyboard.insert_text, letter))
+        page.get_by_role("searchbox").select_text()
+    yield cost(page, partial(page.keyboard.press, "Backspace"))
+
+
+def interact(browser: Browser, path: Path) -> None:
+    """Each kind of use starts on a page that has just been opened, so its first time counts too."""
+    for use in (single_steps, chain, steps_on_words, keystrokes):
+        page = opened(browser, path)
+        unpacking = cost(page, lambda: page.wait_for_timeout(3000))  # noqa: B023
+        costs = list(use(page))
+        print(f"  {use.__name__:<16}median {statistics.median(costs):3.0f} ms, worst {max(costs):3.0f} ms (target 50)")
+        page.close()
 
 
 def build_pages(site: Path, corpus: Path, peers: Path | None) -> list[Path]:
@@ -117,7 +152,7 @@ def main() -> None:
             size, drawn = path.stat().st_size / 1e6, statistics.median(times)
             print(f"{path.name}: {size:.2f} MB, first drawn in {drawn:.0f} ms")
             if path.name != "datamapplot.html":
-                interact(opened(browser, path))
+                interact(browser, path)
 
 
 if __name__ == "__main__":
