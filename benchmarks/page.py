@@ -3,6 +3,7 @@
 datamapplot runs in the Python given by --peers. Other pages, such as those of large maps, can be named.
 """
 
+import json
 import shutil
 import statistics
 import subprocess
@@ -12,15 +13,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from options import shared_option
 from playwright.sync_api import Browser, Page, sync_playwright
 
 RUNS = 5
+READING_TIME = 3000  # milliseconds from the first picture to the first action
 STEPS = ["enlarge", "focus", "delete", "merge"]  # in the order of their buttons
 TYPED = {
     "en": ['market -s "the new york"', "a", "s", "the", "not working", "goverment", "ab-c co"],
-    "ja": ["の", "し", "東京の天気", "スマートフォン 発売", "できません", '"映画の公開" -女性', "アプリケーシヨン"],
+    "ja": ["映画 公開", "の", "し", "東京の天気", "できません", '"女性の" -恋', "スマートフオン"],
 }
 # Notes when each WebGL draw call was made. Reading a pixel back waits until the GPU has done the work.
 WATCH_DRAWING = """
@@ -36,7 +39,19 @@ for (const name of ["drawArraysInstanced", "drawElementsInstanced"]) {
   };
 }
 """
-TWO_FRAMES = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+SETTLED = """async () => {
+  do await new Promise((done) => setTimeout(done, 300));
+  while ("loading" in document.documentElement.dataset);
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+}"""
+TRACED = ["devtools.timeline", "v8.execute", "disabled-by-default-devtools.timeline"]
+SCRIPT = ["FunctionCall", "RunMicrotasks", "EventDispatch", "MinorGC", "MajorGC"]
+RENDERING = ["Layout", "UpdateLayoutTree"]
+
+
+class Cost(NamedTuple):
+    script: float
+    thread: float  # All but layout and style, so also painting, inflating, and the test driver's own work.
 
 
 def opened(browser: Browser, path: Path) -> Page:
@@ -54,53 +69,66 @@ def first_draw(browser: Browser, path: Path) -> float:
     return milliseconds
 
 
-def cost(page: Page, action: Callable[[], object]) -> float:
-    """Milliseconds that the main thread works, less layout and style: an upper bound on the script."""
-    session = page.context.new_cdp_session(page)
-    session.send("Performance.enable", {"timeDomain": "threadTicks"})
-
-    def worked() -> float:
-        seconds = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
-        return float(seconds["TaskDuration"] - seconds["LayoutDuration"] - seconds["RecalcStyleDuration"])
-
-    before = worked()
+def cost(page: Page, action: Callable[[], object]) -> Cost:
+    """Traces the main thread's own CPU time, until the page has shown the result of the action."""
+    browser = page.context.browser
+    assert browser
+    browser.start_tracing(page=page, categories=TRACED)
     action()
-    page.wait_for_timeout(300)
-    page.wait_for_selector("html:not([data-loading])")
-    page.evaluate(TWO_FRAMES)
-    return 1000 * (worked() - before)
+    page.evaluate(SETTLED)
+    events = [each for each in json.loads(browser.stop_tracing())["traceEvents"] if each.get("tdur")]
+    main = next(each["tid"] for each in events if each["name"] == "FireAnimationFrame")
+
+    def time_in(*names: str) -> float:
+        """Milliseconds in the events of these names. One that lies in another counts once."""
+        total = end = 0
+        own = (each for each in events if each["tid"] == main and each["name"] in names)
+        for start, stop in sorted((each["tts"], each["tts"] + each["tdur"]) for each in own):
+            total += max(stop - max(start, end), 0)
+            end = max(end, stop)
+        return total / 1000
+
+    rendering = time_in(*RENDERING)
+    return Cost(time_in(*SCRIPT, *RENDERING) - rendering, time_in("RunTask") - rendering)
 
 
-def press(page: Page, selector: str, nth: int = 0) -> float:
-    return cost(page, partial(page.evaluate, f"document.querySelectorAll('{selector}')[{nth}].click()"))
+def press(page: Page, selector: str, nth: int = 0) -> Cost:
+    click = f"{{ const all = document.querySelectorAll('{selector}'); all[{nth} % all.length].click(); }}"
+    return cost(page, partial(page.evaluate, click))
 
 
-def step_on_region(page: Page, region: int, kind: str) -> float:
+def step_on_region(page: Page, region: int, kind: str) -> Cost:
     press(page, ".places button", region)
     if kind != "merge":
         return press(page, ".steps button", STEPS.index(kind))
     press(page, ".steps button", STEPS.index(kind))
-    press(page, ".merge [type=checkbox]", region + 2)
+    press(page, ".merge [type=checkbox]:not(:checked)", 1)
     return press(page, ".merge .primary")
 
 
-def single_steps(page: Page) -> Iterator[float]:
+def opening(page: Page) -> Iterator[Cost]:
+    """What the page prepares by itself once it is drawn."""
+    yield cost(page, partial(page.wait_for_timeout, READING_TIME))
+
+
+def single_steps(page: Page) -> Iterator[Cost]:
     for region, kind in product(range(2), STEPS):
         yield step_on_region(page, region, kind)
         press(page, ".trail button")
 
 
-def chain(page: Page) -> Iterator[float]:
+def chain(page: Page) -> Iterator[Cost]:
     """The page has to arrange nearly all of these views itself."""
-    for region, kind in enumerate(["merge", "delete", "enlarge", "merge", "delete", "focus"]):
-        yield step_on_region(page, region % 3, kind)
+    kinds = ["merge", "enlarge", "delete", "merge", "focus", "delete"]
+    for region, kind in zip([0, 1, 2, 0, 0, 1], kinds, strict=True):
+        yield step_on_region(page, region, kind)
 
 
 def typed(page: Page) -> list[str]:
     return TYPED.get(page.evaluate("document.documentElement.lang"), TYPED["en"])
 
 
-def steps_on_words(page: Page) -> Iterator[float]:
+def steps_on_words(page: Page) -> Iterator[Cost]:
     for button in (".steps button:last-child", ".strip .primary"):
         page.get_by_role("searchbox").fill(typed(page)[0].split()[0])
         page.wait_for_selector("html[data-found]:not([data-loading])")
@@ -108,7 +136,7 @@ def steps_on_words(page: Page) -> Iterator[float]:
         press(page, ".trail button")
 
 
-def keystrokes(page: Page) -> Iterator[float]:
+def keystrokes(page: Page) -> Iterator[Cost]:
     yield cost(page, page.get_by_role("searchbox").focus)
     for query in typed(page):
         for letter in query:
@@ -119,11 +147,16 @@ def keystrokes(page: Page) -> Iterator[float]:
 
 def interact(browser: Browser, path: Path) -> None:
     """Each kind of use starts on a page that has just been opened, so its first time counts too."""
-    for use in (single_steps, chain, steps_on_words, keystrokes):
+    for use in (opening, single_steps, chain, steps_on_words, keystrokes):
         page = opened(browser, path)
-        unpacking = cost(page, lambda: page.wait_for_timeout(3000))  # noqa: B023
-        costs = list(use(page))
-        print(f"  {use.__name__:<16}median {statistics.median(costs):3.0f} ms, worst {max(costs):3.0f} ms (target 50)")
+        page.wait_for_timeout(0 if use is opening else READING_TIME)
+        script, thread = zip(*use(page), strict=True)
+        figures = (f"{statistics.median(each):3.0f}, worst {max(each):3.0f} ms" for each in (script, thread))
+        print("  {:<16}script: median {}; with painting: {}".format(use.__name__, *figures))
+        page.wait_for_timeout(1000)
+        drawn = page.evaluate("draws.length")
+        page.wait_for_timeout(1000)
+        assert page.evaluate("draws.length") == drawn, "an idle page must draw nothing"
         page.close()
 
 

@@ -23,8 +23,13 @@ import { Trail } from "./ui/Trail";
 /** The years that the view's documents span, and the queries of a pooled map. */
 function scopeOf(view: View): string {
   const documents = documentsWhere(view, () => true);
-  const years = [...new Set(documents.flatMap((doc) => /^\d{4}/.exec(dates[doc]) ?? []))].sort();
-  const span = [...new Set([years[0], years.at(-1)])].join("–");
+  let [first, last] = ["", ""];
+  for (const doc of documents) {
+    const date = dates[doc];
+    if (date && (!first || date < first)) first = date;
+    if (date > last) last = date;
+  }
+  const span = [...new Set([first.slice(0, 4), last.slice(0, 4)])].join("–");
   const facet = facets.find(({ kind }) => kind === "query");
   const counts = facet && valueCounts(facet, documents);
   const queries = facet?.values.filter((_, id) => counts?.[id]).join(", ");

@@ -108,3 +108,12 @@ def test_undoing_map_these_gives_back_the_search_and_the_filters(reader, news):
     page.get_by_role("button", name="Undo").click()
     page.wait_for_url("**#/?q=morning&.desk=desk1&date=2020")
     expect(page.get_by_role("searchbox")).to_have_value("morning")
+
+
+def test_search_goes_on_while_the_browser_refuses_to_write_the_history(reader, news):
+    page = reader.open(news)
+    page.evaluate("() => { history.pushState = () => { throw new DOMException('', 'SecurityError'); }; }")
+    page.get_by_role("searchbox").fill("violin")
+    expect(page.locator("html")).to_have_attribute("data-found", "15")
+    page.evaluate("delete history.pushState")
+    page.wait_for_url("**?q=violin")

@@ -79,7 +79,7 @@ def test_a_phrase_stays_text_and_a_page_holds_only_its_own(project, reader):
     project.run("build")
     page, shown = reader.open(project), markup.replace("{{count}}", "{count}")
     expect(page.locator("footer")).to_have_text(shown)
-    expect(reader.panel.locator("h3").first).to_have_text(shown)
+    expect(reader.panel.locator(".jumps button").first).to_have_text(shown)
     assert page.locator("img").count() == 0
     assert page.evaluate("Object.keys(somsitePhrases)") == list(english().table("viewer"))
     assert not re.search("страниц|ページ", project.output()["news.html"].decode())

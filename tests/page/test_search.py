@@ -304,3 +304,21 @@ def test_the_index_is_thinned_only_for_the_size_limit_and_the_page_says_so(
         expect(page.locator("html")).to_have_attribute("data-found", "15")
         expect(page.locator(".reasons").first).to_be_attached()
         expect(page.get_by_text("most telling words")).to_have_count(int(is_thinned))
+
+
+def test_the_shortcuts_to_the_plain_form_change_no_letter(page, bundled):
+    page.evaluate(bundled("lines.ts"))
+    wrong = """() => {
+      const letters = Array.from({ length: 0xd800 }, (_, code) => String.fromCharCode(code));
+      const lines = plainLines(letters);
+      return letters.filter((letter, i) => lines.at(i) !== plain(`é ${letter}`).slice(2));
+    }"""
+    assert page.evaluate(wrong) == []
+    lines = "plainLines(['Café', '', 'cafe', 'cafes', 'C.A.F.É!', '1,000'])"
+    assert page.evaluate(f"['cafe', '', '1000', 'caf'].map((text) => {lines}.equalTo(text))") == [
+        [2, 0],
+        [1],
+        [5],
+        [],
+    ]
+    assert page.evaluate(f"{lines}.matching(spacedOut('cafe'))") == [0, 2, 4]

@@ -2,12 +2,12 @@
 
 import { core } from "../data/core";
 import type { TermTable } from "../data/terms";
-import { type Grid, neighbour, SIDES } from "../map/hex";
-import { memo } from "../memo";
+import { type Grid, neighboursOf } from "../map/hex";
+import { memo, once } from "../memo";
 import { method } from "../model/method";
 import { isNamed } from "../model/names";
 import type { Draft, Region, View } from "../model/view";
-import { type Clumps, clumpsOf, gridOf, partQuotas, regionQuotas } from "./shares";
+import { type Clumps, clumpsOf, gridOf, partQuotas, regionQuotas, weightOf } from "./shares";
 import { seat, spread } from "./spreading";
 import { bands, claim } from "./territories";
 
@@ -24,7 +24,7 @@ export function arranged(draft: Draft, terms: TermTable): View {
   const documentCell = new Int32Array(draft.documentRegion.length).fill(-1);
   clumps.forEach((parts, region) => {
     const patch = cells.filter((cell) => cellRegion[cell] === region);
-    const quotas = partQuotas(parts, patch.length);
+    const quotas = partQuotas(parts.map(weightOf), patch.length);
     spread(grid, patch, parts.flat());
     const owner = claim(grid, patch, parts, quotas);
     parts.forEach((part, sub) => {
@@ -45,7 +45,13 @@ export function arranged(draft: Draft, terms: TermTable): View {
 }
 
 function regionCells(grid: Grid, cells: number[], clumps: Clumps): Int32Array {
-  const [groups, quotas] = [clumps.map((parts) => parts.flat()), regionQuotas(clumps, cells.length)];
+  const [groups, quotas] = [
+    clumps.map((parts) => parts.flat()),
+    regionQuotas(
+      clumps.map((parts) => parts.map(weightOf)),
+      cells.length,
+    ),
+  ];
   spread(grid, cells, groups.flat());
   const owner = claim(grid, cells, groups, quotas);
   const cramped = clumps.some(
@@ -57,12 +63,14 @@ function regionCells(grid: Grid, cells: number[], clumps: Clumps): Int32Array {
 /** A region keeps its colour unless a neighbour has the same. */
 function coloured(grid: Grid, cellRegion: Int32Array, regions: Region[]): Region[] {
   const touching = regions.map(() => new Set<number>());
-  for (const [cell, region] of cellRegion.entries()) {
-    for (const side of SIDES) touching[region].add(cellRegion[neighbour(grid, cell, side)] ?? region);
-  }
+  neighboursOf(grid).forEach((around, cell) => {
+    const region = cellRegion[cell];
+    for (const next of around)
+      if (next >= 0 && cellRegion[next] !== region) touching[region].add(cellRegion[next]);
+  });
   const colours = regions.map(({ colour }) => colour);
   for (const [region, others] of touching.entries()) {
-    const beside = [...others].filter((other) => other !== region).map((other) => colours[other]);
+    const beside = [...others].map((other) => colours[other]);
     if (colours[region] >= 0 && !beside.includes(colours[region])) continue;
     const costs = core.likeness.map((likeness, colour) =>
       beside.includes(colour)
@@ -92,13 +100,16 @@ function keywordsOf(
   { regions, documentCell, cellRegion, cellSubregion }: LaidOut,
   terms: TermTable,
 ) {
-  const members = Array.from(cellRegion, (): number[] => []);
-  const thinned = new Set<number>();
-  documentCell.forEach((cell, doc) => {
-    if (cell >= 0) members[cell].push(doc);
-    else thinned.add(source.documentCell[doc]);
+  const sorted = once(() => {
+    const [members, thinned] = [Array.from(cellRegion, (): number[] => []), new Set<number>()];
+    documentCell.forEach((cell, doc) => {
+      if (cell >= 0) members[cell].push(doc);
+      else thinned.add(source.documentCell[doc]);
+    });
+    return { members, thinned };
   });
   return memo((cell: number) => {
+    const { members, thinned } = sorted();
     const region = regions[cellRegion[cell]];
     const part = region.subregions[cellSubregion[cell]] ?? region;
     const origins = new Set(members[cell].map((doc) => source.documentCell[doc]));

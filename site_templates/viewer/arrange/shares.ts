@@ -2,8 +2,7 @@
 
 import { core } from "../data/core";
 import { centre, type Grid, type Point } from "../map/hex";
-import type { Draft } from "../model/view";
-import { sizesOf } from "../model/view";
+import { type Draft, type Place, sizesOf, tally, type View } from "../model/view";
 
 /** An enlarge must gain one cell. The rest allows for rounding errors. */
 const LEAST_GAIN = 0.99;
@@ -12,7 +11,9 @@ const LEAST_GAIN = 0.99;
 export interface Clump {
   documents: number[];
   oldCell: number;
+  /** Where it lies now, and a cell there. */
   at: Point;
+  cell: number;
   /** The room that it asks for. */
   weight: number;
 }
@@ -23,33 +24,36 @@ export type Clumps = Clump[][][];
 export const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 export const weightOf = (clumps: Clump[]) => sum(clumps.map(({ weight }) => weight));
 
-/** For each cell, the room of one of its documents: its sub-region's cells divided by its documents. */
-function roomByCell({ source }: Draft): Float64Array {
-  const { cellRegion, cellSubregion, regions } = source;
+/** The room of one document in a sub-region, or in an undivided region: its cells divided by its documents. */
+function roomOf(view: View): (part: Place) => number {
+  const { cellRegion, cellSubregion, regions } = view;
   const areas = regions.map(({ subregions }) => new Int32Array(subregions.length + 1));
-  for (const [cell, region] of cellRegion.entries()) areas[region][cellSubregion[cell] + 1]++;
-  const counts = sizesOf(source);
-  return Float64Array.from(cellRegion, (region, cell) => {
-    const sub = cellSubregion[cell];
-    return areas[region][sub + 1] / counts.of({ region, sub });
-  });
+  for (let cell = 0; cell < cellRegion.length; cell++) areas[cellRegion[cell]][cellSubregion[cell] + 1]++;
+  return (part) => areas[part.region][part.sub + 1] / sizesOf(view).of(part);
 }
 
 /** Documents keep the room that they had, so that earlier enlarges last. On a fitted grid all are equal. */
 export function clumpsOf(draft: Draft): Clumps {
   const { source, regions, documentRegion, documentSub, favoured } = draft;
-  const room = draft.fitted ? undefined : roomByCell(draft);
+  const roomIn = roomOf(source);
+  const room = new Float64Array(source.cellRegion).map((region, cell) =>
+    draft.fitted ? 1 : roomIn({ region, sub: source.cellSubregion[cell] }),
+  );
   const parts = regions.map(({ subregions }) =>
     Array.from({ length: subregions.length || 1 }, () => new Map<number, Clump>()),
   );
-  documentRegion.forEach((region, doc) => {
-    if (region < 0) return;
-    const [part, oldCell] = [parts[region][Math.max(documentSub[doc], 0)], source.documentCell[doc]];
-    const clump = part.get(oldCell) ?? { documents: [], oldCell, at: centre(source, oldCell), weight: 0 };
-    part.set(oldCell, clump);
+  for (let doc = 0; doc < documentRegion.length; doc++) {
+    if (documentRegion[doc] < 0) continue;
+    const part = parts[documentRegion[doc]][Math.max(documentSub[doc], 0)];
+    const cell = source.documentCell[doc];
+    let clump = part.get(cell);
+    if (!clump) {
+      clump = { documents: [], oldCell: cell, cell, at: centre(source, cell), weight: 0 };
+      part.set(cell, clump);
+    }
     clump.documents.push(doc);
-    clump.weight += (room?.[oldCell] ?? 1) * (favoured?.[doc] ? core.enlargedWeight : 1);
-  });
+    clump.weight += room[cell] * (favoured?.[doc] ? core.enlargedWeight : 1);
+  }
   return parts.map((region) => region.map((part) => [...part.values()]));
 }
 
@@ -74,32 +78,38 @@ function apportion(weights: number[], least: number[], total: number): number[] 
   return seats;
 }
 
-export function regionQuotas(clumps: Clumps, cells: number): number[] {
-  const weights = clumps.map((parts) => weightOf(parts.flat()));
+/** `weights` are by region and then by sub-region. */
+export function regionQuotas(weights: number[][], cells: number): number[] {
+  return apportion(
+    weights.map(sum),
+    weights.map((parts) => parts.length),
+    cells,
+  );
+}
+
+export function partQuotas(weights: number[], cells: number): number[] {
   return apportion(
     weights,
-    clumps.map((parts) => parts.length),
+    weights.map(() => 1),
     cells,
   );
 }
 
-export function partQuotas(parts: Clump[][], cells: number): number[] {
-  return apportion(
-    parts.map(weightOf),
-    parts.map(() => 1),
-    cells,
-  );
-}
-
-/** Whether the favoured documents would gain room, if each sub-region shares its cells evenly. */
-export function gainsRoom(draft: Draft): boolean {
-  const [clumps, room] = [clumpsOf(draft), roomByCell(draft)];
-  const quotas = regionQuotas(clumps, draft.source.cellRegion.length);
-  const gains = clumps.flatMap((parts, region) =>
-    partQuotas(parts, quotas[region]).map((quota, sub) => {
-      const documents = parts[sub].flatMap((clump) => clump.documents);
-      const favoured = documents.filter((doc) => draft.favoured?.[doc]).length;
-      return favoured * (quota / documents.length - room[parts[sub][0].oldCell]);
+/** Whether an enlarge would give these documents more room, if each sub-region shares its cells evenly. */
+export function gainsRoom(view: View, documents: Uint8Array): boolean {
+  const [sizes, favoured, roomIn] = [sizesOf(view), tally(view, documents), roomOf(view)];
+  const parts = view.regions
+    .map(({ subregions }, region) =>
+      (subregions.length ? [...subregions.keys()] : [-1]).map((sub) => ({ region, sub })).filter(sizes.of),
+    )
+    .filter(({ length }) => length);
+  const weightIn = (part: Place) =>
+    roomIn(part) * (sizes.of(part) + (core.enlargedWeight - 1) * favoured.of(part));
+  const weights = parts.map((some) => some.map(weightIn));
+  const gains = regionQuotas(weights, view.cellRegion.length).flatMap((cells, region) =>
+    partQuotas(weights[region], cells).map((quota, sub) => {
+      const part = parts[region][sub];
+      return favoured.of(part) * (quota / sizes.of(part) - roomIn(part));
     }),
   );
   return sum(gains) > LEAST_GAIN;

@@ -108,7 +108,7 @@ export function parsedUrl(link: string, base?: string): URL | undefined {
 }
 
 export function siteOf(doc: number): string {
-  return parsedUrl(urls[doc])?.hostname.replace(/^www\./, "") ?? "";
+  return (urls[doc].includes(":") && parsedUrl(urls[doc])?.hostname.replace(/^www\./, "")) || "";
 }
 
 /** Adds the documents that a live search brought, and returns the first one's number. */

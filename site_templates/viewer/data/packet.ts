@@ -5,12 +5,20 @@ export interface Packet<Head> {
   arrays: Int32Array[];
 }
 
-export async function inflate(base64: string): Promise<Uint8Array> {
+function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const binary = atob(base64);
-  const packed = new Uint8Array(binary.length);
-  for (let i = 0; i < binary.length; i++) packed[i] = binary.charCodeAt(i);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+export async function inflate(base64: string): Promise<Uint8Array> {
+  const stream = new Blob([fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+function addPlane(array: Int32Array, plane: Uint8Array, shift: number): void {
+  for (let i = 0; i < array.length; i++) array[i] |= plane[i] << shift;
 }
 
 export async function unpack<Head>(base64: string): Promise<Packet<Head>> {
@@ -20,7 +28,8 @@ export async function unpack<Head>(base64: string): Promise<Packet<Head>> {
   const arrays = shapes.map(([length, width]) => {
     const array = new Int32Array(length);
     for (let plane = 0; plane < width; plane++, at += length) {
-      for (let i = 0; i < length; i++) array[i] |= bytes[at + i] << (8 * plane);
+      if (plane) addPlane(array, bytes.subarray(at, at + length), 8 * plane);
+      else array.set(bytes.subarray(at, at + length));
     }
     return array;
   });

@@ -2,9 +2,10 @@
 
 import { memo, once } from "../memo";
 import { fold } from "../model/steps";
+import { plain } from "../search/query";
 import { titles } from "./core";
 import { offsets, readBlock } from "./packet";
-import { documentsWith, wordIndex } from "./words";
+import { groupsOf, wordIndex } from "./words";
 
 interface Term {
   name: string;
@@ -18,31 +19,39 @@ export type TermTable = Awaited<ReturnType<typeof termTable>>;
 export const termTable = once(async () => {
   const [index, { head: names, arrays }] = await Promise.all([wordIndex(), readBlock<string[]>("terms")]);
   const [back, counts, gaps] = arrays;
-  const wordTerm = new Int32Array(back.length);
-  for (let word = 0, next = 0; word < back.length; word++) {
-    wordTerm[word] = back[word] === 1 ? next++ : back[word] ? wordTerm[word + 1 - back[word]] : -1;
+  const [wordTerm, firstWords, wordsOf] = [new Int32Array(back.length), [] as number[], groupsOf(back, 1)];
+  for (let word = 0; word < back.length; word++) {
+    wordTerm[word] =
+      back[word] === 1 ? firstWords.push(word) - 1 : back[word] ? wordTerm[word + 1 - back[word]] : -1;
   }
-  const folded = names.map((name) => name && fold(name));
   const starts = offsets(counts);
-  const termOf = new Map(folded.map((name, term): [string, number] => [name, term]).reverse());
-  for (const [word, term] of wordTerm.entries()) termOf.set(index.written[word], term);
+  const termsByName = once(() => {
+    const terms = new Map<string, number>();
+    for (let term = names.length - 1; term >= 0; term--) if (names[term]) terms.set(fold(names[term]), term);
+    return terms;
+  });
+  const termOf = (folded: string) => {
+    const word = index.words.equalTo(plain(folded)).find((word) => index.written(word) === folded);
+    return word === undefined ? termsByName().get(folded) : wordTerm[word];
+  };
 
   const termAt = memo((term: number): Term => {
     const documents = new Uint8Array(titles.length);
-    for (let word = wordTerm.indexOf(term); word >= 0; word = wordTerm.indexOf(term, word + 1)) {
-      for (const doc of documentsWith(index, word)) documents[doc] = 1;
+    for (const word of term < firstWords.length ? wordsOf(firstWords[term]) : []) {
+      const holders = index.documentsWith(word);
+      for (let i = 0; i < holders.length; i++) documents[holders[i]] = 1;
     }
     for (let i = starts[term], doc = 0; i < starts[term + 1]; i++) {
       doc += gaps[i];
       documents[doc] = Number(!documents[doc]);
     }
-    return { name: names[term] || index.written[wordTerm.indexOf(term)], documents };
+    return { name: names[term] || index.written(firstWords[term]), documents };
   }, TERMS_KEPT);
 
   return {
     /** Finds a term by any of its spellings. */
     spelt(spelling: string): Term | undefined {
-      const term = termOf.get(fold(spelling)) ?? -1;
+      const term = termOf(fold(spelling)) ?? -1;
       return spelling && term >= 0 ? termAt(term) : undefined;
     },
   };

@@ -1,9 +1,9 @@
 /** Reads what generator/page/search/ writes: words, some pairs of them, and the documents that hold each. */
 
 import { once } from "../memo";
-import { isUnspaced, type Negation } from "../search/patterns";
+import { Lines, plainLines } from "../search/lines";
+import { isUnspaced, type Negation, UNSPACED_LETTER } from "../search/patterns";
 import { plain } from "../search/query";
-import { type Lines, linesOf } from "../search/texts";
 import { titles } from "./core";
 import { offsets, readBlock } from "./packet";
 
@@ -11,6 +11,8 @@ import { offsets, readBlock } from "./packet";
 export const [IMPLIED, WRITTEN] = [1, 2];
 /** For each strength, about how many uses it stands for. */
 export const USES = [0, 0.5, 1, 2.5, 6, 18, 50];
+
+const SPACE = 32;
 
 interface Head {
   words: string[];
@@ -30,33 +32,27 @@ interface Head {
 }
 
 export interface Index extends Omit<Head, "words" | "small" | "irregular"> {
-  /** The entries as Python folded them: the words, and then the pairs. */
-  written: string[];
+  /** The entries are the words, and then the pairs. Both are in their plain form here. */
   words: Lines;
-  pairs: Lines;
-  /** For each plain spelling, an entry that has it. */
-  known: Map<string, number>;
+  pairs(): Lines;
+  /** An entry as Python folded it. */
+  written(entry: number): string;
+  /** An entry that has this plain spelling. */
+  entryOf(text: string): number | undefined;
+  has(text: string): boolean;
   /** Words that a search does not insist on. */
   small: Set<string>;
-  /** For each word, the first word of its family. A family holds the forms of one word. */
-  family: Int32Array;
+  /** The forms of a word, if the index has it. */
+  familyOf(text: string): string[];
   /** The irregular forms of a dictionary word, and the reverse. */
   irregular: Map<string, string[]>;
   lemmas: Map<string, string[]>;
   isNegator(word: string): boolean;
   /** For each document, how many words it has, where 1 is the mean. */
   lengths: Float32Array;
-  /** An entry's part of `documents` and `strengths` runs from `starts[entry]` up to `starts[entry + 1]`. */
-  starts: Int32Array;
-  documents: Int32Array;
-  strengths: Uint8Array;
-}
-
-function joined(first: Int32Array, second: Int32Array): Int32Array {
-  const both = new Int32Array(first.length + second.length);
-  both.set(first);
-  both.set(second, first.length);
-  return both;
+  documentsWith(entry: number): Int32Array;
+  /** For each of those documents, its strength less `IMPLIED`. A pair has none, and counts as `WRITTEN`. */
+  emphasisOf(entry: number): Int32Array | undefined;
 }
 
 function irregularity(lines: string[]): Pick<Index, "irregular" | "lemmas"> {
@@ -68,32 +64,94 @@ function irregularity(lines: string[]): Pick<Index, "irregular" | "lemmas"> {
   return { irregular, lemmas };
 }
 
+/** For each pair: its first word, the words between or -1, and its second word. */
+type PairWords = Int32Array[];
+
+/** Turns each entry's gaps into numbers, in place. The result gives an entry's numbers. */
+function summed(gaps: Int32Array, starts: Int32Array): (entry: number) => Int32Array {
+  for (let entry = 0; entry + 1 < starts.length; entry++) {
+    for (let i = starts[entry] + 1, end = starts[entry + 1]; i < end; i++) gaps[i] += gaps[i - 1];
+  }
+  return (entry) => gaps.subarray(starts[entry], starts[entry + 1]);
+}
+
+function lengthsOf(documents: Int32Array): Float32Array {
+  const counts = new Int32Array(titles.length);
+  for (let i = 0; i < documents.length; i++) counts[documents[i]]++;
+  return new Float32Array(counts).map((count) => (count * titles.length) / documents.length);
+}
+
+/** `back` says how far before each word the first of its group is, counting from `itself`. The result lists a first word's group. */
+export function groupsOf(back: Int32Array, itself = 0): (first: number) => number[] {
+  const next = new Int32Array(back.length);
+  for (let word = back.length - 1; word >= 0; word--) {
+    if (back[word] <= itself) continue;
+    const first = word - back[word] + itself;
+    next[word] = next[first];
+    next[first] = word;
+  }
+  return (first) => {
+    const group = [first];
+    for (let word = next[first]; word; word = next[word]) group.push(word);
+    return group;
+  };
+}
+
+/** Copies the letters of the pairs' words, since joining so many strings would take many times as long. */
+function pairLines(words: Lines, parts: PairWords): Lines {
+  const [{ all, starts }, seconds] = [words, parts[3]];
+  const unspaced = new Uint8Array(words.length);
+  for (const word of words.matching(UNSPACED_LETTER)) unspaced[word] = 1;
+  let size = 0;
+  for (const part of parts) {
+    for (let pair = 0; pair < part.length; pair++)
+      if (part[pair] >= 0) size += starts[part[pair] + 1] - starts[part[pair]];
+  }
+  const [letters, ends] = [new Uint16Array(size), new Int32Array(seconds.length + 1)];
+  let at = 0;
+  for (let pair = 0; pair < seconds.length; pair++) {
+    for (let place = 0; place < parts.length; place++) {
+      const word = parts[place][pair];
+      if (word < 0) continue;
+      if (place && !unspaced[seconds[pair]]) letters[at++] = SPACE;
+      for (let i = starts[word], end = starts[word + 1] - 1; i < end; i++) letters[at++] = all.charCodeAt(i);
+    }
+    ends[pair + 1] = ++at;
+  }
+  return new Lines(new TextDecoder("utf-16le", { ignoreBOM: true }).decode(letters.subarray(0, at)), ends);
+}
+
 export const wordIndex = once(async (): Promise<Index> => {
   const { head, arrays } = await readBlock<Head>("words");
   const [familyOffsets, counts, gaps, emphasis, firstGaps, inner, nextInner, seconds, pairCounts, pairGaps] =
     arrays;
-  const [starts, documents] = [offsets(joined(counts, pairCounts)), joined(gaps, pairGaps)];
-  for (let entry = 0; entry + 1 < starts.length; entry++) {
-    for (let i = starts[entry] + 1; i < starts[entry + 1]; i++) documents[i] += documents[i - 1];
-  }
-  const written = head.words;
-  const firsts = offsets(firstGaps).subarray(1);
-  seconds.forEach((second, pair) => {
-    const [first, entry] = [firsts[pair], counts.length + pair];
-    const words = [first, inner[pair] - 1, nextInner[pair] - 1, second].flatMap(
-      (word) => written[word] ?? [],
-    );
-    written.push(words.join(isUnspaced(written[second]) ? "" : " "));
+  const between = [inner, nextInner].map((some) => some.map((word) => word - 1));
+  const parts = [offsets(firstGaps).subarray(1), ...between, seconds];
+  const starts = offsets(counts);
+  const [ofWord, ofPair] = [summed(gaps, starts), once(() => summed(pairGaps, offsets(pairCounts)))];
+  const documentsWith = (entry: number) => {
+    if (entry < counts.length) return ofWord(entry);
     // A pair's documents are numbered among those of its rarer word.
-    const from = starts[counts[first] <= counts[second] ? first : second];
-    for (let i = starts[entry]; i < starts[entry + 1]; i++) documents[i] = documents[from + documents[i]];
-  });
-  const strengths = new Uint8Array(documents.length).fill(WRITTEN);
-  for (let i = 0; i < emphasis.length; i++) strengths[i] = IMPLIED + emphasis[i];
-  const lengths = new Float32Array(titles.length);
-  for (let i = 0; i < gaps.length; i++) lengths[documents[i]] += titles.length / gaps.length;
-  const words = await linesOf(written.slice(0, counts.length));
-  const pairs = await linesOf(written.slice(counts.length));
+    const pair = entry - counts.length;
+    const rarer = ofWord(counts[parts[0][pair]] <= counts[seconds[pair]] ? parts[0][pair] : seconds[pair]);
+    return ofPair()(pair).map((rank) => rarer[rank]);
+  };
+  const words = plainLines(head.words);
+  const pairs = once(() => pairLines(words, parts));
+  const written = (entry: number) => {
+    if (entry < words.length) return head.words[entry];
+    const own = parts.flatMap((part) => head.words[part[entry - words.length]] ?? []);
+    return own.join(isUnspaced(own[own.length - 1]) ? "" : " ");
+  };
+  const entryOf = (text: string) => {
+    const [pair] = text.includes(" ") || isUnspaced(text) ? pairs().equalTo(text) : [];
+    return pair === undefined ? words.equalTo(text)[0] : words.length + pair;
+  };
+  const relatives = once(() => groupsOf(familyOffsets));
+  const familyOf = (text: string) => {
+    const [word] = words.equalTo(text);
+    return word === undefined ? [] : relatives()(word - familyOffsets[word]).map((each) => words.at(each));
+  };
   const negation = Object.fromEntries(
     Object.entries(head.negation).map(([kind, all]) => [kind, all.map(plain)]),
   ) as Negation;
@@ -101,22 +159,18 @@ export const wordIndex = once(async (): Promise<Index> => {
   const isNegator = (word: string) => negator.test(word);
   return {
     ...head,
-    ...irregularity((await linesOf(head.irregular)).texts),
+    ...irregularity(head.irregular.map(plain)),
     written,
     words,
     pairs,
     negation,
     isNegator,
-    lengths,
-    known: new Map([...words.texts, ...pairs.texts].map((text, entry) => [text, entry])),
-    small: new Set((await linesOf(head.small)).texts.filter((word) => !isNegator(word))),
-    family: familyOffsets.map((back, word) => word - back),
-    starts,
-    documents,
-    strengths,
+    lengths: lengthsOf(gaps),
+    entryOf,
+    has: (text) => entryOf(text) !== undefined,
+    small: new Set(head.small.map(plain).filter((word) => !isNegator(word))),
+    familyOf,
+    documentsWith,
+    emphasisOf: (entry) => (entry < counts.length ? emphasis.subarray(starts[entry]) : undefined),
   };
 });
-
-export function documentsWith({ documents, starts }: Index, entry: number): Int32Array {
-  return documents.subarray(starts[entry], starts[entry + 1]);
-}

@@ -11,6 +11,7 @@ const [NEAREST, FARTHEST] = [17, 1500];
 const WIDEST_FITTED_CELL = 110; // pixels
 /** A cell counts as out of view beyond this share of the way from the window's middle to its edge. */
 const IN_VIEW = 0.92;
+const FAR_CORNER = [5];
 const FROM_ABOVE = 0.0001;
 /** A map is wider than high, so an upright window draws it up to this much taller. */
 const MOST_STRETCH = 1.4;
@@ -104,22 +105,23 @@ export class Rig {
   fitting(tiles: Tile[], flat: boolean, fill: number, windowHeight: number): Pose {
     const nearest = Math.max(windowHeight / (2 * HALF_VIEW * WIDEST_FITTED_CELL), NEAREST);
     const camera = this.camera.clone();
-    const points = tiles
-      .filter((tile) => tile.borders.length)
-      .flatMap(({ at, height }) =>
-        SIDES.map((side) => {
-          const [x, z] = corner(at, side);
-          return new Vector3(x, flat || z > at[1] ? 0 : height, z);
-        }),
-      );
+    // The ends of the rows make the outline. Of any other tile, only a tall column can reach beyond it.
+    const points = tiles.flatMap(({ at, height, borders }, i) => {
+      const endsRow = tiles[i - 1]?.at[1] !== at[1] || tiles[i + 1]?.at[1] !== at[1];
+      return (endsRow ? SIDES : borders.length ? FAR_CORNER : []).map((side) => {
+        const [x, z] = corner(at, side);
+        return new Vector3(x, flat || z > at[1] ? 0 : height, z);
+      });
+    });
     const tilt = flat ? FROM_ABOVE : MathUtils.clamp(0.5 * camera.aspect, 0.55, 0.8);
     const pose = { x: points[0].x, z: points[0].z, distance: 1000, tilt, turn: 0 };
     // Perspective makes the fit nonlinear; a few rounds of measuring and correcting settle it.
     for (let round = 0; round < 5; round++) {
       put(camera, pose);
       const [low, high] = [new Vector3(Infinity, Infinity), new Vector3(-Infinity, -Infinity)];
+      const seen = new Vector3();
       for (const point of points) {
-        const seen = point.clone().project(camera);
+        seen.copy(point).project(camera);
         low.min(seen);
         high.max(seen);
       }

@@ -5,7 +5,7 @@ import { LinearSRGBColorSpace, MathUtils, Raycaster, Vector2, Vector3, WebGLRend
 import type { Shown } from "../model/shown";
 import { type Pose, poseBetween, Rig } from "./camera";
 import type { Theme } from "./colours";
-import type { Point } from "./hex";
+import { cellWithCentre, type Point } from "./hex";
 import { labelsOf } from "./labels";
 import { paint, type Tile } from "./paint";
 import { avoidedIn, type Placed, placeLabels } from "./placing";
@@ -146,7 +146,7 @@ export class MapScene {
 
   private repaint(regrid: boolean, instant: boolean): void {
     const { shown, theme, picked, flat } = this.subject;
-    const from = new Map(regrid ? [] : this.drawn.tiles.map((tile) => [tile.cell, tile]));
+    const from = regrid ? [] : this.drawn.tiles;
     const fromRelief = this.drawn.relief;
     this.tiles = paint(shown, theme, picked);
     this.rig.flat = flat;
@@ -197,9 +197,9 @@ export class MapScene {
     const [width, height] = this.size;
     const raised = this.tiles.filter((tile) => tile.height);
     const usual = (this.drawn.relief * raised.reduce((sum, tile) => sum + tile.height, 0)) / raised.length;
-    const tops = new Map(raised.map((tile) => [`${tile.at}`, tile.height * this.drawn.relief]));
     const project = (at: Point): Point => {
-      const { x, y, z } = new Vector3(at[0], tops.get(`${at}`) ?? usual, at[1]).project(this.rig.camera);
+      const top = (this.tiles[cellWithCentre(shown.view, at)]?.height ?? 0) * this.drawn.relief || usual;
+      const { x, y, z } = new Vector3(at[0], top, at[1]).project(this.rig.camera);
       return z > 1 ? [-1, -1] : [((x + 1) * width) / 2, ((1 - y) * height) / 2];
     };
     const zoom = this.wholeDistance / this.rig.pose.distance;

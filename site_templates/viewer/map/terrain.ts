@@ -24,6 +24,7 @@ const baked = new MeshBasicMaterial({ vertexColors: true });
 const plain = new MeshBasicMaterial();
 const matrix = new Matrix4();
 
+const heightOf = ({ height }: Tile, relief: number) => height && Math.max(height * relief, LOWEST);
 const facing = (side: number) => matrix.makeRotationY((-side * Math.PI) / 3);
 
 /** Many copies of one shape, drawn in one call. */
@@ -79,7 +80,7 @@ export class Terrain extends Group {
   private shadows = new Batch(this, column(COLUMN), this.shade);
   private ink = new MeshBasicMaterial();
   private marks = { hover: new Mesh(ring(0.8), this.ink), selection: new Mesh(ring(0.66), this.ink) };
-  private tops = new Map<number, [number, number, number]>();
+  private shown = { tiles: [] as Tile[], relief: 1 };
 
   constructor() {
     super();
@@ -96,10 +97,9 @@ export class Terrain extends Group {
     this.dots.begin(2 * tiles.filter((tile) => tile.hasNew).length);
     this.shade.opacity = (theme.dark ? 0.3 : 0.12) * relief;
     this.ink.color = theme.ink;
-    this.tops.clear();
+    this.shown = { tiles, relief };
     for (const tile of tiles) {
-      const height = tile.height && Math.max(tile.height * relief, LOWEST);
-      this.tops.set(tile.cell, [tile.at[0], height + LOWEST, tile.at[1]]);
+      const height = heightOf(tile, relief);
       this.floors.add(tile, matrix.identity(), 0, tile.floor);
       for (const side of tile.borders) this.borders.add(tile, facing(side), 0.008, tile.edge);
       for (const side of tile.channels) this.channels.add(tile, facing(side), 0.016, theme.ground);
@@ -122,9 +122,10 @@ export class Terrain extends Group {
   }
 
   mark(kind: "hover" | "selection", cell: number): void {
-    const top = this.tops.get(cell);
-    this.marks[kind].visible = Boolean(top);
-    if (top) this.marks[kind].position.set(...top);
+    const tile = this.shown.tiles[cell];
+    this.marks[kind].visible = Boolean(tile);
+    if (tile)
+      this.marks[kind].position.set(tile.at[0], heightOf(tile, this.shown.relief) + LOWEST, tile.at[1]);
   }
 
   cellUnder(ray: Raycaster): number {
@@ -135,9 +136,9 @@ export class Terrain extends Group {
 }
 
 /** The tiles at one moment of the transition between two pictures. New cells grow from the ground. */
-export function between(from: Map<number, Tile>, to: Tile[], share: number, ground: Color): Tile[] {
+export function between(from: Tile[], to: Tile[], share: number, ground: Color): Tile[] {
   return to.map((tile) => {
-    const old = from.get(tile.cell);
+    const old = from.at(tile.cell);
     const top = old?.layers.at(-1)?.colour;
     const layers = tile.layers.length ? tile.layers : (old?.layers ?? []);
     return {

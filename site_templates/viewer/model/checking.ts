@@ -3,7 +3,7 @@
 import { core } from "../data/core";
 import { type Fit, fitTable } from "../data/fits";
 import { termTable } from "../data/terms";
-import { holdersOf, termsUnder } from "./targets";
+import { holdersOf, holdersUnder } from "./targets";
 import { type Draft, holds, type Region, regionAt, sizesOf, type View } from "./view";
 
 /** A share that is just enough must not fail by a rounding error, which Python would not repeat. */
@@ -14,8 +14,11 @@ const ONE_SERIES = 0.1;
 /** The keyword of a place that has no term left, which fits no document. */
 const NUMBERED = /^#\d+$/;
 
-const shareOf = (flags: Uint8Array, documents: number[]) =>
-  documents.reduce((sum, doc) => sum + (flags[doc] ?? 0), 0) / documents.length;
+function shareOf(flags: Uint8Array, documents: number[]): number {
+  let count = 0;
+  for (let i = 0; i < documents.length; i++) if (flags[documents[i]]) count++;
+  return count / documents.length;
+}
 
 /** Undefined where the page does not know which documents the name fits. */
 export async function fitIn(view: View, { keyword, basis, fitted }: Region): Promise<Fit | undefined> {
@@ -30,13 +33,18 @@ export async function fitIn(view: View, { keyword, basis, fitted }: Region): Pro
 /** Near copies count once. A name must hold both by documents and by their `voices`, as in Python. */
 async function coverageOf(fits: Uint8Array, documents: number[]): Promise<number> {
   const { twins, series } = await fitTable();
-  const distinct = [...new Map(documents.map((doc) => [twins[doc], doc])).values()];
-  const sizes = new Int32Array(series.length);
-  for (const doc of distinct) sizes[series[doc]]++;
+  const [last, sizes] = [new Int32Array(twins.length), new Int32Array(series.length)];
+  for (let i = 0; i < documents.length; i++) last[twins[documents[i]]] = documents[i];
+  const distinct = documents.filter((doc) => last[twins[doc]] === doc);
+  for (let i = 0; i < distinct.length; i++) sizes[series[distinct[i]]]++;
   const most = Math.max(ONE_SERIES * distinct.length, 1);
-  const voices = (some: number[]) =>
-    some.reduce((sum, doc) => sum + Math.min(most / sizes[series[doc]], 1), 0);
-  return Math.min(voices(distinct.filter((doc) => fits[doc])) / voices(distinct), shareOf(fits, distinct));
+  let [voices, fitted] = [0, 0];
+  for (let i = 0; i < distinct.length; i++) {
+    const voice = Math.min(most / sizes[series[distinct[i]]], 1);
+    voices += voice;
+    if (fits[distinct[i]]) fitted += voice;
+  }
+  return Math.min(fitted / voices, shareOf(fits, distinct));
 }
 
 /** The places of the source that hold this document. */
@@ -53,18 +61,17 @@ async function checkedPlace(source: View, place: Region, documents: number[]): P
     return keyword === place.keyword && basis === place.basis && documents.every(isInside);
   });
   if (before && sizesOf(source).of(before) === documents.length) return place;
-  const [fit, { spelt }] = [await fitIn(source, place), await termTable()];
+  const [fit, terms] = [await fitIn(source, place), await termTable()];
   const isHeld = (term: string) => {
-    const known = termsUnder(source, term).flatMap((each) => spelt(each) ?? []);
-    const holders = documents.filter((doc) => known.some((each) => each.documents[doc]));
+    const holders = holdersUnder(source, term, terms);
     // A term that the page cannot look up stays only while no document has gone.
-    return known.length ? holders.length / documents.length >= core.least.holders : !before;
+    return holders ? shareOf(holders, documents) >= core.least.holders : !before;
   };
   const described: Region = {
     ...place,
     companion: isHeld(place.companion) ? place.companion : "",
     terms: place.terms.filter(isHeld),
-    byQuery: place.byQuery.map(([query, terms]) => [query, terms.filter(isHeld)]),
+    byQuery: place.byQuery.map(([query, own]) => [query, own.filter(isHeld)]),
   };
   if (!fit) return { ...described, coverage: null, partial: place.partial || Boolean(before) };
   const coverage =

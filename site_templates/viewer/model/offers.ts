@@ -2,7 +2,6 @@
 
 import { gainsRoom } from "../arrange/shares";
 import { core } from "../data/core";
-import { enlarged } from "./edits";
 import { method } from "./method";
 import { focused, keywordsOf, targetsOf } from "./outcome";
 import { precomputedAfter } from "./resolve";
@@ -41,7 +40,7 @@ async function enlargeOffer(view: View, steps: Step[], target: Target): Promise<
     !method.enlargesSurely &&
     (await precomputedAfter(steps, { kind: "enlarge", keywords: [keyword], name: "" }));
   const area = (of: View) => of.cellRegion.filter((region) => of.regions[region].keyword === keyword).length;
-  const possible = after ? area(after) > area(view) : gainsRoom(enlarged(view, target));
+  const possible = after ? area(after) > area(view) : gainsRoom(view, documents);
   const size = after && possible ? sizeOfRegion(after, keyword) : tally(view, documents).total;
   return { documents: size, possible };
 }

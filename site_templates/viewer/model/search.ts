@@ -1,17 +1,16 @@
 /** Search as you type, the documents that a search and the filters leave, and the step that maps them. */
 
 import { titles } from "../data/core";
-import { termTable } from "../data/terms";
 import { wordIndex } from "../data/words";
 import { type Filter, passing } from "../facets/filters";
 import { filterText } from "../facets/wording";
 import { memo } from "../memo";
+import { plainLines } from "../search/lines";
 import { Grade } from "../search/lookup";
 import { type Match, matchOf, raise } from "../search/matches";
 import { withNegations } from "../search/negation";
 import { type Clause, clausesOf } from "../search/query";
 import { scoresFor } from "../search/ranking";
-import { linesOf, prepareExcerpts, titleLines } from "../search/texts";
 import type { Address } from "./address";
 import { isNamed } from "./names";
 import { JOINED, type Step } from "./steps";
@@ -40,7 +39,7 @@ async function find(query: string, view: View): Promise<Finding[]> {
   if (!typed.length) return [];
   const [index, all] = [await wordIndex(), places(view)];
   const clauses = withNegations(typed, index);
-  const names = await linesOf(all.map((place) => givenName(view, place)));
+  const names = plainLines(all.map((place) => givenName(view, place)));
   const isSmall = ({ text, quoted, unwanted, negation }: Clause) =>
     !quoted && !unwanted && !negation && index.small.has(text);
   const hasTelling = clauses.some((clause) => !clause.unwanted && !isSmall(clause));
@@ -49,7 +48,7 @@ async function find(query: string, view: View): Promise<Finding[]> {
     const match = { ...shared, grades: shared.grades.slice(), uses: shared.uses.slice() };
     const named = names.matching(match.whole.pattern);
     for (const line of named) {
-      const grade = Math.min(match.whole.gradeOf(names.texts[line]), Grade.related);
+      const grade = Math.min(match.whole.gradeOf(names.at(line)), Grade.related);
       for (const doc of documentsWhere(view, (_, cell) => holds(view, all[line], cell)))
         raise(match, doc, grade);
     }
@@ -67,13 +66,6 @@ const finderFor = memo((view: View) => memo((query: string) => find(query, view)
 
 export function findings(query: string, view: View): Promise<Finding[]> {
   return finderFor(view)(query);
-}
-
-/** Unpacks what a search needs, before the reader starts to type. */
-export async function prepareSearch(): Promise<void> {
-  await Promise.all([termTable(), titleLines(), prepareExcerpts()]);
-  // A first match reads the facets' values, and has the browser compile the code.
-  await matchOf(clausesOf("an")[0]);
 }
 
 /** Flags the documents that match every clause, and none after a minus. `maybe` lets a clause be unsure. */

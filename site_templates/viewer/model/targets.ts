@@ -1,6 +1,6 @@
 /** What a step's keyword stands for. Python has listed the documents that hold each term. */
 
-import { termTable } from "../data/terms";
+import { type TermTable, termTable } from "../data/terms";
 import { method } from "./method";
 import { presentName } from "./permalinks";
 import { fold, isQuoted, quoted, unquoted } from "./steps";
@@ -25,11 +25,16 @@ export function termsUnder(view: View, keyword: string): string[] {
   return sumNamed(view, keyword)?.[1] ?? [keyword];
 }
 
-/** Flags the view's documents that hold the keyword. It is undefined if the page knows no such term. */
+/** Flags all documents that hold the keyword. It is undefined if the page knows no such term. */
+export function holdersUnder(view: View, keyword: string, { spelt }: TermTable): Uint8Array | undefined {
+  const [first, ...others] = termsUnder(view, keyword).flatMap((term) => spelt(term)?.documents ?? []);
+  return others.reduce((all, more) => all.map((holds, doc) => holds | more[doc]), first);
+}
+
+/** Those of them that are in the view. */
 export async function holdersOf(view: View, keyword: string): Promise<Uint8Array | undefined> {
-  const terms = termsUnder(view, keyword).map((await termTable()).spelt);
-  const holding = (doc: number) => terms.some((term) => term?.documents[doc]);
-  return terms.some(Boolean) ? flagsWhere(view, holding) : undefined;
+  const holding = holdersUnder(view, keyword, await termTable());
+  return holding && flagsWhere(view, (doc) => holding[doc]);
 }
 
 async function holders(view: View, keyword: string): Promise<Uint8Array> {

@@ -96,8 +96,10 @@ export function placeCalled(view: View, name: string): Place | undefined {
 }
 
 export function cellsOf(view: View, place?: Place): number[] {
-  const all = [...view.cellRegion.keys()];
-  return place ? all.filter((cell) => holds(view, place, cell)) : all;
+  const cells = [];
+  for (let cell = 0; cell < view.cellRegion.length; cell++)
+    if (!place || holds(view, place, cell)) cells.push(cell);
+  return cells;
 }
 
 export function documentsWhere(view: View, wanted: (doc: number, cell: number) => unknown): number[] {
@@ -110,7 +112,9 @@ export function documentsWhere(view: View, wanted: (doc: number, cell: number) =
 
 export function flagsWhere(view: View, wanted: (doc: number, cell: number) => unknown): Uint8Array {
   const flags = new Uint8Array(view.documentCell.length);
-  for (const doc of documentsWhere(view, wanted)) flags[doc] = 1;
+  for (let doc = 0; doc < flags.length; doc++) {
+    if (view.documentCell[doc] >= 0 && wanted(doc, view.documentCell[doc])) flags[doc] = 1;
+  }
   return flags;
 }
 

@@ -2,6 +2,7 @@
 
 /** Browsers keep about 50 entries, and stay silent when asked for an older one. So the wait has an end. */
 const TRAVERSAL_TIMEOUT = 5000; // milliseconds
+const RETRY_AFTER = 1000;
 
 export interface Visit {
   id: number;
@@ -21,9 +22,14 @@ function newVisit(hash: string, from?: Visit): Visit {
   return visit;
 }
 
-function write({ id, hash }: Visit, method: "pushState" | "replaceState"): void {
-  // The whole address is written, since in a `srcdoc` frame a bare hash would resolve against the parent.
-  history[method]({ id }, "", location.href.split("#")[0] + hash);
+function write(visit: Visit, method: "pushState" | "replaceState"): void {
+  try {
+    // The whole address is written, since in a `srcdoc` frame a bare hash would resolve against the parent.
+    history[method]({ id: visit.id }, "", location.href.split("#")[0] + visit.hash);
+  } catch {
+    // Safari and Firefox refuse for some seconds after many writes, as from a key that is held down.
+    setTimeout(() => visit === current && write(visit, method), RETRY_AFTER);
+  }
 }
 
 function inTurn(action: () => void): void {

@@ -17,21 +17,15 @@ function guesses({ swaps, compounds }: Index, word: string): string[] {
 }
 
 /** A short known word is not tried in the other kana, where it would mostly be part of something else. */
-function otherKana({ known }: Index, word: string): string[] {
-  return word.length >= SHORTEST_KANA || !known.has(word) ? inEitherKana(word) : [];
+function otherKana({ has }: Index, word: string): string[] {
+  return word.length >= SHORTEST_KANA || !has(word) ? inEitherKana(word) : [];
 }
 
 /** The index also has each Japanese word with the fewest okurigana: 受付 for 受け付け. */
-function withoutOkurigana({ known }: Index, word: string): string[] {
+function withoutOkurigana({ has }: Index, word: string): string[] {
   const inner = word.replace(/(?<=\p{sc=Han})[いきぎしちびみりえけげせべめれっ]{1,2}(?=\p{sc=Han})/gu, "");
   const spellings = [inner, inner.replace(/(?<=\p{sc=Han}{2})[いきぎしちびみりえけげせべめれ]$/u, "")];
-  return inner === word ? [] : spellings.filter((spelling) => known.has(spelling));
-}
-
-function familyOf({ known, family, words }: Index, word: string): string[] {
-  const [first, members] = [family[known.get(word) ?? -1], [] as string[]];
-  for (let at = first; at >= 0; at = family.indexOf(first, at + 1)) members.push(words.texts[at]);
-  return members;
+  return inner === word ? [] : spellings.filter(has);
 }
 
 /** The word itself, and then the forms that differ from it in their ending or their script. */
@@ -40,14 +34,14 @@ export function regularForms(index: Index, word: string): string[] {
   const guessed = unspaced
     ? [...otherKana(index, word), ...withoutOkurigana(index, word), ...plainNegatives(word)]
     : guesses(index, word);
-  const isListed = index.known.has(word) || index.lemmas.has(word);
+  const isListed = index.has(word) || index.lemmas.has(word);
   const spellings = [word, ...(unspaced || !isListed ? guessed : [])];
   // A form that no document has alone may still end a compound. A wilder guess would end other words.
   const isNear = (guess: string) => guess.startsWith(word) || word.startsWith(guess) || /[aou]e/.test(word);
   const unlisted = unspaced
     ? guessed
-    : guessed.filter((guess) => mayBeInCompound(word, index) && !index.known.has(guess) && isNear(guess));
-  const forms = spellings.flatMap((spelling) => familyOf(index, spelling));
+    : guessed.filter((guess) => mayBeInCompound(word, index) && !index.has(guess) && isNear(guess));
+  const forms = spellings.flatMap(index.familyOf);
   return [...new Set([word, ...forms, ...unlisted])].filter(Boolean);
 }
 
@@ -55,7 +49,7 @@ export function regularForms(index: Index, word: string): string[] {
 export function irregularForms(index: Index, regular: string[]): string[] {
   const [word] = regular;
   const lemmas = index.lemmas.get(word) ?? [];
-  const unused = guesses(index, word).filter((guess) => !index.known.has(guess));
+  const unused = guesses(index, word).filter((guess) => !index.has(guess));
   const forms = [
     ...lemmas.flatMap((lemma) => regularForms(index, lemma)),
     ...[...lemmas, ...regular, ...unused].flatMap((lemma) => index.irregular.get(lemma) ?? []),

@@ -34,7 +34,7 @@ export interface Lookup {
 
 export function lookUp(index: Index, text: string, options: MatchOptions, negation = ""): Lookup {
   // A single letter begins too many words, so it must match a whole word.
-  const whole = options.whole || (text.length === 1 && index.known.has(text));
+  const whole = options.whole || (text.length === 1 && index.has(text));
   const regular = options.exact ? [text] : regularForms(index, text);
   const irregular = options.exact ? [] : irregularForms(index, regular);
   const asWords = (forms: string[], compounds = false) =>
@@ -59,11 +59,14 @@ export function lookUp(index: Index, text: string, options: MatchOptions, negati
   const add = (entry: number, word: string, inside: number) => {
     const grade = gradeOf(word, inside);
     const weight = word === text ? 1 : OTHER_FORM;
-    for (let i = index.starts[entry]; i < index.starts[entry + 1]; i++) {
-      const doc = index.documents[i];
-      if (index.strengths[i] < least || grade < grades[doc]) continue;
+    const documents = index.documentsWith(entry);
+    const emphasis = index.emphasisOf(entry);
+    for (let i = 0; i < documents.length; i++) {
+      const doc = documents[i];
+      const strength = emphasis ? IMPLIED + emphasis[i] : WRITTEN;
+      if (strength < least || grade < grades[doc]) continue;
       if (grade > grades[doc]) uses[doc] = 0;
-      const more = weight * USES[index.strengths[i]];
+      const more = weight * USES[strength];
       if (more > uses[doc]) entries[doc] = entry;
       grades[doc] = grade;
       uses[doc] += more;
@@ -71,13 +74,14 @@ export function lookUp(index: Index, text: string, options: MatchOptions, negati
   };
   const isNegative = !options.exact && regular.some(isJapaneseNegative);
   for (const entry of index.words.matching(bare)) {
-    const [word, sign] = [index.words.texts[entry], negationOf(index.words.texts[entry])];
+    const word = index.words.at(entry);
+    const sign = negationOf(word);
     if (sign === negation || (isNegative && sign === NEGATED))
       add(entry, word.slice(sign.length), Grade.related);
   }
   if (!negation && (unspaced || /[ _-]/.test(text))) {
-    for (const pair of index.pairs.matching(bare))
-      add(index.words.texts.length + pair, index.pairs.texts[pair], Grade.letters);
+    for (const pair of index.pairs().matching(bare))
+      add(index.words.length + pair, index.pairs().at(pair), Grade.letters);
   }
   const pattern = negation
     ? anyOf([negatedSource(bare.source, index.negation, LONGEST_GAP, unspaced)])

@@ -4,12 +4,13 @@ import { facets, titles } from "../data/core";
 import { type Index, wordIndex } from "../data/words";
 import { memo } from "../memo";
 import { eachValue } from "../model/grouping";
+import type { Lines } from "./lines";
 import { Grade, type Lookup, lookUp } from "./lookup";
 import { NEGATED, NEGATED_NOUN } from "./negation";
 import { byParts } from "./parts";
 import { isUnspaced, type MatchOptions } from "./patterns";
 import type { Clause } from "./query";
-import { type Lines, memberLines, textsHave, titleLines, valueLines } from "./texts";
+import { memberLines, textsHave, titleLines, valueLines } from "./texts";
 
 export interface Match extends Pick<Lookup, "grades" | "uses"> {
   /** Flags the documents whose title has the clause as well as their text does. */
@@ -29,13 +30,13 @@ export function raise({ grades, uses }: Match, doc: number, grade: number, times
 
 /** For each line that matches, its grade. */
 function graded(lines: Lines, { pattern, gradeOf }: Lookup): Map<number, number> {
-  return new Map(lines.matching(pattern).map((line) => [line, gradeOf(lines.texts[line])]));
+  return new Map(lines.matching(pattern).map((line) => [line, gradeOf(lines.at(line))]));
 }
 
 /** Whether the index has found every use of the text, so that its parts need not be looked up. */
 function isSettled(index: Index, text: string, whole: Lookup): boolean {
-  if (text.includes(" ")) return index.known.has(text);
-  return whole.grades.some(Boolean) && (index.paired || !isUnspaced(text) || index.known.has(text));
+  if (text.includes(" ")) return index.has(text);
+  return whole.grades.some(Boolean) && (index.paired || !isUnspaced(text) || index.has(text));
 }
 
 async function addParts(match: Match, index: Index, text: string, options: MatchOptions): Promise<void> {
@@ -72,14 +73,14 @@ async function matching({ text, quoted, unwanted, negation }: Omit<Clause, "span
     parts: [],
   };
 
-  for (const [doc, grade] of graded((await titleLines())[quoted ? "whole" : "parted"], whole)) {
+  for (const [doc, grade] of graded(titleLines()[quoted ? "whole" : "parted"], whole)) {
     // The pattern of a negation also finds the other kind, which the index tells apart.
     if (!negation) raise(match, doc, grade, 1);
     titled[doc] = Number(isUnspaced(text) || grade >= match.grades[doc]);
   }
   for (const [doc, grade] of graded(await memberLines(), whole)) raise(match, doc, grade, 1);
   for (const facet of facets) {
-    const values = graded(await valueLines(facet), whole);
+    const values = graded(valueLines(facet), whole);
     if (values.size)
       eachValue(facet, (doc, id) => raise(match, doc, Math.min(values.get(id) ?? 0, Grade.related)));
   }

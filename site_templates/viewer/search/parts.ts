@@ -1,7 +1,7 @@
 /** Finds text that is no entry of the index by its parts, and tells where those prove that a document has it. */
 
 import { titles } from "../data/core";
-import { documentsWith, type Index } from "../data/words";
+import type { Index } from "../data/words";
 import { memo } from "../memo";
 import { Grade, type Lookup, lookUp } from "./lookup";
 import { isJapaneseNegative, NEGATED, plainNegatives } from "./negation";
@@ -19,9 +19,9 @@ const KATAKANA = /^[ァ-ヺー]+$/;
 const SHORTEST_LOANWORD = 3;
 
 /** Cuts text without spaces into the longest entries that the index has. */
-function knownPieces({ known }: Index, run: string, exact: boolean): string[] {
+function knownPieces({ has }: Index, run: string, exact: boolean): string[] {
   const isKnown = (piece: string) =>
-    known.has(piece) || (!exact && isJapaneseNegative(piece) && known.has(NEGATED + piece));
+    has(piece) || (!exact && isJapaneseNegative(piece) && has(NEGATED + piece));
   const pieces = [];
   for (let at = 0; at < run.length; at += pieces[pieces.length - 1].length) {
     let length = Math.min(LONGEST_WORD, run.length - at);
@@ -50,8 +50,8 @@ interface Joint {
 
 function jointsOf(index: Index, text: string, pieces: string[]): Joint[] {
   const isLone = (piece: string) => {
-    const entry = index.known.get(piece) ?? Number.NaN;
-    return entry < index.words.texts.length && documentsWith(index, entry).length === 1;
+    const entry = index.entryOf(piece) ?? Number.NaN;
+    return entry < index.words.length && index.documentsWith(entry).length === 1;
   };
   return pieces.slice(1).flatMap((second, i) => {
     const [first, letters] = [pieces[i], pieces[i].slice(-1) + second[0]];
@@ -72,10 +72,10 @@ function jointsOf(index: Index, text: string, pieces: string[]): Joint[] {
 type Stretch = [start: number, end: number];
 
 /** The stretches of a phrase whose order the index knows, by where they start. */
-function knownStretches({ known }: Index, words: string[]): Stretch[] {
+function knownStretches({ has }: Index, words: string[]): Stretch[] {
   return words.flatMap((_, start) =>
     Array.from({ length: LONGEST_PAIR - 1 }, (_, more): Stretch => [start, start + 2 + more]).filter(
-      ([, end]) => end <= words.length && known.has(words.slice(start, end).join(" ")),
+      ([, end]) => end <= words.length && has(words.slice(start, end).join(" ")),
     ),
   );
 }

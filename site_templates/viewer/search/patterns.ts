@@ -13,8 +13,8 @@ const GAP = `[^${SPACED}${UNSPACED}\\0]`;
 const PROCLITICS = "[وف]?(?:[بك]?ال|لل|[بكل])?|ו?[בהכלמש]?";
 const [SHORTEST_COMPOUND_PART, SHORTEST_COMPOUND_HEAD, SHORTEST_JOINED] = [4, 3, 4];
 
-const unspaced = new RegExp(`[${UNSPACED}]`);
-export const isUnspaced = (text: string) => unspaced.test(text);
+export const UNSPACED_LETTER = new RegExp(`[${UNSPACED}]`, "g");
+export const isUnspaced = (text: string) => text.search(UNSPACED_LETTER) >= 0;
 /** A run of letters of one kind, with the signs that belong to a name or number: "c++", "£5m", "don't". */
 export const RUN = new RegExp(`[${UNSPACED}]+|[$£€¥₹₩]?${LETTER}+(?:['.&_]${LETTER}+)*[+#%]*`, "g");
 
@@ -30,7 +30,7 @@ export function mayBeInCompound(word: string, { compounds }: Pick<MatchOptions, 
   return compounds && word.length >= SHORTEST_COMPOUND_PART;
 }
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Checks that a word begins here. The check follows the first letter, so the engine can skip to that. */
 function beginning(text: string, { exact, compounds }: MatchOptions): string {
@@ -78,6 +78,12 @@ export function negatedSource(word: string, negation: Negation, most: number, un
 
 export function anyOf(sources: string[]): RegExp {
   return new RegExp(sources.join("|") || "(?!)", "g");
+}
+
+/** Finds the lines that consist of these letters, with or without symbols between and around them. */
+export function spacedOut(letters: string): RegExp {
+  const symbols = `[^a-z0-9\\0${letters.replace(/[a-z\d]/g, "")}]*`;
+  return anyOf([`(?<![^\\0])${symbols}${[...letters].map(escaped).join(symbols)}${symbols}(?![^\\0])`]);
 }
 
 const REST_OF_WORD = new RegExp(`${LETTER}*`, "y");

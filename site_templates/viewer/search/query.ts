@@ -11,13 +11,24 @@ const OTHER_LETTER = new RegExp(`[${Object.keys(OTHER_LETTERS).join("")}]`, "g")
 const MARKS = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670]|[\u00ad\u0640\u200b\u2060]/g;
 const THOUSANDS = /(?<=\d),(?=\d{3})/g;
 
+/** Normalizing is slow, and it changes none of these: ASCII, Cyrillic without accents, kana, kanji and hangul. */
+const SETTLED = "\\0-@[-~а-ик-я、。「」々ぁ-ゖァ-ー一-鿿가-힣";
+const UNSETTLED = new RegExp(`[^A-Z${SETTLED}]`);
+
+/** Is found in every text that `plain` changes. */
+export const NOT_PLAIN = new RegExp(`[^${SETTLED}]|\\d,\\d`, "g");
+
 /** Removes differences of case, width, accent and apostrophe. */
 export function plain(text: string): string {
-  const bare = /[^ -~]/.test(text) ? text.normalize("NFKD").replace(MARKS, "").normalize("NFC") : text;
-  return bare
-    .toLowerCase()
-    .replace(OTHER_LETTER, (letter) => OTHER_LETTERS[letter])
-    .replace(THOUSANDS, "");
+  const bare = UNSETTLED.test(text)
+    ? text
+        .normalize("NFKD")
+        .replace(MARKS, "")
+        .normalize("NFC")
+        .toLowerCase()
+        .replace(OTHER_LETTER, (letter) => OTHER_LETTERS[letter])
+    : text.toLowerCase();
+  return bare.replace(THOUSANDS, "");
 }
 
 /** Where a new part of a camelCase identifier begins. Only marks and ranks need it. */

@@ -1,8 +1,9 @@
 /** Scores the documents for a query: first by the grades of their matches, and within a grade much as BM25 does. */
 
 import { titles } from "../data/core";
-import { documentsWith, wordIndex } from "../data/words";
+import { wordIndex } from "../data/words";
 import type { Match } from "./matches";
+import { spacedOut } from "./patterns";
 import { type Clause, plain, withoutSymbols } from "./query";
 import { titleLines } from "./texts";
 
@@ -16,7 +17,7 @@ export async function scoresFor(
   query: string,
   found: (Match & { clause: Clause; optional: boolean })[],
 ): Promise<Float32Array> {
-  const [index, { bare }] = [await wordIndex(), await titleLines()];
+  const index = await wordIndex();
   const [scores, wanted] = [new Float32Array(titles.length), found.filter(({ clause }) => !clause.unwanted)];
   const rarities = wanted.map(({ grades, optional }) => {
     let holders = 1;
@@ -39,9 +40,14 @@ export async function scoresFor(
     [words, ...words.slice(1).map((word, i) => [words[i], word])].map((all) => all.join(" ")),
   );
   for (const phrase of words.length > 1 ? phrases : []) {
-    const entry = index.known.get(phrase);
-    for (const doc of entry ? documentsWith(index, entry) : []) scores[doc] += SIDE_BY_SIDE / phrases.size;
+    const entry = index.entryOf(phrase);
+    for (const doc of entry ? index.documentsWith(entry) : []) scores[doc] += SIDE_BY_SIDE / phrases.size;
   }
   const asTitle = withoutSymbols(plain(query));
-  return scores.map((score, doc) => (asTitle && bare[doc] === asTitle ? score + IS_TITLE : score));
+  const { whole } = titleLines();
+  // Taking the symbols out of every title would be slow, so a pattern first finds the few that may be equal.
+  for (const doc of asTitle ? whole.matching(spacedOut(asTitle)) : []) {
+    if (withoutSymbols(whole.at(doc)) === asTitle) scores[doc] += IS_TITLE;
+  }
+  return scores;
 }

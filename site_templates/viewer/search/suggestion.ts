@@ -1,11 +1,12 @@
 /** Suggests a correction for a query that has a typo. */
 
 import { facets } from "../data/core";
-import { documentsWith, type Index, wordIndex } from "../data/words";
+import { type Index, wordIndex } from "../data/words";
 import { once } from "../memo";
 import type { Finding } from "../model/search";
+import type { Lines } from "./lines";
 import { negationOf } from "./negation";
-import { isUnspaced, RUN } from "./patterns";
+import { anyOf, escaped, isUnspaced, RUN } from "./patterns";
 import { valueLines } from "./texts";
 
 const SHORTEST_WORD = 3;
@@ -20,21 +21,26 @@ function isOneEditFrom(typed: string, word: string): boolean {
   return goOn(1, 1) || goOn(1, 0) || goOn(0, 1) || (swapped && goOn(2, 2));
 }
 
-const facetWords = once(async () => {
-  const values = (await Promise.all(facets.map(valueLines))).flatMap(({ texts }) => texts);
-  return [...new Set(values.join(" ").match(RUN))];
-});
+const facetWords = once(() => [
+  ...new Set(facets.flatMap((facet) => valueLines(facet).all.match(RUN) ?? [])),
+]);
 
 /** Of the words that are one edit away, this takes the one that most documents have. */
-function corrected(index: Index, inFacets: string[], typed: string): string {
-  if (typed.length < SHORTEST_WORD || index.known.has(typed) || /^[^\p{L}]*$/u.test(typed)) return typed;
-  let [best, most] = [inFacets.find((word) => isOneEditFrom(typed, word)) ?? typed, 0];
-  const entries = isUnspaced(typed) ? [...index.words.texts, ...index.pairs.texts] : index.words.texts;
-  entries.forEach((word, entry) => {
-    if (!isOneEditFrom(typed, word) || negationOf(word)) return;
-    const documents = documentsWith(index, entry).length;
-    if (documents > most) [best, most] = [index.written[entry], documents];
-  });
+function corrected(index: Index, typed: string): string {
+  if (typed.length < SHORTEST_WORD || index.has(typed) || /^[^\p{L}]*$/u.test(typed)) return typed;
+  let [best, most] = [facetWords().find((word) => isOneEditFrom(typed, word)) ?? typed, 0];
+  // One edit leaves the beginning or the end as it is.
+  const middle = typed.length >> 1;
+  const halves = anyOf([typed.slice(0, middle), typed.slice(middle + 1)].map(escaped));
+  const consider = (lines: Lines, first: number) => {
+    for (const line of lines.matching(halves)) {
+      if (!isOneEditFrom(typed, lines.at(line)) || negationOf(lines.at(line))) continue;
+      const documents = index.documentsWith(first + line).length;
+      if (documents > most) [best, most] = [index.written(first + line), documents];
+    }
+  };
+  consider(index.words, 0);
+  if (isUnspaced(typed)) consider(index.pairs(), index.words.length);
   return best;
 }
 
@@ -44,8 +50,7 @@ export async function suggestion(query: string, found: Finding[]): Promise<strin
   let mended = query;
   for (const { clause, grades, unsure } of found.toReversed()) {
     if (clause.unwanted || grades.some(Boolean) || unsure.some(Boolean)) continue;
-    const inFacets = await facetWords();
-    const words = clause.text.replace(/\S+/g, (word) => corrected(index, inFacets, word));
+    const words = clause.text.replace(/\S+/g, (word) => corrected(index, word));
     if (words !== clause.text)
       mended = mended.slice(0, clause.span[0]) + words + mended.slice(clause.span[1]);
   }

@@ -2,80 +2,38 @@
 
 import { core, type Facet, TEXT_BLOCKS_KEPT, textBlock, titles } from "../data/core";
 import { allMembers } from "../data/members";
-import { hasBlock, offsets } from "../data/packet";
+import { hasBlock } from "../data/packet";
 import { memo, once } from "../memo";
-import { plain, plainWithParts, withoutSymbols } from "./query";
-
-const CHARACTERS_A_BATCH = 40_000;
-
-export interface Lines {
-  /** The texts in their plain form. They are scanned as one string, which is much faster than one by one. */
-  texts: string[];
-  /** The numbers of the texts in which a global pattern is found. */
-  matching(pattern: RegExp): number[];
-}
-
-/** Yields to the browser between batches, so that a large text never blocks typing. */
-async function mapInBatches<Value>(texts: string[], convert: (text: string) => Value): Promise<Value[]> {
-  const results: Value[] = [];
-  let characters = 0;
-  for (const text of texts) {
-    results.push(convert(text));
-    characters += text.length;
-    if (characters > CHARACTERS_A_BATCH) {
-      characters = 0;
-      await new Promise((resume) => setTimeout(resume));
-    }
-  }
-  return results;
-}
-
-export async function linesOf(originals: string[], convert = plain): Promise<Lines> {
-  const texts = await mapInBatches(originals, convert);
-  const starts = offsets(new Int32Array(texts.length).map((_, line) => texts[line].length + 1));
-  const all = texts.join("\0");
-  const matching = (pattern: RegExp) => {
-    const found = [];
-    pattern.lastIndex = 0;
-    for (let line = 0; line < texts.length && pattern.test(all); pattern.lastIndex = starts[++line]) {
-      while (starts[line + 1] < pattern.lastIndex) line++;
-      found.push(line);
-    }
-    return found;
-  };
-  return { texts, matching };
-}
+import { Lines, plainLines } from "./lines";
+import { CAMEL_CASE_JOINT, plain, plainWithParts } from "./query";
 
 /** Ends an excerpt that is not the whole text. */
 const CUT = plain("…");
 
-const bare = (title: string) => withoutSymbols(plain(title));
-const titleLinesOf = memo(
-  async (_documents: number) => ({
-    whole: await linesOf(titles),
-    parted: await linesOf(titles, plainWithParts),
-    bare: await mapInBatches(titles, bare),
-  }),
-  1,
-);
+const titleLinesOf = memo((_documents: number) => {
+  const texts = titles.map(plain);
+  const whole = Lines.of(texts);
+  for (const doc of Lines.of(titles).matching(CAMEL_CASE_JOINT)) texts[doc] = plainWithParts(titles[doc]);
+  return { whole, parted: Lines.of(texts) };
+}, 1);
 
 /** Documents that a live search has brought since are found by their titles. */
 export const titleLines = () => titleLinesOf(titles.length);
 
-export const valueLines = memo((facet: Facet) => linesOf(facet.values), 64);
+export const valueLines = memo((facet: Facet) => plainLines(facet.values), 64);
 
 /** For each group, the titles of its members. */
 export const memberLines = once(async () =>
-  linesOf((await allMembers()).map((members) => members.map(([title]) => title).join("\0"))),
+  plainLines((await allMembers()).map((members) => members.map(([title]) => title).join("\0"))),
 );
 
-const textLines = memo(async (block: number) => linesOf((await textBlock(block)).head), TEXT_BLOCKS_KEPT);
+const plainTexts = memo(async (block: number) => (await textBlock(block)).head.map(plain), TEXT_BLOCKS_KEPT);
 const blockOf = (doc: number) => Math.floor(doc / core.textsPerBlock);
 
 /** Whole texts are too large to unpack before they are needed. */
 export async function prepareExcerpts(): Promise<void> {
   for (let block = 0; core.text === "excerpt" && block < TEXT_BLOCKS_KEPT; block++) {
-    if (hasBlock(`texts-${block}`)) await textLines(block);
+    if (hasBlock(`texts-${block}`)) await plainTexts(block);
   }
 }
 
@@ -89,11 +47,11 @@ export async function textsHave(
   parts: RegExp[],
 ): Promise<(boolean | undefined)[]> {
   if (core.text === "none") return documents.map(() => false);
-  const [blocks, { whole }] = [[] as string[][], await titleLines()];
-  for (const block of new Set(documents.map(blockOf))) blocks[block] = (await textLines(block)).texts;
+  const [blocks, { whole }] = [[] as string[][], titleLines()];
+  for (const block of new Set(documents.map(blockOf))) blocks[block] = await plainTexts(block);
   return documents.map((doc) => {
     const text = blocks[blockOf(doc)][doc % core.textsPerBlock];
-    const isSeen = (part: RegExp) => text.search(part) >= 0 || whole.texts[doc].search(part) >= 0;
+    const isSeen = (part: RegExp) => text.search(part) >= 0 || whole.at(doc).search(part) >= 0;
     const isWhole = core.text === "full" || (text && !text.endsWith(CUT) && parts.every(isSeen));
     return text.search(pattern) >= 0 || (isWhole ? false : undefined);
   });

@@ -67,7 +67,7 @@ export function RegionDetails({ place }: { place: Place }) {
     <>
       <WhatIsNew />
       {!shown.value.documents.length && <p class="hint">{t("found", { count: 0 })}</p>}
-      <SortedDocuments />
+      <SortedDocuments title={t("documents", { count: shown.value.documents.length })} />
       {place.sub < 0 && <AlsoHere place={place} />}
     </>
   );

@@ -77,7 +77,7 @@ const ORDERS = [
   ["title", t("by_title")],
 ];
 
-export function SortedDocuments({ title = t("document_list"), first }: { title?: string; first?: number }) {
+export function SortedDocuments({ title = t("document_list") }: { title?: string }) {
   const { documents, address, place, findings } = shown.value;
   if (!documents.length) return null;
   const usual = findings.length ? t("best_first") : place ? t("typical_first") : t("as_mapped");
@@ -102,7 +102,7 @@ export function SortedDocuments({ title = t("document_list"), first }: { title?:
           </select>
         )}
       </div>
-      <DocumentList key={address.q} documents={documents} first={first} />
+      <DocumentList key={address.q} documents={documents} />
     </section>
   );
 }

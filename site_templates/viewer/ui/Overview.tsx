@@ -28,7 +28,7 @@ export function Overview() {
       {skipped && <p class="hint skipped">{skipped}</p>}
       {core.named.length > 0 && <NamedViews />}
       <Colouring />
-      <Section title={t("region_list")} action={<CompareButton />}>
+      <Section title={t("regions", { count: regionsOf(view).length })} action={<CompareButton />}>
         {method.explanation && <p class="hint">{t(method.explanation)}</p>}
         <PlaceList places={regionsOf(view)} detailed />
       </Section>

@@ -3,7 +3,7 @@
 import { core } from "../data/core";
 import { NO_SELECTION } from "../model/address";
 import { goBack } from "../model/goingBack";
-import { prepareSearch } from "../model/search";
+import { prepare } from "../model/preparing";
 import { address, go, picked, shown } from "../model/state";
 import { t } from "../phrases";
 import { CellDetails, DocumentDetails, RegionDetails } from "./Details";
@@ -44,7 +44,7 @@ function SearchBox() {
         maxLength={200}
         spellcheck={false}
         dir="auto"
-        onFocus={prepareSearch}
+        onFocus={prepare}
         onInput={onInput}
         onKeyDown={onSearchKey}
       />

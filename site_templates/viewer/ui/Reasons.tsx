@@ -87,7 +87,7 @@ function forReader(entry: string): string {
 
 function wordsFound(index: Index, doc: number, { whole, parts }: Finding): string[] {
   const used = (whole.grades[doc] ? [whole] : parts).filter(({ grades }) => grades[doc]);
-  const words = [...new Set(used.map(({ entries }) => forReader(index.written[entries[doc]])))];
+  const words = [...new Set(used.map(({ entries }) => forReader(index.written(entries[doc]))))];
   const telling = words.filter((word) => !index.small.has(word));
   return (telling.length ? telling : words).filter(
     (word) => !words.some((other) => other !== word && other.includes(word)),

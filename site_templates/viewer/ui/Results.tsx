@@ -85,7 +85,8 @@ export function Results() {
   const { view, address, documents, counts, findings } = shown.value;
   const isNamed = (name: string) =>
     findings.every(({ clause, whole }) => plain(name).search(whole.pattern) >= 0 !== clause.unwanted);
-  const isOneWord = !/^[-−－]|[\s"“「]/.test(address.q.trim());
+  const [{ clause: first }, ...further] = findings;
+  const isOneWord = !(further.length || first.quoted || first.unwanted || first.negation);
   const named = places(view)
     .filter(sizesOf(view).of)
     .filter((place) => {

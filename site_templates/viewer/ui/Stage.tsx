@@ -8,6 +8,7 @@ import { flatPictureOf, Leaders, Tiles } from "../map/Picture";
 import type { Placed } from "../map/placing";
 import { MapScene, type Subject } from "../map/scene";
 import { nameOf } from "../model/names";
+import { prepare } from "../model/preparing";
 import { busy, dark, flat, notice, openPlace, picked, shown, togglePicked } from "../model/state";
 import { type Place, regionAt, sizesOf } from "../model/view";
 import { t } from "../phrases";
@@ -75,7 +76,10 @@ const subject = computed(
 const pointedCell = computed(() => pointed.value?.cell ?? -1);
 
 function markReady(): void {
-  document.documentElement.dataset.ready ??= "";
+  const { dataset } = document.documentElement;
+  // Under watch the index may still be in the making, so there the search field asks for it.
+  if (dataset.ready === undefined && !window.somsiteLive) prepare();
+  dataset.ready ??= "";
 }
 
 function startScene(canvas: HTMLCanvasElement): MapScene | undefined {

@@ -13,10 +13,15 @@ function countAsPending(): () => void {
 
 /** The result of `load`, once it has come for the current `keys`. */
 export function useLoaded<Value>(load: () => Promise<Value>, keys: unknown[]): Value | undefined {
-  const [loaded, setLoaded] = useState<{ value: Value; keys: unknown[] }>();
+  const [loaded, setLoaded] = useState<{ value?: Value; keys: unknown[] }>();
   useEffect(() => {
     let wanted = true;
-    load().then((value) => wanted && setLoaded({ value, keys }));
+    const settle = (value?: Value) => wanted && setLoaded({ value, keys });
+    // After a failure the page must not say for ever that it is loading.
+    load().then(settle, (error) => {
+      settle();
+      reportError(error);
+    });
     return () => {
       wanted = false;
     };

@@ -38,7 +38,8 @@ function controlsReading(text: string): HTMLElement[] {
 
 function leave(): Position["left"] {
   const focused = document.activeElement as HTMLElement;
-  const nth = controlsReading(focused.textContent).indexOf(focused);
+  // The text of the body would be all of the page's data.
+  const nth = focused.matches("button") ? controlsReading(focused.textContent).indexOf(focused) : -1;
   const control: [string, number] | undefined = nth < 0 ? undefined : [focused.textContent, nth];
   // A sheet that only the keyboard had raised should not come back raised.
   return { scroll: content().scrollTop, detent: typing() ? undefined : detent.peek(), control };
