@@ -21,6 +21,7 @@ from generator.errors import UsageError
 from generator.export import exported_documents
 from generator.frames import Shape, result_frame
 from generator.maps.view import Region, View
+from generator.page.nouns import noun_for
 from generator.page.render import render_map
 from generator.runtime import Runtime
 from generator.runtime.atomic import write_atomically
@@ -166,7 +167,7 @@ class DocumentMap:
             raise UsageError("the notebook view needs somsite's `notebook` extra")
         from generator.notebook.explorer import Explorer
 
-        return Explorer(self)
+        return Explorer(self, self._noun)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         scene = self.widget()._repr_mimebundle_(**options) if find_spec("pythreejs") else {}
@@ -174,7 +175,11 @@ class DocumentMap:
 
     def __repr__(self) -> str:
         keywords = ", ".join(map(self.view.title, self.view.regions))
-        return f"<{self.title}: {counted(len(self.view.documents), 'page')} in {keywords}>"
+        return f"<{self.title}: {counted(len(self.view.documents), *self._noun)} in {keywords}>"
+
+    @property
+    def _noun(self) -> tuple[str, ...]:
+        return noun_for(self._inputs.spec, self.view.corpus.documents)
 
     def _topic(self, number: int, region: Region) -> Topic:
         inside = self.view.document_region == number

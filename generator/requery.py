@@ -36,6 +36,6 @@ class Requery:
         except SomsiteError as error:
             self.has_failed = True
             self._runtime.reporter.say(
-                f"  delete:{keywords[-1]} only drops pages, as its search failed: {error}"
+                f"  delete:{keywords[-1]} only drops documents, as its search failed: {error}"
             )
             return None

@@ -36,6 +36,11 @@ def test_the_summary_says_what_was_mapped_and_skipped(project):
         assert re.search(r"skipped 1: \w.* \(blank\)", result.stderr)
 
 
+def test_the_summary_calls_the_documents_what_the_page_does(project):
+    project.write("queries/news.toml", SPEC + '[page]\ndocuments = ["recipe", "recipes"]')
+    assert "60 recipes mapped" in project.run("build").stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [

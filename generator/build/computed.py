@@ -127,8 +127,8 @@ def record_for(path: Path, spec: Spec, root: Path) -> RecordFile:
         for orphan in orphaned_records(root):
             if any(key.encode() in (orphan.content or b"") for key in keys):
                 raise SomsiteError(
-                    f"{orphan.name} has no spec, and holds the pages of this one's steps. If the spec was "
-                    f"renamed, rename that file to {record.name}; if not, delete it"
+                    f"{orphan.name} has no spec, and holds the documents of this one's steps. If the spec "
+                    f"was renamed, rename that file to {record.name}; if not, delete it"
                 )
     return record
 

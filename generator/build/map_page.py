@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from generator.build.computed import Computed, Inputs
 from generator.build.setup import title_of
 from generator.documents import Skipped
+from generator.languages import english
 from generator.limits import CLOUDFLARE_BYTES, NETLIFY_BYTES
 from generator.page.data import PageData
 from generator.page.render import related_names, render_map, render_related
@@ -70,16 +71,18 @@ def rendered(file: SpecFile, inputs: Inputs, data: PageData, *, live: bool) -> s
     )
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def counted(number: int, *noun: str) -> str:
+    """`noun` is a plural that the catalogue has, or the singular and the plural."""
+    return english().calling(noun).say("viewer.documents", count=number)
 
 
 def report(page: MapPage, size: int, seconds: float) -> Iterator[str]:
     data, skipped = page.computed.data, page.computed.skipped
     new = f" ({data.card.new:,} new)" * bool(data.card.new)
     yield (
-        f"output/{page.stamp.file_name}: {counted(data.pages, 'page')} mapped{new}, "
-        f"{len(skipped):,} skipped, {counted(data.regions, 'region')}, {counted(data.variants, 'variant')}, "
+        f"output/{page.stamp.file_name}: {counted(data.pages, *data.card.noun)} mapped{new}, "
+        f"{len(skipped):,} skipped, {counted(data.regions, 'region', 'regions')}, "
+        f"{counted(data.variants, 'variant', 'variants')}, "
         f"{size / 1e6:.1f} MB, {seconds:.1f} s{' (map unchanged)' * page.computed.cached}"
     )
     yield from skipped_lines(skipped)

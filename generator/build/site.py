@@ -72,15 +72,17 @@ def _build_map(
 ) -> MapPage:
     started = time.perf_counter()
     runtime.reporter.say(f"building {file.name}")
-    inputs = gather(file, spec, runtime)
+    inputs = None
     try:
+        inputs = gather(file, spec, runtime)
         page = MapPage(file, inputs, compute(inputs))
         size = page.publish(output)
     except Exception:
-        if _withholds_more(inputs) and output.remove(file.page, *related_names(file.page)):
+        is_stale = output.holds(file.page) and _withholds_more(file, spec, runtime, inputs)
+        if is_stale and output.remove(file.page, *related_names(file.page)):
             outcome.taken_down.append(readable(file.page))
             runtime.reporter.say(
-                f"took down output/{readable(file.page)}, as it may show pages that are now withheld"
+                f"took down output/{readable(file.page)}, as it may show documents that are now withheld"
             )
         raise
     runtime.reporter.say("\n".join(report(page, size, time.perf_counter() - started)))
@@ -88,16 +90,26 @@ def _build_map(
     return page
 
 
-def _withholds_more(inputs: Inputs) -> bool:
+def _withholds_more(file: SpecFile, spec: Spec, runtime: Runtime, inputs: Inputs | None) -> bool:
     """Whether the author has withheld documents since the last good build. An outage withholds none."""
-    from generator.records.schema import parse_record
+    from generator.records.identity import hidden_key
+    from generator.records.schema import document_key, parse_record
 
-    withheld, record = inputs.collection.withheld, None
+    record = None
     with suppress(SomsiteError):
-        record = parse_record(inputs.record)
+        record = parse_record(read_record(runtime.root, file.path))
+    lines = record.documents if record else {}
+    for topic in (topic for topic in spec.topics if topic.hide):
+        key = hidden_key(topic)
+        was_hidden = record and key not in record.suspended and any(key in line for line in lines.values())
+        if not was_hidden or any(" @" in lines.get(document_key(id_), "") for id_ in topic.examples):
+            return True
+    if inputs is None:
+        return False
+    withheld = inputs.collection.withheld
     if not (record and record.layout and record.format > 1):
         return withheld > 0 and not inputs.collection.documents
-    published = sum(" @" in line for line in record.documents.values())
+    published = sum(" @" in line for line in lines.values())
     return withheld > record.withheld or (withheld >= published > len(inputs.collection.documents) == 0)
 
 

@@ -162,7 +162,7 @@ class Curator:
             if len(documents) > _LISTED:
                 yield f"new, and left out by {step}: {len(documents) - _LISTED:,} more"
         for id_ in sorted(self._pins.keys() - {document.id for document in first.corpus.documents}):
-            yield f"feedback.pins: no page of the map has the id {id_!r}"
+            yield f"feedback.pins: no document of the map has the id {id_!r}"
 
     def _next(self, view: View, step: Step, targets: Sequence[Target]) -> View:
         return next_view(self._method, view, step, self.focus_trees.get(view.corpus, ()), targets)
@@ -216,7 +216,7 @@ class Curator:
         if is_own and (is_heading or fold(keyword) in fold(region.keyword).split()):
             return Target(region.keyword, number)
         raise UsageError(
-            f"{problem}. For the pages that contain the word, write it in quotes: {quoted(keyword)}"
+            f"{problem}. For the documents that contain the word, write it in quotes: {quoted(keyword)}"
         )
 
     def _named_if_any(self, view: View, keyword: str) -> Flags:
@@ -278,7 +278,7 @@ class Curator:
         named = self._named_if_any(view, step.keyword)
         if not (binding.profile or named.any()):
             raise UsageError(
-                "most of its pages have left the source, so it cannot tell which new ones to leave out; "
+                "most of its documents have left the source, so it cannot tell which new ones to leave out; "
                 f"remove the step, or name a region of today's map: {suggestions(view, step.keyword)}"
             )
         return np.asarray(chosen | (named & undecided))

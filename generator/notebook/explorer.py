@@ -1,5 +1,6 @@
 """The scene with its controls. Clicks and steps come back to Python, which retrains the map."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
 from typing import Any, Generic, Protocol, Self, TypeVar
@@ -38,9 +39,9 @@ M = TypeVar("M", bound=SteppableMap)
 class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
     """`map` is the view on show, for the cells that follow to use."""
 
-    def __init__(self, first: M) -> None:
+    def __init__(self, first: M, noun: Sequence[str]) -> None:
         self._history = [first]
-        self._say = say = first.view.corpus.interface.say
+        self._say = say = first.view.corpus.interface.calling(noun).say
         self.keyword = widgets.Combobox(placeholder=say("notebook.keyword"), layout={"width": "10em"})
         self.other = widgets.Dropdown(description=say("notebook.merge_with"), layout={"width": "14em"})
         self.buttons = {
@@ -97,7 +98,7 @@ class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
         if self.picker.object is not None and self.picker.faceIndex is not None:
             view, cell = self.map.view, scene.cell_of_face(self.picker.faceIndex)
             self.keyword.value = view.regions[view.cell_region[cell]].keyword
-            self.details.value = _cell_html(view, cell)
+            self.details.value = _cell_html(view, cell, self._say)
 
     def _on_step(self, kind: Kind, _button: Any) -> None:
         keywords = (self.keyword.value, self.other.value) if kind == "merge" else (self.keyword.value,)
@@ -114,7 +115,7 @@ class Explorer(widgets.VBox, Generic[M]):  # type: ignore[misc]
         self._show()
 
 
-def _cell_html(view: View, cell: int) -> str:
+def _cell_html(view: View, cell: int, say: Callable[..., str]) -> str:
     documents = view.documents[view.document_cell == cell]
     items = []
     for document in (view.corpus.documents[index] for index in documents[:_LISTED_DOCUMENTS]):
@@ -126,6 +127,6 @@ def _cell_html(view: View, cell: int) -> str:
             f'<li><a href="{link}" target="_blank" rel="noopener">{title}</a>' if link else f"<li>{title}"
         )
     keywords = escape(", ".join(filter(None, view.cell_keywords[cell])))
-    size = escape(view.corpus.interface.say("viewer.documents", count=len(documents)))
+    size = escape(say("viewer.documents", count=len(documents)))
     region = escape(view.title(view.regions[view.cell_region[cell]]))
     return f"<b>{keywords}</b> ({size}) · {region}<ul>{''.join(items)}</ul>"

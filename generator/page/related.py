@@ -149,7 +149,7 @@ def link_blocks(published: PublishedDocuments, allowance: float) -> tuple[dict[s
     if not any(rows):
         return {}, []
     block = pack(None, [np.array(list(map(len, rows))), np.array([target for row in rows for target in row])])
-    return ({"links": block}, []) if len(block) <= allowance else ({}, ["links between pages are left out"])
+    return ({"links": block}, []) if len(block) <= allowance else ({}, ["the links are left out"])
 
 
 def order_block(method: Method, variants: Variants, published: PublishedDocuments, allowance: float) -> str:

@@ -245,7 +245,7 @@ class Spec(Section):
             )
         if self.feedback.pins and regions == "keyword":
             raise ValueError(
-                'feedback.pins: its terms decide a page\'s keyword region; set map.regions = "communities"'
+                'feedback.pins: a document\'s terms decide its region; set map.regions = "communities"'
             )
         labelled = any(isinstance(source, TableSource) and source.columns.topic for source in self.source)
         if (self.topics or labelled) and regions == "keyword":

@@ -46,6 +46,25 @@ def test_a_failing_map_is_taken_down_if_more_is_withheld_than_before(project, le
     assert project.output().keys() == ({"news.html", "index.html"} if stays else set())
 
 
+@pytest.mark.parametrize("broken", ["view", "source"])
+def test_a_failing_map_is_taken_down_only_if_a_topic_is_newly_hidden(project, broken):
+    def write(hide, fails):
+        source = SOURCE.replace("path = ", "path = 'gone.csv' # ") if fails and broken == "source" else SOURCE
+        views = '[[feedback.views]]\ntitle = "A view"\nsteps = ["focus:Staff"]\n' if fails or not hide else ""
+        topic = f'[[topics]]\nname = "Staff"\nwords = ["football"]\nhide = {str(hide).lower()}\n'
+        project.write("queries/news.toml", source + topic + "[feedback]\nvariants = 0\n" + views)
+
+    write(hide=False, fails=False)
+    project.run("build")
+    write(hide=True, fails=True)
+    assert "took down output/news.html" in project.run("build", status=None).stderr
+    assert not project.output()
+    write(hide=True, fails=False)
+    project.run("build")
+    write(hide=True, fails=True)
+    assert "stays as it was last built" in project.run("build", status=None).stderr
+
+
 def test_building_one_map_keeps_the_others_in_the_gallery(project):
     project.write("queries/other.toml", 'title = "Another"\n' + SPEC)
     project.run("build")

@@ -133,7 +133,7 @@ def test_an_unknown_keyword_names_the_nearest():
 
 @pytest.mark.parametrize("method", ["auto", "sano"])
 def test_a_step_that_would_leave_nothing_says_so(method):
-    with pytest.raises(UsageError, match="leave no page"):
+    with pytest.raises(UsageError, match="leave no document"):
         after(atlas_of(["bread and butter", "bread and jam"], method=method), "delete:bread")
 
 

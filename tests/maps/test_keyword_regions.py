@@ -42,7 +42,7 @@ def test_a_term_that_leads_most_documents_names_no_cell():
     atlas = atlas_of(with_film(topic_documents(), lambda i: i % 3), method="sano")
     assert "film" not in atlas.view().cell_keywords
     assert len(atlas.view().regions) >= 6
-    with pytest.raises(UsageError, match="subject that most of its pages share"):
+    with pytest.raises(UsageError, match="subject that most of its documents share"):
         atlas.authored_view([parse_step("enlarge:film")])
 
 

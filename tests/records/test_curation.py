@@ -203,7 +203,7 @@ def test_a_pin_puts_a_document_in_a_region_even_from_a_deleted_one():
         places = places_of(atlas.view())
         assert places["space-3"][0] == places["bread-2"][0] == places["music-0"][0]
         assert (len(places), len(atlas.view().regions)) == (121, 5)
-        assert atlas.changes == ["feedback.pins: no page of the map has the id 'lost'"]
+        assert atlas.changes == ["feedback.pins: no document of the map has the id 'lost'"]
 
 
 def test_the_layout_after_start_is_steady():

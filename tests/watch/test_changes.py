@@ -39,7 +39,7 @@ def test_it_follows_files_that_come_and_go_but_not_reads_or_swap_files(project, 
     project.write("queries/notes.toml", FOLDER_SPEC)
     assert "error" in watcher.until()
     write_notes(project, 3)
-    watcher.until("12 pages mapped")
+    watcher.until("12 notes mapped")
     watcher.until()
 
     for path in project.root.glob("*/*.t*"):
@@ -49,12 +49,12 @@ def test_it_follows_files_that_come_and_go_but_not_reads_or_swap_files(project, 
     assert watcher.stays_quiet()
 
     project.write("notes/deep/er/new.txt", articles()[-1]["text"])
-    assert "building news" not in watcher.until("13 pages mapped")
+    assert "building news" not in watcher.until("13 notes mapped")
     shutil.rmtree(project.root / "notes")
     write_notes(project, 4)
-    watcher.until("16 pages mapped")
+    watcher.until("16 notes mapped")
     (project.root / "notes" / "bread-0.txt").unlink()
-    watcher.until("15 pages mapped")
+    watcher.until("15 notes mapped")
     (project.root / "queries" / "notes.toml").rename(project.root / "queries" / "moved.toml")
     watcher.until("removed output/notes.html")
     assert project.output().keys() == {"index.html", "news.html", "moved.html"}

@@ -35,7 +35,7 @@ def filtered(view: View, step: Step) -> Target:
         if not having.any():
             commonest = facet.choices(view.documents.tolist()) or facet.uses
             some = ", ".join(value for value, _ in commonest.most_common(_LISTED_VALUES))
-            raise UsageError(f"no page of this view has that value of {key}; the commonest are {some}")
+            raise UsageError(f"no document of this view has that value of {key}; the commonest are {some}")
         passing &= having
         if len(values) == 1:  # Where there are several, they may well tell the regions apart.
             words += [word for written in facet.spellings(values[0]) for word in _words_for(written)]

@@ -15,7 +15,7 @@ from generator.maps.warm_start import EarlierTree, most_like
 from generator.steps import Step
 from generator.text.corpus import Corpus
 
-_NOTHING_LEFT = "that would leave no page on the map"
+_NOTHING_LEFT = "that would leave no document on the map"
 
 
 def first_view(method: Method, corpus: Corpus, earlier: EarlierTree | None = None) -> View:
@@ -77,7 +77,7 @@ def deleted_documents(method: Method, view: View, step: Step, target: Target) ->
     if going.all():
         raise UsageError(_NOTHING_LEFT)
     if not going.any():
-        raise UsageError(f"no page of this view contains {target.keyword!r}")
+        raise UsageError(f"no document of this view contains {target.keyword!r}")
     return going
 
 

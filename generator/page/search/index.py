@@ -130,7 +130,7 @@ def _thinned(packer: _Packer, counts: WordCounts, allowance: float) -> WordIndex
 
 def _notices(pairs: Pairs, most_words: int) -> tuple[str, ...]:
     if most_words:
-        return (f"search covers each page's title and {most_words} most telling words",)
+        return (f"search covers each document's title and {most_words} most telling words",)
     return () if pairs.is_whole else ("search knows the word order of fewer phrases",)
 
 

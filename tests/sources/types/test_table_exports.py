@@ -58,6 +58,20 @@ def test_an_unusual_row_of_data_stays(read, before, after):
     assert len(found.documents) + len(found.skipped) == 6
 
 
+@pytest.mark.parametrize(
+    "first",
+    [
+        "last week,five,many,The seats were broken",
+        "last week,five,many,Bad.",
+        "pending,pending,pending,Bad",
+        "先週,五つ,多数,座席が壊れていて座れなかった",
+    ],
+)
+def test_words_in_every_column_of_figures_do_not_make_a_header(read, first):
+    rows = "".join(f"2024-03-0{i},{i},{i}0,Answer {i}\n" for i in range(1, 6))
+    assert len(read.table("t.csv", f"date,stars,votes,text\n{first}\n{rows}").documents) == 6
+
+
 def test_a_second_header_may_name_the_options_that_its_cells_repeat(read):
     rows = "".join(f"{i},7,2024-03-0{i},2024-03-09,{'Email' * (i % 2)},Answer {i}\n" for i in range(1, 6))
     table = "Respondent,Collector,Start,End,How?,text\n,,,,Email,Open-Ended Response\n" + rows

@@ -152,7 +152,7 @@ def _component(view: KeywordView, target: Target) -> int:
     if not len(found):
         raise UsageError(
             f"{target.keyword!r} is not among the {len(terms)} terms of this map's vectors, "
-            "which leave out rare terms and the subject that most of its pages share"
+            "which leave out rare terms and the subject that most of its documents share"
         )
     return int(found[0])
 

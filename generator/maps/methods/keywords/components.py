@@ -49,7 +49,7 @@ def vectorize(corpus: Corpus, documents: Ints, vocabulary: Vocabulary) -> Keywor
     banned = np.append(corpus.terms_named(vocabulary.hidden), corpus.namesakes)
     terms = most_frequent(corpus.counts[documents], vocabulary.size, banned)
     if not len(terms):
-        raise UsageError("these pages hold no term to map: all their words are stop words or too rare")
+        raise UsageError("these documents hold no term to map: all their words are stop words or too rare")
     vectors = term_frequencies(corpus, documents, terms, idf=vocabulary.idf)
     weights = (corpus.originals(documents) == np.arange(len(documents))).astype(np.float32)
     is_summed = np.isin(terms, [term for _, parts in vocabulary.merged for term in parts])

@@ -16,6 +16,7 @@ _SAMPLED_ROWS = 200
 _USUAL = 0.9  # of a column's cells
 _FIGURE_CHARACTERS, _LABEL_CHARACTERS = 40, 60
 _ENOUGH_SIGNS = 2
+_FULL_STOPS = (".", "。", "!")
 _UNIT = re.compile(r"\W+|[(\[].{1,20}[)\]]")
 _TOTAL = re.compile(
     r"(?:(?:grand|overall) )?totals?(?: (?:count|rows|records|responses|results?|general))?"
@@ -38,7 +39,7 @@ def further_headers(header: Sequence[str], rows: Rows) -> int:
 
 
 def _is_header(row: Sequence[str], header: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
-    signs, gaps, units = 0, [], 0
+    signs, gaps, units, over_figures = 0, [], 0, set()
     for place, (cell, name, column) in enumerate(zip(row, header, columns, strict=False)):
         filled = Counter(value for value in column if value and not NO_VALUE.fullmatch(value))
         has_figures = (
@@ -55,13 +56,28 @@ def _is_header(row: Sequence[str], header: Sequence[str], columns: Sequence[Sequ
             is_closed = has_figures or 0 < 2 * len(filled) <= filled.total()
             is_code = cell.startswith('{"') and bool(filled) and not any(one[0] == "{" for one in filled)
             is_question = is_closed and cell.endswith("?")
-            signs += has_figures + is_code + is_question + (folded(cell) == folded(name))
+            signs += is_code + is_question + (folded(cell) == folded(name))
+            over_figures |= {cell} if has_figures else set()
     # A sentence is more likely somebody's answer than a label, so its row needs one more sign.
-    has_sentence = any(cell.endswith((".", "。", "!")) for cell in row)
+    has_sentence = any(cell.endswith(_FULL_STOPS) for cell in row)
     # Where a second header labels only the questions, it leaves the ids and times before them empty.
     if gaps[:1] == [0] and not has_sentence and 0 < max(map(len, row)) <= _LABEL_CHARACTERS:
-        signs += len(gaps) // 2
+        signs += len(gaps) // 2 + len(over_figures)
+    elif not _has_own_text(row, columns):
+        signs += len(over_figures)  # A word such as "pending" in several columns labels none of them.
     return signs >= _ENOUGH_SIGNS + has_sentence or 0 < units == sum(map(bool, row))
+
+
+def _has_own_text(row: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
+    """Whether the row's cell in the wordiest column reads like the others there, and not like their label."""
+    cell, column = max(
+        zip(row, columns, strict=False),
+        key=lambda pair: sum(map(str.isalpha, "".join(pair[1]))),
+        default=("", ()),
+    )
+    lengths = sorted(map(len, filter(None, column))) or [0]
+    is_long = len(cell) >= min(lengths[len(lengths) // 4], _LABEL_CHARACTERS // 2)
+    return cell.endswith(_FULL_STOPS) or (is_long and not cell.endswith(("?", ":")))
 
 
 def totals(rows: Rows, worded: Collection[int]) -> set[int]:
