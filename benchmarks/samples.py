@@ -81,9 +81,7 @@ def recombined(shared: Path, corpus: str, count: int) -> list[Row]:
     for number in range(count):
         first = chooser.choice(rows)
         a, b = first["text"], chooser.choice(groups[first["label"]])["text"]
-        made.append(
-            {"id": number, "title": first["title"], "text": f"{a[: len(a) // 2]}\n{b[len(b) // 2 :]}"}
-        )
+        made.append(first | {"id": number, "text": f"{a[: len(a) // 2]}\n{b[len(b) // 2 :]}"})
     return made
 
 

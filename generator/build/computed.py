@@ -65,18 +65,19 @@ class Inputs:
 
     @cached_property
     def atlas(self) -> "Atlas":
-        return self.atlas_calling(None)
+        return self._new_atlas(None)
 
     def atlas_calling(self, on_read: "OnRead | None") -> "Atlas":
         """The same as `atlas`. If the documents have still to be read, `on_read` is told when they are."""
+        if "atlas" not in vars(self):
+            vars(self)["atlas"] = self._new_atlas(on_read)
+        return self.atlas
+
+    def _new_atlas(self, on_read: "OnRead | None", /) -> "Atlas":
         from generator.atlas import Atlas
 
-        if "atlas" not in vars(self):
-            search_again = partial(collect, self.spec, self.runtime)
-            vars(self)["atlas"] = Atlas(
-                self.spec, self.collection, self.runtime, search_again, self.record, on_read
-            )
-        return self.atlas
+        search_again = partial(collect, self.spec, self.runtime)
+        return Atlas(self.spec, self.collection, self.runtime, search_again, self.record, on_read)
 
     @property
     def key(self) -> str:

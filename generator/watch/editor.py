@@ -9,7 +9,6 @@ import shutil
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,8 +45,7 @@ class _Edited(Inputs):
 
     base: Inputs
 
-    @cached_property
-    def atlas(self) -> "Atlas":
+    def _new_atlas(self, _on_read: object) -> "Atlas":
         return self.base.atlas.with_spec(self.spec)
 
 
