@@ -29,6 +29,7 @@ from generator.maps.regions.features import meaning_share
 from generator.maps.regions.prediction import Predictor
 from generator.maps.regions.topics import standing_for
 from generator.maps.view import Variants, View
+from generator.maps.warm_start import Tree
 from generator.presets import settings_of
 from generator.records.identity import binding_keys, name_digest
 from generator.records.reading import Edition, PreviousBuild
@@ -189,13 +190,22 @@ class Atlas:
     @cached_property
     def record(self) -> bytes:
         """What the next build should keep to."""
+        return self._record_with(self._variants.views[1:], (), self.former_names())
+
+    def draft_record(self) -> bytes:
+        """It needs no variant, since it hands the last build's focuses on as they were."""
+        earlier = self._curator.focus_trees[self._whole.corpus]
+        kept = [each.tree for each in earlier if len(each.tree.documents)]
+        return self._record_with((), kept, self.former_names(draft=True))
+
+    def _record_with(self, views: Sequence[View], kept: Sequence[Tree], former: Mapping[str, str]) -> bytes:
         *on_the_way, first = self._curated
-        others, curator = [*on_the_way, *self._variants.views[1:]], self._curator
+        whole, curator = self._whole, self._curator
+        trees = (view.tree for view in (*on_the_way, *views) if view.corpus is whole.corpus)
+        focuses = [*(tree for tree in trees if tree and tree is not whole.tree), *kept]
         steps = curator.bindings | self._sorting.bindings, curator.profiles | self._sorting.profiles
-        build = Build(
-            self.spec, self._whole, first, others, *steps, self.edition, self.former_names(), self._withheld
-        )
-        corpora = dict.fromkeys((self._whole.corpus, first.corpus))
+        build = Build(self.spec, whole, first, focuses, *steps, self.edition, former, self._withheld)
+        corpora = dict.fromkeys((whole.corpus, first.corpus))
         return record_of(build, list(map(self._previous, corpora))).to_bytes()
 
     def former_names(self, *, draft: bool = False) -> Mapping[str, str]:

@@ -36,7 +36,7 @@ class Build:
     spec: Spec
     whole: View
     first: View
-    others: Sequence[View]
+    focuses: Sequence[Tree]
     bindings: Mapping[str, frozenset[str]]  # the ids of each step's documents
     profiles: Mapping[str, str]
     edition: Edition
@@ -52,10 +52,7 @@ def record_of(build: Build, previous: Sequence[PreviousBuild]) -> Record:
         for i, c in zip(first.documents, first.document_cell.tolist(), strict=True)
     }
     published = np.array([document.id in cell_of for document in corpus.documents])
-    focuses = [
-        v.tree for v in build.others if v.corpus is corpus and v.tree and v.tree is not build.whole.tree
-    ]
-    trees = dict(_keyed(build.whole.tree, focuses))
+    trees = dict(_keyed(build.whole.tree, build.focuses))
     suspended = _suspended(previous[0], build.bindings)
     profiles = {**(earlier.profiles if earlier else {}), **build.profiles}
     entries = _entries(build, previous, trees, cell_of, suspended)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from generator import limits
-from generator.build.computed import Inputs, compute, record_for
+from generator.build.computed import Inputs, record_for
 from generator.build.map_page import rendered
 from generator.errors import SomsiteError, UsageError
 from generator.presets import settings_of
@@ -172,7 +172,7 @@ class Editor:
             return self._record
         if all(kind == "topics" or value is None for (kind, _), value in edits[-1].change.items()):
             return record
-        return replace(record, content=compute(self._inputs_for(content, record)).record)
+        return replace(record, content=self._inputs_for(content, record).atlas.draft_record())
 
     def _save(self) -> None:
         if not self._edits:

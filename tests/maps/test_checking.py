@@ -3,9 +3,11 @@
 import csv
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from generator.export import as_csv, table_of
+from generator.maps.names.coverage import coverage
 from generator.steps import parse_step
 from tests.topics import after, atlas_of, ids_by_region, reviews, topic_documents
 
@@ -125,3 +127,9 @@ def test_csv_says_how_well_each_name_fits(atlas):
         if row["id"] == "bread-1"
     ]
     assert (float(row["coverage"]), row["mixed"]) == (round(region_of(view, "bread-1").coverage, 4), "False")
+
+
+def test_a_coverage_is_a_plain_number_whichever_way_of_counting_decides_it():
+    for values in ([0.5, 0.5, 1], [1, 0, 0]):
+        share = coverage(np.array(values, np.float32), np.array([0.1, 1, 1], np.float32))
+        assert type(share) is float

@@ -53,4 +53,4 @@ def coverage(values: Floats, weights: Floats) -> float:
     """From some documents' `fit` and `voices`. A name must hold by both ways of counting."""
     if not len(values):
         return 0
-    return min(float(values @ weights / weights.sum()), np.count_nonzero(values > 1 / 2) / len(values))
+    return min(float(values @ weights / weights.sum()), int(np.count_nonzero(values > 1 / 2)) / len(values))
