@@ -27,7 +27,7 @@ from generator.text.tokens.stream import Stream
 _SHORT_WORDS = 260  # A longer text says enough by its words, and far more than the model reads.
 _ALWAYS_EMBEDDED = 2000  # Beyond this many, documents are embedded while they fit the next bound.
 _EMBEDDED_WORDS = 250_000
-_SUMMARY_TITLE, _SUMMARY_WORDS = 80, 12  # The title is measured in characters.
+_SUMMARY_TITLE, _SUMMARY_WORDS = 80, 8  # The title is measured in characters.
 _RARE_BYTES = 8  # Up to this length, a longer word is taken to be a rarer one.
 _NO_WORDS = "."  # Some models cannot read an empty text.
 
@@ -103,7 +103,7 @@ def _summaries(corpus: Corpus, documents: list[int]) -> Iterator[str]:
         ranked = forms[firsts[np.lexsort((firsts, -uses * rarity[forms[firsts]]))]]
         words = (spellings[form] for form in ranked if spelling_merit(spellings[form]) == 1)
         title = cleaned(corpus.documents[i].own_title, gap=" ")
-        yield f"{title[:_SUMMARY_TITLE]}\n{' '.join(islice(words, _SUMMARY_WORDS))}"
+        yield f"{title[:_SUMMARY_TITLE]}\n{', '.join(islice(words, _SUMMARY_WORDS))}"
 
 
 def _pays(corpus: Corpus) -> bool:
