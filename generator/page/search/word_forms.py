@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations
 from os.path import commonprefix
 
-from generator.page.search.lemmas import forms_of, lemma_of
+from generator.page.search.lemmas import dictionary_of
 from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced, main_word
 from generator.steps import fold
@@ -71,13 +71,14 @@ def irregular_forms(tokens: Tokens) -> dict[str, list[str]]:
 
 def _lemmas(words: set[str], language: str) -> Iterator[tuple[str, str]]:
     """Pairs of a form and its lemma. English has few forms, so those that no text uses are listed too."""
+    dictionary = dictionary_of(language)
     if language != "en":
-        lemmas = {word: lemma_of(word, language) or lemma_of(word.lower(), language) for word in words}
+        lemmas = {word: dictionary.get(word) or dictionary.get(word.lower()) for word in words}
         # Search ignores case, and whoever types "Macht" does not want "machen".
         own = {word.lower() for word, lemma in lemmas.items() if word == lemma}
         return ((word, lemma) for word, lemma in lemmas.items() if lemma and word.lower() not in own)
-    used = {lemma_of(word.lower(), language) for word in words}
-    return ((form, lemma) for form, lemma in forms_of(used, language) if form.islower())
+    used = {dictionary.get(word.lower()) for word in words}
+    return ((form, lemma) for form, lemma in dictionary.items() if lemma in used and form.islower())
 
 
 def _is_irregular(form: str, lemma: str, language: str) -> bool:
