@@ -14,7 +14,7 @@ import numpy as np
 
 from generator.arrays import Ints
 
-_LEVEL = 9  # libdeflate's; it takes as long as zlib's usual level, and the next takes four times as long
+_LEVEL = 7  # libdeflate's; 9 takes over twice as long, and saves 1%
 
 
 def _planes(array: Ints) -> tuple[int, bytes]:

@@ -48,8 +48,8 @@ def term_block(published: PublishedDocuments, index: WordIndex, named: list[int]
     back = [i + 1 - first_word.setdefault(t, i) if t in kept else 0 for i, t in enumerate(word_term.tolist())]
     known = set(words).union(map(fold, corpus.names[named]))
     names = [
-        name if fold(name := corpus.names[term]) != words[i] and fold(name) in known else ""
-        for term, i in first_word.items()
+        name if (folded := fold(name)) != words[i] and folded in known else ""
+        for name, i in zip(corpus.names[list(first_word)], first_word.values(), strict=True)
     ]
     wordless = [term for term in named if term in kept and term not in first_word]
     ordered = wrong[:, column[[*first_word, *wordless]]]

@@ -165,21 +165,21 @@ class Corpus:
         return sparse.csr_array((shares[kept], (np.nonzero(kept)[0], terms[kept])), counts.shape)
 
     @cached_property
-    def _dotted_names(self) -> dict[str, list[int]]:
-        """For each word, the terms that have it between dots, as "locale.uk" has "UK"."""
+    def _counted(self) -> dict[int, list[int]]:
+        """Some terms also count where another stands: a namesake, or one such as "locale.uk" for "UK"."""
         wholes: dict[str, list[int]] = {}
         for term, name in enumerate(self.names):
             for word in name.split(".") if "." in name else ():
                 wholes.setdefault(fold(word), []).append(term)
-        return wholes
+        shared = ((name, terms) for name, terms in self._named.items() if len(terms) > 1 or name in wholes)
+        return {term: [*terms, *wholes.get(name, ())] for name, terms in shared for term in terms}
 
     def terms_named(self, keywords: Iterable[str]) -> Ints:
         return np.array([self.spellings[key] for key in map(fold, keywords) if key in self.spellings], int)
 
     def counting_as(self, term: int) -> list[int]:
         """The terms whose documents hold this one."""
-        name = fold(self.names[term])
-        return [*self._named.get(name, [term]), *self._dotted_names.get(name, ())]
+        return self._counted.get(term) or [term]
 
     def holders(self, terms: Ints) -> Flags:
         """Which documents hold any of these terms."""
