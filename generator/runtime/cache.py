@@ -88,12 +88,13 @@ class Cache:
                 database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
                 _note_use(database, entries)
 
-    def trim(self, since: float) -> None:
-        """Keeps what was used after the time `since`, and the most recent of the rest up to a limit."""
+    def trim(self, since: float, spare: int | None = None) -> None:
+        """Keeps what was used after the time `since`, and the most recent of the rest up to `spare` bytes."""
+        spare = limits.CACHE_SPARE_BYTES if spare is None else spare
         if self._path:
             with _tolerating_damage(self._path), _transaction(self._path) as database:
-                if self._path.stat().st_size > limits.CACHE_SPARE_BYTES:
-                    stale = database.execute(_STALE, (since, limits.CACHE_SPARE_BYTES)).fetchall()
+                if self._path.stat().st_size > spare:
+                    stale = database.execute(_STALE, (since, spare)).fetchall()
                     database.executemany("DELETE FROM entries WHERE key = ?", stale)
                     database.executemany("DELETE FROM uses WHERE key = ?", stale)
 

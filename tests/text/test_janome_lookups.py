@@ -2,7 +2,7 @@ import random
 
 from janome.tokenizer import Tokenizer
 
-from generator.text.tokens.janome_lookups import QuickJanome
+from generator.text.tokens.janome_lookups import quick_tokenizer
 
 SENTENCES = (
     "東京都の研究者が新しい地図の作り方を発表しました",
@@ -12,9 +12,9 @@ SENTENCES = (
 )
 
 
-def test_the_quick_analysis_gives_janomes_own_tokens():
+def test_remembered_lookups_give_janomes_own_tokens():
     chance, letters = random.Random(0), "".join(SENTENCES)
     jumbles = ["".join(chance.choices(letters, k=chance.randint(1, 25))) for _ in range(300)]
-    plain, quick = Tokenizer(), QuickJanome()
+    plain, quick = Tokenizer(), quick_tokenizer()
     for text in (*SENTENCES, letters, *jumbles):
-        assert quick(text) == list(map(str, plain.tokenize(text)))
+        assert list(map(str, quick.tokenize(text))) == list(map(str, plain.tokenize(text)))

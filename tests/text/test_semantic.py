@@ -13,7 +13,6 @@ from types import SimpleNamespace
 import numpy as np
 import onnx
 import pytest
-import tokenizers
 from safetensors.numpy import save_file
 from scipy.special import erf, softmax
 
@@ -25,7 +24,6 @@ from generator.runtime.progress import Reporter
 from generator.sources.sentence_models import ENGLISH, MULTILINGUAL, TOKENS, find_model
 from generator.text import meaning
 from generator.text.meaning import encoders
-from generator.text.meaning.unigram import Unigram
 from tests.models import WORDS
 from tests.projects import SPEC
 from tests.topics import atlas_of, corpus_of, ids_by_region, topic_documents
@@ -299,7 +297,8 @@ def test_the_real_english_model_groups_sentences_by_their_meaning(english_model)
 
 
 @pytest.mark.parametrize("stored_as", [str, lambda name: "bert." + name.replace("Norm.weight", "Norm.gamma")])
-def test_a_bert_runs_from_safetensors_as_its_formulas_say(model, stored_as):
+def test_a_bert_runs_from_safetensors_as_its_formulas_say(model, stored_as, monkeypatch, tmp_path):
+    monkeypatch.setattr(encoders, "_converted_models", lambda _model: Cache(tmp_path / "converted"))
     width, heads, random = 16, 2, np.random.default_rng(0)
     shapes = {
         f"embeddings.{name}_embeddings.weight": (40, width) for name in ("word", "position", "token_type")
@@ -355,29 +354,7 @@ def test_a_bert_runs_from_safetensors_as_its_formulas_say(model, stored_as):
     batch = [f"{first} {second} {WORDS[19]}" for first in WORDS for second in WORDS[:5]]
     runtime = Runtime(Path())
     assert np.array_equal(meaning.embed(batch, find_model(model, runtime), runtime)[4], found)
-
-
-def test_the_multilingual_tokenizer_gives_the_tokens_of_the_library(tmp_path):
-    random = np.random.default_rng(0)
-
-    def drawn(letters, count, longest):
-        return ["".join(random.choice(list(letters), random.integers(longest) + 1)) for _ in range(count)]
-
-    pieces = sorted({*"▁ab猫", *drawn("ab猫", 60, 6), *(f"▁{piece}" for piece in drawn("ab猫", 30, 5))})
-    vocabulary = [(name, 0.0) for name in ("<s>", "<pad>", "</s>", "<unk>")]
-    # The same pieces in another order tie, so the tokens are compared in any order.
-    vocabulary += [(piece, -random.uniform(4, 16)) for piece in pieces]
-    settings = {
-        "version": "1.0",
-        "added_tokens": [],
-        "model": {"type": "Unigram", "unk_id": 3, "vocab": vocabulary},
-        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "add_prefix_space": True},
-    }
-    (tmp_path / "tokenizer.json").write_text(json.dumps(settings))
-    library = tokenizers.Tokenizer.from_file(str(tmp_path / "tokenizer.json"))
-    library = library.compile() if hasattr(library, "compile") else library
-    ours = Unigram(tmp_path / "tokenizer.json", 40)
-    for text in (" ".join(drawn("aabb猫猫?", 3, 10)) for _ in range(100)):
-        assert sorted(ours(text)) == sorted([0, *library.encode(text).ids, 2])
-    assert ours("ａｂ\u200c猫\n") == ours("ab 猫")
-    assert len(ours("ab猫 " * 50)) == len(ours("ab猫" * 5000)) == 40
+    # Another process finds it converted.
+    encoders._parts.cache_clear()
+    monkeypatch.delattr("generator.text.meaning.bert.Bert.graph")
+    assert np.array_equal(embedding_of(batch[4], model), found)

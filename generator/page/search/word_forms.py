@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations
 from os.path import commonprefix
 
-from generator.page.search.lemmas import dictionary_of
 from generator.page.search.published_tokens import Tokens
 from generator.page.search.spellings import is_unspaced, main_word
 from generator.steps import fold
@@ -71,7 +70,9 @@ def irregular_forms(tokens: Tokens) -> dict[str, list[str]]:
 
 def _lemmas(words: set[str], language: str) -> Iterator[tuple[str, str]]:
     """Pairs of a form and its lemma. English has few forms, so those that no text uses are listed too."""
-    dictionary = dictionary_of(language)
+    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+
+    dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)
     if language != "en":
         lemmas = {word: dictionary.get(word) or dictionary.get(word.lower()) for word in words}
         # Search ignores case, and whoever types "Macht" does not want "machen".

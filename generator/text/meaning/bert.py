@@ -8,10 +8,11 @@ import numpy as np
 from safetensors import safe_open
 
 from generator.arrays import Floats, Ints
-from generator.text.meaning.graph import FUSED, Graph
 
 INPUT = "tokens"
 
+_FUSED = "com.microsoft"  # This is the domain of onnxruntime's own operators.
+_OPSETS, _IR_VERSION = {"": 18, _FUSED: 1}, 8
 _LARGEST_WEIGHT = 63  # Sums of full bytes overflow on processors without VNNI.
 _STEP, _ZERO = np.float32(1 / 127), np.uint8(128)  # With these a byte holds a number from -1 to 1.
 
@@ -19,6 +20,36 @@ _STEP, _ZERO = np.float32(1 / 127), np.uint8(128)  # With these a byte holds a n
 def _usual_name(name: str) -> str:
     """A model that was saved with a head has a prefix, and an older one has other names for its norms."""
     return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
+
+
+class Graph:
+    def __init__(self) -> None:
+        import onnx  # Only a conversion should wait for this import.
+
+        self._onnx: Any = onnx
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        """Gives the name of its output. An input is such a name, or a constant array."""
+        names = [one if isinstance(one, str) else self._constant(one) for one in inputs]
+        output = f"node{len(self._nodes)}"
+        self._nodes.append(self._onnx.helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def model(self, first: str, last: str) -> bytes:
+        helper, floats = self._onnx.helper, self._onnx.TensorProto.FLOAT
+        ends = ([helper.make_tensor_value_info(name, floats, None)] for name in (first, last))
+        graph = helper.make_graph(self._nodes, "bert", *ends, self._constants)
+        opsets = [helper.make_opsetid(*opset) for opset in _OPSETS.items()]
+        return bytes(
+            helper.make_model(graph, ir_version=_IR_VERSION, opset_imports=opsets).SerializeToString()
+        )
+
+    def _constant(self, array: Any) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(self._onnx.numpy_helper.from_array(np.asarray(array), name))
+        return name
 
 
 class Bert:
@@ -48,9 +79,9 @@ class Bert:
     def _layer(self, graph: Graph, states: str, name: str) -> str:
         names = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
         parts, heads = self._dense(graph, states, *names), self._config["num_attention_heads"]
-        attended = graph.node("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
+        attended = graph.node("MultiHeadAttention", *parts, num_heads=heads, domain=_FUSED)
         states = self._residual(graph, states, attended, f"{name}.attention.output")
-        widened = graph.node("Gelu", *self._dense(graph, states, f"{name}.intermediate.dense"), domain=FUSED)
+        widened = graph.node("Gelu", *self._dense(graph, states, f"{name}.intermediate.dense"), domain=_FUSED)
         return self._residual(graph, states, widened, f"{name}.output")
 
     def _residual(self, graph: Graph, states: str, change: str, name: str) -> str:
@@ -66,7 +97,7 @@ class Bert:
             weights, bias = self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")
             scales = abs(weights).max(axis=1) / _LARGEST_WEIGHT + np.float32(1e-12)
             whole = np.rint(weights / scales[:, None]).astype(np.int8).T
-            product = graph.node("MatMulIntegerToFloat", rounded, whole, _STEP, scales, _ZERO, domain=FUSED)
+            product = graph.node("MatMulIntegerToFloat", rounded, whole, _STEP, scales, _ZERO, domain=_FUSED)
             outputs.append(graph.node("Add", graph.node("Mul", product, largest), bias))
         return outputs
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,8 +15,8 @@ import numpy as np
 
 from generator.arrays import Floats, Ints
 from generator.errors import SomsiteError
+from generator.runtime.cache import Cache, code_digest, digest
 from generator.sources.sentence_models import MULTILINGUAL, Model
-from generator.text.meaning.unigram import Unigram
 
 # Each way to make one vector of a text's token states, under its name in sentence-transformers.
 _POOLINGS: dict[str, Callable[[Floats], Floats]] = {
@@ -102,8 +103,6 @@ def _prompt(model: Model) -> str:
 
 def _tokenizer(model: Model) -> Callable[[str], Sequence[int]]:
     """Both interfaces of the library are served, because transformers requires a version below 1.0."""
-    if model.is_default(MULTILINGUAL):
-        return Unigram(model.tokenizer, model.tokens)
     import tokenizers
 
     tokenizer: Any = tokenizers.Tokenizer.from_file(str(model.tokenizer))
@@ -141,9 +140,22 @@ def _exported(model: Model) -> Run:
     ]
 
 
+def _converted_models(model: Model) -> Cache:
+    """Converting takes most of a second, so all sites share the default model's graph."""
+    if not model.is_default(MULTILINGUAL):
+        return Cache()
+    from huggingface_hub import constants
+
+    return Cache(Path(constants.HF_ASSETS_CACHE, "somsite"))
+
+
 def _bert(model: Model) -> Run:
     from generator.text.meaning.bert import INPUT, Bert
 
-    bert = Bert(model.weights)
-    session = _session(bert.graph())
+    bert, store = Bert(model.weights), _converted_models(model)
+    key = digest(model.identity, code_digest())
+    if not (graph := store.read([key]).get(key)):
+        store.trim(time.time(), spare=0)
+        store.write({key: (graph := bert.graph())})
+    session = _session(graph)
     return lambda batch: list(session.run(None, {INPUT: bert.token_vectors(batch)})[0])

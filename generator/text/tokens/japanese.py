@@ -166,9 +166,14 @@ def _any_of(user_words: tuple[str, ...]) -> re.Pattern[str] | None:
 
 @cache
 def _janome() -> Analyzer:
-    from generator.text.tokens.janome_lookups import QuickJanome
+    from generator.text.tokens.janome_lookups import quick_tokenizer
 
-    return QuickJanome()
+    tokenize = quick_tokenizer().tokenize
+    # A token's own attributes are slow. Only a word of the dictionary has `extra`, which holds its features.
+    return lambda run: [
+        f"{token.node.surface}\t{','.join(token.extra)}" if token.extra else str(token)
+        for token in tokenize(run)
+    ]
 
 
 @cache
