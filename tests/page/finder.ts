@@ -14,4 +14,4 @@ async function find(query: string) {
   return { documents, unsure, meant: await suggestion(query, found) };
 }
 
-Object.assign(window, { finder: { find, titles, urls } });
+Object.assign(window, { finder: { find, titles, urls, viewAfter } });

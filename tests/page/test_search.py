@@ -322,3 +322,14 @@ def test_the_shortcuts_to_the_plain_form_change_no_letter(page, bundled):
         [],
     ]
     assert page.evaluate(f"{lines}.matching(spacedOut('cafe'))") == [0, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("keyword", "basis", "hits"),
+    [("zoology", "meaning", 15), ("zoology & owl", "meaning", 0), ("zoology & owl", "given", 15)],
+)
+def test_half_of_a_found_name_does_not_find_its_whole_region(reader, finder, news, keyword, basis, hits):
+    find = finder(news)
+    rename = "async (name) => void Object.assign((await finder.viewAfter([])).regions[0], name)"
+    reader.page.evaluate(rename, {"keyword": keyword, "basis": basis})
+    assert len(find("zoology")) == hits

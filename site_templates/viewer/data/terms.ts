@@ -12,7 +12,8 @@ interface Term {
   documents: Uint8Array;
 }
 
-const TERMS_KEPT = 128;
+/** A step may check every term that the regions show. A term takes a byte for each document. */
+const TERMS_KEPT = Math.ceil(16e6 / titles.length);
 
 export type TermTable = Awaited<ReturnType<typeof termTable>>;
 

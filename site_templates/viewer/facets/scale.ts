@@ -2,6 +2,7 @@
 
 import { dates, type Facet, titles } from "../data/core";
 import { memo } from "../memo";
+import { number } from "../phrases";
 import { dateIntervals, type Interval, isSkewed, numberIntervals } from "./bins";
 
 const DAYS_A_YEAR = 365.25;
@@ -105,6 +106,8 @@ export function meanOf({ amounts }: Scale, documents: number[]): number {
 /** Writes a mean as precisely as the scale's bins are written. */
 export function amountText({ dated, bins }: Scale, amount: number): string {
   const { length } = bins[0][0];
+  // No year has five digits, so a larger amount can have its thousands marked.
+  if (!dated && Math.abs(amount) >= 10_000) return number(Math.round(amount));
   if (!dated) return Math.abs(amount) < 10 ? `${Number(amount.toPrecision(3))}` : amount.toFixed(1);
   if (length === "YYYY".length) return amount.toFixed(1);
   const time = Date.UTC(Math.floor(amount)) + Math.round((amount % 1) * DAYS_A_YEAR) * DAY_MILLISECONDS;

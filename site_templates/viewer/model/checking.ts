@@ -83,16 +83,17 @@ async function checkedPlace(source: View, place: Region, documents: number[]): P
 
 /** The draft's regions, with every place whose documents or name have changed checked again. */
 export function checked({ source, regions, documentRegion, documentSub }: Draft): Promise<Region[]> {
-  const members = regions.map((): number[] => []);
-  documentRegion.forEach((region, doc) => {
-    members[region]?.push(doc);
-  });
-  const inPart = (region: number, sub: number) => members[region].filter((doc) => documentSub[doc] === sub);
+  const members = regions.map((region) => [region, ...region.subregions].map((): number[] => []));
+  for (let doc = 0; doc < documentRegion.length; doc++) {
+    if (documentRegion[doc] < 0) continue;
+    members[documentRegion[doc]][0].push(doc);
+    if (documentSub[doc] >= 0) members[documentRegion[doc]][documentSub[doc] + 1]?.push(doc);
+  }
   return Promise.all(
     regions.map(async (region, i) => ({
-      ...(await checkedPlace(source, region, members[i])),
+      ...(await checkedPlace(source, region, members[i][0])),
       subregions: await Promise.all(
-        region.subregions.map((part, sub) => checkedPlace(source, part, inPart(i, sub))),
+        region.subregions.map((part, sub) => checkedPlace(source, part, members[i][sub + 1])),
       ),
     })),
   );

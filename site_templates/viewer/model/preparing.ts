@@ -1,5 +1,6 @@
 /** Makes the reader's first search and first step as quick as the later ones. */
 
+import { titles } from "../data/core";
 import { fitTable } from "../data/fits";
 import { termTable } from "../data/terms";
 import { wordIndex } from "../data/words";
@@ -10,23 +11,32 @@ import { reshaped, targetsOf } from "./outcome";
 import { precomputedAfter, viewAfter } from "./resolve";
 import { shownAt } from "./shown";
 import type { Step } from "./steps";
+import { flagsWhere } from "./view";
 
-/** A merge runs nearly all the code of a step, which the browser then has compiled. The view is dropped. */
-async function rehearseStep(): Promise<void> {
+/** Words with and without spaces take different ways through the search. */
+const WORDS_TO_REHEARSE = "an 日";
+/** On a larger map a rehearsal would itself hold the reader up. */
+const MOST_REHEARSED = 30_000;
+
+/** Takes a step and drops its view. The browser then has the code compiled, and the page has the terms' documents. */
+async function rehearse(kind: "merge" | "delete"): Promise<void> {
+  if (titles.length > MOST_REHEARSED) return;
   const view = await viewAfter([]);
-  const keywords = [view.regions[0], view.regions[view.regions.length - 1]].map(({ keyword }) => keyword);
-  const step: Step = { kind: "merge", keywords, name: "" };
+  const step: Step = { kind, keywords: [0, -1].map((at) => view.regions.at(at)?.keyword ?? ""), name: "" };
+  // A delete of scattered documents, like that of a word, has every place checked.
+  const scattered = { keyword: "", documents: flagsWhere(view, (doc) => doc % 10 === 0) };
   await precomputedAfter([], step);
-  await reshaped(view, step, (await targetsOf(view, step)) ?? [], []);
+  await reshaped(view, step, kind === "merge" ? ((await targetsOf(view, step)) ?? []) : [scattered], []);
 }
 
 const PARTS = [
   termTable,
   async () => (await wordIndex()).has("a b"), // This makes the tables of words and of pairs.
   titleLines,
-  () => shownAt({ ...FIRST, q: "an" }),
+  () => shownAt({ ...FIRST, q: WORDS_TO_REHEARSE }),
   fitTable,
-  rehearseStep,
+  () => rehearse("merge"),
+  () => rehearse("delete"),
   prepareExcerpts,
 ];
 

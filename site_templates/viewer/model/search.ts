@@ -27,11 +27,13 @@ export interface Finding extends Match {
 /** The names that are no word of their documents' own: a given one, or a subject heading. */
 function givenName(view: View, place: Place): string {
   const region = regionAt(view, place);
-  const isUntrue = (name: string) =>
-    region.subregions.some((part) => part.keyword === name && !isNamed(part));
-  return (isNamed(region) ? region.keyword.split(JOINED) : [])
-    .filter((name) => !region.spare.includes(name) && !isUntrue(name))
-    .join(JOINED);
+  const findsAll = (name: string) => {
+    const bearer = region.subregions.find((part) => part.keyword === name) ?? region;
+    // Each half of a found name such as "business & tax" fits only some of the documents.
+    const isDouble = bearer.basis !== "given" && name.includes(" & ");
+    return isNamed(bearer) && !isDouble && !region.spare.includes(name);
+  };
+  return (isNamed(region) ? region.keyword.split(JOINED) : []).filter(findsAll).join(JOINED);
 }
 
 async function find(query: string, view: View): Promise<Finding[]> {

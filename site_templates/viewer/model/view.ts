@@ -84,9 +84,17 @@ export function places(view: View): Place[] {
   return [...view.regions.map((_, region) => ({ region, sub: -1 })), ...subs];
 }
 
+const placesByKeyword = memo(
+  (view: View) =>
+    new Map(
+      places(view)
+        .map((place) => [fold(regionAt(view, place).keyword), place] as const)
+        .reverse(),
+    ),
+);
+
 export function findPlace(view: View, keyword: string): Place | undefined {
-  const wanted = fold(keyword);
-  return places(view).find((place) => fold(regionAt(view, place).keyword) === wanted);
+  return placesByKeyword(view).get(fold(keyword));
 }
 
 /** A place's own keyword comes before another's alias. */
