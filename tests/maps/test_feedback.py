@@ -85,7 +85,7 @@ def test_focus_maps_exactly_the_regions_pages_anew():
 
 def test_a_focus_is_never_coarser_than_the_subregions_that_were_seen():
     whole = atlas_of(loose_documents())
-    for seen in whole.view().regions:
+    for seen in whole.view().regions[:8]:  # These are the eight topics; small regions may follow.
         assert len(after(whole, f"focus:{seen.keyword}").regions) >= len(seen.subregions) > 3
 
 

@@ -69,6 +69,22 @@ def test_small_topics_are_found_beside_a_large_one():
     assert found.count({"space"}) == found.count({"music"}) == 1
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_faint_small_topics_get_regions_beside_the_alike_parts_of_a_large_one(seed):
+    chance = random.Random(seed)
+    counts = (60, 150, *[25] * 7)
+    large, general, *own = [
+        ["".join(chance.choices("bcdfgklmnprtvz", k=7)) for _ in range(count)] for count in counts
+    ]
+    words = [chance.sample(large, 6) + chance.sample(part, 5) for part in own[:4] for _ in range(50)]
+    words += [chance.sample(large, 2) + chance.sample(topic, 6) for topic in own[4:] for _ in range(12)]
+    texts = [" and the ".join(said + chance.sample(general, 12)) for said in words]
+    found = ids_by_region(atlas_of(texts).view()).values()
+    for first in (200, 212, 224):
+        topic = set(map(str, range(first, first + 12)))
+        assert max(2 * len(ids & topic) / (len(ids) + len(topic)) for ids in found) >= 0.9
+
+
 @pytest.mark.parametrize("count", [1, 2, 5, 12, 40])
 def test_the_author_can_ask_for_a_number_of_regions(count):
     atlas = atlas_of(topic_documents(), map={"region_count": count})

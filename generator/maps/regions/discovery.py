@@ -62,13 +62,10 @@ class Survey:
             if count
             else find_regions(self.graph, self.settings.least_regions, most, self.settings.detail, seed)
         )
-        subregion = find_subregions(self.graph, region, seed)
         if not count:
             similarity = self.features.uncentred().similarity(self.sample)
-            better = with_small_topics(region, subregion, similarity, most)
-            if not np.array_equal(better, region):
-                region, subregion = better, find_subregions(self.graph, better, seed)
-        leaves = self.assigned(self.sample, leaf_of(region, subregion))
+            region = with_small_topics(region, self.graph, similarity, most, seed)
+        leaves = self.assigned(self.sample, leaf_of(region, find_subregions(self.graph, region, seed)))
         leaves = np.where(self.strays & (cells > 1), STRAY_LEAF, leaves)
         if len(leaves) <= max(_SAMPLE, self.solve.corpus_size / 2):  # It costs too much for every focus.
             return leaves

@@ -62,6 +62,13 @@ def shares(weights: Floats) -> Floats:
     return result
 
 
+def nearest_links(affinity: Floats, count: int) -> Floats:
+    """Each document shares out one vote among its `count` nearest. The result is symmetric."""
+    count = min(count, len(affinity))
+    votes = shares(affinity * (affinity >= np.partition(affinity, -count, axis=1)[:, -count, None]))
+    return votes + votes.T
+
+
 def cosines(vectors: Sparse) -> Floats:
     """All pairs' dot products. Common terms go through a dense product, which is faster for them."""
     common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > vectors.shape[0] * _DENSE_SHARE
@@ -90,9 +97,7 @@ def _links(similarity: Floats, solve: Eigensolver) -> tuple[Floats, Floats]:
     values, vectors = solve(others, dimensions)
     topics = unit_rows(vectors * values**_LSA_SHARPNESS)
     affinity = np.sqrt(np.maximum(others, 0)) * np.maximum(topics @ topics.T, 0)
-    count = min(int(np.interp(len(others), *_NEIGHBOURS)), len(others))
-    nearest = shares(affinity * (affinity >= np.partition(affinity, -count, axis=1)[:, -count, None]))
-    return shares(affinity), nearest + nearest.T
+    return shares(affinity), nearest_links(affinity, int(np.interp(len(others), *_NEIGHBOURS)))
 
 
 def _coordinates(graph: Floats, solve: Eigensolver) -> Floats:

@@ -4,52 +4,55 @@ import numpy as np
 from scipy import sparse
 
 from generator.arrays import Floats, Ints, Sparse, best_in_rows, keep_columns, row_of_entries, sum_by_label
-from generator.maps.labels import STRAY_LEAF, by_size, leaf_of, members, one_hot, region_of
+from generator.maps.labels import STRAY_LEAF, by_size, members, one_hot, region_of
 from generator.maps.regions.partitions import leiden
-from generator.maps.regions.similarity_graph import shares, without_diagonal
+from generator.maps.regions.similarity_graph import Graph, nearest_links, shares, without_diagonal
+from generator.maps.regions.tree import smallest_region
 
-_UNRELATED = 0.2  # This share of all pairs of sub-regions is taken to have no topic in common.
-_APART = 0.17  # Below this correlation, two groups are on different topics.
+_FINE_NEIGHBOURS, _DOCUMENTS_A_FINE_RESOLUTION = 6, 60  # This gives communities of about 12 documents.
+_APART = 0.2  # of the way from the mean similarity between regions to that within them
 _SMALLEST_TOPIC = 6
+_CLEAR = 0.7  # This share of a topic's links to nearest neighbours stays within it.
 _SMALLEST_MISSED, _MISSED_SHARE = 15, 1 / 50  # A topic with a larger share is in the sample.
 _PAIRS = 10_000_000
 _NEIGHBOURS, _VOTERS, _VOTES = 10, 5, 3
 _DOCUMENTS_A_RESOLUTION = 600  # This gives communities of about 25 documents.
-_CLEAR = 0.7
 _OUT_OF_PLACE = 0.6  # A topic that fits its places this badly may take documents from several regions.
 
 
-def with_small_topics(regions: Ints, subregions: Ints, similarity: Floats, most: int) -> Ints:
-    """Makes a region of each sub-region that has little in common with the rest of its own.
+def with_small_topics(regions: Ints, graph: Graph, similarity: Floats, most: int, seed: int) -> Ints:
+    """Makes a region of each clear topic that is hardly nearer to the rest of its region than regions are.
 
     Clarity would rather cut up a large topic than spend a region on a small one, so small ones get lumped.
+    The parts of the large one are much alike, and this is what shows that the small ones stand apart.
     """
-    _, first, leaf = np.unique(leaf_of(regions, subregions), return_index=True, return_inverse=True)
-    membership, region = one_hot(leaf), regions[first]
-    sums, sizes = membership.T @ without_diagonal(similarity) @ membership, membership.sum(axis=0)
-
-    def means(groups: Floats) -> Floats:
-        counts = sizes @ groups
-        return np.asarray(
-            groups.T @ sums @ groups / np.maximum(np.outer(counts, counts) - np.diag(counts), 1)
-        )
-
-    # Even unrelated topics share some words, and how many differs from one collection to the next.
-    each = np.eye(len(sizes))
-    unrelated = np.quantile(means(each)[each == 0], _UNRELATED) if len(sizes) > 1 else 0
-
-    def correlation(first: Floats, second: Floats) -> float:
-        above = means(np.column_stack([first, second])) - unrelated
-        return float(above[0, 1] / np.sqrt(np.maximum(np.diag(above), 1e-9).prod()))
-
-    while region.max() + 1 < most:
-        rests = (region == region[:, None]) - each
-        parts = np.flatnonzero(rests.any(axis=1) & (sizes >= _SMALLEST_TOPIC)).tolist()
-        likeness = {i: correlation(each[i], rests[i]) for i in parts}
-        if not (apart := [i for i in parts if likeness[i] < _APART]):
+    smallest = smallest_region(len(regions))
+    if not regions.max() or not len(topics := _clear_topics(graph, max(smallest, _SMALLEST_TOPIC), seed)):
+        return regions
+    others, membership, sizes = without_diagonal(similarity), one_hot(regions), np.bincount(regions)
+    sums = membership.T @ others @ membership
+    within = np.trace(sums) / max(sizes @ (sizes - 1), 1)
+    between = (sums.sum() - np.trace(sums)) / (sizes @ (len(regions) - sizes))
+    regions = regions.copy()
+    while regions.max() + 1 < most:
+        # A topic may lie in several regions, and each of its documents is compared with its own.
+        inside = topics @ one_hot(regions)
+        left = np.bincount(regions) - inside
+        likeness = (topics @ (others * (regions == regions[:, None])) * (1 - topics)).sum(axis=1)
+        pairs = np.maximum((inside * left).sum(axis=1), 1)
+        to_rest = np.where((left >= smallest).all(axis=1), likeness / pairs, np.inf)
+        if to_rest.min() > between + _APART * (within - between):
             break
-        region[min(apart, key=likeness.__getitem__)] = region.max() + 1
-    return by_size(region[leaf])
+        regions[topics[to_rest.argmin()] > 0] = regions.max() + 1
+    return by_size(regions)
+
+
+def _clear_topics(graph: Graph, smallest: int, seed: int) -> Floats:
+    """Topics × documents. They have too few documents to show among the graph's own many neighbours."""
+    links = nearest_links(graph.wide, _FINE_NEIGHBOURS)
+    groups = one_hot(leiden(links, [max(len(links) / _DOCUMENTS_A_FINE_RESOLUTION, 1)], seed)[0]).T
+    closure = np.diag(shares(groups @ links @ groups.T))
+    return np.asarray(groups[(closure >= _CLEAR) & (groups.sum(axis=1) >= smallest)])
 
 
 def with_missed_topics(leaves: Ints, terms: Sparse, series: Ints) -> Ints:
