@@ -17,7 +17,7 @@ export function middleOf(items: { at: Point }[]): Point {
   return middle;
 }
 
-/** Sorting plain numbers needs no comparison function, and is far faster. Each holds both coordinates and an index. */
+/** Sorts numbers that each hold both coordinates and an index, which needs no slow comparison function. */
 function order(main: Float64Array, other: Float64Array): Int32Array {
   const keys = new Float64Array(main.length);
   for (let i = 0; i < keys.length; i++) {

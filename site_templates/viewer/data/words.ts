@@ -81,7 +81,10 @@ function lengthsOf(documents: Int32Array): Float32Array {
   return new Float32Array(counts).map((count) => (count * titles.length) / documents.length);
 }
 
-/** `back` says how far before each word the first of its group is, counting from `itself`. The result lists a first word's group. */
+/**
+ * `back` says how far before each word the first of its group stands. For that first word it is `itself`.
+ * The result lists the group of a first word.
+ */
 export function groupsOf(back: Int32Array, itself = 0): (first: number) => number[] {
   const next = new Int32Array(back.length);
   for (let word = back.length - 1; word >= 0; word--) {

@@ -18,7 +18,7 @@ const WORDS_TO_REHEARSE = "an 日";
 /** On a larger map a rehearsal would itself hold the reader up. */
 const MOST_REHEARSED = 30_000;
 
-/** Takes a step and drops its view. The browser then has the code compiled, and the page has the terms' documents. */
+/** Takes a step and drops its view. That has the code compiled, and the terms' documents unpacked. */
 async function rehearse(kind: "merge" | "delete"): Promise<void> {
   if (titles.length > MOST_REHEARSED) return;
   const view = await viewAfter([]);
