@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from generator.atlas import Atlas
 from generator.documents import Collection
-from generator.page.related import similar_documents
+from generator.maps.similar import similar_documents
 from generator.runtime import Runtime
 from generator.runtime.cache import Cache
 from generator.sources import collect

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from generator import limits
-from generator.arrays import Floats
+from generator.arrays import Floats, Ints
 from generator.curation.curator import Curator
 from generator.curation.topics import Topics
 from generator.documents import Collection, Document, Skipped
@@ -28,6 +28,7 @@ from generator.maps.regions.classifier import confidence_in
 from generator.maps.regions.features import meaning_share
 from generator.maps.regions.prediction import Predictor
 from generator.maps.regions.topics import standing_for
+from generator.maps.similar import similar_documents
 from generator.maps.view import Variants, View
 from generator.maps.warm_start import Tree
 from generator.presets import settings_of
@@ -82,6 +83,7 @@ class Atlas:
         self.skipped = (*(one for one in collection.skipped if not one.withheld), *wordless)
         self._found: dict[bytes, View] = {}
         self._predictors: WeakKeyDictionary[View, dict[float, Predictor]] = WeakKeyDictionary()
+        self._similar: WeakKeyDictionary[View, Ints] = WeakKeyDictionary()
         self._follow_spec(spec)
 
     def with_spec(self, spec: Spec) -> "Atlas":
@@ -165,6 +167,13 @@ class Atlas:
         is_given = np.array([region.basis == "given" for region in view.regions])[view.document_region]
         is_whole = all(step.kind not in ("focus", "map") for step in view.steps)
         return np.where((is_given | is_whole) & placed, 1, sure)
+
+    def similar(self, view: View) -> Ints:
+        """For each document of the view, the most similar ones as indexes into the corpus, padded with -1."""
+        if view not in self._similar:
+            with repeatably():
+                self._similar[view] = similar_documents(view, forks=self.forks)
+        return self._similar[view]
 
     @property
     def is_complete(self) -> bool:

@@ -91,7 +91,7 @@ def as_csv(table: Mapping[str, Any], documents: Iterable[Document]) -> bytes:
 
 def exported_documents(atlas: Atlas, view: View) -> list[dict[str, Any]]:
     placed = placed_documents(view, atlas.edition.new, atlas.confidence(view))
-    related = related_documents(view, atlas.spec.page.text)
+    related = related_documents(atlas, view)
     return [own | others for own, others in zip(placed, related, strict=True)]
 
 

@@ -153,6 +153,7 @@ def compute(inputs: Inputs) -> Computed:
     with EarlyTexts(inputs.spec, forks) as early:
         atlas = inputs.atlas_calling(early.start)
         first = atlas.view()
+        atlas.similar(first)  # The export and the page both need them, and are made in different forks.
         seconds = _SECONDS_A_ROW * len(first.documents) * inputs.runtime.cache.keeps
         with forks.ahead(lambda: as_json(table_of(atlas, first)), seconds) as exported:
             data = page_data(atlas, early)

@@ -42,7 +42,7 @@ def page_data(atlas: Atlas, early: EarlyTexts | None = None, *, draft: bool = Fa
     forks = NO_FORKS if spec.feedback.requery or draft else atlas.forks
     seconds = len(first.corpus.stream.forms) * SECONDS_A_TOKEN
     indexed = spec.feedback.requery or not draft  # A requery's draft cannot borrow the page's index.
-    work = partial(TextData.of, published, spec.page.text, early, indexed=indexed)
+    work = partial(TextData.of, atlas, published, early, indexed=indexed)
     with forks.ahead(work, seconds) as text_data:
         variants = Variants((first,), {}, (), tuple(atlas.named_views)) if draft else atlas.variants()
         former_names = atlas.former_names(draft=draft)
@@ -60,7 +60,7 @@ def page_data(atlas: Atlas, early: EarlyTexts | None = None, *, draft: bool = Fa
         outline=outline_of(first, spec.page.text),
         credits=tuple(atlas.credits),
         blocks=blocks | texts,
-        related=related_table(first, spec.page.text) if spec.page.related and not draft else [],
+        related=related_table(atlas, first) if spec.page.related and not draft else [],
     )
 
 

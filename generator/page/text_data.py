@@ -104,9 +104,9 @@ class TextData:
 
     @classmethod
     def of(
-        cls, published: PublishedDocuments, text: str, early: EarlyTexts | None, *, indexed: bool
+        cls, atlas: Atlas, published: PublishedDocuments, early: EarlyTexts | None, *, indexed: bool
     ) -> "TextData":
-        similar = similar_numbers(published)
+        similar, text = similar_numbers(atlas, published), atlas.spec.page.text
         parts = [
             (view.corpus, view.documents[np.sort(positions)]) for view, positions in published.introduced
         ]

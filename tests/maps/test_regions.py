@@ -8,7 +8,7 @@ import pytest
 from generator.documents import Document
 from generator.errors import SomsiteError
 from generator.maps.regions import discovery
-from generator.page.related import similar_documents
+from generator.maps.similar import similar_documents
 from tests.topics import TOPICS, after, atlas_of, ids_by_region, loose_documents, topic_documents
 
 METHODS = ["auto", "sano", "yasukawa"]

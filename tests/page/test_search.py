@@ -247,9 +247,8 @@ def test_a_title_that_is_the_query_comes_first(finder, build):
 def test_without_text_the_index_has_only_titles(finder, build, atlas_of):
     rows = [*articles(), {"title": "Spare batteries for OS/2", "text": f"{FILLER} zq-secret £5m"}]
     project = build("[feedback]\nvariants = 0\n[page]\ntext = 'none'", rows)
-    index = TextData.of(
-        PublishedDocuments(atlas_of(project).view()), "none", None, indexed=True
-    ).indexer.whole
+    atlas = atlas_of(project)
+    index = TextData.of(atlas, PublishedDocuments(atlas.view()), None, indexed=True).indexer.whole
     assert set(index.words) == {word for row in rows for word in row["title"].lower().split()} | {"os", "2"}
     find = finder(project)
     assert find("battery") == find('"for OS/2"') == [rows[-1]["title"]]

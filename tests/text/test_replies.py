@@ -86,12 +86,13 @@ def test_quotations_and_signatures_neither_group_nor_name_but_are_found():
         replace(post, text=f"Kim writes:\n> {chance.choice(others).text * 3}\n{post.text}\n-- \nZebra Ltd")
         for post in topic_documents(topics=["bread", "space", "garden"])
     ]
-    view = atlas_of(posts).view()
+    atlas = atlas_of(posts)
+    view = atlas.view()
     regions = ids_by_region(view).values()
     assert sorted(len({each.split("-")[0] for each in ids}) for ids in regions) == [1, 1, 1]
     unsaid = {"melody", "harbour", "Zebra", "Kim"}
     assert unsaid.isdisjoint(view.corpus.names[view.corpus.counts.indices])
-    index = TextData.of(PublishedDocuments(view), "excerpt", None, indexed=True).indexer.whole
+    index = TextData.of(atlas, PublishedDocuments(view), None, indexed=True).indexer.whole
     assert set(map(str.lower, unsaid)) <= set(index.words)
     assert len(corpus_of(posts, query="zebra").documents) == len(posts)
 
