@@ -114,6 +114,25 @@ def test_a_div_of_prose_is_kept():
     assert "fireworks rose" in pages.read_html(article("fairs").replace("</article>", division))["text"]
 
 
+def test_a_page_that_writes_all_its_prose_in_divs_loses_none():
+    sentences = [
+        f"Step {i} begins here, and runs <code>tool{i}</code> {'again and ' * 8}again." for i in range(6)
+    ]
+    body = "".join(f'<div class="para">{sentence}</div>' for sentence in sentences)
+    text = pages.read_html(f'<html><body><div class="section">{body}</div></body></html>')["text"]
+    assert text.split("\n") == [pages.text_of_html(sentence) for sentence in sentences]
+
+
+def test_a_sentence_keeps_the_menus_and_buttons_that_it_names():
+    added = (
+        '<p>Choose <span class="menuchoice"><span class="guimenu">Layer</span> → Crop</span> and press '
+        '<span class="guibutton">Apply</span>.</p>'
+        '<p><span class="share-button">Tell a friend</span></p></article>'
+    )
+    text = pages.read_html(article("fairs").replace("</article>", added))["text"]
+    assert text.endswith("Choose Layer → Crop and press Apply.")
+
+
 def test_a_crowd_of_inline_elements_is_flattened_before_it_is_extracted(monkeypatch):
     sizes, extract = [], pages.trafilatura.extract
     monkeypatch.setattr(

@@ -123,6 +123,7 @@ def _repaired(tree: Any, markup: str) -> Any:
     if markup.count("<") > _MOST_INLINE:
         _flatten_large_blocks(tree)
     _mark_paragraphs(tree)
+    _keep_sentences_whole(tree)
     return tree
 
 
@@ -157,16 +158,32 @@ def _whole_book(tree: Any, text: str) -> str:
 
 
 def _mark_paragraphs(tree: Any) -> None:
-    """trafilatura passes over a `div` or `section` of prose, once it has found enough in real paragraphs."""
-    holds_paragraphs: dict[Any, bool] = {}
-    for division in tree.xpath("//*[self::div or self::section][text()[normalize-space()]]"):
-        own = "".join([division.text or "", *(child.tail or "" for child in division)])
-        if len(own.strip().encode()) >= _PROSE_BYTES and not _holds_blocks(division):
-            parent = division.getparent()
-            if parent not in holds_paragraphs:
-                holds_paragraphs[parent] = parent.find("p") is not None
-            if holds_paragraphs[parent] or next(division.iterancestors("article", "main"), None) is not None:
-                division.tag = "p"
+    """trafilatura passes over a `div` or `section` of prose, once it has found enough in other elements.
+
+    One counts as a paragraph where it stands among paragraphs, or where the page writes most prose so.
+    """
+    divisions = [
+        division
+        for division in tree.xpath("//*[self::div or self::section][text()[normalize-space()]]")
+        if _own_bytes(division) >= _PROSE_BYTES and not _holds_blocks(division)
+    ]
+    is_usual = sum(map(_own_bytes, divisions)) > sum(map(_own_bytes, tree.iter("p")))
+    holds_paragraphs = {one: one.find("p") is not None for one in {each.getparent() for each in divisions}}
+    for division in divisions:
+        is_in_main = next(division.iterancestors("article", "main"), None) is not None
+        if is_usual or is_in_main or holds_paragraphs[division.getparent()]:
+            division.tag = "p"
+
+
+def _keep_sentences_whole(tree: Any) -> None:
+    """trafilatura drops whatever is named like a menu or a button, even the word for one in a manual."""
+    for paragraph in filter(_own_bytes, tree.iter("p")):
+        for span in paragraph.iter("span"):
+            span.attrib.pop("class", None)
+
+
+def _own_bytes(element: Any) -> int:
+    return len("".join([element.text or "", *(child.tail or "" for child in element)]).strip().encode())
 
 
 def _holds_blocks(element: Any) -> bool:
