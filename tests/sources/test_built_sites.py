@@ -9,6 +9,7 @@ import pytest
 
 from generator.sources import guess_source
 from generator.sources.built_sites import ATTACHMENT, COPY, EMPTY, LIST, REDIRECT
+from generator.sources.formats.web import pages
 from tests.browser import require
 from tests.projects import TOPICS
 
@@ -311,3 +312,43 @@ def test_real_builds(read, generator):
     assert {(one.title, one.date) for one in found} == {post[:2] for post in POSTS.values()}
     assert len(found) == len(POSTS)
     assert all(one.url.startswith(HOME) for one in found)
+
+
+def write_manual(read, body_of):
+    """Its pages have no element that marks the main text."""
+    for name, (title, _, _, texts) in POSTS.items():
+        read.write(
+            f"site/{name}.html", f"<html><title>{title}</title><body>{body_of(name, texts)}</body></html>"
+        )
+    read.write("site/index.html", page("Home", ABOUT))
+    return {
+        one.id.removesuffix(".html"): one.text for one in read({"type": "files", "path": "site"}).documents
+    }
+
+
+def test_the_menu_and_motto_are_left_out_where_the_extractor_takes_the_whole_page(read, monkeypatch):
+    monkeypatch.setattr(
+        pages, "_main_text", lambda tree, fast: pages.text_of_html(pages.tostring(tree).decode())
+    )
+    top = "<div>Small.<br>Quiet.</div>"
+    top += '<ul class="menu"><li><a href="index.html">Home</a><li><a href="a">Shop</a></ul>'
+    found = write_manual(read, lambda name, texts: top + paragraphs(texts))
+    assert {name: found[name] for name in POSTS} == {name: "\n".join(post[3]) for name, post in POSTS.items()}
+
+
+def test_a_page_keeps_the_lists_that_the_extractor_passes_over(read):
+    def body_of(name, texts):
+        options = "".join(f"<dt>Option {i} of {name}</dt><dd>{text}</dd>" for i, text in enumerate(texts[2:]))
+        return f"<div>{paragraphs(texts[:2])}<dl>{options}</dl></div>"
+
+    found = write_manual(read, body_of)
+    assert all(f"Option 1 of {name}\n{post[3][3]}" in found[name] for name, post in POSTS.items())
+
+
+def test_a_post_still_goes_without_its_comments(read):
+    def body_of(name, texts):
+        comments = f'<div id="comments" class="comments">{paragraphs(prose("bread", name))}</div>'
+        return f'<article><time datetime="2021-01-15"></time>{paragraphs(texts)}</article>{comments}'
+
+    found = write_manual(read, body_of)
+    assert {name: found[name] for name in POSTS} == {name: "\n".join(post[3]) for name, post in POSTS.items()}

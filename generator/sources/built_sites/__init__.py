@@ -38,6 +38,7 @@ _LIST_ADDRESS = re.compile(
 _SHINGLE_WORDS = 4
 _SHARED = 0.6  # of a block's shingles, for it to be taken from another page
 _SAME = 0.8  # of a copy's shingles
+_KEPT = 0.8  # of a page's own text, for the extractor's result to be whole
 _COMPARED_COPIES = 20  # A site may have thousands of different pages under one title.
 # These count characters. A teaser is a summary with its date and author, and need not quote its page.
 _TEASER, _NOTICE, _INTRODUCTION, _CAPTION = 400, 500, 1000, 100
@@ -108,6 +109,7 @@ class BuiltSite:
         for name, title in self._titles.items():
             self._by_title[_plain(title)].append(name)
         self._template = self._common(lambda name: (block.text for block in self._blocks[name]))
+        self._scraps = self._common(lambda name: self._pages[name]["scraps"])
         self._styles = self._common(lambda name: self._pages[name]["styles"])
         self._mentions = {name: self._mentions_in(name) for name in self._pages}
         self._emphases = {name: dict(sorted(filter(None, found))) for name, found in self._mentions.items()}
@@ -131,18 +133,22 @@ class BuiltSite:
         for key, values in reversed(list(self._metadata(name))):
             if own := [value for value in values if key == "authors" or self._uses[key, value] <= most]:
                 metadata[key] = own
-        foreign = self._template.union(content.teasers, [self._titles[name]], *metadata.values())
+        foreign = self._template.union(
+            self._scraps, content.teasers, [self._titles[name]], *metadata.values()
+        )
         foreign -= set(content.own)
         lines = found["text"].split("\n")
         lines = [line for line in lines if " ".join(line.split()).removeprefix("- ") not in foreign]
         # The extractor rewrites signs and entities, so a teaser is also known by its words alone.
         teasers = {_plain(unescaped(text)) for text in content.teasers & foreign if len(text) > _CAPTION}
         lines = [line for line in lines if not (teasers and _plain(line) in teasers)]
-        # From a short page, the extractor takes whatever else it finds.
-        is_short = content.own_length < _NOTICE
+        # From a short page, the extractor takes whatever else it finds. From a manual it may take only the
+        # paragraphs. What it leaves out of a post is rather its readers' comments.
+        fewest = 1 if self._is_post(name) else _KEPT * content.own_length
+        is_extracted = content.own_length >= _NOTICE and sum(map(len, lines)) >= fewest
         return found | {
             "title": self._titles[name],
-            "text": "\n".join(content.own if is_short or not any(lines) else lines),
+            "text": "\n".join(lines if is_extracted else content.own),
             "date": found.get("date") or content.date,
             "metadata": metadata,
         }

@@ -77,6 +77,7 @@ def read_blocks(data: bytes, content_type: str, url: str) -> dict[str, Any]:
         "term_links": {name: _links_like(address, main) for name, address in _TERM_LINKS.items()},
         "has_form": main.find(".//input") is not None,
         "blocks": list(_blocks(main)),
+        "scraps": _scraps(tree),
     }
 
 
@@ -150,6 +151,14 @@ def _blocks(main: Any) -> Iterator[Block]:
             pieces.append(piece)
             if anchor is not None:
                 links[anchor] = links.get(anchor, "") + piece
+
+
+def _scraps(tree: Any) -> list[str]:
+    """What may be a line of the main text without being a block: a menu's entry, or a line up to a `<br>`."""
+    holders = {one.getparent() for one in tree.iter("br")}
+    texts = [link.text_content() for link in tree.iter("a")]
+    texts += [text for one in holders for text in one.xpath("text()")]
+    return sorted({" ".join(text.split()) for text in texts} - {""})
 
 
 def _prose_length(element: Any) -> int:
