@@ -1,4 +1,4 @@
-"""The page's size, first draw, and cost of a step and a keystroke, beside datamapplot's offline page.
+"""The page's size, first draw, and cost of a step, a keystroke and a saved file, beside datamapplot's page.
 
 datamapplot runs in the Python given by --peers. Other pages, such as those of large maps, can be named.
 """
@@ -21,6 +21,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 RUNS = 5
 READING_TIME = 3000  # milliseconds from the first picture to the first action
 STEPS = ["enlarge", "focus", "delete", "merge"]  # in the order of their buttons
+SUMMARIES = ["topics.csv", "report.html"]  # in the order of their buttons
 TYPED = {
     "en": ['market -s "the new york"', "a", "s", "the", "not working", "goverment", "ab-c co"],
     "ja": ["映画 公開", "の", "し", "東京の天気", "できません", '"女性の" -恋', "スマートフオン"],
@@ -145,9 +146,31 @@ def keystrokes(page: Page) -> Iterator[Cost]:
     yield cost(page, partial(page.keyboard.press, "Backspace"))
 
 
+def saving(page: Page, extension: str) -> Iterator[Cost]:
+    """From the press until the file is there. The first time is the worst, since it unpacks the texts."""
+
+    def download() -> None:
+        with page.expect_download(timeout=120_000) as started:
+            page.locator("#save .chips").nth(-2).locator("button").nth(SUMMARIES.index(extension)).click()
+        assert started.value.suggested_filename.endswith(extension)
+        assert started.value.path().stat().st_size
+
+    for _ in range(RUNS):
+        press(page, ".panel .menu > button")
+        yield cost(page, download)
+
+
+def topic_table(page: Page) -> Iterator[Cost]:
+    return saving(page, "topics.csv")
+
+
+def report(page: Page) -> Iterator[Cost]:
+    return saving(page, "report.html")
+
+
 def interact(browser: Browser, path: Path) -> None:
     """Each kind of use starts on a page that has just been opened, so its first time counts too."""
-    for use in (opening, single_steps, chain, steps_on_words, keystrokes):
+    for use in (opening, single_steps, chain, steps_on_words, keystrokes, topic_table, report):
         page = opened(browser, path)
         page.wait_for_timeout(0 if use is opening else READING_TIME)
         script, thread = zip(*use(page), strict=True)
