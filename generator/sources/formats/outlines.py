@@ -21,7 +21,7 @@ VERY_LONG = 30_000  # bytes of UTF-8, or about ten printed pages
 FOLLOWING_CHARACTERS = 200
 _COMPARED_LETTERS = 40
 _LONGEST_HEADING = 300  # characters; a longer one is prose in a heading's style
-_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNREAD = (*UNSHOWN, "nav", "aside", "svg", "button", "noscript")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _FENCED = re.compile(r"(?:^```|(?<![^\n]\n)^~~~(?!~)).*?(?:^(?:```+|~~~)$|\Z)", re.MULTILINE | re.DOTALL)
@@ -70,7 +70,7 @@ def outline_of(found: Mapping[str, Any]) -> tuple[Heading, ...]:
 
 def headings_in_tree(tree: Any) -> list[Row]:
     rows = []
-    for heading in tree.iter(*_TAGS):
+    for heading in tree.iter(*HEADINGS):
         written = "".join(islice(_texts(heading), _LONGEST_HEADING))
         title = unescaped(" ".join(written.split())).strip("¶#§🔗\u200b ")
         if len(title) <= _LONGEST_HEADING and letters(title):

@@ -133,6 +133,24 @@ def test_a_sentence_keeps_the_menus_and_buttons_that_it_names():
     assert text.endswith("Choose Layer → Crop and press Apply.")
 
 
+def test_a_table_of_contents_does_not_open_the_text():
+    titles = ["1. Roosts", "2. Prey", "3. Calls"]
+    entries = "".join(f'<div><a href="#s{i}">{title}</a></div>' for i, title in enumerate(titles))
+    prose = "Barn owls hunt over rough grass at dusk, and rest in old buildings by day. " * 3
+    sections = "".join(
+        f'<div><a href="#s{i}"><h2 id="s{i}">{title}</h2></a></div><p>{i}: {prose}</p>'
+        for i, title in enumerate(titles)
+    )
+    tree = pages._repaired(pages.parsed(f"{entries}{sections}<li>See <a href='#s1'>2. Prey</a></li>"), "")
+    lines = pages._body_text(tree).split("\n")
+    assert [line for line in lines if "owls" not in line] == [*titles, "See 2. Prey"]
+
+
+def test_the_way_to_the_next_page_is_no_link_of_the_text():
+    added = '<p><a href="owls.html">Owls</a> <a accesskey="n" href="next.html">Next</a></p></article>'
+    assert pages.read_html(article("fairs").replace("</article>", added))["links"] == ["owls.html"]
+
+
 def test_a_crowd_of_inline_elements_is_flattened_before_it_is_extracted(monkeypatch):
     sizes, extract = [], pages.trafilatura.extract
     monkeypatch.setattr(

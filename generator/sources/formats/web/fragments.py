@@ -135,7 +135,8 @@ def links_in_tree(tree: Any) -> list[str]:
     """The links that the author wrote, without those of the site's menus."""
     main = main_part(tree)
     in_menus = {anchor for menu in menus_in(main) for anchor in menu.iter("a")}
-    anchors = main.iter("a")
+    # Only a link of the template gets a key of the keyboard.
+    anchors = (anchor for anchor in main.iter("a") if not anchor.get("accesskey"))
     written = (one for one in anchors if one not in in_menus and one.get("rel") not in ("next", "prev"))
     links = (anchor.get("href", "").strip().partition("#")[0] for anchor in written)
     return list(dict.fromkeys(filter(None, links)))[:_LINKS]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import decode
 from generator.sources.formats.markup.comments import without_template_comments
+from generator.sources.formats.outlines import HEADINGS
 from generator.sources.formats.values import cell_text
 from generator.sources.formats.web.fragments import UNSHOWN, main_part, menus_in
 
@@ -19,7 +20,6 @@ OWN_PAGE = "a page that somsite made"
 
 _MAYBE_MENUS = ".//aside | .//form | .//*[@role='complementary']"  # unless they hold most of the prose
 _UNREAD = (*UNSHOWN, "head", "svg", "noscript", "button", "select")
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ARTICLE = re.compile(r"article|posting", re.IGNORECASE)
 _PUBLISHED = re.compile(r"publi|pubdate", re.IGNORECASE)
 _MODIFIED = re.compile(r"updated|modified|lastmod", re.IGNORECASE)
@@ -132,7 +132,7 @@ def _blocks(main: Any) -> Iterator[Block]:
     for event, element in etree.iterwalk(main, events=("start", "end")):
         if element.tag in BLOCKS or element is main:
             text = " ".join("".join(pieces).split()).strip("¶#§ ")
-            is_heading = event == "end" and element.tag in _HEADINGS
+            is_heading = event == "end" and element.tag in HEADINGS
             if not is_heading and len(text) < _DATE_CHARACTERS and _DAY.fullmatch(day := iso_date(text)):
                 yield Block("", [], is_heading, date, day)
             elif text or links or date:

@@ -13,7 +13,7 @@ from generator.sources.formats.dates import iso_date
 from generator.sources.formats.decoding import UnreadableError
 from generator.sources.formats.markup.comments import without_template_comments
 from generator.sources.formats.markup.front_matter import flattened, split_front_matter
-from generator.sources.formats.outlines import headings_in_tree
+from generator.sources.formats.outlines import HEADINGS, headings_in_tree, letters
 from generator.sources.formats.web.fragments import (
     UNSHOWN,
     label_secret_cells,
@@ -122,6 +122,7 @@ def _without_boilerplate(tree: Any) -> Any:
 def _repaired(tree: Any, markup: str) -> Any:
     if markup.count("<") > _MOST_INLINE:
         _flatten_large_blocks(tree)
+    _drop_table_of_contents(tree)
     _mark_paragraphs(tree)
     _keep_sentences_whole(tree)
     return tree
@@ -155,6 +156,16 @@ def _whole_book(tree: Any, text: str) -> str:
         return ""
     whole = _body_text(tree)
     return whole if len(text) >= _BOOK_SHARE * len(whole) else ""
+
+
+def _drop_table_of_contents(tree: Any) -> None:
+    """Its entries would open the excerpt. Each stands alone, and leads to a heading whose words it has."""
+    entries = tree.xpath("//*[self::li or self::div or self::dt]/*[1][self::a][starts-with(@href, '#')]")
+    headings = {letters(one.text_content()) for one in tree.iter(*HEADINGS)} if entries else set()
+    for entry in entries:
+        is_alone = not (_own_bytes(entry.getparent()) or _holds_blocks(entry))
+        if is_alone and letters(entry.text_content()) in headings:
+            entry.drop_tree()
 
 
 def _mark_paragraphs(tree: Any) -> None:
