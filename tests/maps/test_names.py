@@ -220,3 +220,15 @@ def test_a_name_that_is_given_up_blocks_no_companion():
         corpus, rows, np.ones((40, 2)), groups, (), by_documents=True, earlier=earlier
     )
     assert (found[0].keyword, found[0].companion) == ("violin", "rosin")
+
+
+def test_a_former_name_that_no_longer_fits_does_not_lead_the_terms():
+    others = [f"{a}{b}ox" for a in "bcdfg" for b in "aeiou"][:14]
+    texts = prose(*others, *["mobile"] * 4, "rosin", "rosin") + prose("bread")
+    corpus = corpus_of([Document(f"{i:02}", "", text) for i, text in enumerate(texts)])
+    rows, groups = np.arange(40), Groups(np.arange(40) // 20, np.full(40, -1))
+    earlier = Tree(rows, groups, (Names("rosin"), Names("bread")), np.ones(40, bool), 40)
+    _, (found, _) = describe_regions(
+        corpus, rows, np.ones((40, 2)), groups, (), by_documents=True, earlier=earlier
+    )
+    assert (found.keyword, found.mixed, found.terms[0]) == ("rosin", True, "mobile")

@@ -110,14 +110,17 @@ def _region(draft: Draft, namer: Namer, vectors: Floats, terms: int) -> Region:
         and cluster.coverage(former.companion)
     ):
         companion = former.companion
+    # A mixed place is shown by its first terms, and its keyword may be a former name that hardly fits.
+    mixed = not cluster.is_true(keyword)
+    first = "" if mixed and cluster.table.by_documents else keyword
     return Region(
         keyword,
         companion,
-        cluster.table.feature_terms(cluster.ranking, terms, keyword),
+        cluster.table.feature_terms(cluster.ranking, terms, first),
         typical_documents(cluster.documents, vectors[cluster.ranking.rows]),
         aliases=draft.aliases,
         coverage=cluster.coverage(keyword),
-        mixed=not cluster.is_true(keyword),
+        mixed=mixed,
     )
 
 
