@@ -22,6 +22,13 @@ def test_a_new_site_builds(project):
     assert {"secret.txt", "snapshots/", ".somsite/"} <= set((project.root / ".gitignore").read_text().split())
 
 
+def test_a_built_site_is_told_the_command_that_links_its_pages(project):
+    for name in ("index", "owls", "larks"):
+        project.write(f"my site/{name}.html", f"<html><title>{name}</title><p>All about {name}.</p></html>")
+    said = project.run("new", "posts", "--from", "my site").stderr
+    assert "`somsite build --into 'my site/map'`" in said
+
+
 def test_the_commented_keys_are_all_valid(project):
     project.run("new", "cup", "--query", "world cup", "--query", "euro")
     for path in (project.root / "queries" / "cup.toml", project.root / "site.toml"):

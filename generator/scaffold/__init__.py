@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import tomllib
 from collections.abc import Iterator, Sequence
 from importlib.metadata import distribution
@@ -70,6 +71,9 @@ def new_spec(
     yield from _create(root, Path("spec.schema.json"), schema_text())
     yield from _ignore_private_files(root / ".gitignore")
     (root / "output").mkdir(exist_ok=True)
+    if is_site:
+        into = shlex.quote(readable((Path(origin).expanduser() / "map").as_posix()))
+        yield f"This is a built site. `somsite build --into {into}` adds the map, with links to its pages."
 
 
 def new_workflow(root: Path) -> Iterator[str]:

@@ -179,7 +179,7 @@ def test_no_cut_id_title_or_link_lets_a_secret_out(read):
     shown = repr([(one, one.heading, one.outline) for one in parts])
     assert len(parts) == 3
     assert not any(secret in shown for secret in ("MIIE", "annexample", "ann@", "bo@"))
-    assert "taken out of 1 text" in read.said
+    assert "before splitting, passwords, keys or personal details were taken out of 1 text" in read.said
 
 
 def test_titles_quote_no_text_that_the_page_withholds(read):

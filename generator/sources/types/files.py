@@ -86,7 +86,8 @@ def _built_pages(
 ) -> tuple[Files, str]:
     """Returns the pages of a built site, and its address. Only its documents are read in full."""
     named = {_name(path, folder): path for path in paths}
-    pages = {_name(path, folder): found for path, found in _contents(paths, source, job, read_blocks)}
+    blocks = _contents(paths, source, job, read_blocks, "Comparing pages")
+    pages = {_name(path, folder): found for path, found in blocks}
     site = BuiltSite(pages, folder)
     documents = [named[name] for name in pages if name not in site.others]
     files = [
@@ -152,7 +153,11 @@ def _without_stray_mail(files: list[File], job: Job) -> list[File]:
 
 
 def _contents(
-    paths: Sequence[Path], source: FilesSource, job: Job, reader: Reader = read_document
+    paths: Sequence[Path],
+    source: FilesSource,
+    job: Job,
+    reader: Reader = read_document,
+    label: str = "Reading files",
 ) -> Iterator[tuple[Path, dict[str, Any]]]:
     blobs: dict[Path, Blob] = {}
     held, wanted = 0, set(paths)
@@ -163,7 +168,7 @@ def _contents(
         except UnreadableError as error:
             yield path, {"failure": str(error)}
         if held > _HELD_BYTES or path is paths[-1]:
-            contents = read_blobs(job, "Reading files", reader, list(blobs.values()))
+            contents = read_blobs(job, label, reader, list(blobs.values()))
             yield from zip(blobs, contents, strict=True)
             blobs, held = {}, 0
 

@@ -53,7 +53,7 @@ def parts_of_each(documents: Sequence[Document], split: str, job: Job) -> Iterat
     is_futile = split == "sections" and count == len(documents)
     job.say(f"Split into {split}: {len(documents):,} into {count:,} documents{advice * is_futile}")
     for note in Changed(titles=0, texts=secrets, links=0).notes:
-        job.say(f"note: {note}")
+        job.say(f"note: before splitting, {note}")
 
 
 def _masked(document: Document) -> Document:
