@@ -45,6 +45,10 @@ HIDDEN_ELEMENTS = [
             r"a { background: url(data:a/b;c,it's{/*) } .a\{ { color: red } .own { display: none }",
             r'a { content: "\"{" } .own { background: URL( "a).png" ); display /**/ : NONE ! important }',
             "a::after { content: '}' } .own { display: none } .own b { display: block }",
+            r".\6f wn { display: n\6F ne }",
+            r".own { display: none; display: block\9; display: block !ie; display: }",
+            ".own { display: none } p:not(.own) { display: block }",
+            "p:is(.a, .b), .own { display: none }",
         )
     ),
     "<p hidden>secret</p>",
@@ -105,6 +109,10 @@ def test_what_a_reader_can_open_is_kept():
         ".own { display: none } @media (max-width: 600px) { .own { display: block } }",
         ".own { display: none } .own.open { display: block }",
         ".menu { .own { display: none } }",
+        "p:not(.a, .own, .b) { display: none }",
+        ":is(.a:has(b), .own, .b) img { display: none }",
+        ".own { display: none } .open :is(.a, .own) { display: block }",
+        ".own { display: none !ie }",
     ],
 )
 def test_what_some_readers_see_is_kept(sheet):

@@ -2,6 +2,7 @@
 
 import operator
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
@@ -10,13 +11,15 @@ _MAY_HIDE = re.compile(r"display|visibility", re.IGNORECASE)
 _HIDING_VALUES = {"display": ("none",), "visibility": ("hidden", "collapse")}
 # A brace or a semicolon counts for nothing in a comment, a string, an address or an escape.
 _OPAQUE = re.compile(
-    r"""/\*.*?(?:\*/|\Z) | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'? | \\.
-      | \((?<=url\() \s*+ (?!["']) (?:[^)\\]++|\\.)*+ \)?""",
+    r"""/\*.*?(?:\*/|\Z) | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'?
+      | \\(?P<code>[0-9a-f]{1,6})\s? | \\. | \((?<=url\() \s*+ (?!["']) (?:[^)\\]++|\\.)*+ \)?""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _UP_TO_A_BRACE = re.compile(r"([^{}]*+)([{}]?)")
 _AT_RULE = re.compile(r"@([\w-]+) ?(.*)")
-_DECLARATION = re.compile(r";\s*+(display|visibility)\s*+:([^;!]*+)(!\s*+important)?")
+# Browsers ignore a declaration with any other ending, such as the hacks for Internet Explorer.
+_DECLARATION = re.compile(r";\s*+(display|visibility)\s*+:\s*+([^;!?]++)(!\s*+important\s*+)?(?![^;])")
+_NEGATION = re.compile(r"(?<=:not)\([^()]*+\)")
 _HIDING_CLASSES = (".hidden", ".d-none", ".is-hidden")
 _AT_SOME_WIDTHS = re.compile(r":|\bd-(?:sm|md|lg|x+l)-")  # Tailwind's and Bootstrap's classes
 _SIMPLE_SELECTOR = re.compile(r"\w*([.#][\w-]+)")
@@ -95,13 +98,21 @@ def _sheet_rules(sheet: str, media: str) -> list[_Rule]:
         return []
     rules = list(_rules(re.sub("<!--|-->", "", sheet), _Block(applies=_fits_the_screen(media))))
     last_of_each = reversed(dict.fromkeys(reversed(rules)))  # Nested blocks may repeat a long list.
-    return [rule._replace(selector=one.strip()) for rule in last_of_each for one in rule.selector.split(",")]
+    return [rule._replace(selector=one) for rule in last_of_each for one in _selectors(rule.selector)]
+
+
+def _selectors(listed: str) -> Iterator[str]:
+    """One inside parentheses, as in `:is(.a, .b, .c) p`, is marked as no simple one."""
+    depth = 0
+    for piece in _NEGATION.sub("", listed).split(","):
+        yield "* " * (depth > 0) + piece.strip()
+        depth += piece.count("(") - piece.count(")")
 
 
 def _rules(css: str, outermost: _Block) -> Iterator[_Rule]:
     """Only braces and semicolons are followed. A full parser takes longer than extracting the text."""
     blocks = [outermost]
-    for text, brace in _UP_TO_A_BRACE.findall(_OPAQUE.sub(lambda one: "" if one[0][0] == "/" else "?", css)):
+    for text, brace in _UP_TO_A_BRACE.findall(_OPAQUE.sub(_stand_in, css)):
         text, _, prelude = text.rpartition(";") if brace == "{" else (text, "", "")
         block, found = blocks[-1], _DECLARATION.findall(f";{text}".lower())
         for (name, important), value in {(name, bool(mark)): value for name, value, mark in found}.items():
@@ -111,6 +122,12 @@ def _rules(css: str, outermost: _Block) -> Iterator[_Rule]:
             blocks.append(_inside(block, " ".join(prelude.split())))
         elif len(blocks) > 1:
             blocks.pop()
+
+
+def _stand_in(opaque: re.Match[str]) -> str:
+    """Minifiers write the letters of other scripts as escapes, so those are read."""
+    letter = chr(min(int(opaque["code"] or "0", 16), sys.maxunicode))
+    return letter if letter.isalnum() else "" if opaque[0][0] == "/" else "?"
 
 
 def _inside(parent: _Block, prelude: str) -> _Block:
