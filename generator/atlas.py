@@ -182,7 +182,7 @@ class Atlas:
 
     def view(self, steps: Sequence[Step] = ()) -> View:
         """The map after the spec's `start` and then these steps, with the page's documents and regions."""
-        return self._after(steps, self._follow_reader)
+        return self._after(steps, self._follow_reader) if steps else self._opening
 
     def authored_view(self, steps: Sequence[Step]) -> View:
         """The map that these steps would give at the end of `start`, where each is trained in full."""
@@ -314,6 +314,11 @@ class Atlas:
         """The model is asked only after `start`, so it is sent no document that the author deleted."""
         view, names = self._curated[-1], self._model_names
         return names.named(view) if names else view
+
+    @cached_property
+    def _opening(self) -> View:
+        """It is always the same object, since what is worked out for a view is kept by its identity."""
+        return replace(self._first, steps=())
 
     @cached_property
     def named_views(self) -> list[tuple[str, Chain]]:

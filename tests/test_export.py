@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from generator import atlas
 from tests.projects import SOURCE, SPEC, TOPICS, articles
 
 
@@ -66,6 +67,15 @@ def test_after_a_build_it_makes_no_map_and_prints_the_same(project, monkeypatch,
     assert "kim@" not in kept.stdout
     assert "taken out of 60 texts" in kept.stderr
     assert "skipped 1" in kept.stderr
+
+
+@pytest.mark.parametrize("start", ["[]", '["delete:bread"]'])
+def test_a_build_finds_the_similar_documents_once_for_the_page_and_the_export(project, monkeypatch, start):
+    views, find = [], atlas.similar_documents
+    monkeypatch.setattr(atlas, "similar_documents", lambda view, **rest: views.append(view) or find(view))
+    project.write("queries/news.toml", f"{SPEC}start = {start}\n[page]\nrelated = true")
+    project.run("build", "--workers=1")
+    assert len(views) == 1
 
 
 def test_a_change_since_the_build_is_exported(project):
