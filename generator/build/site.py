@@ -101,7 +101,7 @@ def _withholds_more(file: SpecFile, spec: Spec, runtime: Runtime, inputs: Inputs
     lines = record.documents if record else {}
     for topic in (topic for topic in spec.topics if topic.hide):
         key = hidden_key(topic)
-        was_hidden = record and key not in record.suspended and any(key in line for line in lines.values())
+        was_hidden = record and key in record.profiles and key not in record.suspended
         if not was_hidden or any(" @" in lines.get(document_key(id_), "") for id_ in topic.examples):
             return True
     if inputs is None:

@@ -28,6 +28,7 @@ from generator.text.corpus import Corpus
 from generator.text.cues import cues_of, said_in
 from generator.text.tokens.stream import Stream
 
+_TAKES_NOTHING = "0 "  # By this profile the record shows that such a topic was already hidden.
 _LISTED = 5
 _NO_LABEL = frozenset(["-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"])
 
@@ -146,7 +147,7 @@ class Topics:
         for number, binding in hidden.items():
             key, profile = hidden_key(self.all[number]), binding.profile if binding else ""
             bindings[key] = bindings[keys[number]]
-            profiles[key] = deleted_topics.profile_of(corpus, labels == number, profile)
+            profiles[key] = deleted_topics.profile_of(corpus, labels == number, profile) or _TAKES_NOTHING
         by_name = {topic.name: own for topic, own in zip(self.all, ids, strict=True)}
         notes = [*self.references.notes(), *self._mistakes(unknown), *self._outcomes(ids)]
         view = self._laid_over(found, labels, self._is_hidden, earlier)

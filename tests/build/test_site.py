@@ -65,6 +65,14 @@ def test_a_failing_map_is_taken_down_only_if_a_topic_is_newly_hidden(project, br
     assert "stays as it was last built" in project.run("build", status=None).stderr
 
 
+def test_an_outage_keeps_a_page_whose_hidden_topic_takes_nothing(project):
+    topic = '[[topics]]\nname = "Payroll"\nwords = ["payslip"]\nhide = true\n'
+    project.write("queries/news.toml", SPEC + topic)
+    assert "nothing fits 'Payroll'" in project.run("build").stderr
+    (project.root / "articles.csv").unlink()
+    assert "stays as it was last built" in project.run("build", status=None).stderr
+
+
 def test_building_one_map_keeps_the_others_in_the_gallery(project):
     project.write("queries/other.toml", 'title = "Another"\n' + SPEC)
     project.run("build")
