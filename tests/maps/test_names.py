@@ -210,13 +210,25 @@ def test_a_word_of_every_title_lengthens_no_name():
     assert [region.keyword for region in regions(*groups)] == list(topics)
 
 
-def test_a_name_that_is_given_up_blocks_no_companion():
-    """Otherwise the next build, which no longer knows that name, would give another page."""
-    texts = prose("violin", "violin", "violin", "violin near the rosin") + prose("bread")
+def renamed(texts, *former):
+    """The first of two regions of twenty texts, which had these names."""
     corpus = corpus_of([Document(f"{i:02}", "", text) for i, text in enumerate(texts)])
     rows, groups = np.arange(40), Groups(np.arange(40) // 20, np.full(40, -1))
-    earlier = Tree(rows, groups, (Names("rosin"), Names("bread")), np.ones(40, bool), 40)
+    earlier = Tree(rows, groups, tuple(map(Names, former)), np.ones(40, bool), 40)
     _, found = describe_regions(
         corpus, rows, np.ones((40, 2)), groups, (), by_documents=True, earlier=earlier
     )
-    assert (found[0].keyword, found[0].companion) == ("violin", "rosin")
+    return found[0]
+
+
+def test_a_name_that_is_given_up_blocks_no_companion():
+    """Otherwise the next build, which no longer knows that name, would give another page."""
+    texts = prose("violin", "violin", "violin", "violin near the rosin") + prose("bread")
+    region = renamed(texts, "rosin", "bread")
+    assert (region.keyword, region.companion) == ("violin", "rosin")
+
+
+def test_a_name_that_is_given_up_blocks_no_alias():
+    texts = prose("violin", *["violin near the rosin"] * 3) + prose("bread near the violin", *["bread"] * 19)
+    region = renamed(texts, "rosin", "violin")
+    assert (region.keyword, region.aliases) == ("rosin", ("violin",))

@@ -180,9 +180,8 @@ class Draft:
     def take_alias(self, namer: Namer) -> None:
         """Steps may also address it by its fittest term, so that they do not depend on the sentence model."""
         term = next(self.cluster.terms(), self.keyword)
-        if fold(term) not in namer.taken | namer.aliases:
-            namer.aliases.add(fold(term))
-            self.aliases = (term,)
+        self.aliases = () if fold(term) in namer.taken | namer.aliases else (term,)
+        namer.aliases.update(map(fold, self.aliases))
 
 
 def _nearest(fittest: Iterable[str], subject: Subject | None) -> str:

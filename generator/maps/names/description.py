@@ -58,7 +58,7 @@ def describe_regions(
     )
     for draft, name in zip(wholes, found, strict=True):
         draft.keyword = name or draft.stand_in(namer)
-    for draft in wholes:
+    for draft in wholes:  # This keeps the sub-regions from taking those terms as their keywords.
         draft.take_alias(namer)
     subregion = np.full(len(documents), -1)
     for i, j in enumerate(named):
@@ -66,10 +66,10 @@ def describe_regions(
         for k, part in enumerate(parts[i]):
             subregion[part.rows] = k
     # Former names that were given up are free again, as they will be in the next build.
-    namer = Namer(table, aliases=namer.aliases)
+    namer = Namer(table)
     for name in (*hidden, *(draft.keyword for draft in chain(wholes, *parts))):
         namer.reserve(name)
-    for draft in chain(*parts):
+    for draft in chain(wholes, *parts):
         draft.take_alias(namer)
     regions = [
         replace(
