@@ -90,10 +90,11 @@ def describe_regions(
 
 
 def _former_names(earlier: Tree | None, groups: Groups) -> Mapping[Place, Names]:
+    """Only a region that stays one keeps its companion, since the record holds none for a sub-region."""
     if not earlier:
         return {}
     names = {
-        place: earlier.names[region] if part < 0 else Names(earlier.names[region].of(part))
+        place: earlier.names[region] if max(part, place[1]) < 0 else Names(earlier.names[region].of(part))
         for place, (region, part) in successors(earlier.groups, groups).items()
         if region != earlier.groups.strays
     }
