@@ -229,9 +229,14 @@ def test_a_name_that_is_given_up_blocks_no_companion():
 
 
 def test_a_name_that_is_given_up_blocks_no_alias():
-    texts = prose("violin", *["violin near the rosin"] * 3) + prose("bread near the violin", *["bread"] * 19)
-    region = renamed(texts, "rosin", "violin")
+    texts = prose("violin", "violin and the rosin", "rosin of the violin")
+    region = renamed(texts + prose("bread near the violin", *["bread"] * 19), "rosin", "violin")
     assert (region.keyword, region.aliases) == ("rosin", ("violin",))
+
+
+def test_a_former_name_that_is_no_longer_true_goes_to_the_region_that_it_fits():
+    region = renamed(prose("zorbex") + prose("bread near the zorbex", *["bread"] * 19), "", "zorbex")
+    assert (region.keyword, region.mixed) == ("zorbex", False)
 
 
 def test_a_former_name_that_no_longer_fits_does_not_lead_the_terms():

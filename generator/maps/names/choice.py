@@ -159,14 +159,14 @@ class Draft:
         """The former keyword stays if it is true. Otherwise it is held, in case no other is true either."""
         name = self.former.keyword if self.former else ""
         if name and fold(name) not in namer.taken and (is_settled or self.cluster.coverage(name)):
-            self.held = namer.reserve(name)
-            self.keyword = name if is_settled or self.cluster.may_keep(name) else ""
+            self.held = name
+            self.keyword = namer.reserve(name) if is_settled or self.cluster.may_keep(name) else ""
 
     def stand_in(self, namer: Namer) -> str:
         """A cluster without a true name still needs a keyword, by which steps address it."""
         cluster, corpus = self.cluster, self.cluster.table.corpus
-        if self.held:
-            return self.held
+        if self.held and fold(self.held) not in namer.taken:
+            return namer.reserve(self.held)
         # Numbers would make a title the twin of others in its series.
         words = [
             w for w in corpus.documents[cluster.documents[0]].title.split() if not any(map(str.isdigit, w))
