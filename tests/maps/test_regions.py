@@ -8,6 +8,7 @@ import pytest
 from generator.documents import Document
 from generator.errors import SomsiteError
 from generator.maps.regions import discovery
+from generator.maps.regions.similarity_graph import Eigensolver, graph_of
 from generator.maps.similar import similar_documents
 from tests.topics import TOPICS, after, atlas_of, ids_by_region, loose_documents, topic_documents
 
@@ -39,6 +40,15 @@ def test_small_topics_beside_a_large_one_get_regions_of_their_own():
     small = topic_documents(8, ["space", "music", "ocean"])
     found = ids_by_region(atlas_of(topic_documents(200, ["bread"]) + small).view()).values()
     assert all({d.id for d in small[at : at + 8]} in found for at in (0, 8, 16))
+
+
+def test_a_bland_document_loses_some_of_its_likeness_to_all():
+    topic = np.arange(60) // 10
+    similarity = np.where(topic == topic[:, None], 0.2, 0.05).astype(np.float32)
+    similarity[0] = similarity[:, 0] = 0.3
+    np.fill_diagonal(similarity, 1)
+    scaled = graph_of(similarity, Eigensolver(0, 60)).similarity
+    assert scaled[10, 0] / scaled[10, 11] < 0.85 * similarity[10, 0] / similarity[10, 11]
 
 
 def test_twenty_topics_make_twenty_regions():

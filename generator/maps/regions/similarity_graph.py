@@ -12,6 +12,7 @@ _NEIGHBOURS = ((12, 128, 576, 1008), (3, 32, 32, 56))
 _LSA_DIMENSIONS, _DOCUMENTS_A_DIMENSION = 30, 5
 _LSA_SHARPNESS = 0.6
 _BORROWED = 0.8
+_HUB_NEIGHBOURS, _HUB_PRIOR = 10, 0.1
 _ENOUGH_TO_BORROW = 80
 _DIMENSIONS = 32
 _LEAST_SCALE = 0.05  # or a topic that shares no word with the others is one point, and fills one cell
@@ -49,6 +50,7 @@ class Graph:
 
 def graph_of(similarity: Floats, solve: Eigensolver) -> Graph:
     """A document's own words are few, so it is compared a second time, blended with its neighbours."""
+    similarity = _without_hubs(similarity)
     wide, near = _links(similarity, solve)
     if len(near) >= _ENOUGH_TO_BORROW:
         blend = sparse.csr_array(_BORROWED * shares(near) + np.eye(len(near), dtype=np.float32))
@@ -88,6 +90,15 @@ def without_diagonal(similarity: Floats) -> Floats:
     others = similarity.copy()
     np.fill_diagonal(others, 0)
     return others
+
+
+def _without_hubs(similarity: Floats) -> Floats:
+    """Scales by how like its nearest neighbours each document is, or a bland one would be near to all."""
+    count = min(_HUB_NEIGHBOURS, len(similarity))
+    nearest = np.partition(without_diagonal(similarity), -count, axis=1)[:, -count:]
+    usual = np.maximum(nearest.mean(axis=1), np.float32(1e-6))
+    scale = np.sqrt((1 + _HUB_PRIOR) / (usual / usual.mean() + _HUB_PRIOR))
+    return np.asarray(similarity * scale * scale[:, None])
 
 
 def _links(similarity: Floats, solve: Eigensolver) -> tuple[Floats, Floats]:

@@ -9,11 +9,11 @@ from generator.maps.regions.partitions import leiden
 from generator.maps.regions.similarity_graph import Graph, nearest_links, shares, without_diagonal
 from generator.maps.regions.tree import smallest_region
 
-_FINE_NEIGHBOURS, _DOCUMENTS_A_FINE_RESOLUTION = 6, 60  # This gives communities of about 12 documents.
+_FINE_NEIGHBOURS, _DOCUMENTS_A_FINE_RESOLUTION = 10, 45  # This gives communities of about 15 documents.
 _APART = 0.2  # of the way from the mean similarity between regions to that within them
 _SMALLEST_TOPIC = 6
-_CLEAR = 0.7  # This share of a topic's links to nearest neighbours stays within it.
 _SMALLEST_MISSED, _MISSED_SHARE = 15, 1 / 50  # A topic with a larger share is in the sample.
+_CLEAR = 0.7  # This share of a missed topic's links to nearest neighbours stays within it.
 _PAIRS = 10_000_000
 _NEIGHBOURS, _VOTERS, _VOTES = 10, 5, 3
 _DOCUMENTS_A_RESOLUTION = 600  # This gives communities of about 25 documents.
@@ -21,13 +21,13 @@ _OUT_OF_PLACE = 0.6  # A topic that fits its places this badly may take document
 
 
 def with_small_topics(regions: Ints, graph: Graph, similarity: Floats, most: int, seed: int) -> Ints:
-    """Makes a region of each clear topic that is hardly nearer to the rest of its region than regions are.
+    """Makes a region of each small topic that is hardly nearer to the rest of its region than regions are.
 
     Clarity would rather cut up a large topic than spend a region on a small one, so small ones get lumped.
     The parts of the large one are much alike, and this is what shows that the small ones stand apart.
     """
     smallest = smallest_region(len(regions))
-    if not regions.max() or not len(topics := _clear_topics(graph, max(smallest, _SMALLEST_TOPIC), seed)):
+    if not regions.max() or not len(topics := _fine_topics(graph, max(smallest, _SMALLEST_TOPIC), seed)):
         return regions
     others, membership, sizes = without_diagonal(similarity), one_hot(regions), np.bincount(regions)
     sums = membership.T @ others @ membership
@@ -47,12 +47,11 @@ def with_small_topics(regions: Ints, graph: Graph, similarity: Floats, most: int
     return by_size(regions)
 
 
-def _clear_topics(graph: Graph, smallest: int, seed: int) -> Floats:
+def _fine_topics(graph: Graph, smallest: int, seed: int) -> Floats:
     """Topics × documents. They have too few documents to show among the graph's own many neighbours."""
     links = nearest_links(graph.wide, _FINE_NEIGHBOURS)
     groups = one_hot(leiden(links, [max(len(links) / _DOCUMENTS_A_FINE_RESOLUTION, 1)], seed)[0]).T
-    closure = np.diag(shares(groups @ links @ groups.T))
-    return np.asarray(groups[(closure >= _CLEAR) & (groups.sum(axis=1) >= smallest)])
+    return np.asarray(groups[groups.sum(axis=1) >= smallest])
 
 
 def with_missed_topics(leaves: Ints, terms: Sparse, series: Ints) -> Ints:

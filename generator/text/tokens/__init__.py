@@ -15,7 +15,7 @@ OWN_WORDS_END = "¶>"  # What a post or mail quotes, and its signature, are move
 SEPARATOR = "|"
 
 # For what is worked out of every distinct token: under watch, nearly all are as in the last build.
-for_each_form = lru_cache(maxsize=2**16)
+for_each_form = lru_cache(maxsize=2**18)
 
 
 class Role(IntEnum):

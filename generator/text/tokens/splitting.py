@@ -25,7 +25,7 @@ _HANDLE = re.compile(
           | (?:\s++@\w++){0,5}+ \s++(?:def|class|async|public|private|protected|static|func?)\b )""",
     re.ASCII | re.VERBOSE,
 )
-_ABOUT_ANNOTATIONS = re.compile(r"[Aa]nnotat|[Dd]ecorator|アノテーション|デコレータ")
+_ABOUT_ANNOTATIONS = ("nnotat", "ecorator", "アノテーション", "デコレータ")  # with or without a capital
 _ENTITY = re.compile(r"&(?:#?\w{2,6};){1,3}")
 _INVISIBLE = re.compile(r"[\x00\xad\u200b\u2060\ufeff\ud800-\udfff¶]")
 _TOKEN = re.compile(
@@ -72,7 +72,7 @@ class Splitter:
 def cleaned(text: str, gap: str = PAUSE) -> str:
     """Normalized, and without addresses, @handles and leftover character references, which hold no words."""
     text = with_whole_vowels(_INVISIBLE.sub("", unicodedata.normalize("NFKC", text)))
-    if "@" in text and not _ABOUT_ANNOTATIONS.search(text):
+    if "@" in text and not any(word in text for word in _ABOUT_ANNOTATIONS):
         text = _HANDLE.sub(gap, text)
     if "://" in text or "@" in text or "www." in text:
         text = _ADDRESS.sub(gap, text)
