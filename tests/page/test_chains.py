@@ -93,7 +93,7 @@ def test_random_chains_agree_with_python(reader, site, atlas_of, bundled, method
     # Too few pages have one star for a trained view, so these walks start from names that are untrue.
     log += [
         step
-        for seed in range(4)
+        for seed in range(10)
         for step in page.evaluate(f"walk({seed}, 4, false, true, ['map:,.rating,1'])")
     ]
     assert sum(step["layout"] == "kept" for step in log) > 50
