@@ -1,11 +1,14 @@
 """Whole maps of real or natural texts, which notice when regions or names get worse."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
+from generator.maps.labels import Groups
+from generator.maps.names.description import describe_regions
 from generator.runtime import Runtime
 from generator.sources import collect
 from tests.records.rebuilds import Rebuilds, ids_of
@@ -77,6 +80,20 @@ def test_a_religion_is_no_heading_for_documents_that_do_not_say_so(site, monkeyp
     # These texts never say "sports" either, and that heading is otherwise sure to be chosen.
     monkeypatch.setattr("generator.text.meaning.names._MUST_BE_SAID", ("sports",))
     assert names(site.build(TEXTS, remap=True).view())["sport"] != "sports"
+
+
+def test_outside_english_a_subregion_takes_no_heading_that_none_of_it_says(site):
+    corpus = site.build(TEXTS).view().corpus
+    topic = np.array([list(SENTENCES).index(TOPICS[int(document.id)]) for document in corpus.documents])
+    rows, groups = np.arange(len(topic)), Groups(topic // 2, topic % 2)
+
+    def keywords(language):
+        _, regions = describe_regions(
+            replace(corpus, language=language), rows, np.eye(4)[topic], groups, (), by_documents=True
+        )
+        return {part.keyword for region in regions for part in region.subregions}
+
+    assert "sports" in keywords("en") - keywords("de")
 
 
 def test_headings_are_shown_in_the_language_of_the_page(site):

@@ -103,8 +103,9 @@ class Namer:
             yield from cluster.terms()
         term = _nearest(filter(cluster.is_true, terms(SAID)), subject)
         heading = self._heading(cluster, subject) if subject else ""
-        if subject and subject.vectors.are_foreign and not is_region:
-            heading = ""  # A heading in another language is only a region's last resort.
+        is_doubtful = subject and (subject.vectors.are_foreign or self.table.corpus.language != "en")
+        if is_doubtful and not (is_region or cluster.coverage(heading, by_meaning=False)):
+            heading = ""  # Outside English, the model often errs on a small cluster that never says the word.
         is_better = bool(subject and is_apt(heading) and _says_more(heading, term, cluster, subject))
         if subject and is_better and not subject.misleads:
             yield heading
