@@ -22,7 +22,7 @@ class Settings:
     refined: bool = True  # beyond the papers: phrases, titles twice, no boilerplate, G on page counts
     semantic: bool | str | None = False  # None: where it pays
     sets_strays_apart: bool = True
-    detail: float = 0.3  # higher gives more regions; from 0.28 to 0.34 the mean score is the same
+    detail: float = 0.325  # higher gives more regions; from 0.28 to 0.34 the mean score is the same
     region_count: int | None = None
     least_regions: int = 2
     training: Literal["batch", "online"] = "batch"
