@@ -29,6 +29,7 @@ from generator.text.tokens.stream import Stream
 Blocks = tuple[dict[str, str], list[str]]  # the packets by name, and notices of what was left out
 
 SECONDS_A_TOKEN = 1e-6
+_SECONDS_A_DOCUMENT = 5e-4  # Even short texts wait for a dictionary of word forms to load.
 _WORDS_SHARE, _TERMS_SHARE, _FITS_SHARE = 0.5, 0.1, 0.1
 DOCUMENTS_A_BLOCK = 500
 _EXCERPT_CHARACTERS = {"ja": 130, "zh": 130, "ko": 130}
@@ -85,7 +86,8 @@ class EarlyTexts(ExitStack):
         if keeps_all and not (spec.feedback.requery or any(topic.hide for topic in spec.topics)):
             work = partial(Texts.of, documents, [replace(stream)], spec.page.text, indexed=True)
             self._documents = documents
-            self._result = self.enter_context(self._forks.ahead(work, len(stream.forms) * SECONDS_A_TOKEN))
+            seconds = len(stream.forms) * SECONDS_A_TOKEN + len(documents) * _SECONDS_A_DOCUMENT
+            self._result = self.enter_context(self._forks.ahead(work, seconds))
 
     def of(self, documents: Sequence[Document]) -> Texts | None:
         """Gives nothing unless just these documents were prepared."""

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from generator.arrays import Flags, Floats, Ints, Sparse, Strings, row_of_entries, unit_rows, unit_sparse_rows
+from generator.maps.labels import one_hot
 from generator.maps.regions.similarity_graph import cosines
 from generator.presets import Settings
 from generator.text.corpus import Corpus
@@ -84,9 +85,9 @@ def meaning_share(corpus: Corpus, documents: Ints) -> float:
 def _centred(embeddings: Floats, languages: Strings) -> Floats:
     """What all these documents are about tells none of them apart, nor does what a language's all have."""
     centred = embeddings - embeddings.mean(axis=0)
-    for language in np.unique(languages):
-        own = languages == language
-        centred[own] -= _LANGUAGE_OFFSET * centred[own].sum(axis=0) / (own.sum() + _FEW_IN_A_LANGUAGE)
+    speakers = one_hot(np.unique(languages, return_inverse=True)[1])
+    shares = _LANGUAGE_OFFSET / (speakers.sum(axis=0) + _FEW_IN_A_LANGUAGE)
+    centred -= speakers @ ((speakers * shares).T @ centred)
     return unit_rows(centred)
 
 

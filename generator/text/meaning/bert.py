@@ -1,6 +1,7 @@
 """Turns a BERT's safetensors into an ONNX graph with 8-bit weights, which runs fast and without torch."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -59,13 +60,14 @@ class Bert:
             raise ValueError("only a BERT can be read from safetensors; give this model as ONNX")
         self._file = cast(Any, safe_open(weights, "np"))
         self._stored_names = {_usual_name(name): name for name in self._file.keys()}  # noqa: SIM118
-        self._words = self._file.get_slice(self._stored_names["embeddings.word_embeddings.weight"])
+        words = self._file.get_slice(self._stored_names["embeddings.word_embeddings.weight"])
+        self._word = cache(lambda i: words[i : i + 1])
         self._positions = self._tensor("embeddings.position_embeddings.weight")
         self._first_segment = self._tensor("embeddings.token_type_embeddings.weight")[0]
 
     def token_vectors(self, ids: Ints) -> Floats:
         """This stays outside the graph, since the table is most of the file and a text needs few rows."""
-        words = np.concatenate([self._words[i : i + 1] for i in ids.ravel().tolist()]).reshape(*ids.shape, -1)
+        words = np.concatenate(list(map(self._word, ids.ravel().tolist()))).reshape(*ids.shape, -1)
         vectors: Floats = words + self._positions[: ids.shape[1]] + self._first_segment
         return vectors
 
