@@ -86,9 +86,11 @@ class Atlas:
         self._similar: WeakKeyDictionary[View, Ints] = WeakKeyDictionary()
         self._follow_spec(spec)
 
-    def with_spec(self, spec: Spec) -> "Atlas":
+    def with_spec(self, spec: Spec, record: RecordFile | None = None) -> "Atlas":
         """The atlas of a spec that differs only in `topics` and `feedback`. Nothing is read again."""
         other = copy(self)
+        if record is not None:
+            other._last_edition, other._record, other._found = record.last_edition, parse_record(record), {}
         for name, member in vars(Atlas).items():
             if isinstance(member, cached_property):
                 vars(other).pop(name, None)

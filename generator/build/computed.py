@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import starmap
 from pathlib import Path
@@ -72,6 +72,14 @@ class Inputs:
         if "atlas" not in vars(self):
             vars(self)["atlas"] = self._new_atlas(on_read)
         return self.atlas
+
+    def with_record(self, record: RecordFile) -> "Inputs":
+        """Those of a later build. Documents that have been read are not read again."""
+        runtime = replace(self.runtime, refresh=False, remap=False)
+        later = Inputs(self.spec, self.collection, runtime, record)
+        if "atlas" in vars(self) and not (self.runtime.refresh or self.runtime.remap):
+            vars(later)["atlas"] = self.atlas.with_spec(self.spec, record)
+        return later
 
     def _new_atlas(self, on_read: "OnRead | None", /) -> "Atlas":
         from generator.atlas import Atlas

@@ -214,10 +214,9 @@ class Editor:
         """The same that the watch will gather once this text is saved."""
         saved, spec = self.saved.inputs, self._spec_of(content)
         assert saved
-        runtime = replace(saved.runtime, refresh=False, remap=False)
         if not self._base or self._base.record != record:
-            self._base = Inputs(saved.spec, saved.collection, runtime, record)
-        return _Edited(spec, saved.collection, runtime, record, base=self._base)
+            self._base = saved.with_record(record)
+        return _Edited(spec, saved.collection, self._base.runtime, record, base=self._base)
 
 
 def _replace(path: Path, expected: bytes, content: bytes) -> None:

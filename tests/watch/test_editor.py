@@ -206,6 +206,16 @@ def test_a_few_documents_split_off_and_leave_their_region_standing(project):
     assert desk.placed["bread-1"] == "Pastry"
 
 
+def test_an_edit_reads_no_document_again(project, monkeypatch):
+    desk = Desk(project)
+    name = next(iter(desk.placed.values()))
+    with monkeypatch.context() as patch:
+        patch.delattr("generator.atlas.read_corpus")
+        desk.ask("rename", name, name="Mine")
+    assert "Mine" in desk.placed.values()
+    desk.save_and_compare()
+
+
 def test_a_focused_map_can_be_edited(project):
     write_topics(project)
     desk = Desk(project, SPEC + 'start = ["focus:dough"]')
