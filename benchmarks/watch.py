@@ -12,6 +12,8 @@ from urllib.request import ProxyHandler, build_opener
 
 from rebuild import SOMSITE, SOURCE, median_seconds, news_site, reporter
 
+from generator.runtime.atomic import write_atomically
+
 WORDS = ("film", "election", "music", "market", "game")
 open_url = build_opener(ProxyHandler({})).open
 
@@ -21,7 +23,7 @@ def saved(page: str, said: Iterator[str], path: Path, content: str) -> tuple[flo
     with open_url(f"{page}?live=events", timeout=120) as events:
         states = (json.loads(line[5:]) for line in events if line.startswith(b"data:"))
         before, started = next(states), time.perf_counter()
-        path.write_bytes(content.encode())
+        write_atomically(path, content.encode(), durable=False)  # Half a file would start a build of its own.
         after = next(state for state in states if state != before)
     if after["errors"]:
         raise SystemExit(after["errors"][0])
