@@ -133,8 +133,9 @@ def steps_on_words(page: Page) -> Iterator[Cost]:
     for button in (".steps button:last-child", ".strip .primary"):
         page.get_by_role("searchbox").fill(typed(page)[0].split()[0])
         page.wait_for_selector("html[data-found]:not([data-loading])")
-        yield press(page, button)
-        press(page, ".trail button")
+        if page.locator(button).count():  # A page that was shrunk has no steps on some words.
+            yield press(page, button)
+            press(page, ".trail button")
 
 
 def keystrokes(page: Page) -> Iterator[Cost]:
