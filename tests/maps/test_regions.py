@@ -1,6 +1,7 @@
 import random
 from dataclasses import replace
 from itertools import permutations
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from generator.documents import Document
 from generator.errors import SomsiteError
 from generator.maps.regions import discovery
-from generator.maps.regions.similarity_graph import Eigensolver, graph_of
+from generator.maps.regions.similarity_graph import without_hubs
 from generator.maps.similar import similar_documents
 from tests.topics import TOPICS, after, atlas_of, ids_by_region, loose_documents, topic_documents
 
@@ -47,8 +48,15 @@ def test_a_bland_document_loses_some_of_its_likeness_to_all():
     similarity = np.where(topic == topic[:, None], 0.2, 0.05).astype(np.float32)
     similarity[0] = similarity[:, 0] = 0.3
     np.fill_diagonal(similarity, 1)
-    scaled = graph_of(similarity, Eigensolver(0, 60)).similarity
+    scaled = without_hubs(similarity)
     assert scaled[10, 0] / scaled[10, 11] < 0.85 * similarity[10, 0] / similarity[10, 11]
+
+
+@pytest.mark.parametrize(("method", "scales"), [("auto", True), ("yasukawa", False)])
+def test_only_auto_scales_the_similarities_of_bland_documents(method, scales, monkeypatch):
+    monkeypatch.setattr(discovery, "without_hubs", spy := Mock(wraps=without_hubs))
+    atlas_of(topic_documents(), method=method).view()
+    assert spy.called is scales
 
 
 def test_twenty_topics_make_twenty_regions():

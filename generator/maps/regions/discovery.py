@@ -9,7 +9,14 @@ from scipy import linalg
 from generator.arrays import Flags, Floats, Ints, unit_rows
 from generator.maps.labels import STRAY_LEAF, leaf_of, one_hot, region_of
 from generator.maps.regions.features import Features, features_of
-from generator.maps.regions.similarity_graph import Eigensolver, Graph, graph_of, latent, without_diagonal
+from generator.maps.regions.similarity_graph import (
+    Eigensolver,
+    Graph,
+    graph_of,
+    latent,
+    without_diagonal,
+    without_hubs,
+)
 from generator.maps.regions.small_topics import with_missed_topics, with_small_topics
 from generator.maps.regions.tree import (
     MOST_REGIONS,
@@ -109,9 +116,8 @@ def survey(corpus: Corpus, documents: Ints, hidden: Ints, settings: Settings) ->
         strays[sample[alone]] = True
         sample, similarity = sample[~alone], similarity[np.ix_(~alone, ~alone)]
     solve = Eigensolver(settings.seed, len(corpus.documents))
-    return Survey(
-        features, strays, corpus.series[documents], sample, graph_of(similarity, solve), settings, solve
-    )
+    graph = graph_of(without_hubs(similarity) if settings.refined else similarity, solve)
+    return Survey(features, strays, corpus.series[documents], sample, graph, settings, solve)
 
 
 def _shares_nothing(corpus: Corpus, documents: Ints, features: Features) -> Flags:

@@ -50,7 +50,6 @@ class Graph:
 
 def graph_of(similarity: Floats, solve: Eigensolver) -> Graph:
     """A document's own words are few, so it is compared a second time, blended with its neighbours."""
-    similarity = _without_hubs(similarity)
     wide, near = _links(similarity, solve)
     if len(near) >= _ENOUGH_TO_BORROW:
         blend = sparse.csr_array(_BORROWED * shares(near) + np.eye(len(near), dtype=np.float32))
@@ -92,7 +91,7 @@ def without_diagonal(similarity: Floats) -> Floats:
     return others
 
 
-def _without_hubs(similarity: Floats) -> Floats:
+def without_hubs(similarity: Floats) -> Floats:
     """Scales by how like its nearest neighbours each document is, or a bland one would be near to all."""
     count = min(_HUB_NEIGHBOURS, len(similarity))
     nearest = np.partition(without_diagonal(similarity), -count, axis=1)[:, -count:]
